@@ -1,0 +1,1 @@
+"""Sprites and sound recipes of the stock games."""

@@ -1,0 +1,1 @@
+"""The framework. It knows no game, enemy, colour rule or weapon."""

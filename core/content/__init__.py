@@ -1,0 +1,1 @@
+"""Content files to typed definitions: extends, patches, and who set what."""

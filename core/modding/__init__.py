@@ -1,0 +1,1 @@
+"""Python plugins, mod packs and the Lua sandbox."""

@@ -1,0 +1,1 @@
+"""The simulation: loop, entities, collision, timers. No window, files or wall clock."""

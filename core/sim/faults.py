@@ -1,0 +1,85 @@
+"""Errors: those a user caused, and faults of plugins and mods, which are contained."""
+
+import difflib
+import sys
+import traceback
+from collections.abc import Iterable
+
+import attrs
+
+
+class UserError(Exception):
+    """Something that a person can put right. The message is shown to them, with no traceback."""
+
+
+class UsageError(UserError):
+    """A wrong call: an unknown game, id or flag."""
+
+
+@attrs.frozen
+class Fault:
+    """Why a plugin, mod or piece of content was switched off."""
+
+    source: str
+    file: str
+    line: int
+    """From 1; 0 where there is none to give."""
+    message: str
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        return (
+            f"{self.source}: {place}: {self.message}" if place else f"{self.source}: {self.message}"
+        )
+
+
+class FaultError(Exception):
+    """Raised by code that knows whom to blame and where, such as a script runtime."""
+
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(str(fault))
+        self.fault = fault
+
+
+def nearest(word: str, choices: Iterable[str]) -> str:
+    """The valid spelling nearest to a word, or an empty string. Namespaces may be left out."""
+    spellings = {choice.casefold(): choice for choice in sorted(choices)}
+    for spelling, choice in list(spellings.items()):
+        spellings.setdefault(spelling.rpartition(":")[2], choice)
+    word = word.casefold()[:200]
+    for attempt in (word, word.rpartition(":")[2]):
+        if close := difflib.get_close_matches(attempt, spellings, n=1, cutoff=0.6):
+            return spellings[close[0]]
+    return ""
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A sentence to append to an error: the nearest spelling, or else the choices if few."""
+    known = sorted(choices)
+    if close := nearest(word, known):
+        return f" Did you mean '{close}'?"
+    return f" Choose from: {', '.join(known)}." if 0 < len(known) <= 12 else ""
+
+
+def fault_from(source: str, error: BaseException) -> Fault:
+    """Describe an exception by the deepest line that the plugin's author wrote."""
+    if isinstance(error, FaultError):
+        return error.fault
+    name = "" if isinstance(error, UserError) else f"{type(error).__name__}: "
+    if isinstance(error, SyntaxError) and error.filename:
+        return Fault(source, error.filename, error.lineno or 0, f"{name}{error.msg}")
+    frames = list(traceback.walk_tb(error.__traceback__))
+    # A library's insides and our own are seldom where the mistake is.
+    for passed_over in (_OURS + _LIBRARIES, _OURS[:1] + _LIBRARIES, ()):
+        for frame, line in reversed(frames):
+            module = f"{frame.f_globals.get('__name__', '')}."
+            file = frame.f_code.co_filename
+            if not module.startswith(passed_over) and not file.startswith("<"):
+                return Fault(source, file, line, f"{name}{error}")
+    return Fault(source, "", 0, f"{name}{error}")
+
+
+_OURS = ("prismcade.core.", "prismcade.plugins.kit.")
+_LIBRARIES = tuple(
+    f"{name}." for name in ("numpy", "attr", "attrs", "pluggy", *sorted(sys.stdlib_module_names))
+)

@@ -1,0 +1,60 @@
+"""Annotations that tell the content loader what a value may be."""
+
+from typing import Annotated, Literal
+
+import attrs
+
+#: No number in a world may be larger than this, so that float32 sums and squares stay finite.
+LARGEST = 1e12
+
+
+@attrs.frozen
+class Range:
+    """Bounds for a number, both inclusive: `Annotated[float, Range(0, 1)]`."""
+
+    low: float = -LARGEST
+    high: float = LARGEST
+
+
+@attrs.frozen
+class Ref:
+    """Marks a string as a content id: `Annotated[str, Ref("projectile")]`.
+
+    The loader adds the writer's namespace and checks that the id exists. An empty string is none.
+    """
+
+    kind: str = ""
+    """The kind that the id must have, or one that derives from it. Empty means any."""
+    needed: bool = True
+    """Whether content is switched off together with the content that it names here."""
+
+
+@attrs.frozen
+class Asset:
+    """Marks a string as a file of the pack that wrote it. The loader makes the path absolute."""
+
+    type: Literal["sprite", "sound", "script"]
+
+
+@attrs.frozen
+class Form:
+    """Marks a string that the loader checks in a way of its own."""
+
+    name: Literal["color", "mode", "field", "binding"]
+
+
+#: What `sprite` takes in place of a file.
+SHAPES = ("circle", "ring", "square", "diamond", "triangle", "pentagon", "hexagon", "star", "none")
+
+Amount = Annotated[float, Range(0)]
+Seconds = Annotated[float, Range(0, 1e6)]
+Pixels = Annotated[float, Range(0, 1e5)]
+Degrees = Annotated[float, Range(-3600, 3600)]
+Share = Annotated[float, Range(0, 1)]
+Count = Annotated[int, Range(0, 100_000)]
+Color = Annotated[str, Form("color")]
+"""`#rrggbb`."""
+FieldName = Annotated[str, Form("field")]
+"""The name of an entity's number, such as `speed`, or of one that a plugin added."""
+Sprite = Annotated[str, Asset("sprite")]
+SoundId = Annotated[str, Ref("sound", needed=False)]

@@ -1,0 +1,1 @@
+"""The kit and the stock games. Each package here is found and loaded as a plugin."""
