@@ -1,0 +1,5 @@
+"""Sound effects and music."""
+
+from prismcade.core.shell.audio.player import Audio
+
+__all__ = ["Audio"]

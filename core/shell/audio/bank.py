@@ -1,0 +1,149 @@
+"""Opens the sound device, and prepares sounds for it without holding up the game."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import queue
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pygame
+
+from prismcade.core.content.sounds import Music, Sound
+from prismcade.core.shell.audio.instruments import RATE
+from prismcade.core.shell.audio.recordings import check_recording
+from prismcade.core.shell.audio.synth import render_music, render_sound, to_pcm, transpose
+from prismcade.core.sim.faults import UserError
+
+LONGEST_SOUND_FILE = 30
+LONGEST_MUSIC_FILE = 600
+#: Tunes take 10 MB a minute, so only the menu's and the game's are kept.
+_TUNES_KEPT = 2
+
+Recipe = Sound | Music
+Takes = tuple[pygame.mixer.Sound, ...]
+"""One sound at each of its pitches. There are none if it is broken."""
+
+
+def open_device() -> bool:
+    """Start the mixer in the synthesiser's format; false where there is no sound device."""
+    try:
+        with _no_stderr():
+            pygame.mixer.quit()
+            pygame.mixer.init(RATE, -16, 2, 1024, allowedchanges=0)
+    except (pygame.error, NotImplementedError):
+        return False
+    return True
+
+
+@contextlib.contextmanager
+def _no_stderr() -> Iterator[None]:
+    """ALSA prints a screenful about each card that it does not find, from C."""
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(OSError):
+            kept = os.dup(2)
+            stack.callback(os.close, kept)
+            stack.callback(os.dup2, kept, 2)
+            os.dup2(stack.enter_context(Path(os.devnull).open("wb")).fileno(), 2)
+        yield
+
+
+class Bank:
+    """Sounds that are ready to play. Each is made in the background when first asked for."""
+
+    def __init__(self) -> None:
+        self._takes: dict[Recipe, Takes | None] = {}
+        self._made: queue.SimpleQueue[tuple[Recipe, Takes, str]] = queue.SimpleQueue()
+        # Held while a worker uses the mixer, which must not close under it.
+        self._mixer = threading.Lock()
+        self._closed = False
+        # A worker for each, so that no effect waits for a tune.
+        self._effects: queue.SimpleQueue[Recipe | None] = queue.SimpleQueue()
+        self._tunes: queue.SimpleQueue[Recipe | None] = queue.SimpleQueue()
+        for jobs in (self._effects, self._tunes):
+            threading.Thread(target=self._work, args=[jobs], name="audio", daemon=True).start()
+
+    def get(self, recipe: Recipe) -> Takes | None:
+        """The recipe's takes, or None while they are being made."""
+        takes = self._takes.pop(recipe, False)
+        if isinstance(takes, bool):
+            takes = None
+            (self._tunes if isinstance(recipe, Music) else self._effects).put(recipe)
+        # The dictionary stays in order of use.
+        self._takes[recipe] = takes
+        return takes
+
+    def collect(self) -> list[str]:
+        """Take in what the workers have finished, and return their complaints."""
+        problems = []
+        while not self._made.empty():
+            recipe, takes, problem = self._made.get()
+            if recipe in self._takes:
+                self._takes[recipe] = takes
+                problems += [problem] if problem else []
+            tunes = [key for key, made in self._takes.items() if made and isinstance(key, Music)]
+            for tune in tunes[:-_TUNES_KEPT]:
+                del self._takes[tune]
+        return problems
+
+    def keep(self, recipes: set[Recipe]) -> None:
+        """Forget every other recipe."""
+        self._takes = {key: takes for key, takes in self._takes.items() if key in recipes}
+
+    def close(self) -> None:
+        """Stop the workers and close the device."""
+        with self._mixer:
+            self._closed = True
+            pygame.mixer.quit()
+        self._effects.put(None)
+        self._tunes.put(None)
+
+    def _work(self, jobs: queue.SimpleQueue[Recipe | None]) -> None:
+        while (recipe := jobs.get()) and not self._closed:
+            try:
+                self._made.put((recipe, self._make(recipe), ""))
+            except (UserError, OSError, MemoryError, pygame.error) as error:
+                reason = (
+                    getattr(error, "strerror", "") or str(error) or "there is too little memory"
+                )
+                source = recipe.file or recipe.provenance.file
+                self._made.put((recipe, (), f"{recipe.id}: cannot play {source}: {reason}"))
+
+    def _make(self, recipe: Recipe) -> Takes:
+        if isinstance(recipe, Music):
+            if not recipe.file:
+                return (self._sound(to_pcm(render_music(recipe))),)
+            tune = self._decode(Path(recipe.file), LONGEST_MUSIC_FILE)
+            tune.set_volume(min(recipe.volume, 1))
+            return (tune,)
+        if recipe.file:
+            frames = np.frombuffer(
+                self._decode(Path(recipe.file), LONGEST_SOUND_FILE).get_raw(), np.int16
+            )
+            samples = (frames.reshape(-1, 2).T * (recipe.volume / 32767)).astype(np.float32)
+        else:
+            samples = render_sound(recipe)
+        shifts = (-1, -0.5, 0, 0.5, 1) if recipe.vary else (0,)
+        return tuple(self._sound(to_pcm(transpose(samples, recipe.vary * s))) for s in shifts)
+
+    def _decode(self, path: Path, longest: float) -> pygame.mixer.Sound:
+        check_recording(path, longest)
+        with self._open_mixer():
+            sound = pygame.mixer.Sound(path)
+            if not sound.get_length():
+                raise UserError("it holds no sound")
+            return sound
+
+    def _sound(self, pcm: np.typing.NDArray[np.int16]) -> pygame.mixer.Sound:
+        with self._open_mixer():
+            return pygame.mixer.Sound(buffer=pcm.data)
+
+    @contextlib.contextmanager
+    def _open_mixer(self) -> Iterator[None]:
+        with self._mixer:
+            if self._closed:
+                raise UserError("the sound device is closed")
+            yield

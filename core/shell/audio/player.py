@@ -1,0 +1,158 @@
+"""Decides what is heard: volumes, the limits on voices and repeats, and fades between tunes."""
+
+from __future__ import annotations
+
+import random
+import time
+from collections.abc import Callable, Iterable
+
+import attrs
+import pygame
+
+from prismcade.core.content.sounds import Music, Sound
+from prismcade.core.shell.audio.bank import Bank, Recipe, Takes, open_device
+from prismcade.core.sim.definitions import Content
+
+VOICES = 12
+VOICES_OF_ONE_SOUND = 3
+#: A sound that is ready later than this after its cause would only confuse.
+_LATEST = 0.25
+_FADE = 0.5
+_DUCKED = 0.35
+
+
+@attrs.define
+class _Deck:
+    """A channel for music. There are two, so that one tune fades into the next."""
+
+    channel: pygame.mixer.Channel
+    tune: Music | None = None
+    level: float = 0
+
+
+class Audio:
+    """The sound of one window. With no sound device every call works, and nothing is heard."""
+
+    def __init__(
+        self, report: Callable[[str], object], clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        """`report` is given a message, once, for each sound that cannot be played."""
+        self._report = report
+        self._clock = clock
+        self._random = random.Random()
+        self._recipes: dict[str, Recipe] = {}
+        self._effects_volume = self._music_volume = 1.0
+        self._ducked = False
+        self._tune = ""
+        self._frames = 0
+        self._updated = clock()
+        self._bank: Bank | None = None
+        self._decks: list[_Deck] = []
+        self._voices: dict[pygame.mixer.Channel, Sound | None] = {}
+        self._started: dict[str, float] = {}
+        self._waiting: list[Sound] = []
+
+    def load(self, contents: Iterable[Content]) -> None:
+        """Take the sounds and music among this content. Of two with one tag, the later wins."""
+        recipes = [content for content in contents if isinstance(content, Sound | Music)]
+        self._recipes = {tag: recipe for recipe in recipes for tag in recipe.tags}
+        self._recipes |= {recipe.id: recipe for recipe in recipes}
+        self._waiting.clear()
+        if self._bank:
+            self._bank.keep(set(recipes))
+
+    def set_volumes(self, effects: float, music: float) -> None:
+        """Set both volumes, from 0 to 1."""
+        # Squared, so that equal steps of a slider sound equal.
+        self._effects_volume = min(max(effects, 0), 1) ** 2
+        self._music_volume = min(max(music, 0), 1) ** 2
+
+    def duck(self, ducked: bool) -> None:
+        """Lower the music, as for a pause, or raise it again."""
+        self._ducked = ducked
+
+    def music(self, label: str) -> None:
+        """Loop the tune with this id or tag. One that is playing goes on; "" fades to silence."""
+        self._tune = label
+
+    def play(self, label: str) -> None:
+        """Play the sound with this id or tag, if there is one and its `gap` has passed."""
+        sound = self._recipes.get(label)
+        if not (self._bank and self._effects_volume and isinstance(sound, Sound)):
+            return
+        now = self._clock()
+        if sound.id in self._started and now - self._started[sound.id] <= sound.gap:
+            return
+        self._started[sound.id] = now
+        if (takes := self._bank.get(sound)) is not None:
+            self._start(sound, takes)
+        elif sound not in self._waiting:
+            self._waiting.append(sound)
+
+    def update(self) -> None:
+        """Call once a frame."""
+        now = self._clock()
+        elapsed, self._updated = now - self._updated, now
+        self._frames += 1
+        # A device can be slow to open, so the first frame is shown before it.
+        if self._frames == 2 and open_device():
+            self._set_up()
+        if not self._bank:
+            return
+        for problem in self._bank.collect():
+            self._report(problem)
+        waiting, self._waiting = self._waiting, []
+        for sound in waiting:
+            if now - self._started[sound.id] <= _LATEST:
+                if (takes := self._bank.get(sound)) is None:
+                    self._waiting.append(sound)
+                else:
+                    self._start(sound, takes)
+        self._fade(self._bank, min(elapsed, 0.1) / _FADE)
+
+    def close(self) -> None:
+        """Fall silent for good. Call it before `pygame.quit`."""
+        self._frames = 2
+        if self._bank:
+            self._bank.close()
+            self._bank = None
+
+    def _set_up(self) -> None:
+        pygame.mixer.set_num_channels(2 + VOICES)
+        channels = [pygame.mixer.Channel(number) for number in range(2 + VOICES)]
+        self._decks = [_Deck(channel) for channel in channels[:2]]
+        self._voices = dict.fromkeys(channels[2:])
+        self._bank = Bank()
+
+    def _start(self, sound: Sound, takes: Takes) -> None:
+        busy = {voice: held for voice, held in self._voices.items() if held and voice.get_busy()}
+        if not takes or sum(held is sound for held in busy.values()) >= VOICES_OF_ONE_SOUND:
+            return
+        voice = next((voice for voice in self._voices if voice not in busy), None)
+        if voice is None:
+            # A loud sound is an important one: a crowd of hits must not hide a boss's roar.
+            voice = min(busy, key=lambda voice: busy[voice].volume)
+            if busy[voice].volume >= sound.volume:
+                return
+        # The mixer only adds voices up, so each makes room for those that are sounding.
+        crowding = sum(held.volume**2 for held in busy.values())
+        voice.set_volume(self._effects_volume / (1 + crowding / 2) ** 0.5)
+        voice.play(self._random.choice(takes))
+        self._voices[voice] = sound
+
+    def _fade(self, bank: Bank, step: float) -> None:
+        wanted = self._recipes.get(self._tune) if self._music_volume else None
+        if isinstance(wanted, Music) and all(deck.tune is not wanted for deck in self._decks):
+            deck = min(self._decks, key=lambda deck: deck.level)
+            if not deck.level and (takes := bank.get(wanted)):
+                deck.tune = wanted
+                deck.channel.set_volume(0)
+                deck.channel.play(takes[0], loops=-1)
+        for deck in self._decks:
+            if deck.tune:
+                goal = (_DUCKED if self._ducked else 1) if deck.tune is wanted else 0
+                deck.level += min(max(goal - deck.level, -step), step)
+                deck.channel.set_volume(deck.level * self._music_volume)
+                if not goal and deck.level <= 0:
+                    deck.tune, deck.level = None, 0
+                    deck.channel.stop()
