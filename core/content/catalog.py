@@ -1,0 +1,153 @@
+"""Loads sources into a catalog: all content, resolved and checked, and who set what."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+import attrs
+
+from prismcade.core.content.documents import Documents
+from prismcade.core.content.names import Names
+from prismcade.core.content.patches import Conflict, describe
+from prismcade.core.content.report import Report
+from prismcade.core.content.resolve import Piece, Resolver
+from prismcade.core.content.shapes import plain
+from prismcade.core.content.source import Source
+from prismcade.core.sim.definitions import Content, Verb
+from prismcade.core.sim.faults import Fault
+
+
+@attrs.frozen
+class Change:
+    """One step in the history of a field."""
+
+    field: str
+    source: str
+    file: str
+    value: Any
+    """What the field was afterwards."""
+    operator: str = "set"
+    operand: Any = None
+
+
+@attrs.frozen(kw_only=True)
+class Catalog:
+    content: dict[str, Content]
+    """What is switched on, by source, then file, then place in the file."""
+    off: dict[str, str]
+    """The ids that are switched off, each with the reason."""
+    all: dict[str, Content]
+    """On and off, except content whose parent is absent: that cannot be worked out."""
+    sources: tuple[Source, ...]
+    """Those that loaded and are switched on, in order."""
+    faults: list[Fault]
+    warnings: list[Fault]
+    conflicts: list[Conflict]
+    _pieces: Mapping[str, Piece]
+
+    def data(self, id: str) -> dict[str, Any]:
+        """Every key of a piece, defaults too, as data that JSON can hold."""
+        content = self.all[id]
+        uses: dict[str, list[Any]] = {}
+        for name, verb in content.verbs:
+            uses.setdefault(name, []).append(plain(verb) if attrs.has(type(verb)) else {})
+        parent = {"extends": content.provenance.parents[0]} if content.provenance.parents else {}
+        verbs = {name: tables[0] if len(tables) == 1 else tables for name, tables in uses.items()}
+        return {**parent, **plain(content), **verbs}
+
+    def history(self, id: str) -> list[Change]:
+        """Who set each field, in the order that it happened. Defaults have no history."""
+        changes = []
+        for step in self._pieces[id].steps:
+            edit = step.edit
+            operator = "set" if edit.operator == "use" else edit.operator
+            source, file = edit.origin.source.name, edit.origin.file
+            changes.append(Change(edit.field, source, file, step.value, operator, edit.value))
+        return changes
+
+
+def load_catalog(
+    sources: Iterable[Source],
+    *,
+    kinds: Mapping[str, type[Content]],
+    verbs: Mapping[str, type[Verb]],
+    fields: Collection[str],
+    disabled: Collection[str] = (),
+    failed: Collection[str] = (),
+) -> Catalog:
+    """Load sources, given in load order. Bad content never raises: it is in `faults`.
+
+    `disabled` holds ids and names of sources. `failed` names sources that broke before they got
+    here: content that needs theirs is switched off, not reported as mistaken.
+    """
+    report = Report()
+    documents = [Documents(source, kinds, report) for source in sources]
+    everyone = [each.source for each in documents]
+    muted = {name: "disabled" for name in disabled if ":" not in name}
+    for name, cause in _spread(muted, {each.name: each.requires for each in everyone}).items():
+        muted[name] = f"{name} requires {cause}, which is off"
+    lost = set(failed)
+    while True:
+        report.warnings.clear()
+        resolver = Resolver(documents, Names(documents, lost, kinds, verbs, fields), muted, report)
+        lost.update(report.errors)
+        requires = {each.source.name: each.source.requires for each in documents}
+        for name, cause in _spread(lost, requires).items():
+            report.add(Fault(name, "", 0, f"It requires {cause}, which failed to load."))
+            lost.add(name)
+        if not any(each.source.name in lost for each in documents):
+            break
+        documents = [each for each in documents if each.source.name not in lost]
+
+    pieces = resolver.pieces
+    off = _switched_off(pieces, resolver.orphans, muted, set(disabled))
+    conflicts = [each for id, piece in pieces.items() if id not in off for each in piece.conflicts]
+    disputes = [Fault(winner, "", 0, sentence) for winner, sentence in describe(conflicts)]
+    return Catalog(
+        content={id: piece.content for id, piece in pieces.items() if id not in off},
+        off=off,
+        all={id: piece.content for id, piece in pieces.items()},
+        sources=tuple(each.source for each in documents if each.source.name not in muted),
+        faults=report.faults,
+        warnings=list(dict.fromkeys(report.warnings + disputes)),
+        conflicts=conflicts,
+        pieces=pieces,
+    )
+
+
+def _switched_off(
+    pieces: Mapping[str, Piece],
+    orphans: Mapping[str, str],
+    muted: Mapping[str, str],
+    disabled: Collection[str],
+) -> dict[str, str]:
+    needs: dict[str, Collection[str]] = {id: [parent] for id, parent in orphans.items()}
+    needs |= {id: sorted(piece.content.provenance.needs) for id, piece in pieces.items()}
+    off = {}
+    for id in needs:
+        source = id.partition(":")[0]
+        if id in disabled:
+            off[id] = "disabled"
+        elif source in muted:
+            off[id] = f"{source} is disabled" if source in disabled else muted[source]
+    # A class's default may be a bare name, which is nobody's id.
+    absent = [n for each in needs.values() for n in each if n not in needs and ":" in n]
+    for id, cause in _spread([*off, *absent], needs).items():
+        off[id] = f"needs {cause}" if cause in needs else f"needs {cause}, which is not loaded"
+    return off
+
+
+def _spread(gone: Iterable[str], needs: Mapping[str, Collection[str]]) -> dict[str, str]:
+    """All that goes with what is gone, each with the one that took it."""
+    users: dict[str, list[str]] = {}
+    for name, needed in needs.items():
+        for each in needed:
+            users.setdefault(each, []).append(name)
+    waiting = sorted(set(gone))
+    seen, taken = set(waiting), {}
+    for cause in waiting:
+        for name in users.get(cause, ()):
+            if name not in seen:
+                seen.add(name)
+                taken[name] = cause
+                waiting.append(name)
+    return taken

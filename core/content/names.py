@@ -1,0 +1,146 @@
+"""Resolves the ids, paths, tags and other names that content is written with."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+
+import attrs
+
+from prismcade.core.content.controls import CONTROLS
+from prismcade.core.content.documents import Definition, Documents, registered
+from prismcade.core.content.paths import Finder
+from prismcade.core.content.report import Origin
+from prismcade.core.content.shapes import shown
+from prismcade.core.content.source import Source
+from prismcade.core.sim.definitions import Content, Verb
+from prismcade.core.sim.faults import UserError, did_you_mean
+from prismcade.core.sim.values import SHAPES
+
+_SUFFIXES = {"sprite": (".svg", ".png"), "sound": (".wav", ".ogg"), "script": (".lua",)}
+
+
+@attrs.define
+class Unknown(Exception):
+    """A name that is none of the choices. The nearest is looked for only if it will be shown."""
+
+    message: str
+    word: str
+    choices: Collection[str]
+
+    def __str__(self) -> str:
+        return self.message + did_you_mean(self.word, self.choices)
+
+
+class Names:
+    """Everything that content can name. Methods raise Unknown or UserError."""
+
+    def __init__(
+        self,
+        documents: Sequence[Documents],
+        failed: Collection[str],
+        kinds: Mapping[str, type[Content]],
+        verbs: Mapping[str, type[Verb]],
+        fields: Collection[str],
+    ) -> None:
+        self.kinds, self.verbs, self.fields = kinds, verbs, fields
+        self.sources = {each.source.name: each.source for each in documents}
+        self.definitions: dict[str, Definition] = {}
+        for each in documents:
+            self.definitions.update(each.definitions)
+        self._unknowable = {*failed, *(each.source.name for each in documents if not each.whole)}
+        self._finder = Finder()
+        self._bare_tags = set(kinds)
+        for definition in self.definitions.values():
+            if definition.origin.source.stock:
+                tags = definition.data.get("tags", [])
+                tags = tags.get("append", []) if isinstance(tags, dict) else tags
+                self._bare_tags.update(map(str, tags if isinstance(tags, list) else [tags]))
+
+    def may_be_absent(self, namespace: str, source: Source) -> bool:
+        """Whether it is no mistake of this source that things of a namespace are missing."""
+        optional = namespace in source.optional and namespace not in self.sources
+        return optional or namespace in self._unknowable
+
+    def id(self, text: str, source: Source, kind: str = "") -> str:
+        id = text if ":" in text else f"{source.name}:{text}"
+        namespace = id.partition(":")[0]
+        if found := self.definitions.get(id):
+            if not self.is_a(found.kind, kind):
+                raise UserError(
+                    f"Expected an id of kind {kind}, but '{id}' is of kind {found.kind}."
+                )
+        elif not self.may_be_absent(namespace, source):
+            message = f"Unknown id {shown(text)}."
+            if namespace not in self.sources:
+                message += f" No game or pack called {shown(namespace)} is loaded."
+            fitting = [id for id, other in self.definitions.items() if self.is_a(other.kind, kind)]
+            raise Unknown(message, text, fitting)
+        return id
+
+    def is_a(self, kind: str, wanted: str) -> bool:
+        if not wanted or kind == wanted:
+            return True
+        bases = (
+            [self.kinds[wanted]]
+            if wanted in self.kinds
+            else [cls for name, cls in self.kinds.items() if name.endswith(f":{wanted}")]
+        )
+        return issubclass(self.kinds[kind], tuple(bases))
+
+    def tag(self, text: str, source: Source) -> str:
+        if not text.strip() or any(map(str.isspace, text)):
+            raise UserError(f"A tag is one word, but got {shown(text)}.")
+        bare = source.stock or ":" in text or text in self._bare_tags
+        return text if bare else f"{source.name}:{text}"
+
+    def form(self, form: str, text: str, source: Source) -> str:
+        if form == "color":
+            if re.fullmatch("#[0-9a-fA-F]{3}", text):
+                text = "#" + "".join(digit * 2 for digit in text[1:])
+            if not re.fullmatch("#[0-9a-fA-F]{6}", text):
+                raise UserError(f"Expected a colour such as '#ff8800', but got {shown(text)}.")
+            return text.lower()
+        if form == "field":
+            if text and not (found := registered(text, source, self.fields)):
+                raise Unknown(f"Unknown field {shown(text)}.", text, self.fields)
+            return text and found
+        if form == "binding":
+            for control in text.lower().split() or [""]:
+                if control not in CONTROLS:
+                    raise Unknown(f"Unknown control {shown(control)}.", control, CONTROLS)
+            return " ".join(text.lower().split())
+        if form == "tag":
+            return text and self.tag(text, source)
+        return self._mode(text, source)
+
+    def _mode(self, text: str, source: Source) -> str:
+        own = self.definitions.get(f"{source.name}:{text}")
+        if ":" in text or (own and self.is_a(own.kind, "mode")):
+            return self.id(text, source, "mode")
+        if text in self.sources or self.may_be_absent(text, source):
+            return text
+        modes = [id for id, each in self.definitions.items() if self.is_a(each.kind, "mode")]
+        games = {id.partition(":")[0] for id in modes}
+        raise Unknown(f"Unknown game or mode {shown(text)}.", text, [*games, *modes])
+
+    def asset(self, type: str, text: str, origin: Origin) -> str:
+        if (type == "sprite" and text in SHAPES) or (type != "sprite" and not text):
+            return text
+        suffixes = _SUFFIXES[type]
+        if not text.lower().endswith(suffixes):
+            message = f"Expected a file ending in {' or '.join(suffixes)}"
+            if type == "sprite":
+                raise Unknown(f"{message}, or a shape, but got {shown(text)}.", text, SHAPES)
+            raise UserError(f"{message}, but got {shown(text)}.")
+        source, beside = origin.source, Path(origin.file).parent
+        namespace, colon, rest = text.partition(":")
+        # A script runs in the sandbox of the pack that names it, so it has to be that pack's own.
+        if colon and namespace in self.sources and type != "script":
+            source, text = self.sources[namespace], rest
+        folders = [source.root, *source.assets]
+        if source is origin.source and (source.trusted or beside.is_relative_to(source.root)):
+            folders.insert(0, beside)
+        confined = not origin.source.trusted
+        if confined and source.trusted and re.search(r"\.\.|^[/\\]|:", text):
+            raise UserError(f"{shown(text)} leaves the files of {namespace}.")
+        return str(self._finder.find(text, folders, None if source.trusted else source.root))

@@ -1,0 +1,85 @@
+"""Finds the files that content names, in the same way on every system."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+
+from prismcade.core.sim.faults import UserError, did_you_mean
+
+
+def true_name(name: str) -> str:
+    """A file's name as its author typed it, whatever the locale and the file system did to it."""
+    if name.isascii():
+        return name
+    raw = name.encode("utf-8", "surrogateescape")
+    return unicodedata.normalize("NFC", raw.decode("utf-8", "replace"))
+
+
+def fold(name: str) -> str:
+    """What two names share if some system takes them for one file."""
+    return true_name(name).casefold()
+
+
+class Finder:
+    """Looks paths up without regard to case, accents' encoding or the direction of slashes."""
+
+    def __init__(self) -> None:
+        self._listings: dict[Path, dict[str, list[str]]] = {}
+
+    def find(self, written: str, folders: Sequence[Path], within: Path | None) -> Path:
+        """The file in the first folder that has it. Raises UserError, also if it leaves `within`."""
+        text = written.replace("\\", "/")
+        leaves = UserError(f"'{written}' leaves the pack. Name a file inside the pack's folder.")
+        if re.match(r"/|[A-Za-z]:", text):
+            if within is None and Path(written).is_file():
+                return Path(written)
+            raise leaves
+        parts = [part for part in text.split("/") if part not in ("", ".")]
+        escaped = False
+        for folder in folders:
+            path: Path | None = folder
+            for part in parts:
+                if part == ".." and path == within:
+                    escaped, path = True, None
+                if path is None:
+                    break
+                path = path.parent if part == ".." else self._child(path, part)
+            if path is not None and path.is_file():
+                if within is not None and not path.resolve().is_relative_to(within.resolve()):
+                    raise leaves
+                return path
+        if escaped:
+            raise leaves
+        raise UserError(f"There is no file '{written}'.{self._suggest(text, folders, within)}")
+
+    def _child(self, folder: Path, name: str) -> Path | None:
+        if folder not in self._listings:
+            listing = self._listings[folder] = {}
+            try:
+                for entry in sorted(os.listdir(folder)):  # noqa: PTH208
+                    listing.setdefault(fold(entry), []).append(entry)
+            except OSError:
+                pass
+        if not (found := self._listings[folder].get(fold(name))):
+            return None
+        return folder / (name if name in found else found[0])
+
+    def _suggest(self, text: str, folders: Sequence[Path], within: Path | None) -> str:
+        # A plugin's root may be any folder at all, so only a pack's is searched to the bottom.
+        found = within.rglob("*") if within else (p for f in folders for p in f.glob("*"))
+        names = {
+            true_name(path.relative_to(within or path.parent).as_posix())
+            for path in found
+            if path.suffix.lower() in (".svg", ".png", ".wav", ".ogg", ".lua")
+        }
+        by_name = {name.rpartition("/")[2]: name for name in sorted(names)}
+        hint = did_you_mean(text.rpartition("/")[2], by_name)
+        close = hint.removeprefix(" Did you mean '").removesuffix("'?")
+        return f" Did you mean '{by_name[close]}'?" if close in by_name else ""
+
+
+def find_file(root: Path, written: str) -> Path:
+    """One file of a pack, by its path from the pack's root. Raises UserError."""
+    return Finder().find(written, [root], root)

@@ -1,0 +1,293 @@
+"""Works out each piece of content: its parent's data, then its own keys, then the patches."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import attrs
+
+from prismcade.core.content import shapes
+from prismcade.core.content.build import Builder, Invalid, needed_ids, settle
+from prismcade.core.content.checks import Checker
+from prismcade.core.content.documents import Definition, Documents
+from prismcade.core.content.edits import STAGE, Edit, Editor, apply
+from prismcade.core.content.names import Names
+from prismcade.core.content.patches import Conflict, Patches, Referee
+from prismcade.core.content.report import Report
+from prismcade.core.content.shapes import Many, Shape, Table, plain, table_of
+from prismcade.core.sim.definitions import Content, Provenance
+from prismcade.core.sim.values import Ref
+
+#: The longest chain of `extends`.
+MOST_PARENTS = 64
+
+
+@attrs.frozen
+class Step:
+    """An edit that took effect, and the value that it left."""
+
+    edit: Edit
+    value: Any
+
+
+@attrs.frozen
+class Piece:
+    content: Content
+    data: dict[str, Any]
+    """Only what was written; a verb is an array of tables."""
+    steps: tuple[Step, ...]
+    in_effect: frozenset[Edit]
+    """The patches' edits that the data has had, here or in a parent."""
+    conflicts: tuple[Conflict, ...]
+    idle: tuple[Edit, ...]
+    """Edits meant for this piece that found nothing to change."""
+
+
+class Resolver:
+    """One attempt at loading a set of sources. Errors go to the report."""
+
+    def __init__(
+        self, documents: Sequence[Documents], names: Names, muted: Collection[str], report: Report
+    ) -> None:
+        self.pieces: dict[str, Piece] = {}
+        self.orphans: dict[str, str] = {}
+        """Content whose parent could not be had, with the parent's id."""
+        self._names, self._report = names, report
+        self._builder, self._referee = Builder(), Referee(names.sources)
+        self._rank = {name: rank for rank, name in enumerate(names.sources)}
+        self._edits: dict[str, list[Edit]] = {}
+        self._parents: dict[str, str] = {}
+        self._matched: set[int] = set()
+        checkers = [self._read(definition) for definition in names.definitions.values()]
+        self._patches = Patches((p for each in documents for p in each.patches), names, report)
+        self._patchers = {name for name in names.sources if name not in muted}
+        for id in names.definitions:
+            for link in self._lineage(id):
+                self._resolve(link)
+        self.pieces = {id: self.pieces[id] for id in names.definitions if id in self.pieces}
+        self._warn([*checkers, *self._patches.checkers])
+
+    def _table(self, id: str) -> Table:
+        return table_of(self._names.kinds[self._names.definitions[id].kind])
+
+    def _read(self, definition: Definition) -> Checker:
+        names, data = self._names, dict(definition.data)
+        checker = Checker(names, definition.origin, self._report)
+        parent = checker.clean(shapes.Text(Ref()), data.pop("extends", ""), ("extends",))
+        if other := names.definitions.get(parent):
+            if not names.is_a(other.kind, definition.kind) and not names.is_a(
+                definition.kind, other.kind
+            ):
+                message = f"Content of kind {definition.kind} cannot extend '{parent}'"
+                checker.fail(("extends",), f"{message}, which is of kind {other.kind}.")
+        if parent and not checker.failed:
+            self._parents[definition.id] = parent
+        edits = Editor(checker).read(self._table(definition.id), data)
+        if not checker.failed:
+            self._edits[definition.id] = sorted(edits, key=lambda edit: STAGE[edit.operator])
+        return checker
+
+    def _lineage(self, id: str) -> list[str]:
+        """An id's ancestors from the oldest, and then itself; nothing if they have no end."""
+        chain = [id]
+        while parent := self._parents.get(chain[-1]):
+            origin = self._names.definitions[id].origin
+            if parent in chain:
+                if parent == id:
+                    loop = " -> ".join([*chain, id])
+                    self._report.error(origin, ("extends",), f"It extends itself: {loop}.")
+                return []
+            if len(chain) > MOST_PARENTS:
+                self._report.error(origin, ("extends",), f"It has over {MOST_PARENTS} ancestors.")
+                return []
+            chain.append(parent)
+        return chain[::-1]
+
+    def _resolve(self, id: str) -> None:
+        if id in self.pieces or id not in self._edits:
+            return
+        if (parent := self._parents.get(id, "")) and parent not in self.pieces:
+            self.orphans[id] = parent
+            return
+        try:
+            self.pieces[id] = self._piece(id, self.pieces.get(parent), self._patchers)
+        except Invalid as error:
+            self._blame(id, error)
+            del self._edits[id]
+
+    def _blame(self, id: str, error: Invalid) -> None:
+        """Find whose fault it is by adding the patchers one by one: a bad patch spares its target."""
+        lineage = self._lineage(id)
+        edits = [edit for link in lineage for edit in self._patches.by_id.get(link, ())]
+        for selection in self._patches.selections:
+            edits += selection.edits.get(self._names.definitions[id].kind, ())
+        suspects = sorted(
+            {edit.origin.source.name for edit in edits} & self._patchers,
+            key=lambda name: (self._report.errors[name] > 0, self._rank[name]),
+        )
+        for count in range(len(suspects) + 1):
+            try:
+                piece = None
+                for link in lineage:
+                    piece = self._piece(link, piece, suspects[:count])
+            except Invalid as found:
+                error = found
+                break
+        if count == 0:
+            self._report.error(self._names.definitions[id].origin, error.path, error.message)
+            return
+        own = [edit for edit in edits if edit.origin.source.name == suspects[count - 1]]
+        field = ".".join(map(str, error.path))
+        culprit = ([edit for edit in own if edit.field.startswith(field)] or own)[-1]
+        where = f"'{field}' of {id}" if field else id
+        self._report.error(
+            culprit.origin, culprit.keys, f"This patch breaks {where}. {error.message}"
+        )
+
+    def _piece(self, id: str, parent: Piece | None, patchers: Collection[str]) -> Piece:
+        table = self._table(id)
+        data, steps, in_effect = self._inherit(table, parent)
+        idle = []
+        for edit in self._edits[id]:
+            if not self._apply(edit, table, data, steps):
+                idle.append(edit)
+            if edit.operator == "set" and in_effect:
+                mine = f"{edit.field}."
+                in_effect = {old for old in in_effect if not f"{old.field}.".startswith(mine)}
+        direct = [e for e in self._patches.by_id.get(id, ()) if e.origin.source.name in patchers]
+        # What a selector did to the parent is in the data already, and must not be done twice.
+        edits = [e for e in self._selected(id, data, direct, patchers) if e not in in_effect]
+        edits += direct
+        edits.sort(key=lambda edit: self._rank[edit.origin.source.name])
+        conflicts = self._referee.settle(id, edits)
+        for edit in sorted(edits, key=lambda edit: STAGE[edit.operator]):
+            if self._apply(edit, table, data, steps):
+                in_effect.add(edit)
+            elif edit in direct:
+                idle.append(edit)
+        for key in {
+            e.path[0]: None for e in (*self._edits[id], *edits) if e.operator in ("add", "multiply")
+        }:
+            if isinstance(key, str) and key in data:
+                data[key] = settle(self._shape(table, key), data[key], (key,))
+        content = self._content(id, data, steps, parent)
+        return Piece(
+            content, data, tuple(steps), frozenset(in_effect), tuple(conflicts), tuple(idle)
+        )
+
+    def _inherit(
+        self, table: Table, parent: Piece | None
+    ) -> tuple[dict[str, Any], list[Step], set[Edit]]:
+        if parent is None:
+            return {}, [], set()
+        theirs = table_of(type(parent.content))
+        data = {
+            key: plain(value)
+            for key, value in parent.data.items()
+            if (
+                table.keys.get(key) == theirs.keys[key]
+                and table.attributes[key].metadata.get("inherited", True)
+                if key in theirs.keys
+                else key not in table.keys
+            )
+        }
+        steps = [step for step in parent.steps if step.edit.path[0] in data]
+        return data, steps, {edit for edit in parent.in_effect if edit.path[0] in data}
+
+    def _selected(
+        self, id: str, data: Mapping[str, Any], direct: list[Edit], patchers: Collection[str]
+    ) -> list[Edit]:
+        if not self._patches.selections:
+            return []
+        definition, table = self._names.definitions[id], self._table(id)
+        # Selectors see the tags that patches gave this piece by its id.
+        tagged = {"tags": data["tags"] if "tags" in data else table.default("tags")}
+        for edit in sorted(direct, key=lambda edit: STAGE[edit.operator]):
+            if edit.path[0] == "tags":
+                self._apply(edit, table, tagged, [])
+        edits = []
+        for place, selection in enumerate(self._patches.selections):
+            if selection.reaches(definition, tagged["tags"]):
+                self._matched.add(place)
+                if selection.patch.origin.source.name in patchers:
+                    edits += selection.edits[definition.kind]
+        return edits
+
+    def _shape(self, table: Table, key: str) -> Shape:
+        return table.keys.get(key) or Many(table_of(self._names.verbs[key]), verb=True)
+
+    def _apply(self, edit: Edit, table: Table, data: dict[str, Any], steps: list[Step]) -> bool:
+        key = str(edit.path[0])
+        default = table.default(key) if key in table.keys and key not in data else None
+        results = apply(edit, self._shape(table, key), data, default)
+        if results and edit.operator == "use":
+            steps.append(Step(edit, True))
+        elif results:
+            steps.append(Step(edit, plain(results[0] if len(results) == 1 else results)))
+        return bool(results)
+
+    def _content(
+        self, id: str, data: dict[str, Any], steps: list[Step], parent: Piece | None
+    ) -> Content:
+        definition, table = self._names.definitions[id], self._table(id)
+        keys = {key: value for key, value in data.items() if key in table.keys}
+        if not keys.get("name"):
+            keys["name"] = id.partition(":")[2].replace("_", " ").title()
+        if "tags" in keys:
+            keys["tags"] = list(dict.fromkeys(keys["tags"]))
+        verbs, needs = [], set[str]()
+        for name in data:
+            if name not in table.keys:
+                shape = table_of(self._names.verbs[name])
+                for each in data[name]:
+                    try:
+                        verbs.append((name, self._builder.build(shape, each)))
+                    except Invalid as error:
+                        raise Invalid((name, *error.path), error.message) from None
+                    needs.update(needed_ids(shape, verbs[-1][1]))
+        older = parent.content.provenance if parent else Provenance()
+        scripts = [step.edit.origin.source.name for step in steps if step.edit.path == ("script",)]
+        content: Content = self._builder.build(
+            table, keys, id=id, kind=definition.kind, verbs=tuple(verbs)
+        )
+        parents = (parent.content.id, *older.parents) if parent else ()
+        provenance = Provenance(
+            source=definition.origin.source.name,
+            file=definition.origin.file,
+            parents=parents,
+            needs=frozenset({*needs, *needed_ids(table, content), *parents[:1]} - {id}),
+            code=definition.code + older.code,
+            script_source=scripts[-1] if scripts and data.get("script") else "",
+        )
+        # Its needs can only be read off the finished object, which nobody else has seen yet.
+        object.__setattr__(content, "provenance", provenance)
+        return content
+
+    def _warn(self, checkers: Sequence[Checker]) -> None:
+        report, sources = self._report, self._names.sources
+        told = set()
+        for checker in checkers:
+            source = checker.origin.source
+            for name, keys in checker.uses.items() if source.pack else ():
+                declared = name == source.name or name in source.requires or name in source.optional
+                if (
+                    not declared
+                    and name in sources
+                    and not sources[name].stock
+                    and (source, name) not in told
+                ):
+                    told.add((source, name))
+                    message = (
+                        f"Undeclared dependency: add '{name}' to requires or optional in mod.toml."
+                    )
+                    report.warn(checker.origin, keys, message)
+        for place, selection in enumerate(self._patches.selections):
+            origin = selection.patch.origin
+            absent = any(
+                self._names.may_be_absent(name.partition(":")[0], origin.source)
+                for _, name in selection.terms
+            )
+            if place not in self._matched and not absent:
+                report.warn(origin, (), "This patch selects nothing.")
+        for id, piece in self.pieces.items():
+            for edit in piece.idle:
+                report.warn(edit.origin, edit.keys, f"{id} has no '{edit.field}' to change.")
