@@ -24,6 +24,7 @@ from prismcade.core.sim.values import (
 )
 
 if TYPE_CHECKING:
+    from prismcade.core.sim.entity import Entity
     from prismcade.core.sim.group import Group
     from prismcade.core.sim.world import World
 
@@ -49,6 +50,9 @@ class Verb:
 
     def update(self, world: World, group: Group) -> None:
         """Run once a tick, for all live entities that use this verb with these values."""
+
+    def equip(self, world: World, entity: Entity) -> None:
+        """Run when gear that uses this verb is first held, and each time that its rank changes."""
 
     def describe(self, rank: int) -> list[str]:
         """What reaching this rank changes, in short lines for a card."""
@@ -169,6 +173,8 @@ class Body(Content):
     twice a second."""
     lifetime: Seconds = 0
     """It is removed after this long; 0 for never."""
+    value: float = 0
+    """What it is worth, in whatever the game counts: experience, score or health."""
     phasing: bool = False
     """Passes through solids."""
     fields: Mapping[FieldName, float] = attrs.field(factory=dict)
@@ -193,6 +199,19 @@ class Body(Content):
     layer: Annotated[int, Range(-100, 100)] = 0
     """Higher layers are drawn on top."""
     sounds: Sounds = Sounds()
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Gear(Body):
+    """Something that a fighter can hold. Spawned, it lies on the ground and does nothing;
+    given, it follows its holder, and its verbs and script run."""
+
+    role: Role = "pickup"
+    radius: Pixels = 14
+    turns: Literal["rotate", "flip", "never"] = "never"
+    max_rank: Annotated[int, Range(1, 1000)] = 5
+    per_rank: Mapping[FieldName, float] = attrs.field(factory=dict)
+    """What each rank after the first adds to its own fields, such as `power`."""
 
 
 @attrs.frozen(kw_only=True)

@@ -1,0 +1,123 @@
+"""What a Python plugin is handed in its `register` hook."""
+
+from __future__ import annotations
+
+import inspect
+import re
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import attrs
+
+from prismcade.core.content.source import Inline, Source
+from prismcade.core.sim.blueprint import STOCK
+from prismcade.core.sim.columns import Field
+from prismcade.core.sim.definitions import Content, Script, Verb
+from prismcade.core.sim.entity import Entity
+from prismcade.core.sim.events import checked
+from prismcade.core.sim.values import LARGEST
+
+
+class Registry:
+    """Takes what one plugin adds. Every name gets the plugin's namespace."""
+
+    def __init__(self, namespace: str, root: Path) -> None:
+        self.namespace = namespace
+        """The plugin's name: its entry point's, or its file's."""
+        self._root = root
+        self._files: list[Path] = []
+        self._assets: list[Path] = []
+        self._inline: list[Inline] = []
+        self._kinds: dict[str, type[Content]] = {}
+        self._verbs: dict[str, type[Verb]] = {}
+        self._script_verbs: dict[str, Callable[..., Any]] = {}
+        self._fields: dict[str, Field] = {}
+
+    def content(self, path: str | Path) -> None:
+        """Load a TOML file, or all that are in a folder. A path is relative to the plugin's file.
+
+        A Python file beside a TOML file of the same name belongs to the piece of that name: its
+        `script` drives it, and its hooks hear of it.
+        """
+        place = self._root / path
+        if not place.exists():
+            raise FileNotFoundError(f"there is no content at {place}")
+        found = sorted(place.rglob("*.toml"), key=Path.as_posix) if place.is_dir() else [place]
+        self._files += [it for it in found if it not in self._files and it.name[0] != "."]
+
+    def assets(self, folder: str | Path) -> None:
+        """Look for this plugin's sprites and sounds in a folder too."""
+        self._assets.append(self._root / folder)
+
+    def define(
+        self,
+        kind: str,
+        name: str,
+        data: Mapping[str, Any] | None = None,
+        script: Script | None = None,
+        hooks: object = None,
+    ) -> None:
+        """Add one piece of content with no file. `data` is what its TOML table would hold, and
+        `hooks` is an object or module whose `hookimpl` functions hear of it."""
+        caller = sys._getframe(1)
+        code = SimpleNamespace(script=script, hooks=hooks) if script or hooks else None
+        place = caller.f_code.co_filename, caller.f_lineno
+        self._inline.append(Inline(kind, name, dict(data or {}), code, *place))
+
+    def kind(self, name: str, definition: type[Content]) -> None:
+        """Add a kind of content, described by an attrs class that derives from `Content`."""
+        self._kinds[self._claim(name, self._kinds, definition, Content)] = definition
+
+    def verb(self, name: str, verb: type[Verb]) -> None:
+        """Add a verb for TOML, described by an attrs class that derives from `Verb`."""
+        self._verbs[self._claim(name, self._verbs, verb, Verb)] = verb
+
+    def script_verb(self, name: str, function: Callable[..., Any]) -> None:
+        """Add a verb for Python and Lua scripts: a function whose first argument is the entity.
+
+        One that takes time is a generator function.
+        """
+        if hasattr(Entity, name):
+            raise ValueError(f"entities already have '{name}': choose another name for the verb")
+        self._script_verbs[self._claim(name, self._script_verbs)] = function
+
+    def field(
+        self,
+        name: str,
+        default: float = 0,
+        low: float = -LARGEST,
+        high: float = LARGEST,
+        shared: bool = False,
+    ) -> None:
+        """Give every entity another number: `entity["namespace:name"]`. Modifiers work on it.
+
+        With `shared`, held gear multiplies its own value by its holder's.
+        """
+        numbers = checked("default", default), checked("low", low), checked("high", high)
+        self._fields[self._claim(name, self._fields)] = Field(*numbers, shared)
+
+    def _claim(
+        self, name: str, taken: Mapping[str, object], value: object = None, base: type | None = None
+    ) -> str:
+        name = name.removeprefix(f"{self.namespace}:")
+        if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
+            raise ValueError(f"'{name}' must be lower-case letters, digits and underscores")
+        if base and not (inspect.isclass(value) and issubclass(value, base) and attrs.has(value)):
+            raise TypeError(f"'{name}' must be an attrs class that derives from {base.__name__}")
+        full = name if self.namespace == STOCK else f"{self.namespace}:{name}"
+        if full in taken:
+            raise ValueError(f"'{full}' is registered twice")
+        return full
+
+    def _source(self) -> Source:
+        return Source(
+            name=self.namespace,
+            root=self._root,
+            files=tuple(self._files),
+            assets=tuple(self._assets),
+            inline=tuple(self._inline),
+            trusted=True,
+        )

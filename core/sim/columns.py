@@ -1,0 +1,166 @@
+"""Entities as rows in NumPy columns."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Mapping
+from typing import get_args
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from prismcade.core.sim.definitions import Role, Shape, Team
+from prismcade.core.sim.values import LARGEST
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.int32]
+Rows = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+RATE = 60
+STEP = 1 / RATE
+MAX_ENTITIES = 100_000
+NEVER = 2**31 - 1
+NOBODY = 0
+"""Row 0 holds no entity, so that "no owner" can be looked up like any other row."""
+
+FREE, ARRIVING, LIVE, LEAVING = range(4)
+ROLES: tuple[Role, ...] = get_args(Role)
+TEAMS: tuple[Team, ...] = get_args(Team)
+SHAPES: tuple[Shape, ...] = get_args(Shape)
+FIGHTER, SHOT, PICKUP, SOLID, TRIGGER, NO_ROLE = range(6)
+NEUTRAL, PLAYER, ENEMY = range(3)
+CIRCLE, RECT, BEAM, ARC = range(4)
+
+
+def ticks(seconds: float) -> int:
+    """A time as whole ticks, at least one."""
+    if not seconds >= 0:
+        raise ValueError(f"a time must be 0 seconds or more, not {seconds}")
+    return max(1, round(min(seconds * RATE, NEVER // 2)))
+
+
+@attrs.frozen
+class Field:
+    """A number that every entity has."""
+
+    default: float = 0
+    low: float = -LARGEST
+    high: float = LARGEST
+    shared: bool = False
+    """Whether held gear multiplies its own value by its holder's."""
+
+
+_PLACE = Field(0, -1e7, 1e7)
+_SIZE = Field(0, 0, 1e5)
+_AMOUNT = Field(0, 0)
+
+FIELDS: Mapping[str, Field] = {
+    "x": _PLACE,
+    "y": _PLACE,
+    "vx": _PLACE,
+    "vy": _PLACE,
+    "offset_x": _PLACE,
+    "offset_y": _PLACE,
+    "angle": Field(),
+    "radius": _SIZE,
+    "width": _SIZE,
+    "height": _SIZE,
+    "length": _SIZE,
+    "arc": Field(360, 0, 360),
+    "health": Field(1, 0),
+    "max_health": Field(1, 0.001),
+    "health_floor": _AMOUNT,
+    "speed": _SIZE,
+    "damage": _AMOUNT,
+    "power": Field(1, 0, shared=True),
+    "attack_speed": Field(1, 0.05, 100, shared=True),
+    "armor": Field(0, -10, 1),
+    "pickup_range": _SIZE,
+    "knockback": _SIZE,
+    "mass": Field(1, 0.01),
+    "safety": Field(0, 0, 1e6),
+    "rehit": Field(0, 0, 1e6),
+    "pierce": Field(0, -1, 1e6),
+    "value": Field(),
+    "level": Field(1, 0, 1e6),
+    "opacity": Field(1, 0, 1),
+}
+_MOTION = ("prev_x", "prev_y", "push_x", "push_y")
+
+INTS = (
+    *("id", "state", "kind", "role", "team", "shape", "rank", "tint"),
+    *("hidden", "intangible", "phasing", "steered"),
+    *("born", "expires", "hit_at", "safe_until", "protected_until"),
+    # A link is a row and the id that the row had, so that a reused row is never mistaken.
+    *("owner", "owner_id", "weapon", "weapon_id", "anchor", "anchor_id"),
+    "hit_by",
+    "credit",  # the kind that its damage is counted under
+    "maker",  # the plugin that spawned it
+    "ears",  # one bit for each hook that someone hears of it
+)
+INT_AT = {name: index for index, name in enumerate(INTS)}
+FLOAT_AT = {name: index for index, name in enumerate((*FIELDS, *_MOTION))}
+
+
+class Table:
+    """Every column, at full size from the start: untouched pages cost nothing and views stay valid.
+
+    An entity keeps its row for life. Only rows below `top` are in use.
+    """
+
+    def __init__(self, extra: Mapping[str, Field]) -> None:
+        self.fields = {**FIELDS, **extra}
+        self.at = {name: index for index, name in enumerate((*FLOAT_AT, *extra))}
+        self.size = MAX_ENTITIES + 1
+        self.floats = np.zeros((len(self.at), self.size), np.float32)
+        self.ints = np.zeros((len(INTS), self.size), np.int32)
+        self.f: dict[str, Floats] = dict(zip(self.at, self.floats, strict=True))
+        self.i: dict[str, Ints] = dict(zip(INTS, self.ints, strict=True))
+        self.clock = np.zeros(self.size)
+        """Each entity's age in ticks, run faster by its attack speed."""
+        self.flat_floats = self.floats.reshape(-1).data
+        self.flat_ints = self.ints.reshape(-1).data
+        self.top = 1
+        self._free: list[int] = []
+        self._freed: list[int] = []
+
+    def claim(self) -> int:
+        """The lowest free row, or NOBODY when the table is full."""
+        if self._free:
+            return heapq.heappop(self._free)
+        if self.top == self.size:
+            return NOBODY
+        self.top += 1
+        return self.top - 1
+
+    def claim_many(self, count: int) -> Rows:
+        """Up to `count` free rows."""
+        reused = [heapq.heappop(self._free) for _ in range(min(count, len(self._free)))]
+        start, self.top = self.top, min(self.size, self.top + count - len(reused))
+        return np.array([*reused, *range(start, self.top)], np.intp)
+
+    def release(self, rows: Rows) -> None:
+        """Empty rows. They are not reused within the tick, so a group never changes meaning."""
+        self.i["state"][rows] = FREE
+        self.i["id"][rows] = 0
+        self._freed += rows.tolist()
+
+    def recycle(self) -> None:
+        """Make released rows available again, and lower `top` past those at the end."""
+        if not self._freed:
+            return
+        for row in self._freed:
+            heapq.heappush(self._free, row)
+        self._freed.clear()
+        state = self.i["state"]
+        if state[self.top - 1] == FREE and len(self._free) > self.top // 4:
+            used = state[: self.top].nonzero()[0]
+            self.top = int(used[-1]) + 1 if len(used) else 1
+            self._free = sorted(row for row in self._free if row < self.top)
+
+    def live(self) -> Mask:
+        """Which of the rows below `top` are in play."""
+        mask: Mask = self.i["state"][: self.top] == LIVE
+        return mask

@@ -1,0 +1,192 @@
+"""Finds what touches what, tells those who listen, and applies the outcomes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from prismcade.core.sim import columns as c
+from prismcade.core.sim import motion, shapes, solids
+from prismcade.core.sim.crowd import separate
+from prismcade.core.sim.dispatch import COLLIDE, PICKUP
+from prismcade.core.sim.events import Collision, Effect, Pickup
+from prismcade.core.sim.grid import Grid, Pairs
+
+if TYPE_CHECKING:
+    from prismcade.core.sim.run import Run
+
+#: How soon a fighter with no `rehit` of its own hurts the same foe again.
+_TOUCH_AGAIN = 0.5
+
+
+class Contacts:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._struck: dict[int, int] = {}
+        """For a pair of ids, the tick from which they may hit again."""
+        self._purge_at = 1024
+        self.taken = [0] * len(run.kinds.bodies)
+
+    def resolve(self) -> None:
+        run, table = self._run, self._run.table
+        f, top = table.f, table.top
+        role, team = table.i["role"][:top], table.i["team"][:top]
+        present = table.live() & (table.i["intangible"][:top] == 0) & (role != c.NO_ROLE)
+        fighter, friendly = role == c.FIGHTER, team == c.PLAYER
+        friends = (present & fighter & friendly).nonzero()[0]
+        others = (present & fighter & ~friendly).nonzero()[0]
+        if run.mode.walls != "none":
+            solids.confine(run, friends)
+        motion.follow_anchors(table)
+
+        grid = Grid(f["x"].take(others), f["y"].take(others), f["radius"].take(others))
+        others = others.take(grid.order)
+        armed = (role == c.SHOT) | (fighter & (f["damage"][:top] > 0))
+        outward = (present & ((armed & (team != c.ENEMY)) | (role == c.SOLID))).nonzero()[0]
+        inward = (present & ~friendly).nonzero()[0]
+        near = Grid(f["x"].take(friends), f["y"].take(friends), f["radius"].take(friends))
+        found = self._near(outward, grid, others), self._near(inward, near, friends[near.order])
+        sources, targets = (np.concatenate(side) for side in zip(*found, strict=True))
+
+        blocking = role.take(sources) == c.SOLID
+        self._touch(sources[~blocking], targets[~blocking])
+        if len(others) > 1 and run.mode.crowd.separation:
+            move_x, move_y = separate(grid, table.i["id"].take(others), run.mode.crowd)
+            f["x"][others] += move_x
+            f["y"][others] += move_y
+        blocking &= table.i["phasing"].take(targets) == 0
+        self._block(sources[blocking], targets[blocking])
+        if run.mode.walls == "all":
+            solids.confine(run, others)
+
+    def _near(self, probes: c.Rows, grid: Grid, targets: c.Rows) -> Pairs:
+        table = self._run.table
+        if not len(probes) or not len(targets):
+            return probes[:0], probes[:0]
+        reach = shapes.reach(table, probes) + (shapes.travel(table, targets).max() + 0.01)
+        first, second = grid.touching(table.f["x"].take(probes), table.f["y"].take(probes), reach)
+        return probes.take(first), targets.take(second)
+
+    def _block(self, sources: c.Rows, targets: c.Rows) -> None:
+        if not len(sources):
+            return
+        table, f = self._run.table, self._run.table.f
+        if self._heard(sources, targets).any():
+            place = f["x"][targets], f["y"][targets], f["radius"][targets]
+            inside = solids.way_out(table, sources, *place)[2] > 0
+            sources, targets = self._ask(sources[inside], targets[inside])
+        solids.block(self._run, sources, targets)
+
+    def _touch(self, sources: c.Rows, targets: c.Rows) -> None:
+        if not len(sources):
+            return
+        table, i = self._run.table, self._run.table.i
+        hit, distance = shapes.touches(table, sources, targets)
+        at = (hit & (i["team"].take(sources) != i["team"].take(targets))).nonzero()[0]
+        if not len(at):
+            return
+        # Each source meets its nearest target first.
+        at = at.take(np.lexsort((targets.take(at), distance.take(at), sources.take(at))))
+        sources, targets = sources.take(at), targets.take(at)
+        role = i["role"].take(sources)
+        passive = (role == c.PICKUP) | (role == c.TRIGGER)
+        if np.count_nonzero(passive):
+            self._collect(sources[passive], targets[passive])
+            sources, targets = sources[~passive], targets[~passive]
+        if len(sources):
+            self._strike(sources, targets)
+
+    def _collect(self, sources: c.Rows, targets: c.Rows) -> None:
+        run, i, player = self._run, self._run.table.i, self._run.player
+        assert player is not None
+        theirs = (targets == player._row) | (i["role"].take(sources) == c.TRIGGER)
+        sources, _ = self._ask(sources[theirs], targets[theirs])
+        for row in sources[i["role"].take(sources) == c.PICKUP].tolist():
+            item = run.population.handle(row)
+            if not item.alive:
+                continue
+            event = Pickup(player, item)
+            if (i["ears"][row] | i["ears"][player._row]) & PICKUP:
+                run.dispatch.fire("pickup", event, [item, player])
+            if not event.cancelled:
+                self.taken[i["kind"][row]] += 1
+                run.emit(Effect("pickup", item.x, item.y, item.content.id, item.radius))
+                item.remove()
+
+    def _strike(self, sources: c.Rows, targets: c.Rows) -> None:
+        run, f, i = self._run, self._run.table.f, self._run.table.i
+        sources, targets = self._not_yet_struck(sources, targets)
+        sources, targets = self._ask(sources, targets, limited=True)
+        if not len(sources):
+            return
+        pierce, shot = f["pierce"].take(sources), i["role"].take(sources) == c.SHOT
+        turn = np.arange(len(sources)) - sources.searchsorted(sources)
+        lands = ~shot | (pierce < 0) | (turn <= pierce)
+        sources, targets, turn = sources[lands], targets[lands], turn[lands]
+        pierce, shot = pierce[lands], shot[lands]
+        limited = shot & (pierce >= 0)
+        spent = limited & (turn >= np.floor(pierce))
+        f["pierce"][sources[limited]] = np.maximum(pierce - turn - 1, 0)[limited]
+        landed = run.damage.strike(sources, targets)
+        # Whatever found its target safe may try again as soon as that is over.
+        self._remember(sources[landed & ~spent], targets[landed & ~spent])
+        run.population.remove(sources[spent])
+
+    def _not_yet_struck(self, sources: c.Rows, targets: c.Rows) -> Pairs:
+        if not self._struck:
+            return sources, targets
+        tick, again = self._run.tick, self._struck.get
+        fresh = np.array([again(key, 0) <= tick for key in self._keys(sources, targets)])
+        return sources[fresh], targets[fresh]
+
+    def _remember(self, sources: c.Rows, targets: c.Rows) -> None:
+        if not len(sources):
+            return
+        run, table = self._run, self._run.table
+        rehit = table.f["rehit"].take(sources).astype(float)
+        usual = np.where(table.i["role"].take(sources) == c.SHOT, 1e7, _TOUCH_AGAIN)
+        until = run.tick + np.rint(np.where(rehit > 0, rehit, usual) * c.RATE).astype(np.int64)
+        self._struck.update(zip(self._keys(sources, targets), until.tolist(), strict=True))
+        if len(self._struck) > self._purge_at:
+            ids = set(table.i["id"][: table.top].tolist())
+            self._struck = {
+                key: tick
+                for key, tick in self._struck.items()
+                if tick > run.tick and key >> 32 in ids and key & 0xFFFFFFFF in ids
+            }
+            self._purge_at = max(1024, table.top, 2 * len(self._struck))
+
+    def _keys(self, sources: c.Rows, targets: c.Rows) -> list[int]:
+        ids = self._run.table.i["id"]
+        keys: list[int] = (ids.take(sources).astype(np.int64) << 32 | ids.take(targets)).tolist()
+        return keys
+
+    def _heard(self, sources: c.Rows, targets: c.Rows) -> c.Mask:
+        i = self._run.table.i
+        ears = i["ears"].take(sources) | i["ears"].take(targets)
+        heard: c.Mask = (ears | i["ears"].take(i["weapon"].take(sources))) & COLLIDE != 0
+        return heard
+
+    def _ask(self, sources: c.Rows, targets: c.Rows, limited: bool = False) -> Pairs:
+        """Fire `collide` where someone listens, and keep the pairs that were not cancelled."""
+        heard = self._heard(sources, targets).nonzero()[0]
+        if not len(heard):
+            return sources, targets
+        run, keep = self._run, np.ones(len(sources), bool)
+        handle = run.population.handle
+        met: dict[int, int] = {}
+        for at, row, other in zip(
+            heard.tolist(), sources[heard].tolist(), targets[heard].tolist(), strict=True
+        ):
+            source, target = handle(row), handle(other)
+            used_up = limited and source.role == "shot" and 0 <= source.pierce < met.get(row, 0)
+            if used_up or not (source.alive and target.alive):
+                keep[at] = False
+                continue
+            event = Collision(source, target)
+            weapon = source.weapon
+            run.dispatch.fire("collide", event, [target, source, *([weapon] if weapon else [])])
+            keep[at] = not event.cancelled
+            met[row] = met.get(row, 0) + (not event.cancelled)
+        return sources[keep], targets[keep]

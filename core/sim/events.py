@@ -1,0 +1,175 @@
+"""What hooks are handed, and what the world tells the picture and the sound."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, NamedTuple
+
+from prismcade.core.sim.values import LARGEST
+
+if TYPE_CHECKING:
+    from prismcade.core.sim.entity import Entity
+
+
+def checked(name: str, value: float) -> float:
+    """A number that is safe to store: never NaN, and too small to overflow."""
+    try:
+        if -LARGEST <= value <= LARGEST:
+            return float(value)
+    except TypeError:
+        raise TypeError(f"{name} must be a number, not {value!r}") from None
+    raise ValueError(f"{name} must be a finite number within ±{LARGEST:g}, not {value}")
+
+
+class Cancellable:
+    """An event whose outcome a listener can stop."""
+
+    __slots__ = ("cancelled",)
+    cancelled: bool
+
+    def cancel(self) -> None:
+        """Stop the outcome. Later listeners still hear the event."""
+        self.cancelled = True
+
+
+class Collision(Cancellable):
+    """`source` touches the fighter `target`."""
+
+    __slots__ = ("source", "target")
+
+    def __init__(self, source: Entity, target: Entity) -> None:
+        self.cancelled = False
+        self.source = source
+        self.target = target
+
+
+class Attack(Cancellable):
+    """`source` (a shot, a fighter or gear; None for the world itself) hurts `target`."""
+
+    __slots__ = ("_amount", "_dx", "_dy", "_knockback", "source", "steady", "target")
+
+    def __init__(
+        self,
+        source: Entity | None,
+        target: Entity,
+        amount: float,
+        knockback: float,
+        dx: float,
+        dy: float,
+        steady: bool,
+    ) -> None:
+        self.cancelled = False
+        self.source = source
+        self.target = target
+        self.steady = steady
+        """Damage over time, which neither gives nor respects the safety after a hit."""
+        self._amount = amount
+        self._knockback = knockback
+        self._dx = dx
+        self._dy = dy
+
+    @property
+    def amount(self) -> float:
+        """The damage, before the target's armor. Never negative."""
+        return self._amount
+
+    @amount.setter
+    def amount(self, value: float) -> None:
+        self._amount = max(0.0, checked("amount", value))
+
+    @property
+    def knockback(self) -> float:
+        """How far the hit pushes a target of mass 1."""
+        return self._knockback
+
+    @knockback.setter
+    def knockback(self, value: float) -> None:
+        self._knockback = min(1e5, max(-1e5, checked("knockback", value)))
+
+    @property
+    def direction(self) -> float:
+        """The way that the hit travels, in degrees. It comes from the opposite side."""
+        return math.degrees(math.atan2(self._dy, self._dx))
+
+    @property
+    def attacker(self) -> Entity | None:
+        """The fighter behind the hit, if it is still there."""
+        return self.source and self.source._fighter()
+
+    @property
+    def weapon(self) -> Entity | None:
+        """The held gear behind the hit, if any."""
+        return self.source and self.source.weapon
+
+
+class Pickup(Cancellable):
+    """`collector` takes `item` from the ground."""
+
+    __slots__ = ("_value", "collector", "item")
+
+    def __init__(self, collector: Entity, item: Entity) -> None:
+        self.cancelled = False
+        self.collector = collector
+        self.item = item
+        self._value = item.value
+
+    @property
+    def value(self) -> float:
+        """What the item is worth this time."""
+        return self._value
+
+    @value.setter
+    def value(self, value: float) -> None:
+        self._value = checked("value", value)
+
+
+class LevelUp(Cancellable):
+    """`entity` reaches `level`, and is to choose among `cards`, a list of content ids."""
+
+    __slots__ = ("cards", "entity", "level")
+
+    def __init__(self, entity: Entity, level: int, cards: list[str]) -> None:
+        self.cancelled = False
+        self.entity = entity
+        self.level = level
+        self.cards = cards
+
+
+class Death(Cancellable):
+    """`entity` has no health left. `source` dealt the last hit, and `killer` is the fighter
+    behind that; either may be None."""
+
+    __slots__ = ("entity", "killer", "source")
+
+    def __init__(self, entity: Entity, source: Entity | None) -> None:
+        self.cancelled = False
+        self.entity = entity
+        self.source = source
+        self.killer = source and source._fighter()
+
+
+class Effect(NamedTuple):
+    """Something to show or sound. Effects never feed back into the run.
+
+    | type | id | amount |
+    |---|---|---|
+    | `spawn`, `death`, `pickup` | the content | its radius |
+    | `hit`, `hurt` (the player is hit), `heal` | the target's content | the health |
+    | `blocked` (an attack was cancelled) | the target's content | |
+    | `level_up` | the content | the level |
+    | `sound` | the sound | the volume |
+    | `burst`, `ripple` | | the radius |
+    | `shake`, `flash` | | the strength, 0 to 1 |
+    | `text` (floats up from a place), `notice` (a banner), `fault` | | seconds, for a notice |
+    | `win`, `lose` | | |
+    """
+
+    type: str
+    x: float = 0
+    y: float = 0
+    id: str = ""
+    amount: float = 0
+    color: str = ""
+    text: str = ""
+    entity: int = 0
+    """The id of the entity concerned, if any."""

@@ -1,0 +1,77 @@
+"""Movement: velocity, knockback, attachment, and pickups flying to the player."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from prismcade.core.sim import columns as c
+
+if TYPE_CHECKING:
+    from prismcade.core.sim.run import Run
+
+#: The share of a knockback's remaining distance that is covered each tick.
+PUSH_RATE = 0.2
+#: Shots this far outside the arena are gone.
+_MARGIN = 400
+_PULL_START, _PULL_GAIN = 160, 22
+_X, _VX = c.FLOAT_AT["x"], c.FLOAT_AT["vx"]
+_PREV, _PUSH = c.FLOAT_AT["prev_x"], c.FLOAT_AT["push_x"]
+
+
+def remember_places(table: c.Table) -> None:
+    table.floats[_PREV : _PREV + 2, : table.top] = table.floats[_X : _X + 2, : table.top]
+
+
+def move(run: Run) -> None:
+    table, top = run.table, run.table.top
+    _pull_pickups(run)
+    place, push = table.floats[_X : _X + 2, :top], table.floats[_PUSH : _PUSH + 2, :top]
+    place += table.floats[_VX : _VX + 2, :top] * np.float32(c.STEP) + push
+    push *= np.float32(1 - PUSH_RATE)
+    if run.tick % 16 == 0:
+        # Left to decay for ever they would turn into denormals, which are slow.
+        push[np.abs(push) < 0.01] = 0
+        np.clip(place, -1e7, 1e7, out=place)
+    table.clock[:top] += table.f["attack_speed"][:top]
+
+
+def follow_anchors(table: c.Table) -> None:
+    f = table.f
+    rows = table.i["anchor"][: table.top].nonzero()[0]
+    if len(rows):
+        anchors = table.i["anchor"].take(rows)
+        f["x"][rows] = f["x"].take(anchors) + f["offset_x"].take(rows)
+        f["y"][rows] = f["y"].take(anchors) + f["offset_y"].take(rows)
+
+
+def expire(run: Run) -> None:
+    table, top = run.table, run.table.top
+    over = table.i["expires"][:top] <= run.tick
+    if run.tick % 8 == 0:
+        mode = run.mode
+        far = np.abs(table.f["x"][:top] - mode.width / 2) > mode.width / 2 + _MARGIN
+        far |= np.abs(table.f["y"][:top] - mode.height / 2) > mode.height / 2 + _MARGIN
+        over |= far & (table.i["role"][:top] == c.SHOT) & (table.i["anchor"][:top] == 0)
+    rows = (over & table.live()).nonzero()[0]
+    if len(rows):
+        run.population.remove(rows)
+
+
+def _pull_pickups(run: Run) -> None:
+    player, table, f = run.player, run.table, run.table.f
+    if player is None or not player.pickup_range:
+        return
+    rows = ((table.i["role"][: table.top] == c.PICKUP) & table.live()).nonzero()[0]
+    dx, dy = np.float32(player.x) - f["x"].take(rows), np.float32(player.y) - f["y"].take(rows)
+    squares = dx * dx + dy * dy
+    # Once caught, a pickup is steered, and speeds up until it arrives.
+    caught = (squares <= player.pickup_range**2) | (table.i["steered"].take(rows) != 0)
+    at = caught.nonzero()[0]
+    if len(at):
+        rows, distance = rows.take(at), np.sqrt(squares.take(at)) + np.float32(1e-3)
+        table.i["steered"][rows] = 1
+        speed = f["speed"][rows] = np.clip(f["speed"].take(rows) + _PULL_GAIN, _PULL_START, 5000)
+        scale = np.minimum(speed / distance, c.RATE)
+        f["vx"][rows], f["vy"][rows] = dx.take(at) * scale, dy.take(at) * scale

@@ -1,0 +1,164 @@
+"""Who is in play. Arrivals, deaths and removals take effect here, between phases of the tick."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from prismcade.core.sim import columns as c
+from prismcade.core.sim.definitions import Gear
+from prismcade.core.sim.dispatch import DEATH, SPAWN
+from prismcade.core.sim.entity import Entity
+from prismcade.core.sim.events import Death, Effect
+from prismcade.core.sim.solids import make_room
+
+if TYPE_CHECKING:
+    from prismcade.core.sim.run import Run
+
+#: Listeners may spawn and kill in turn. What is left after this many rounds waits for next time.
+_ROUNDS = 8
+_STATE = c.INT_AT["state"]
+
+
+class Population:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self.handles: dict[int, Entity] = {}
+        self.arriving: list[int] = []
+        self.wounded = False
+        self.leaving = False
+        count = len(run.kinds.bodies)
+        self.active = [0] * count
+        """How many of each kind are in play, not counting gear on the ground."""
+        self.changed: set[int] = set()
+        self.spawned = [0] * count
+        self.killed = [0] * count
+        self._is_gear = [isinstance(body, Gear) for body in run.kinds.bodies]
+        self._counted: set[int] = set()
+
+    def handle(self, row: int) -> Entity:
+        entity = self.handles.get(row)
+        if entity is None:
+            entity = self.handles[row] = Entity(self._run, row)
+        return entity
+
+    def remove(self, rows: c.Rows) -> None:
+        state = self._run.table.i["state"]
+        rows = rows[(state.take(rows) != c.FREE) & (rows != self._run.director._row)]
+        state[rows] = c.LEAVING
+        self.leaving |= len(rows) > 0
+
+    def remove_sources(self, sources: set[str]) -> None:
+        """Remove the entities of these sources, and those that they spawned."""
+        run, table = self._run, self._run.table
+        kinds = np.array([body.id in sources for body in run.kinds.bodies])
+        makers = np.array([source in sources for source in run.guard.makers])
+        doomed = kinds[table.i["kind"][: table.top]] | makers[table.i["maker"][: table.top]]
+        if run.player is not None and run.player.alive:
+            doomed[run.player._row] = False
+        self.remove(doomed.nonzero()[0])
+
+    def settle(self) -> None:
+        for _ in range(_ROUNDS):
+            if not (self.arriving or self.wounded or self.leaving):
+                return
+            if self.arriving:
+                self._admit()
+            if self.wounded:
+                self._bury()
+            if self.leaving:
+                self._release()
+            self._run.queries.forget()
+
+    def _admit(self) -> None:
+        run, i = self._run, self._run.table.i
+        rows, self.arriving = np.array(self.arriving, np.intp), []
+        make_room(run, rows)
+        for row in rows[i["ears"].take(rows) & SPAWN != 0].tolist():
+            entity = self.handle(row) if i["state"][row] == c.ARRIVING else None
+            if entity is not None:
+                run.dispatch.fire("spawn", None, [entity])
+        rows = rows[i["state"].take(rows) == c.ARRIVING]
+        i["state"][rows] = c.LIVE
+        bodies, scripts, off = run.kinds.bodies, run.scripts.by_content, run.guard.off
+        for row, kind, rank in zip(
+            rows.tolist(), i["kind"].take(rows).tolist(), i["rank"].take(rows).tolist(), strict=True
+        ):
+            self.spawned[kind] += 1
+            if rank or not self._is_gear[kind]:
+                self.active[kind] += 1
+                self.changed.add(kind)
+                self._counted.add(row)
+                if (script := scripts.get(bodies[kind].id)) and script[1].source not in off:
+                    run.scripts.start(self.handle(row), *script)
+        self._announce("spawn", rows[i["rank"].take(rows) == 0] if run.listeners else rows)
+
+    def _bury(self) -> None:
+        run, table, i = self._run, self._run.table, self._run.table.i
+        self.wounded = False
+        rows = ((table.f["health"][: table.top] <= 0) & table.live()).nonzero()[0]
+        if not len(rows):
+            return
+        killers = i["hit_by"].take(rows)
+        ears = i["ears"].take(rows) | i["ears"].take(killers)
+        ears |= i["ears"].take(i["owner"].take(killers))
+        heard = ears & DEATH != 0
+        for row, hit_by in zip(rows[heard].tolist(), killers[heard].tolist(), strict=True):
+            entity = self.handle(row)
+            if entity._i[_STATE] != c.LIVE or entity.health > 0:
+                continue
+            source = self.handle(hit_by) if i["state"][hit_by] != c.FREE else None
+            event = Death(entity, source)
+            run.dispatch.fire("death", event, [entity], gear_of=event.killer)
+            entity.health = (entity.health or 1) if event.cancelled else 0
+            if entity is run.player and not event.cancelled:
+                entity._i[c.INT_AT["hit_by"]] = hit_by
+        rows = rows[(table.f["health"].take(rows) <= 0) & (rows != run.director._row)]
+        for kind in i["kind"].take(rows).tolist():
+            self.killed[kind] += 1
+        self._announce("death", rows)
+        if run.player is not None and run.player.alive and run.player._row in rows:
+            culprit = run.kinds.bodies[i["credit"][i["hit_by"][run.player._row]]]
+            run.finish("lost", f"Defeated by {culprit.name}" if culprit.name else "")
+        self.remove(rows)
+
+    def _release(self) -> None:
+        run, table, i = self._run, self._run.table, self._run.table.i
+        self.leaving = False
+        rows = (i["state"][: table.top] == c.LEAVING).nonzero()[0]
+        for row, kind in zip(rows.tolist(), i["kind"].take(rows).tolist(), strict=True):
+            if row in self._counted:
+                self._counted.remove(row)
+                self.active[kind] -= 1
+                self.changed.add(kind)
+            if entity := self.handles.get(row):
+                self._retire(entity)
+                del self.handles[row]
+        table.release(rows)
+        attached = i["anchor"][: table.top].nonzero()[0]
+        if len(attached):
+            ids = i["id"]
+            loose = ids.take(i["anchor"].take(attached)) != i["anchor_id"].take(attached)
+            loose |= ids.take(i["weapon"].take(attached)) != i["weapon_id"].take(attached)
+            i["anchor"][rows] = c.NOBODY
+            if loose.any():
+                self.remove(attached[loose])
+        if run.player is not None and not run.player.alive:
+            run.finish("lost", "")
+
+    def _retire(self, entity: Entity) -> None:
+        for undo in entity._undo:
+            undo()
+        if entity.held and (holder := entity.owner) and holder.alive:
+            holder._gear = tuple(gear for gear in holder._gear if gear is not entity)
+        entity._undo = ()
+        entity._f, entity._i = list(entity._f), list(entity._i)
+
+    def _announce(self, type: str, rows: c.Rows) -> None:
+        run, table = self._run, self._run.table
+        if not run.listeners:
+            return
+        columns = (table.f["x"], table.f["y"], table.f["radius"], table.i["kind"], table.i["id"])
+        for x, y, radius, kind, id in zip(*(it.take(rows).tolist() for it in columns), strict=True):
+            run.emit(Effect(type, x, y, run.kinds.bodies[kind].id, radius, entity=id))

@@ -1,0 +1,110 @@
+"""Finding entities by label, place and side."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from prismcade.core.sim import columns as c
+
+if TYPE_CHECKING:
+    from prismcade.core.sim.entity import Entity
+    from prismcade.core.sim.run import Run
+
+_MATRIX = 65_536
+_TEAM = c.INT_AT["team"]
+
+
+class Queries:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._sides: dict[int, c.Rows] = {}
+
+    def forget(self) -> None:
+        """Entities have come or gone, or a tick has passed."""
+        self._sides.clear()
+
+    def find(self, label: str, team: str | None) -> c.Rows:
+        """The live rows with a label, on a team if one is given."""
+        run, table = self._run, self._run.table
+        mask = run.kinds.mask(label, run.guard.acting.home).take(table.i["kind"][: table.top])
+        mask &= table.live()
+        if team is not None:
+            if team not in c.TEAMS:
+                raise ValueError(f"a team is one of {', '.join(c.TEAMS)}, not {team!r}")
+            mask &= table.i["team"][: table.top] == c.TEAMS.index(team)
+        return mask.nonzero()[0]
+
+    def near(self, rows: c.Rows, x: float, y: float, radius: float) -> c.Rows:
+        """Those that are out in the world with their centres within a radius, nearest first."""
+        table = self._run.table
+        squares = self._squares(rows, x, y)
+        inside = (squares <= min(radius, 1e9) ** 2).nonzero()[0]
+        rows = rows.take(inside).take(squares.take(inside).argsort(kind="stable"))
+        placed = (table.i["rank"].take(rows) == 0) & (rows != self._run.director._row)
+        found: c.Rows = rows[placed]
+        return found
+
+    def targets(self, team: int) -> c.Rows:
+        """The fighters that a team can aim at. For neutrals, those are the player's side."""
+        table, wanted = self._run.table, c.ENEMY if team == c.PLAYER else c.PLAYER
+        i, top = table.i, table.top
+        rows = self._sides.get(wanted)
+        if rows is None:
+            side = table.live() & (i["team"][:top] == wanted) & (i["role"][:top] == c.FIGHTER)
+            rows = self._sides[wanted] = side.nonzero()[0]
+        if len(rows) == 1:
+            row = rows[0]
+            away = i["hidden"][row] or i["intangible"][row] or i["state"][row] != c.LIVE
+            return rows[:0] if away else rows
+        unseen = i["hidden"].take(rows) | i["intangible"].take(rows)
+        found: c.Rows = rows[(unseen == 0) & (i["state"].take(rows) == c.LIVE)]
+        return found
+
+    def nearest_foe(self, entity: Entity, within: float) -> Entity | None:
+        rows = self.targets(entity._i[_TEAM])
+        if not len(rows):
+            return None
+        best = self._squares(rows, entity.x, entity.y).argmin() if len(rows) > 1 else 0
+        foe = self._run.population.handle(int(rows[best]))
+        return foe if entity.distance_to(foe) - foe.radius <= within else None
+
+    def toward_foes(self, rows: c.Rows) -> tuple[c.Floats, c.Floats, c.Floats]:
+        friendly = self._run.table.i["team"].take(rows) == c.PLAYER
+        friends = np.count_nonzero(friendly)
+        if friends in (0, len(rows)):
+            return self._toward(rows, self.targets(c.PLAYER if friends else c.ENEMY))
+        both = np.empty((3, len(rows)), np.float32)
+        both[:, friendly] = self._toward(rows[friendly], self.targets(c.PLAYER))
+        both[:, ~friendly] = self._toward(rows[~friendly], self.targets(c.ENEMY))
+        return both[0], both[1], both[2]
+
+    def _toward(self, rows: c.Rows, foes: c.Rows) -> tuple[c.Floats, c.Floats, c.Floats]:
+        if not len(foes) or not len(rows):
+            zeros = np.zeros(len(rows), np.float32)
+            return zeros, zeros.copy(), np.full(len(rows), np.inf, np.float32)
+        f = self._run.table.f
+        x, y, foe_x, foe_y = f["x"].take(rows), f["y"].take(rows), f["x"][foes], f["y"][foes]
+        if len(foes) > 1:
+            step = max(1, _MATRIX // len(foes))
+            best = np.concatenate(
+                [
+                    (
+                        (x[at : at + step, None] - foe_x) ** 2
+                        + (y[at : at + step, None] - foe_y) ** 2
+                    ).argmin(axis=1)
+                    for at in range(0, len(rows), step)
+                ]
+            )
+            foe_x, foe_y = foe_x.take(best), foe_y.take(best)
+        dx, dy = foe_x - x, foe_y - y
+        distance = np.sqrt(dx * dx + dy * dy)
+        divisor = np.maximum(distance, np.float32(1e-6))
+        return dx / divisor, dy / divisor, distance
+
+    def _squares(self, rows: c.Rows, x: float, y: float) -> c.Floats:
+        f = self._run.table.f
+        dx, dy = f["x"].take(rows) - np.float32(x), f["y"].take(rows) - np.float32(y)
+        squares: c.Floats = dx * dx + dy * dy
+        return squares

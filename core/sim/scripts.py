@@ -1,0 +1,164 @@
+"""Timers, and scripts: generators that drive one entity each."""
+
+from __future__ import annotations
+
+import heapq
+import inspect
+import itertools
+import weakref
+from collections.abc import Callable, Generator
+from types import GeneratorType
+from typing import TYPE_CHECKING, Any
+
+from prismcade.core.sim.blueprint import Author
+from prismcade.core.sim.columns import ticks
+from prismcade.core.sim.definitions import Script
+from prismcade.core.sim.faults import fault_from
+from prismcade.core.sim.guard import CONTAINED
+
+if TYPE_CHECKING:
+    from prismcade.core.sim.entity import Entity
+    from prismcade.core.sim.run import Run
+    from prismcade.core.sim.world import World
+
+Steps = Generator[Any, Any, Any]
+"""What a script, or a verb that takes time, is. It yields another such generator to run that to
+its end and get its result, a number to sleep for those seconds, or nothing to sleep one tick."""
+
+_PATIENCE = 10_000
+
+
+class Task:
+    """Steps in progress. A verb that runs several things at once keeps a task for each."""
+
+    __slots__ = ("_run", "_stack", "_wake")
+
+    def __init__(self, world: World, steps: Steps) -> None:
+        if not isinstance(steps, GeneratorType):
+            raise TypeError(
+                f"expected something that takes time, such as wait(1) or a function with a "
+                f"`yield` in it, but got {steps!r}"
+            )
+        self._run = world._run
+        self._stack: list[Steps] = [steps]
+        self._wake = self._run.tick
+
+    def advance(self) -> bool:
+        """Run whatever is due in this tick, and say whether there is more to come."""
+        run, stack = self._run, self._stack
+        if run.tick < self._wake:
+            return bool(stack)
+        unclaimed = run.scripts.unclaimed
+        result: Any = None
+        error: Exception | None = None
+        for turn in range(_PATIENCE + len(stack) + 2):
+            if not stack:
+                if error:
+                    raise error
+                return False
+            if turn == _PATIENCE:
+                error = RuntimeError("this loop never waits: add `yield self.wait(...)` to it")
+            try:
+                # An error is thrown up through the callers, so the script's own line is named.
+                step = stack[-1].throw(error) if error else stack[-1].send(result)
+            except StopIteration as stop:
+                stack.pop()
+                result, error = stop.value, None
+                continue
+            except Exception as failure:
+                stack.pop()
+                error = failure
+                continue
+            result = error = None
+            if unclaimed and unclaimed[-1] is step:
+                unclaimed.pop()
+            if unclaimed and (name := run.scripts.forgotten()):
+                error = RuntimeError(f"{name}() takes time, so write `yield self.{name}(...)`")
+            elif isinstance(step, GeneratorType):
+                stack.append(step)
+            else:
+                self._wake = run.tick + (ticks(step) if isinstance(step, int | float) else 1)
+                return True
+        raise error or RuntimeError("this loop never waits")
+
+    def cancel(self) -> None:
+        """Stop at once. Its `finally` blocks run, innermost first."""
+        while self._stack:
+            self._stack.pop().close()
+
+
+class Scripts:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self.by_content: dict[str, tuple[Script, Author]] = dict(run.blueprint.scripts)
+        self.unclaimed: list[Steps] = []
+        self._timers: list[tuple[int, int, Author, Callable[[], object]]] = []
+        self._due: dict[int, list[tuple[Entity, Task, Author]]] = {}
+        self._order = itertools.count()
+        self._current: Task | None = None
+
+    def verb(self, name: str) -> Callable[..., Any] | None:
+        """A script verb by its name; a plugin's own may leave out the namespace."""
+        verbs = self._run.blueprint.script_verbs
+        return verbs.get(f"{self._run.guard.acting.home}:{name}") or verbs.get(name)
+
+    def perform(self, verb: Callable[..., Any], /, *args: Any, **named: Any) -> Any:
+        """Call a verb, and note steps that the script then has to yield."""
+        result = verb(*args, **named)
+        if isinstance(result, GeneratorType) and self._current:
+            self.unclaimed.append(result)
+        return result
+
+    def forgotten(self) -> str:
+        """The name of a verb whose steps were made, never started, and kept nowhere."""
+        unstarted = [
+            (getattr(steps, "__name__", ""), weakref.ref(steps))
+            for steps in self.unclaimed
+            if inspect.getgeneratorstate(steps) == inspect.GEN_CREATED
+        ]
+        self.unclaimed.clear()
+        return next((name for name, steps in unstarted if steps() is None), "")
+
+    def after(self, delay: int, callback: Callable[[], object]) -> None:
+        run = self._run
+        entry = (run.tick + delay, next(self._order), run.guard.acting, callback)
+        heapq.heappush(self._timers, entry)
+
+    def start(self, entity: Entity, script: Script, author: Author) -> None:
+        """Run a script for an entity from the next tick, until either of them ends."""
+        task = self._run.guard.call(author, self._make_task, entity, script)
+        if task:
+            entity._undo += (lambda: self._cancel(task, author),)
+            self._due.setdefault(self._run.tick + 1, []).append((entity, task, author))
+
+    def _make_task(self, entity: Entity, script: Script) -> Task | None:
+        steps = script(entity)
+        # A plain function has done all that it had to.
+        return None if steps is None else Task(self._run.world, steps)
+
+    def run_timers(self) -> None:
+        while self._timers and self._timers[0][0] <= self._run.tick:
+            _, _, author, callback = heapq.heappop(self._timers)
+            self._run.guard.call(author, callback)
+
+    def run_scripts(self) -> None:
+        guard = self._run.guard
+        for entry in self._due.pop(self._run.tick, ()):
+            entity, self._current, author = entry
+            if author.source in guard.off:
+                self._cancel(self._current, author)
+            elif entity.alive and guard.call(author, self._current.advance):
+                self._due.setdefault(self._current._wake, []).append(entry)
+            self.unclaimed.clear()
+        self._current = None
+
+    def _cancel(self, task: Task, author: Author) -> None:
+        # Not through the guard: what a script that is switched off began must still be undone.
+        guard = self._run.guard
+        outer, guard.acting = guard.acting, author
+        try:
+            task.cancel()
+        except CONTAINED as error:
+            guard.fail(fault_from(author.source, error))
+        finally:
+            guard.acting = outer

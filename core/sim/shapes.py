@@ -1,0 +1,105 @@
+"""The narrow phase: whether a shape touches a circle, at any moment of the tick."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from prismcade.core.sim import columns as c
+from prismcade.core.sim.columns import Floats, Mask, Rows, Table
+
+_TINY = np.float32(1e-9)
+_ZERO, _HALF = np.float32(0), np.float32(0.5)
+
+
+def reach(table: Table, rows: Rows) -> Floats:
+    """How far from its place each entity has touched during this tick."""
+    f = table.f
+    result: Floats = f["radius"].take(rows) + travel(table, rows)
+    if np.count_nonzero(table.i["shape"].take(rows)):
+        result += f["length"].take(rows) + _HALF * np.hypot(f["width"][rows], f["height"][rows])
+    return result
+
+
+def travel(table: Table, rows: Rows) -> Floats:
+    f = table.f
+    dx = f["x"].take(rows) - f["prev_x"].take(rows)
+    dy = f["y"].take(rows) - f["prev_y"].take(rows)
+    distance: Floats = np.sqrt(dx * dx + dy * dy)
+    return distance
+
+
+def touches(table: Table, probes: Rows, targets: Rows) -> tuple[Mask, Floats]:
+    """Which pairs touch, and how far apart they began (squared).
+
+    Motion is taken relative to the probe, so nothing tunnels however fast either one is. An arc
+    is tested only where the tick ends.
+    """
+    f = table.f
+    x0, y0, x1, y1 = (
+        f[name].take(targets) - f[name].take(probes) for name in ("prev_x", "prev_y", "x", "y")
+    )
+    size = f["radius"].take(targets)
+    limit = size + f["radius"].take(probes)
+    squares = _to_segment(x0, y0, x1, y1)
+    shapes = table.i["shape"].take(probes)
+    if np.count_nonzero(shapes):
+        if len(at := (shapes == c.RECT).nonzero()[0]):
+            half = f["width"][probes[at]] * _HALF, f["height"][probes[at]] * _HALF
+            squares[at], limit[at] = _to_box(x0[at], y0[at], x1[at], y1[at], *half), size[at]
+        if len(at := (shapes == c.BEAM).nonzero()[0]):
+            squares[at] = _to_beam(table, probes[at], x0[at], y0[at], x1[at], y1[at])
+        if len(at := (shapes == c.ARC).nonzero()[0]):
+            squares[at], limit[at] = _to_arc(table, probes[at], x1[at], y1[at]), size[at]
+    return squares <= limit * limit, x0 * x0 + y0 * y0
+
+
+def _to_segment(x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> Floats:
+    """The squared distance from the origin to a segment."""
+    dx, dy = x1 - x0, y1 - y0
+    along = np.minimum(np.maximum(-(x0 * dx + y0 * dy) / (dx * dx + dy * dy + _TINY), 0), 1)
+    x, y = x0 + along * dx, y0 + along * dy
+    squares: Floats = x * x + y * y
+    return squares
+
+
+def _to_box(
+    x0: Floats, y0: Floats, x1: Floats, y1: Floats, half_x: Floats, half_y: Floats
+) -> Floats:
+    """The squared distance from a segment to a box round the origin."""
+    # Unless they cross, the closest points are an end and the box, or a corner and the segment.
+    ends_x = np.maximum(np.abs(np.array((x0, x1))) - half_x, _ZERO)
+    ends_y = np.maximum(np.abs(np.array((y0, y1))) - half_y, _ZERO)
+    corner_x = np.array((half_x, half_x, -half_x, -half_x))
+    corner_y = np.array((half_y, -half_y, half_y, -half_y))
+    squares: Floats = np.minimum(
+        (ends_x * ends_x + ends_y * ends_y).min(axis=0),
+        _to_segment(x0 - corner_x, y0 - corner_y, x1 - corner_x, y1 - corner_y).min(axis=0),
+    )
+    dx, dy = np.abs(x1 - x0), np.abs(y1 - y0)
+    crosses = (np.abs(x0 + x1) <= 2 * half_x + dx) & (np.abs(y0 + y1) <= 2 * half_y + dy)
+    crosses &= np.abs(x0 * (y1 - y0) - y0 * (x1 - x0)) <= half_x * dy + half_y * dx
+    squares[crosses] = 0
+    return squares
+
+
+def _to_beam(table: Table, beams: Rows, x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> Floats:
+    """Seen along its own direction, a beam is a box with no height."""
+    turn, half = np.radians(table.f["angle"][beams]), table.f["length"][beams] * _HALF
+    cos, sin = np.cos(turn), np.sin(turn)
+    start = x0 * cos + y0 * sin - half, y0 * cos - x0 * sin
+    end = x1 * cos + y1 * sin - half, y1 * cos - x1 * sin
+    return _to_box(*start, *end, half, np.zeros_like(half))
+
+
+def _to_arc(table: Table, arcs: Rows, x: Floats, y: Floats) -> Floats:
+    """Turned back by as much as it lies outside the opening, a point is measured to one edge."""
+    f = table.f
+    outer, band = f["radius"][arcs], f["width"][arcs]
+    inner = np.where(band > 0, np.maximum(outer - band, _ZERO), _ZERO)
+    off = np.abs((np.degrees(np.arctan2(y, x)) - f["angle"][arcs] + 180) % 360 - 180)
+    outside = np.radians(np.maximum(off - f["arc"][arcs] * _HALF, _ZERO))
+    distance = np.hypot(x, y)
+    along, across = distance * np.cos(outside), distance * np.sin(outside)
+    gap = along - np.minimum(np.maximum(along, inner), outer)
+    squares: Floats = gap * gap + across * across
+    return squares

@@ -1,0 +1,117 @@
+"""Solids and the arena's edge: what blocks, and the nearest place that is free."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from prismcade.core.sim import columns as c
+from prismcade.core.sim import shapes
+from prismcade.core.sim.grid import Grid
+
+if TYPE_CHECKING:
+    from prismcade.core.sim.run import Run
+
+_HALF = np.float32(0.5)
+
+
+def way_out(
+    table: c.Table, solids: c.Rows, x: c.Floats, y: c.Floats, radius: c.Floats
+) -> tuple[c.Floats, c.Floats, c.Floats]:
+    """For pairs of a solid and a circle: the unit vector out, and the depth (negative if clear).
+
+    A solid is a rectangle, or else a circle.
+    """
+    f = table.f
+    boxes = table.i["shape"].take(solids) == c.RECT
+    dx, dy = x - f["x"].take(solids), y - f["y"].take(solids)
+    past_x = np.abs(dx) - f["width"].take(solids) * _HALF * boxes
+    past_y = np.abs(dy) - f["height"].take(solids) * _HALF * boxes
+    out_x, out_y = np.maximum(past_x, 0), np.maximum(past_y, 0)
+    gap = np.sqrt(out_x * out_x + out_y * out_y)
+    if np.count_nonzero(gap) < len(gap):
+        # A centre that is inside leaves by the nearest side.
+        inside, sideways = gap == 0, past_x >= past_y
+        out_x[inside], out_y[inside] = sideways[inside], ~sideways[inside]
+        length = np.where(inside, np.float32(1), gap)
+        gap[inside] = np.maximum(past_x, past_y)[inside]
+    else:
+        length = gap
+    depth = radius + f["radius"].take(solids) * ~boxes - gap
+    return np.copysign(out_x / length, dx), np.copysign(out_y / length, dy), depth
+
+
+def block(run: Run, solids: c.Rows, fighters: c.Rows) -> None:
+    """Push fighters out of the solids that they overlap. Those with no player slide round."""
+    table, f = run.table, run.table.f
+    x, y = f["x"].take(fighters), f["y"].take(fighters)
+    out_x, out_y, depth = way_out(table, solids, x, y, f["radius"].take(fighters))
+    depth = np.maximum(depth, 0)
+    # Head-on against a flat side there is nothing to slide with, so they head for the near end.
+    slide = np.minimum(depth, f["speed"].take(fighters) * np.float32(c.STEP))
+    slide *= table.i["team"].take(fighters) != c.PLAYER
+    along = (y - f["y"].take(solids)) * out_x - (x - f["x"].take(solids)) * out_y
+    wish = f["vy"].take(fighters) * out_x - f["vx"].take(fighters) * out_y
+    flat = table.i["shape"].take(solids) == c.RECT
+    slide = np.copysign(slide, np.where(flat & (out_x * out_y == 0), along, wish))
+    np.add.at(f["x"], fighters, out_x * depth - out_y * slide)
+    np.add.at(f["y"], fighters, out_y * depth + out_x * slide)
+
+
+def confine(run: Run, rows: c.Rows) -> None:
+    """Hold entities inside the arena."""
+    f = run.table.f
+    radius = f["radius"].take(rows)
+    for name, size in (("x", run.mode.width), ("y", run.mode.height)):
+        f[name][rows] = np.minimum(np.maximum(f[name].take(rows), radius), size - radius)
+
+
+def free_places(
+    run: Run, x: c.Floats, y: c.Floats, radius: c.Floats, walled: bool
+) -> tuple[c.Floats, c.Floats]:
+    """The nearest places where circles overlap no solid and, if `walled`, lie in the arena."""
+    table, top = run.table, run.table.top
+    in_use = table.i["state"][:top] != c.FREE
+    solids = ((table.i["role"][:top] == c.SOLID) & in_use).nonzero()[0]
+    x, y = x.copy(), y.copy()
+    # Leaving one solid may lead into another, or out of the arena: later tries step further.
+    for attempt in range(12):
+        if walled:
+            x = np.minimum(np.maximum(x, radius), run.mode.width - radius)
+            y = np.minimum(np.maximum(y, radius), run.mode.height - radius)
+        if not len(solids):
+            break
+        grid = Grid(x, y, radius)
+        near, at = grid.touching(
+            table.f["x"].take(solids), table.f["y"].take(solids), shapes.reach(table, solids)
+        )
+        if not len(at):
+            break
+        at = grid.order.take(at)
+        out_x, out_y, depth = way_out(table, solids.take(near), x[at], y[at], radius[at])
+        stuck = depth > 0.01
+        if not stuck.any():
+            break
+        at, depth = at[stuck], depth[stuck]
+        if attempt < 2:
+            x[at], y[at] = x[at] + out_x[stuck] * depth, y[at] + out_y[stuck] * depth
+        else:
+            step = (radius[at] + depth) * (attempt - 1)
+            x[at], y[at] = (
+                x[at] + step * np.cos(attempt * 2.4),
+                y[at] + step * np.sin(attempt * 2.4),
+            )
+    return x, y
+
+
+def make_room(run: Run, rows: c.Rows) -> None:
+    """Move arriving fighters and pickups to the nearest free place."""
+    table, f = run.table, run.table.f
+    role = table.i["role"].take(rows)
+    rows = rows[((role == c.FIGHTER) | (role == c.PICKUP)) & (table.i["phasing"].take(rows) == 0)]
+    if len(rows):
+        walled = run.mode.walls == "all"
+        x, y = free_places(run, f["x"][rows], f["y"][rows], f["radius"][rows], walled)
+        f["x"][rows] = f["prev_x"][rows] = x
+        f["y"][rows] = f["prev_y"][rows] = y

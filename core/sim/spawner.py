@@ -1,0 +1,158 @@
+"""Fills rows for new entities. They enter play when the population next settles."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from prismcade.core.sim import columns as c
+from prismcade.core.sim.definitions import Gear
+from prismcade.core.sim.events import checked
+from prismcade.core.sim.faults import UsageError
+from prismcade.core.sim.group import safe
+from prismcade.core.sim.verbs import verb_author
+
+if TYPE_CHECKING:
+    from prismcade.core.sim.entity import Entity
+    from prismcade.core.sim.run import Run
+
+_I, _F = c.INT_AT, c.FLOAT_AT
+
+
+class Spawner:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self.serial = 0
+
+    def one(
+        self, kind: int, values: Mapping[str, float], by: Entity | None = None, attach: bool = False
+    ) -> Entity | None:
+        run, table = self._run, self._run.table
+        numbers = {run.stats.name(name): checked(name, value) for name, value in values.items()}
+        if not kind or not (row := table.claim()):
+            return None
+        table.floats[:, row], table.ints[:, row] = run.kinds.template(kind)
+        table.clock[row] = 0
+        entity = run.population.handle(row)
+        cells, self.serial = entity._f, self.serial + 1
+        entity._i[_I["id"]] = self.serial
+        links, factors = self._inheritance(kind, by, attach)
+        for name, link in links.items():
+            entity._i[_I[name]] = link
+        for name, value in numbers.items():
+            run.stats.assign(entity, name, value)
+        for name, factor in factors.items():
+            run.stats.assign(entity, name, entity[name] * factor)
+        if "anchor" in links:
+            cells[_F["offset_x"]] = entity.x - float(table.f["x"][links["anchor"]])
+            cells[_F["offset_y"]] = entity.y - float(table.f["y"][links["anchor"]])
+        elif entity._i[_I["role"]] == c.SHOT and "vx" not in numbers and "vy" not in numbers:
+            turn = math.radians(entity.angle)
+            cells[_F["vx"]] = entity.speed * math.cos(turn)
+            cells[_F["vy"]] = entity.speed * math.sin(turn)
+        run.population.arriving.append(row)
+        return entity
+
+    def many(self, kind: int, values: Mapping[str, ArrayLike], by: Entity | None) -> c.Rows:
+        run, table, f = self._run, self._run.table, self._run.table.f
+        names = [run.stats.name(name) for name in values]
+        arrays = [
+            safe(name, value, table.fields[name])
+            for name, value in zip(names, values.values(), strict=True)
+        ]
+        count = np.broadcast(*arrays).size
+        if any(array.ndim > 1 for array in arrays):
+            raise ValueError("give each field as one number, or as a flat array")
+        rows = table.claim_many(count if kind else 0)
+        if not len(rows):
+            return rows
+        floats, ints = (row.copy() for row in run.kinds.template(kind))
+        links, factors = self._inheritance(kind, by, attach=False)
+        for name, link in links.items():
+            ints[_I[name]] = link
+        table.floats[:, rows], table.ints[:, rows] = floats[:, None], ints[:, None]
+        table.clock[rows] = 0
+        table.i["id"][rows] = np.arange(self.serial + 1, self.serial + 1 + len(rows))
+        self.serial += len(rows)
+        for name, array in zip(names, arrays, strict=True):
+            f[name][rows] = array[: len(rows)] if array.ndim else array
+        for name, factor in factors.items():
+            f[name][rows] = np.minimum(f[name][rows] * factor, table.fields[name].high)
+        if "max_health" in names and "health" not in names:
+            f["health"][rows] = f["max_health"][rows]
+        f["prev_x"][rows], f["prev_y"][rows] = f["x"][rows], f["y"][rows]
+        if ints[_I["role"]] == c.SHOT and "vx" not in names and "vy" not in names:
+            turn, speed = np.radians(f["angle"][rows]), f["speed"][rows]
+            f["vx"][rows], f["vy"][rows] = speed * np.cos(turn), speed * np.sin(turn)
+        run.population.arriving += rows.tolist()
+        return rows
+
+    def _inheritance(
+        self, kind: int, by: Entity | None, attach: bool
+    ) -> tuple[dict[str, int], dict[str, float]]:
+        """What a new entity takes from the moment and from its spawner: cells, and factors."""
+        run, body = self._run, self._run.kinds.bodies[kind]
+        cells = {
+            "born": run.tick,
+            "maker": run.guard.maker(),
+            "ears": int(run.dispatch.kind_ears[kind]),
+        }
+        if body.lifetime:
+            cells["expires"] = run.tick + c.ticks(body.lifetime)
+        if by is None or by is run.director:
+            return cells, {}
+        anchor = (by.owner if by.held else by) if attach else None
+        for link, other in (("owner", by._fighter()), ("weapon", by.weapon), ("anchor", anchor)):
+            if other is not None:
+                cells[link], cells[f"{link}_id"] = other._row, other.id
+        if body.role in ("shot", "fighter", "none"):
+            cells["team"] = by._i[_I["team"]]
+        if body.role != "fighter" or by.weapon:
+            cells["credit"] = by._i[_I["credit"]]
+        return cells, {"power": by.power}
+
+    def give(self, holder: Entity, id: str, ranks: int) -> Entity | None:
+        run = self._run
+        content = run.kinds.find(id)
+        if content is None or not holder.alive:
+            return None
+        if not isinstance(content, Gear):
+            raise UsageError(f"'{content.id}' is a {content.kind}, which cannot be held")
+        ranks = int(checked("ranks", ranks))
+        gear = next((it for it in holder.gear if it.content is content), None)
+        before = gear.rank if gear else 0
+        if gear is None and ranks > 0:
+            gear = self._hand_over(holder, content)
+        if gear is None:
+            return None
+        rank = max(0, min(content.max_rank, before + ranks))
+        if rank == 0:
+            gear.remove()
+        elif rank != before:
+            gear._i[_I["rank"]] = rank
+            for name, step in content.per_rank.items():
+                run.stats.track(gear, name).base += step * (rank - max(1, before))
+                run.stats.refresh(gear, name)
+            for name, verb in content.verbs:
+                run.guard.call(verb_author(content, name), verb.equip, run.world, gear)
+        return gear
+
+    def _hand_over(self, holder: Entity, content: Gear) -> Entity | None:
+        run = self._run
+        gear = self.one(run.kinds.index[content.id], {"x": holder.x, "y": holder.y})
+        if gear is None:
+            return None
+        cells = {"role": c.NO_ROLE, "rank": 1, "team": holder._i[_I["team"]], "expires": c.NEVER}
+        cells |= dict.fromkeys(("owner", "anchor"), holder._row)
+        cells |= dict.fromkeys(("owner_id", "anchor_id"), holder.id)
+        for name, value in cells.items():
+            gear._i[_I[name]] = value
+        holder._gear += (gear,)
+        holder._i[_I["ears"]] |= gear._i[_I["ears"]]
+        for name in run.stats.shared:
+            run.stats.refresh(gear, name)
+        return gear

@@ -1,0 +1,237 @@
+"""The world as plugins see it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from prismcade.core.sim import columns as c
+from prismcade.core.sim.definitions import Content, Mode, Script, Team
+from prismcade.core.sim.entity import Entity, pack_tint
+from prismcade.core.sim.events import Effect, LevelUp, checked
+from prismcade.core.sim.faults import did_you_mean
+from prismcade.core.sim.group import Group
+from prismcade.core.sim.inputs import Input, Option, Prompt, PromptStyle
+from prismcade.core.sim.solids import free_places
+
+if TYPE_CHECKING:
+    from prismcade.core.sim.run import Run
+
+_LOOKS = ("burst", "ripple", "text", "shake", "flash")
+_LOG_LINES = 10_000
+
+
+class World:
+    """One run. An id may leave out the namespace of the code that writes it.
+
+    A label is a content id, a kind (`enemy`) or a tag; an empty one means everything.
+    """
+
+    __slots__ = ("_run", "_score", "input", "random", "rng", "state")
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._score = 0.0
+        self.input = Input(run.mode.actions)
+        """What the player is doing in this tick."""
+        self.random = Random(run.options.seed)
+        """The run's randomness. Use no other, or replays will differ."""
+        self.rng = np.random.default_rng(run.options.seed % 2**64)
+        """The same for arrays: a NumPy generator."""
+        self.state: dict[Any, Any] = {}
+        """Anything that plugins want to remember. Start keys with your namespace."""
+
+    @property
+    def mode(self) -> Mode:
+        """The mode being played. Its `width` and `height` are the arena's."""
+        return self._run.mode
+
+    @property
+    def player(self) -> Entity:
+        """The player's entity. It exists from the `start` hook on."""
+        if self._run.player is None:
+            raise RuntimeError("there is no player before the `start` hook")
+        return self._run.player
+
+    @property
+    def seed(self) -> int:
+        """The number that the run's randomness began from."""
+        return self._run.options.seed
+
+    @property
+    def tick(self) -> int:
+        """How many ticks have run. There are 60 in a second."""
+        return self._run.tick
+
+    @property
+    def time(self) -> float:
+        """The run's clock in seconds, which `--start-at` sets ahead."""
+        return self._run.tick / c.RATE + self._run.options.start_at
+
+    @property
+    def score(self) -> float:
+        """The player's score. Add to it."""
+        return self._score
+
+    @score.setter
+    def score(self, value: float) -> None:
+        self._score = checked("score", value)
+
+    @property
+    def outcome(self) -> str:
+        """`won`, `lost` or `timeout`; empty while it is open."""
+        return self._run.outcome
+
+    @property
+    def prompt(self) -> Prompt | None:
+        """The question that the run is waiting on, if any."""
+        return self._run.prompts[0][0] if self._run.prompts else None
+
+    def content(self, id: str) -> Content | None:
+        """The content with an id; None if it is switched off."""
+        return self._run.kinds.find(id)
+
+    def pool(self, name: str) -> list[tuple[Content, float]]:
+        """What `appears` has put in one of this mode's pools by now, with the weights."""
+        return self._run.kinds.pool(name, self.time)
+
+    def spawn(
+        self,
+        id: str,
+        x: float,
+        y: float,
+        by: Entity | None = None,
+        attach: bool = False,
+        **fields: float,
+    ) -> Entity | None:
+        """Add an entity, which enters play when this phase of the tick ends.
+
+        It takes its side and power from `by`; with `attach` it also follows that one, and goes
+        with it. A shot flies along its `angle`. None if the id is off, or the world is full.
+        """
+        kind = self._run.kinds.spawnable(id)
+        return self._run.spawner.one(kind, {"x": x, "y": y, **fields}, by, attach)
+
+    def spawn_many(
+        self, id: str, x: ArrayLike, y: ArrayLike, by: Entity | None = None, **fields: ArrayLike
+    ) -> Group:
+        """Add many entities at once. Each value is one number for all, or an array."""
+        kind = self._run.kinds.spawnable(id)
+        return Group(self._run, self._run.spawner.many(kind, {"x": x, "y": y, **fields}, by))
+
+    def group(self, label: str = "", team: Team | None = None) -> Group:
+        """The entities in play that have a label, as arrays."""
+        return Group(self._run, self._run.queries.find(label, team))
+
+    def find(self, label: str = "", team: Team | None = None) -> list[Entity]:
+        """The entities in play that have a label."""
+        return list(self.group(label, team))
+
+    def count(self, label: str = "", team: Team | None = None) -> int:
+        """How many entities in play have a label."""
+        return len(self._run.queries.find(label, team))
+
+    def within(
+        self, x: float, y: float, radius: float, label: str = "", team: Team | None = None
+    ) -> list[Entity]:
+        """Those whose centres are within a radius of a place, nearest first."""
+        queries = self._run.queries
+        return list(Group(self._run, queries.near(queries.find(label, team), x, y, radius)))
+
+    def nearest(
+        self, x: float, y: float, label: str = "", team: Team | None = None
+    ) -> Entity | None:
+        """The closest one that is not hidden."""
+        queries = self._run.queries
+        rows = queries.find(label, team)
+        rows = queries.near(rows[self._run.table.i["hidden"][rows] == 0], x, y, math.inf)
+        return self._run.population.handle(int(rows[0])) if len(rows) else None
+
+    def free_place(self, x: float, y: float, radius: float = 16) -> tuple[float, float]:
+        """The nearest place in the arena where a circle overlaps no solid."""
+        given = (np.array([checked("a place", it)], np.float32) for it in (x, y, radius))
+        xs, ys = free_places(self._run, *given, walled=True)
+        return float(xs[0]), float(ys[0])
+
+    def hurt(self, target: Entity, amount: float, steady: bool = False) -> float:
+        """Deal damage that comes from no entity, through `attack`. Returns the health lost."""
+        return self._run.damage.attack(None, target, checked("amount", amount), steady)
+
+    def level_up(self, entity: Entity, cards: Sequence[str] = ()) -> list[str] | None:
+        """Raise a level through the `level_up` hook. Gives the cards to offer; None if denied."""
+        event = LevelUp(entity, int(entity.level) + 1, list(cards))
+        self._run.dispatch.fire("level_up", event, [entity])
+        if event.cancelled:
+            return None
+        entity.level += 1
+        self._run.emit(Effect("level_up", entity.x, entity.y, entity.content.id, entity.level))
+        return event.cards
+
+    def after(self, seconds: float, callback: Callable[[], object]) -> None:
+        """Call a function once, later."""
+        self._run.scripts.after(c.ticks(seconds), callback)
+
+    def run(self, entity: Entity, script: Script) -> None:
+        """Start another script for an entity, from the next tick. It ends with the entity."""
+        if entity.alive:
+            self._run.scripts.start(entity, script, self._run.guard.acting)
+
+    def ask(
+        self,
+        title: str,
+        options: Sequence[Option],
+        then: Callable[[int], object] | None = None,
+        text: str = "",
+        style: PromptStyle = "cards",
+    ) -> None:
+        """Pause after this tick until the player picks an option; `then` gets its index."""
+        if not options or not all(isinstance(option, Option) for option in options):
+            raise ValueError("a prompt needs a list of one or more Option")
+        prompt = Prompt(str(title), tuple(options), str(text), style)
+        self._run.prompts.append((prompt, then, self._run.guard.acting))
+
+    def win(self, cause: str = "", go_on: bool = False) -> None:
+        """The player has won. With `go_on` the run continues, and counts as won however it ends."""
+        self._run.finish("won", cause, over=not go_on)
+
+    def lose(self, cause: str = "") -> None:
+        """End the run. The cause is shown with the results."""
+        self._run.finish("lost", cause)
+
+    def effect(
+        self,
+        type: Literal["burst", "ripple", "text", "shake", "flash"],
+        x: float = 0,
+        y: float = 0,
+        size: float = 1,
+        color: str = "",
+        text: str = "",
+    ) -> None:
+        """Show something. `size` is a radius, or for `shake` and `flash` a strength up to 1."""
+        if type not in _LOOKS:
+            raise ValueError(f"there is no effect '{type}'.{did_you_mean(str(type), _LOOKS)}")
+        pack_tint(color)
+        place = checked("x", x), checked("y", y)
+        self._run.emit(Effect(type, *place, "", checked("size", size), color, str(text)))
+
+    def sound(self, id: str, volume: float = 1) -> None:
+        """Play a sound."""
+        if sound := self.content(id):
+            self._run.emit(Effect("sound", id=sound.id, amount=checked("volume", volume)))
+
+    def notice(self, text: str, color: str = "", seconds: float = 2.5) -> None:
+        """Show a banner."""
+        pack_tint(color)
+        self._run.emit(
+            Effect("notice", amount=checked("seconds", seconds), color=color, text=str(text))
+        )
+
+    def log(self, text: object) -> None:
+        """Add a line to the run's log, which `sim` prints."""
+        if len(self._run.log) < _LOG_LINES:
+            self._run.log.append(str(text))
