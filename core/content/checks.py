@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from prismcade.core.content import shapes
 from prismcade.core.content.documents import INVALID
-from prismcade.core.content.files import Keys
+from prismcade.core.content.files import FileError, Keys
 from prismcade.core.content.names import Names, Unknown
 from prismcade.core.content.report import Origin, Report
 from prismcade.core.content.shapes import Shape, expected, plain, shown
@@ -119,6 +120,13 @@ class Checker:
                     self.fail(keys, f"The key '{name}' is missing: {expected(shape.keys[name])}.")
         return cleaned
 
+    def _check_file(self, path: str, keys: Keys) -> None:
+        try:
+            if warning := self.names.check_media(Path(path)):
+                self.report.warn(self.origin, keys, warning)
+        except FileError as error:
+            raise UserError(f"{Path(path).name}: {error.reason}") from None
+
     def _text(self, shape: shapes.Text, text: str, keys: Keys) -> str:
         source = self.origin.source
         match shape.mark:
@@ -128,6 +136,8 @@ class Checker:
                 self.uses.setdefault(text.partition(":")[0], keys)
             case Asset(type=type):
                 text = self.names.asset(type, text, self.origin)
+                if not source.stock:
+                    self._check_file(text, keys)
             case Form(name=form):
                 text = self.names.form(form, text, source)
         return self.names.tag(text, source) if shape.tag else text

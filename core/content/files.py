@@ -130,7 +130,7 @@ def _explain(message: str, text: str, file: Path | str) -> FileError:
     place = _PLACE.search(message)
     line = int(place[1]) if place and place[1] else len(lines)
     written = lines[line - 1]
-    if re.search("[“”‘’„]", written):
+    if re.search("[\u2018-\u201e]", written):
         hint = ' Use straight quotes ("), not curly ones.'
     elif re.match(r"""\s*\[[^"'\]]*:""", written):
         hint = ' An id with a colon needs quotes: [patch."game:name"].'

@@ -1,5 +1,6 @@
 """Resolves the ids, paths, tags and other names that content is written with."""
 
+import functools
 import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
@@ -8,6 +9,7 @@ import attrs
 
 from prismcade.core.content.controls import CONTROLS
 from prismcade.core.content.documents import Definition, Documents, registered
+from prismcade.core.content.media import check_media
 from prismcade.core.content.paths import Finder
 from prismcade.core.content.report import Origin
 from prismcade.core.content.shapes import shown
@@ -49,6 +51,7 @@ class Names:
             self.definitions.update(each.definitions)
         self._unknowable = {*failed, *(each.source.name for each in documents if not each.whole)}
         self._finder = Finder()
+        self.check_media = functools.cache(check_media)
         self._bare_tags = set(kinds)
         for definition in self.definitions.values():
             if definition.origin.source.stock:

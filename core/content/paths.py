@@ -8,6 +8,8 @@ from pathlib import Path
 
 from prismcade.core.sim.faults import UserError, did_you_mean
 
+_JUNK = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r")
+
 
 def true_name(name: str) -> str:
     """A file's name as its author typed it, whatever the locale and the file system did to it."""
@@ -22,6 +24,16 @@ def fold(name: str) -> str:
     return true_name(name).casefold()
 
 
+def system_name(name: str) -> str:
+    """A name to create a file under: UTF-8 on disk, even where the locale knows only ASCII."""
+    return os.fsdecode(name.encode())
+
+
+def is_junk(name: str) -> bool:
+    """Whether a file or folder is something that a system or a tool left behind."""
+    return name.startswith(".") or name.lower() in _JUNK
+
+
 class Finder:
     """Looks paths up without regard to case, accents' encoding or the direction of slashes."""
 
@@ -29,7 +41,7 @@ class Finder:
         self._listings: dict[Path, dict[str, list[str]]] = {}
 
     def find(self, written: str, folders: Sequence[Path], within: Path | None) -> Path:
-        """The file in the first folder that has it. Raises UserError, also if it leaves `within`."""
+        """The file in the first folder that has it, inside `within`. Raises UserError."""
         text = written.replace("\\", "/")
         leaves = UserError(f"'{written}' leaves the pack. Name a file inside the pack's folder.")
         if re.match(r"/|[A-Za-z]:", text):
@@ -59,7 +71,8 @@ class Finder:
             listing = self._listings[folder] = {}
             try:
                 for entry in sorted(os.listdir(folder)):  # noqa: PTH208
-                    listing.setdefault(fold(entry), []).append(entry)
+                    if not is_junk(entry):
+                        listing.setdefault(fold(entry), []).append(entry)
             except OSError:
                 pass
         if not (found := self._listings[folder].get(fold(name))):

@@ -1,0 +1,1 @@
+"""Mod packs: reading, ordering and installing them."""

@@ -1,0 +1,174 @@
+"""Finds the packs that the player has, and picks those for a run."""
+
+import functools
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+from typing import Literal
+
+import attrs
+
+from prismcade.core.content.paths import is_junk, true_name
+from prismcade.core.content.source import Source
+from prismcade.core.modding.packs.manifest import PackError
+from prismcade.core.modding.packs.order import arrange
+from prismcade.core.modding.packs.pack import Pack, read_pack
+from prismcade.core.modding.packs.state import FOLDER, State
+from prismcade.core.sim.faults import Fault, did_you_mean
+
+STOCK = Path(__file__).parents[3] / "mods"
+
+Place = Literal["stock", "installed", "copied", "given"]
+"""`copied` is put in the mods folder by hand; `given` is named by its path, for one run."""
+
+
+@attrs.frozen
+class Found:
+    """A pack, or what is wrong with it."""
+
+    id: str
+    place: Place
+    path: Path
+    pack: Pack | None
+    faults: tuple[Fault, ...] = ()
+
+
+@attrs.frozen
+class Selection:
+    """The packs of one run."""
+
+    packs: Mapping[str, Pack]
+    sources: tuple[Source, ...]
+    """In load order."""
+    absent: frozenset[str]
+    """Those that were asked for, but are broken or disabled for this run."""
+    faults: tuple[Fault, ...]
+    warnings: tuple[Fault, ...]
+
+    def relabel(self, faults: Iterable[Fault]) -> list[Fault]:
+        """Faults that name a pack's zip, not the scratch folder that it was unpacked in."""
+        return [self.packs[f.source].relabel(f) if f.source in self.packs else f for f in faults]
+
+
+class Shelf:
+    """The packs in one state of the player's home. Each is read once, when it is first wanted."""
+
+    def __init__(self, state: State, provided: Mapping[str, str]) -> None:
+        """`provided` has the version of each plugin, whose names no pack may take."""
+        self.state, self.provided = state, provided
+        self._stock = {path.parent.name: path.parent for path in sorted(STOCK.glob("*/mod.toml"))}
+        self._installed = state.installed()
+        self._found: dict[str, Found] = {}
+
+    def ids(self) -> list[str]:
+        return sorted({*self._stock, *self._installed, *self._copied})
+
+    def find(self, id: str) -> Found | None:
+        if id not in self._found:
+            if id in self._installed:
+                self._found[id] = self.read(self._installed[id], "installed", id)
+            elif id in self._copied:
+                self._found[id] = self._copied[id]
+            elif id in self._stock:
+                self._found[id] = self.read(self._stock[id], "stock", id)
+        return self._found.get(id)
+
+    def read(self, path: Path, place: Place, id: str = "", scratch: Path | None = None) -> Found:
+        try:
+            pack = read_pack(path, scratch=scratch)
+        except PackError as error:
+            id = id or error.faults[0].source
+            faults = tuple(attrs.evolve(fault, source=id) for fault in error.faults)
+            return Found(id, place, path, None, faults)
+        id = id or pack.id
+        if pack.id != id:
+            problem = f"Its id has changed to '{pack.id}'. Remove it and install it again."
+        elif id in self.provided:
+            problem = f"The id '{id}' is the namespace of a game or plugin. Choose another."
+        elif id.startswith("prismcade_") and not pack.root.is_relative_to(STOCK):
+            problem = "Ids that begin with 'prismcade_' are reserved. Choose another."
+        else:
+            return Found(id, place, path, pack)
+        # The fault must not carry a game's name, or the game would be taken for broken.
+        name = id if id not in self.provided else true_name(pack.origin.name) + " (pack)"
+        return Found(
+            name, place, path, None, (Fault(name, str(pack.origin / "mod.toml"), 0, problem),)
+        )
+
+    @functools.cached_property
+    def _copied(self) -> dict[str, Found]:
+        found = [
+            self.read(path, "copied")
+            for path in sorted(self.state.folder.glob("*"))
+            if not is_junk(path.name) and not FOLDER.fullmatch(path.name)
+            if path.is_dir() or path.suffix.lower() == ".zip"
+        ]
+        return {each.id: each for each in found}
+
+    def select(
+        self,
+        ids: Iterable[str],
+        given: Iterable[Found] = (),
+        *,
+        disabled: Collection[str] = (),
+        choices: bool = True,
+    ) -> Selection:
+        """Order packs of the shelf, and others that take the place of any with the same id.
+
+        Without `choices`, the player's settings and winners are left out.
+        """
+        faults: list[Fault] = []
+        warnings: list[Fault] = []
+        wanted: dict[str, Found] = {}
+        for each in given:
+            first = wanted.setdefault(each.id, each)
+            if first.pack and each.pack and first.pack.hash != each.pack.hash:
+                message = f"Two packs with this id were given: {first.path} and {each.path}."
+                wanted[each.id] = attrs.evolve(
+                    each, pack=None, faults=(Fault(each.id, "", 0, message),)
+                )
+            elif each.faults and each is not first:
+                wanted[each.id] = attrs.evolve(each, faults=first.faults + each.faults)
+        for id in ids:
+            if id not in wanted and id not in disabled and (found := self.find(id)):
+                wanted[found.id] = found
+        packs = {id: each.pack for id, each in wanted.items() if each.pack}
+        absent = {id for id in disabled if ":" not in id and id not in self.provided}
+        while gone := [
+            id
+            for id, pack in packs.items()
+            if id in absent or not absent.isdisjoint(pack.manifest.requires)
+        ]:
+            for id in gone:
+                if id not in absent:
+                    cause = min(absent.intersection(packs[id].manifest.requires))
+                    warnings.append(Fault(id, "", 0, f"It is off, as it requires {cause}."))
+                del packs[id]
+            absent.update(gone)
+        faults += [f for id in sorted(wanted) if id not in absent for f in wanted[id].faults]
+
+        def why_absent(id: str) -> str:
+            if id in wanted:
+                return "failed to load."
+            if id in self.ids():
+                return f"is not enabled. Run: prismcade mod enable {id}"
+            hint = did_you_mean(id, [*self.ids(), *self.provided, *wanted])
+            return f"is not installed.{hint if hint.endswith('?') else ''}"
+
+        order, refused = arrange(
+            [pack.manifest for pack in packs.values()], self.provided, why_absent
+        )
+        for id, reasons in sorted(refused.items()):
+            faults += [Fault(id, str(packs[id].origin / "mod.toml"), 0, each) for each in reasons]
+        wins: dict[str, list[str]] = {}
+        for key, winner in self.state.winners.items() if choices else ():
+            wins.setdefault(winner, []).append(key)
+        return Selection(
+            packs={id: packs[id] for id in order},
+            sources=tuple(
+                packs[id].source(self.state.settings(id) if choices else {}, wins.get(id, ()))
+                for id in order
+            ),
+            absent=frozenset({*absent, *wanted}.difference(order)),
+            faults=tuple(faults),
+            warnings=(*warnings, *(warning for id in order for warning in packs[id].warnings)),
+        )

@@ -1,0 +1,166 @@
+"""The file that says which packs are installed and on. Replacing it is what commits a change."""
+
+import contextlib
+import itertools
+import os
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from prismcade.core.content.files import FileError, read_toml
+from prismcade.core.content.shapes import shown
+from prismcade.core.sim.faults import Fault, UserError
+
+FORMAT = 1
+#: An installed pack's folder. An upgrade gets the next number, beside the old one.
+FOLDER = re.compile(r"([a-z][a-z0-9_-]*)@([0-9]{1,9})")
+
+
+class State:
+    """The player's choices. Keys that this version does not know are kept as they are."""
+
+    def __init__(self, home: Path) -> None:
+        self.file = home / "mods.toml"
+        self.folder = home / "mods"
+        self.warnings: list[Fault] = []
+        self._backup = home / "mods.toml.bak"
+        self._damaged = False
+        self._data = self._load()
+        self.packs: dict[str, dict[str, Any]] = self._data.setdefault("packs", {})
+        """By id: `folder` if it is installed, `enabled` and `settings`."""
+        self.winners: dict[str, str] = self._data.setdefault("winners", {})
+        self.off: list[str] = self._data.setdefault("off", [])
+        """Ids of content, and names of plugins, that are switched off for good."""
+
+    def enabled(self) -> list[str]:
+        return sorted(id for id, entry in self.packs.items() if entry.get("enabled"))
+
+    def settings(self, id: str) -> dict[str, Any]:
+        return dict(self.packs.get(id, {}).get("settings", {}))
+
+    def installed(self) -> dict[str, Path]:
+        return {id: self.folder / e["folder"] for id, e in self.packs.items() if "folder" in e}
+
+    def numbered_folders(self) -> list[tuple[str, int, Path]]:
+        """Every folder that an install made, with its id and number, oldest first."""
+        paths = self.folder.glob("*@*")
+        return sorted((m[1], int(m[2]), p) for p in paths if (m := FOLDER.fullmatch(p.name)))
+
+    def check_writable(self) -> None:
+        if self._data["format"] > FORMAT:
+            raise UserError(f"{self.file} is from a newer Prismcade, so this one leaves it alone.")
+
+    def save(self) -> None:
+        """Raises OSError, and then the file is as it was."""
+        data = tomli_w.dumps(self._data).encode(errors="replace")
+        if self._damaged:
+            names = (self.file.with_name(f"mods.toml.damaged-{n}") for n in itertools.count(1))
+            self.file.rename(next(name for name in names if not name.exists()))
+            self._damaged = False
+        _replace(self.file, data)
+        with contextlib.suppress(OSError):
+            _replace(self._backup, data)
+
+    def _load(self) -> dict[str, Any]:
+        if os.path.exists(self.file):  # noqa: PTH110 (Path.exists raises in an unreadable folder)
+            try:
+                return _read(self.file)
+            except FileError as error:
+                self._damaged = True
+                message = f"{error.reason} The list of packs was recovered without it."
+                self.warnings.append(Fault("prismcade", error.file, error.line, message))
+        try:
+            data = _read(self._backup)
+        except FileError:
+            data = {"format": FORMAT}
+        # The folders are the truth now: a pack that the backup missed must not be swept away.
+        packs = data.setdefault("packs", {})
+        for entry in packs.values():
+            if entry.pop("folder", None) and not entry.get("enabled"):
+                entry["enabled"] = False
+        for id, _, path in self.numbered_folders():
+            packs.setdefault(id, {"enabled": True})["folder"] = path.name
+        return data
+
+
+def _read(path: Path) -> dict[str, Any]:
+    data = read_toml(path)
+    packs, winners, off = data.get("packs", {}), data.get("winners", {}), data.get("off", [])
+    sound = {
+        "format": type(data.get("format")) is int,
+        "packs": isinstance(packs, dict) and all(map(_is_entry, packs.values())),
+        "winners": isinstance(winners, dict) and all(isinstance(v, str) for v in winners.values()),
+        "off": isinstance(off, list) and all(isinstance(id, str) for id in off),
+    }
+    if all(sound.values()):
+        return data
+    if sound["format"] and data["format"] > FORMAT:
+        return {"format": data["format"]}
+    key = next(key for key, good in sound.items() if not good)
+    raise FileError(path, f"The key {shown(key)} is missing or damaged.")
+
+
+def _is_entry(entry: object) -> bool:
+    return (
+        isinstance(entry, dict)
+        and isinstance(entry.get("enabled", False), bool)
+        and isinstance(entry.get("settings", {}), dict)
+        and (
+            "folder" not in entry
+            or (isinstance(entry["folder"], str) and bool(FOLDER.fullmatch(entry["folder"])))
+        )
+    )
+
+
+def _replace(path: Path, data: bytes) -> None:
+    draft = path.with_name(f"{path.name}.new")
+    try:
+        draft.write_bytes(data)
+        flush(draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    flush(path.parent)
+
+
+def flush(path: Path) -> None:
+    """Get a file, or a folder's list of files, onto the disk."""
+    if not path.is_dir():
+        with path.open("rb+") as file:
+            os.fsync(file.fileno())
+        return
+    # Windows and some network drives cannot do this for a folder.
+    with contextlib.suppress(OSError):
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+@contextlib.contextmanager
+def locked(home: Path) -> Iterator[None]:
+    """Keep other commands out. The system lets go of the lock if this process is killed."""
+    (home / "mods").mkdir(parents=True, exist_ok=True)
+    with (home / "mods" / ".lock").open("ab") as file:
+        if sys.platform == "win32":
+            import errno
+            import msvcrt
+
+            while True:
+                try:
+                    msvcrt.locking(file.fileno(), msvcrt.LK_LOCK, 1)
+                    break
+                except OSError as error:
+                    # It gives up after ten seconds, and a large install may take longer.
+                    if error.errno != errno.EDEADLOCK:
+                        raise
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX)
+        yield
