@@ -1,0 +1,40 @@
+"""What packs are loaded on top of: the plugins' content, kinds, verbs and fields."""
+
+from collections.abc import Collection, Mapping
+
+import attrs
+
+from prismcade.core.content.catalog import Catalog, load_catalog
+from prismcade.core.content.source import Source
+from prismcade.core.modding.packs.shelf import Selection
+from prismcade.core.sim.definitions import Content, Verb
+
+
+@attrs.frozen(kw_only=True)
+class Base:
+    sources: tuple[Source, ...]
+    kinds: Mapping[str, type[Content]]
+    verbs: Mapping[str, type[Verb]]
+    fields: Collection[str]
+    failed: Collection[str] = ()
+    """The names of plugins that broke while they registered."""
+
+    @property
+    def versions(self) -> dict[str, str]:
+        return dict.fromkeys(self.failed, "") | {each.name: each.version for each in self.sources}
+
+    def catalog(self, selection: Selection, disabled: Collection[str] = ()) -> Catalog:
+        """All content. Its faults and warnings include those of reading and ordering the packs."""
+        catalog = load_catalog(
+            (*self.sources, *selection.sources),
+            kinds=self.kinds,
+            verbs=self.verbs,
+            fields=self.fields,
+            disabled=disabled,
+            failed={*self.failed, *selection.absent},
+        )
+        return attrs.evolve(
+            catalog,
+            faults=[*selection.faults, *selection.relabel(catalog.faults)],
+            warnings=[*selection.warnings, *selection.relabel(catalog.warnings)],
+        )

@@ -1,0 +1,258 @@
+"""Lists and changes the player's packs: what `prismcade mod` and the mods screen do."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import attrs
+
+from prismcade.core.content.catalog import Catalog
+from prismcade.core.content.files import FileError, read_toml
+from prismcade.core.content.patches import Conflict
+from prismcade.core.content.shapes import shown
+from prismcade.core.content.source import SettingValue
+from prismcade.core.modding.packs.base import Base
+from prismcade.core.modding.packs.install import changing, put_in_place, staging_folder
+from prismcade.core.modding.packs.manifest import Manifest, PackError
+from prismcade.core.modding.packs.pack import Pack
+from prismcade.core.modding.packs.shelf import Found, Place, Shelf
+from prismcade.core.modding.packs.state import State
+from prismcade.core.sim.faults import Fault, UsageError, UserError, did_you_mean
+
+
+@attrs.frozen(kw_only=True)
+class Listing:
+    """One pack, as the player sees it."""
+
+    id: str
+    name: str
+    version: str
+    place: Place
+    path: Path
+    enabled: bool
+    manifest: Manifest | None
+    """None if it is unreadable."""
+    settings: dict[str, SettingValue]
+    """The value of each setting that the manifest declares."""
+    errors: tuple[Fault, ...]
+    """Why it does not load. The content of a pack that is off is not looked at."""
+    warnings: tuple[Fault, ...]
+
+
+@attrs.frozen(kw_only=True)
+class Overview:
+    packs: list[Listing]
+    """By id."""
+    conflicts: list[Conflict]
+    off: list[str]
+    """The content and plugins that the player switched off."""
+    catalog: Catalog
+    warnings: list[Fault]
+    """About the file that holds these choices."""
+
+
+@attrs.frozen
+class Outcome:
+    """What a change did, in sentences, and what the player should know of the packs afterwards."""
+
+    id: str
+    done: list[str]
+    warnings: list[Fault] = attrs.field(factory=list)
+
+
+class Mods:
+    """The packs in one home. A change is saved at once, or raises UserError and changes nothing."""
+
+    def __init__(self, home: Path, base: Base) -> None:
+        self._home, self._base = home, base
+
+    def overview(self) -> Overview:
+        shelf = self._shelf(State(self._home))
+        state, catalog = shelf.state, self._catalog(shelf)
+        listings, enabled = [], set(state.enabled())
+        for found in filter(None, map(shelf.find, shelf.ids())):
+            id, manifest = found.id, found.pack and found.pack.manifest
+            listings.append(
+                Listing(
+                    id=id,
+                    name=manifest.name if manifest else id,
+                    version=manifest.version if manifest else "",
+                    place=found.place,
+                    path=found.path,
+                    enabled=id in enabled,
+                    manifest=manifest,
+                    settings=manifest.values(state.settings(id)) if manifest else {},
+                    errors=found.faults or tuple(f for f in catalog.faults if f.source == id),
+                    warnings=tuple(f for f in catalog.warnings if f.source == id),
+                )
+            )
+        return Overview(
+            packs=listings,
+            conflicts=catalog.conflicts,
+            off=list(state.off),
+            catalog=catalog,
+            warnings=state.warnings,
+        )
+
+    def install(self, path: Path) -> Outcome:
+        """Install and enable a zip or a folder, in the place of any other version of it."""
+        with changing(self._home) as state:
+            shelf, staging = self._shelf(state), staging_folder(state)
+            found = shelf.read(path, "given", scratch=staging)
+            pack = self._checked(shelf, found)
+            old = shelf.find(pack.id)
+            put_in_place(pack, staging, state)
+            done = f"Installed {pack.id} {pack.manifest.version}"
+            if old and old.pack:
+                done += f" in place of {old.pack.manifest.version}"
+            also = self._switch_on(shelf, found)
+        return self._outcome(pack.id, [f"{done}, and enabled it.", *also], state)
+
+    def remove(self, id: str) -> Outcome:
+        """Delete an installed pack. Its settings stay, in case it comes back."""
+        with changing(self._home) as state:
+            found = self._find(self._shelf(state), id)
+            if found.place != "installed":
+                how = f"Delete {found.path}, or run" if found.place == "copied" else "Run"
+                what = "was copied in by hand" if found.place == "copied" else "comes with the game"
+                raise UserError(
+                    f"{id} {what}, so it is not removed. {how}: prismcade mod disable {id}"
+                )
+            del state.packs[id]["folder"]
+            state.packs[id].pop("enabled", None)
+            if not state.packs[id]:
+                del state.packs[id]
+        return self._outcome(id, [f"Removed {id}."], state)
+
+    def enable(self, id: str) -> Outcome:
+        """Switch on a pack with those that it requires; or a plugin, or one piece of content."""
+        with changing(self._home) as state:
+            shelf, also = self._shelf(state), []
+            if id in state.off:
+                state.off.remove(id)
+            elif not self._is_content(shelf, id):
+                found = self._find(shelf, id)
+                if found.faults:
+                    raise PackError(found.faults)
+                also = self._switch_on(shelf, found)
+        return self._outcome(id, [f"Enabled {id}.", *also], state)
+
+    def disable(self, id: str) -> Outcome:
+        """Switch off a pack, a plugin or one piece of content."""
+        with changing(self._home) as state:
+            shelf = self._shelf(state)
+            if self._is_content(shelf, id):
+                state.off[:] = sorted({*state.off, id})
+            else:
+                state.packs.setdefault(self._find(shelf, id).id, {})["enabled"] = False
+        return self._outcome(id, [f"Disabled {id}."], state)
+
+    def set(self, id: str, name: str, value: SettingValue | None) -> Outcome:
+        """Change one of a pack's settings; None goes back to its default."""
+        with changing(self._home) as state:
+            found = self._find(self._shelf(state), id)
+            if not found.pack:
+                raise PackError(found.faults)
+            declared = found.pack.manifest.settings
+            if name not in declared:
+                raise UsageError(
+                    f"{id} has no setting {shown(name)}.{did_you_mean(name, declared)}"
+                )
+            chosen = state.packs.setdefault(id, {}).setdefault("settings", {})
+            chosen.pop(name, None)
+            try:
+                if value is not None:
+                    chosen[name] = declared[name].clean(value)
+            except UserError as error:
+                raise UserError(f"{id}: {name}: {error}") from None
+            now = found.pack.manifest.values(chosen)[name]
+        return self._outcome(id, [f"{name} of {id} is now {shown(now)}."], state)
+
+    def prefer(self, winner: str, conflicts: Iterable[Conflict]) -> Outcome:
+        """Let a pack win those of the conflicts that it has a part in."""
+        with changing(self._home) as state:
+            self._find(self._shelf(state), winner)
+            if not (won := [each for each in conflicts if winner in each.sources]):
+                raise UserError(f"{winner} sets no such field that another pack sets too.")
+            state.winners.update({each.key: winner for each in won})
+        done = [f"{winner} now wins '{each.field}' of {each.id}." for each in won]
+        return self._outcome(winner, done, state)
+
+    def _shelf(self, state: State) -> Shelf:
+        return Shelf(state, self._base.versions)
+
+    def _catalog(self, shelf: Shelf) -> Catalog:
+        off = shelf.state.off
+        return self._base.catalog(shelf.select(shelf.state.enabled(), disabled=off), off)
+
+    def _outcome(self, id: str, done: list[str], state: State) -> Outcome:
+        catalog = self._catalog(self._shelf(state))
+        stuck = [attrs.evolve(f, message=f"Not loaded. {f.message}") for f in catalog.faults]
+        disputed = {each.winner for each in catalog.conflicts if id in each.sources}
+        warnings = [
+            f for f in catalog.warnings if f.source == id or (f.source in disputed and not f.file)
+        ]
+        return Outcome(id, done, [*state.warnings, *stuck, *warnings])
+
+    def _find(self, shelf: Shelf, id: str) -> Found:
+        if found := shelf.find(id):
+            return found
+        raise UsageError(f"No pack is called {shown(id)}.{did_you_mean(id, shelf.ids())}")
+
+    def _is_content(self, shelf: Shelf, id: str) -> bool:
+        """Whether an id is a plugin's or a piece of content's, and not a pack's."""
+        if ":" not in id:
+            return id in shelf.provided and id not in shelf.state.installed()
+        if id not in (known := self._catalog(shelf).all):
+            raise UsageError(f"Unknown id {shown(id)}.{did_you_mean(id, known)}")
+        return True
+
+    def _family(self, shelf: Shelf, found: Found) -> list[Found]:
+        """A pack, and then all on the shelf that it requires, directly or not."""
+        family, seen = [found], {found.id}
+        for member in family:
+            for id in sorted(member.pack.manifest.requires) if member.pack else ():
+                if id not in seen and (other := shelf.find(id)):
+                    seen.add(id)
+                    family.append(other)
+        return family
+
+    def _switch_on(self, shelf: Shelf, found: Found) -> list[str]:
+        state, enabled = shelf.state, shelf.state.enabled()
+        family = [member.id for member in self._family(shelf, found)]
+        for id in family:
+            state.packs.setdefault(id, {})["enabled"] = True
+        return [f"Enabled {id}, which it requires." for id in family[1:] if id not in enabled]
+
+    def _checked(self, shelf: Shelf, found: Found) -> Pack:
+        """Refuse a pack with errors of its own. One that only waits for others may come in."""
+        if not (pack := found.pack):
+            raise PackError(found.faults)
+        # It is tried with what it builds on and no more, so that no other pack gets the blame.
+        wanted = [member.id for member in self._family(shelf, found)]
+        selection = shelf.select(wanted, [found], choices=False)
+        if pack.id not in selection.packs:
+            errors = _unreadable_files(pack)
+        elif errors := self._errors(shelf, found, wanted):
+            # It may lean on an enabled pack without saying so, which is only worth a warning.
+            others = [*wanted, *shelf.state.enabled()]
+            if pack.id in shelf.select(others, [found]).packs and not self._errors(
+                shelf, found, others
+            ):
+                errors = []
+        if errors:
+            raise PackError(errors)
+        return pack
+
+    def _errors(self, shelf: Shelf, found: Found, others: list[str]) -> list[Fault]:
+        catalog = self._base.catalog(shelf.select(others, [found], choices=False))
+        return [fault for fault in catalog.faults if fault.source == found.id and fault.file]
+
+
+def _unreadable_files(pack: Pack) -> list[Fault]:
+    faults = []
+    for path in pack.source({}).files:
+        try:
+            read_toml(path)
+        except FileError as error:
+            faults.append(pack.relabel(Fault(pack.id, error.file, error.line, error.reason)))
+    return faults
