@@ -1,0 +1,27 @@
+"""What one mod may use."""
+
+INSTRUCTIONS = 1_000_000
+"""Lua instructions in a tick, for all of the mod's hooks and scripts together."""
+LOADING = 20_000_000
+"""Instructions for running its files at the start of a run."""
+ALLOWANCE = 2_000
+"""More instructions for each script that the game wakes and each event that it delivers."""
+MOST_ALLOWANCE = 20_000_000
+"""The most that allowances add to one tick."""
+DRAWING = 1_000_000
+"""Instructions for drawing a frame."""
+CALL = 100
+"""What a call to the game costs, in instructions."""
+MEMORY = 32 * 1024 * 1024
+NESTING = 8
+"""How deeply hooks may set off further hooks of the same mod."""
+
+SPAWNS = 2_000
+"""Entities that it may spawn in a tick."""
+LOG_LINES = 100
+"""Lines that it may print in a tick."""
+
+SLOW_TICK = 0.25
+"""Seconds in one tick after which the clock takes an interest."""
+PATIENCE = 0.75
+"""Seconds of processor time that the clock then allows, until a tick is quick again."""

@@ -1,0 +1,21 @@
+-- Loads the other files of this folder. `host` holds Python's few functions and the limits.
+--
+-- Two rules hold in all of them. Strings are never indexed (`s:sub()`), because their methods
+-- belong to the mod. And no value of `host` is ever stored where a mod could read it.
+local names = { "read", "dispatch", "limit_memory", "late", "memory", "file_bytes", "seed" }
+local host = {}
+for index, name in ipairs(names) do
+  host[name] = select(index, ...)
+end
+
+local modules = { host = host }
+local function use(name)
+  if not modules[name] then
+    modules[name] = assert(load(host.read(name), "=prismcade", "t"))(use)
+  end
+  return modules[name]
+end
+
+local entry = use("entry")
+python, package, require, io, os, debug, dofile, loadfile = nil
+return entry.enter, entry.step, entry.control

@@ -1,0 +1,125 @@
+-- The ways in from Python. The main thread has no hook, so none of the mod's code runs on it.
+local use = ...
+local bridge, budget, environment = use("bridge"), use("budget"), use("environment")
+local host, identity, threads = use("host"), use("identity"), use("threads")
+local api = use("api")
+local decode, encode, functions = bridge.decode, bridge.encode, bridge.functions
+local limit_memory, memory = host.limit_memory, host.memory
+local resume, status, sub = coroutine.resume, coroutine.status, string.sub
+
+local DONE, WAITING, FAILED = 0, 1, 2
+local scripts = {}
+local tasks, controls = {}, {}
+
+function tasks.run(path, text)
+  local result = environment.open(path, text)()
+  return encode(type(result) == "function" and result or nil)
+end
+
+function tasks.call(number, ...)
+  functions[number](...)
+  return true
+end
+
+tasks.forget = api.forget
+
+local function work(task, ...)
+  limit_memory(memory)
+  budget.poll()
+  return tasks[task](decode(...))
+end
+
+--- An error value as text. Its `__tostring` is the mod's code, and so is counted like the rest.
+local function describe(problem)
+  if type(problem) ~= "string" then
+    local worker = budget.worker(function()
+      limit_memory(memory)
+      return identity.tostring(problem)
+    end)
+    local ok, text = resume(worker)
+    limit_memory(0)
+    problem = ok and type(text) == "string" and text or "error with a " .. type(problem) .. " value"
+  end
+  return sub(problem, 1, 1000)
+end
+
+local function failure(thread, problem, fn, path)
+  limit_memory(0)
+  local reason = budget.stopped or threads.fatal(problem) or "error"
+  if threads.foreign then
+    error(threads.foreign)
+  end
+  if reason == "memory" and debug.getinfo(thread, 50000, "l") then
+    reason = "depth"
+  end
+  local file, line = budget.file, budget.line
+  if not file then
+    file, line = budget.locate(thread)
+  end
+  if not file and fn then -- A tail call has taken the place of the mod's last frame.
+    local defined = debug.getinfo(fn, "S")
+    file, line = budget.files[defined.source], defined.linedefined
+  end
+  file = file or path
+  local struck_at = budget.struck_at
+  return FAILED, reason, file, line, reason == "error" and describe(problem) or "", struck_at
+end
+
+local function leave(thread, fn, path, ok, ...)
+  if not ok then
+    return failure(thread, (...), fn, path)
+  elseif status(thread) == "dead" then
+    return DONE, ...
+  end
+  return failure(thread, "only a script can wait or yield: use game.run(function() ... end)", fn)
+end
+
+local function enter(task, grant, shape, ...)
+  budget.grant(grant)
+  local worker = budget.worker(work)
+  local fn, path = task == "call" and functions[(...)], task == "run" and ... or nil
+  return leave(worker, fn, path, resume(worker, task, shape, ...))
+end
+
+local function play(fn, ...)
+  limit_memory(memory)
+  budget.poll()
+  fn(decode(...))
+end
+
+--- Start the function of this number as a script, or go on with it. Returns why it came back.
+local function step(script, grant, number, ...)
+  budget.grant(grant)
+  local thread, ok, result = scripts[script]
+  if thread then
+    limit_memory(memory)
+    ok, result = resume(thread)
+  else
+    thread = budget.worker(play)
+    scripts[script] = thread
+    ok, result = resume(thread, functions[number], ...)
+  end
+  if not ok then
+    return failure(thread, result, functions[number])
+  end
+  return status(thread) == "dead" and DONE or WAITING
+end
+
+function controls.release(...)
+  for _, number in ipairs({ ... }) do
+    if number > 0 then
+      functions[number] = nil
+    else
+      scripts[-number] = nil
+    end
+  end
+end
+
+controls.refill, controls.strike_at = budget.refill, budget.strike_at
+controls.begin_drawing, controls.end_drawing = budget.begin_drawing, budget.end_drawing
+
+local function control(name, ...)
+  return controls[name](...)
+end
+
+return { enter = enter, step = step, control = control }
