@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 
 from prismcade.core.content.sounds import Music, Sound
 from prismcade.core.shell.audio.instruments import RATE
@@ -132,12 +133,9 @@ class Bank:
     def _decode(self, path: Path, longest: float) -> pygame.mixer.Sound:
         check_recording(path, longest)
         with self._open_mixer():
-            sound = pygame.mixer.Sound(path)
-            if not sound.get_length():
-                raise UserError("it holds no sound")
-            return sound
+            return pygame.mixer.Sound(path)
 
-    def _sound(self, pcm: np.typing.NDArray[np.int16]) -> pygame.mixer.Sound:
+    def _sound(self, pcm: NDArray[np.int16]) -> pygame.mixer.Sound:
         with self._open_mixer():
             return pygame.mixer.Sound(buffer=pcm.data)
 

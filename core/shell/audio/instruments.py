@@ -15,7 +15,7 @@ _Curve = NDArray[np.float64]
 
 #: Every note ends in a ramp of this many seconds, since a sudden stop is heard as a click.
 RELEASE = 0.02
-_SHORTEST_ATTACK = 0.001
+_SHORTEST = 0.001
 _VIBRATO_HERTZ = 6
 _CYCLE = 2048
 _NOISE = 1 << 16
@@ -45,10 +45,10 @@ def note(voice: Voice, hertz: tuple[float, ...], seconds: float) -> Samples:
             pitch = root * 2 ** (semitones / 12)
             wave += share * _oscillate(voice, pitch, pitch * highest, turns, time)
 
-    wave *= np.minimum(time / max(voice.attack, _SHORTEST_ATTACK), 1)
+    wave *= np.minimum(time / max(voice.attack, _SHORTEST), 1)
     wave *= np.minimum((time[-1] - time) / RELEASE, 1)
     if decay:
-        wave *= np.exp(-4 * time / decay)
+        wave *= np.exp(-4 * time / max(decay, _SHORTEST))
     wave *= voice.volume / len(hertz) ** 0.5
     return wave.astype(np.float32)
 

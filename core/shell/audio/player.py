@@ -10,8 +10,10 @@ import attrs
 import pygame
 
 from prismcade.core.content.sounds import Music, Sound
-from prismcade.core.shell.audio.bank import Bank, Recipe, Takes, open_device
-from prismcade.core.sim.definitions import Content
+from prismcade.core.shell.audio.bank import Bank, Recipe, open_device
+from prismcade.core.sim.definitions import Body, Content
+from prismcade.core.sim.events import Effect
+from prismcade.core.sim.world import World
 
 VOICES = 12
 VOICES_OF_ONE_SOUND = 3
@@ -19,6 +21,8 @@ VOICES_OF_ONE_SOUND = 3
 _LATEST = 0.25
 _FADE = 0.5
 _DUCKED = 0.35
+#: The key of a content's `sounds` that each type of effect plays.
+_OWN_SOUNDS = {"spawn": "spawn", "hit": "hit", "hurt": "hit", "death": "death", "pickup": "pickup"}
 
 
 @attrs.define
@@ -50,7 +54,7 @@ class Audio:
         self._decks: list[_Deck] = []
         self._voices: dict[pygame.mixer.Channel, Sound | None] = {}
         self._started: dict[str, float] = {}
-        self._waiting: list[Sound] = []
+        self._waiting: dict[Sound, float] = {}
 
     def load(self, contents: Iterable[Content]) -> None:
         """Take the sounds and music among this content. Of two with one tag, the later wins."""
@@ -75,19 +79,26 @@ class Audio:
         """Loop the tune with this id or tag. One that is playing goes on; "" fades to silence."""
         self._tune = label
 
-    def play(self, label: str) -> None:
+    def hear(self, world: World, effect: Effect) -> None:
+        """Play what goes with an effect: its content's own sound, or else the mode's default."""
+        if effect.type == "sound":
+            self.play(effect.id, effect.amount)
+            return
+        key = _OWN_SOUNDS.get(effect.type)
+        body = world.content(effect.id) if key and effect.id else None
+        own = getattr(body.sounds, key) if key and isinstance(body, Body) else ""
+        self.play(own or world.mode.default_sounds.get(effect.type, ""))
+
+    def play(self, label: str, volume: float = 1) -> None:
         """Play the sound with this id or tag, if there is one and its `gap` has passed."""
         sound = self._recipes.get(label)
-        if not (self._bank and self._effects_volume and isinstance(sound, Sound)):
+        if not (self._bank and self._effects_volume and volume > 0 and isinstance(sound, Sound)):
             return
         now = self._clock()
         if sound.id in self._started and now - self._started[sound.id] <= sound.gap:
             return
         self._started[sound.id] = now
-        if (takes := self._bank.get(sound)) is not None:
-            self._start(sound, takes)
-        elif sound not in self._waiting:
-            self._waiting.append(sound)
+        self._start(self._bank, sound, min(volume, 1))
 
     def update(self) -> None:
         """Call once a frame."""
@@ -101,13 +112,10 @@ class Audio:
             return
         for problem in self._bank.collect():
             self._report(problem)
-        waiting, self._waiting = self._waiting, []
-        for sound in waiting:
+        waiting, self._waiting = self._waiting, {}
+        for sound, volume in waiting.items():
             if now - self._started[sound.id] <= _LATEST:
-                if (takes := self._bank.get(sound)) is None:
-                    self._waiting.append(sound)
-                else:
-                    self._start(sound, takes)
+                self._start(self._bank, sound, volume)
         self._fade(self._bank, min(elapsed, 0.1) / _FADE)
 
     def close(self) -> None:
@@ -124,7 +132,10 @@ class Audio:
         self._voices = dict.fromkeys(channels[2:])
         self._bank = Bank()
 
-    def _start(self, sound: Sound, takes: Takes) -> None:
+    def _start(self, bank: Bank, sound: Sound, volume: float) -> None:
+        if (takes := bank.get(sound)) is None:
+            self._waiting[sound] = volume
+            return
         busy = {voice: held for voice, held in self._voices.items() if held and voice.get_busy()}
         if not takes or sum(held is sound for held in busy.values()) >= VOICES_OF_ONE_SOUND:
             return
@@ -136,7 +147,7 @@ class Audio:
                 return
         # The mixer only adds voices up, so each makes room for those that are sounding.
         crowding = sum(held.volume**2 for held in busy.values())
-        voice.set_volume(self._effects_volume / (1 + crowding / 2) ** 0.5)
+        voice.set_volume(volume * self._effects_volume / (1 + crowding / 2) ** 0.5)
         voice.play(self._random.choice(takes))
         self._voices[voice] = sound
 

@@ -26,19 +26,26 @@ def check_recording(path: Path, longest: float) -> None:
                 raise UserError("it is not a WAV or OGG file, whatever its name says")
         except (struct.error, ValueError, ZeroDivisionError):
             raise UserError("it is damaged or cut short") from None
+    # SDL frees memory twice, and so crashes, when a file comes to no samples.
+    if seconds < 0.001:
+        raise UserError("it holds no sound")
     if seconds > longest:
         raise UserError(f"it is {seconds:.0f} s long, and the most is {longest:.0f} s")
 
 
 def _wav_seconds(file: BinaryIO) -> float:
     size = file.seek(0, os.SEEK_END)
-    file.seek(12)
+    start, bits_a_second = 12, 0
     while True:
+        file.seek(start)
         name, length = struct.unpack("<4sI", file.read(8))
         if name == b"fmt ":
-            _, channels, rate, _, _, bits = struct.unpack("<HHIIHH", file.read(16))
-            return float(size * 8 / (channels * rate * bits))
-        file.seek(length + length % 2, os.SEEK_CUR)
+            _, channels, rate, _, block, bits = struct.unpack("<HHIIHH", file.read(16))
+            bits_a_second = channels * rate * bits
+        elif name == b"data":
+            length = min(length, size - file.tell())
+            return float(length * 8 / bits_a_second * (length >= block))
+        start += 8 + length + length % 2
 
 
 def _ogg_seconds(file: BinaryIO, head: bytes) -> float:
@@ -48,5 +55,8 @@ def _ogg_seconds(file: BinaryIO, head: bytes) -> float:
     file.seek(max(0, file.seek(0, os.SEEK_END) - _LARGEST_OGG_PAGE))
     tail = file.read()
     # The last page says how many samples there have been.
-    (samples,) = struct.unpack_from("<q", tail, tail.rindex(b"OggS\0") + 6)
+    page = tail[tail.rindex(b"OggS\0") :]
+    samples, segments = struct.unpack_from("<6xq12xB", page)
+    if len(page) < 27 + segments + sum(page[27 : 27 + segments]):
+        raise ValueError("the last page is cut short")
     return float(samples / rate)

@@ -57,6 +57,8 @@ def render_music(music: Music) -> Samples:
 
 def transpose(samples: Samples, semitones: float) -> Samples:
     """The same samples played faster or slower."""
+    if not semitones or not samples.size:
+        return samples
     known = np.arange(samples.shape[1])
     wanted = np.arange(0, samples.shape[1], 2 ** (semitones / 12))
     return np.array([np.interp(wanted, known, side) for side in samples], np.float32)
@@ -126,9 +128,11 @@ def _add(loop: Samples, samples: Samples, at: int, gain: float = 1) -> None:
 
 def _master(mix: Samples, loudness: float, wanted: float) -> Samples:
     """Bring a mix to a loudness, and round off the peaks that would pass the ceiling."""
-    gain = wanted / max(loudness, 1e-6) / CEILING
+    knee = CEILING / 2
     for block in _blocks(mix):
-        block[:] = np.tanh(block * gain) * CEILING
+        block *= wanted / max(loudness, 1e-6)
+        clean = np.clip(block, -knee, knee)
+        block[:] = clean + np.tanh((block - clean) / knee) * knee
     return mix
 
 
