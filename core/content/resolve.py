@@ -73,12 +73,11 @@ class Resolver:
         names, data = self._names, dict(definition.data)
         checker = Checker(names, definition.origin, self._report)
         parent = checker.clean(shapes.Text(Ref()), data.pop("extends", ""), ("extends",))
-        if other := names.definitions.get(parent):
-            if not names.is_a(other.kind, definition.kind) and not names.is_a(
-                definition.kind, other.kind
-            ):
-                message = f"Content of kind {definition.kind} cannot extend '{parent}'"
-                checker.fail(("extends",), f"{message}, which is of kind {other.kind}.")
+        mine = definition.kind
+        theirs = names.definitions.get(parent, definition).kind
+        if not names.is_a(theirs, mine) and not names.is_a(mine, theirs):
+            message = f"Content of kind {mine} cannot extend '{parent}', which is of kind {theirs}."
+            checker.fail(("extends",), message)
         if parent and not checker.failed:
             self._parents[definition.id] = parent
         edits = Editor(checker).read(self._table(definition.id), data)
@@ -115,7 +114,7 @@ class Resolver:
             del self._edits[id]
 
     def _blame(self, id: str, error: Invalid) -> None:
-        """Find whose fault it is by adding the patchers one by one: a bad patch spares its target."""
+        """Add the patchers one by one to find the culprit, so a bad patch spares its target."""
         lineage = self._lineage(id)
         edits = [edit for link in lineage for edit in self._patches.by_id.get(link, ())]
         for selection in self._patches.selections:

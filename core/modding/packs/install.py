@@ -11,8 +11,9 @@ from pathlib import Path
 
 from prismcade.core.content.paths import system_name
 from prismcade.core.modding.packs.pack import Pack
-from prismcade.core.modding.packs.state import State, flush, locked
+from prismcade.core.modding.packs.state import State
 from prismcade.core.sim.faults import UserError
+from prismcade.core.storage.files import flush, locked, sweep_drafts
 
 _STAGING = ".staging"
 
@@ -21,7 +22,7 @@ _STAGING = ".staging"
 def changing(home: Path) -> Iterator[State]:
     """The latest state, to change under the lock. It is saved unless the block raises."""
     try:
-        with locked(home):
+        with locked(home / "mods" / ".lock"):
             state = State(home)
             state.check_writable()
             if state.warnings or not state.file.exists():
@@ -62,6 +63,7 @@ def put_in_place(pack: Pack, staging: Path, state: State) -> None:
 
 def _sweep(state: State) -> None:
     """Delete what an interrupted or a finished change left over."""
+    sweep_drafts(state.file.parent, f"{state.file.name}*")
     kept = set(state.installed().values())
     unused = [path for _, _, path in state.numbered_folders() if path not in kept]
     for path in (state.folder / _STAGING, *unused):

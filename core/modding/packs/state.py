@@ -4,8 +4,6 @@ import contextlib
 import itertools
 import os
 import re
-import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +12,7 @@ import tomli_w
 from prismcade.core.content.files import FileError, read_toml
 from prismcade.core.content.shapes import shown
 from prismcade.core.sim.faults import Fault, UserError
+from prismcade.core.storage.files import replace
 
 FORMAT = 1
 #: An installed pack's folder. An upgrade gets the next number, beside the old one.
@@ -61,9 +60,9 @@ class State:
             names = (self.file.with_name(f"mods.toml.damaged-{n}") for n in itertools.count(1))
             self.file.rename(next(name for name in names if not name.exists()))
             self._damaged = False
-        _replace(self.file, data)
+        replace(self.file, data)
         with contextlib.suppress(OSError):
-            _replace(self._backup, data)
+            replace(self._backup, data)
 
     def _load(self) -> dict[str, Any]:
         if os.path.exists(self.file):  # noqa: PTH110 (Path.exists raises in an unreadable folder)
@@ -114,53 +113,3 @@ def _is_entry(entry: object) -> bool:
             or (isinstance(entry["folder"], str) and bool(FOLDER.fullmatch(entry["folder"])))
         )
     )
-
-
-def _replace(path: Path, data: bytes) -> None:
-    draft = path.with_name(f"{path.name}.new")
-    try:
-        draft.write_bytes(data)
-        flush(draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    flush(path.parent)
-
-
-def flush(path: Path) -> None:
-    """Get a file, or a folder's list of files, onto the disk."""
-    if not path.is_dir():
-        with path.open("rb+") as file:
-            os.fsync(file.fileno())
-        return
-    # Windows and some network drives cannot do this for a folder.
-    with contextlib.suppress(OSError):
-        descriptor = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
-
-
-@contextlib.contextmanager
-def locked(home: Path) -> Iterator[None]:
-    """Keep other commands out. The system lets go of the lock if this process is killed."""
-    (home / "mods").mkdir(parents=True, exist_ok=True)
-    with (home / "mods" / ".lock").open("ab") as file:
-        if sys.platform == "win32":
-            import errno
-            import msvcrt
-
-            while True:
-                try:
-                    msvcrt.locking(file.fileno(), msvcrt.LK_LOCK, 1)
-                    break
-                except OSError as error:
-                    # It gives up after ten seconds, and a large install may take longer.
-                    if error.errno != errno.EDEADLOCK:
-                        raise
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX)
-        yield
