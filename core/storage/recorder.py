@@ -1,0 +1,208 @@
+"""Records a run as it is played."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+import attrs
+
+from prismcade.core.content.catalog import Catalog
+from prismcade.core.sim.faults import UserError
+from prismcade.core.sim.inputs import Actions
+from prismcade.core.sim.run import Run
+from prismcade.core.storage.files import replace
+from prismcade.core.storage.replay import (
+    Replay,
+    Result,
+    Strike,
+    pack_header,
+    pack_lines,
+    to_json,
+)
+from prismcade.core.storage.settings import Settings
+from prismcade.core.storage.setup import Setup, describe
+
+#: A process that is killed loses at most this many seconds of its run.
+AUTOSAVE = 10.0
+_CHECK_EVERY = 60
+_LINES_TO_A_PIECE = 2000
+
+Keep = Callable[[Replay, bytes, bool], object]
+"""Takes a header, the whole file, and whether the recording is closed."""
+
+
+def marks_of(setup: Setup, *, cheats: bool, difficulty: float, speed: float) -> tuple[str, ...]:
+    """What sets a run apart from a plain one."""
+    marks = {
+        "mods": bool(setup.mods or setup.off),
+        "cheats": cheats,
+        "eased": difficulty < 1 or speed < 1,
+    }
+    return tuple(mark for mark, applies in marks.items() if applies)
+
+
+class Recorder:
+    """Drives a fresh run: call `step` in place of the run's, and `close` however it ends."""
+
+    def __init__(
+        self,
+        run: Run,
+        catalog: Catalog,
+        *,
+        copy: Path | None = None,
+        settings: Settings | None = None,
+        keep: Keep | None = None,
+    ) -> None:
+        """`copy` is a file to write. If that cannot be done, this raises UserError at once."""
+        self.run = run
+        self.best = 0
+        """The score to beat, for whoever shows one."""
+        self.closed = False
+        self._setup = describe(catalog)
+        self._copy, self._keep = copy, keep
+        self._settings = settings or Settings()
+        self._slowest = self._settings.game_speed
+        self._id = uuid.uuid4().hex[:12]
+        self._date = datetime.now().astimezone().isoformat(timespec="seconds")
+
+        self._pieces: list[bytes] = []
+        self._lines: list[str] = []
+        self._text = ""
+        self._actions: Actions = {}
+        self._held = self._steps = self._changes = 0
+        self._mid_step = False
+        self._saver: threading.Thread | None = None
+        self._saved_at = time.monotonic()
+        self._check()
+        if copy:
+            self._write_copy(self._snapshot(complete=False)[1])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def marks(self) -> tuple[str, ...]:
+        options = self.run.options
+        return marks_of(
+            self._setup, cheats=options.cheats, difficulty=options.difficulty, speed=self._slowest
+        )
+
+    def step(self, actions: Actions) -> None:
+        run = self.run
+        if run.over or self.closed:
+            return
+        # Compared as text, since 0.0 equals -0.0 and True equals 1, and a run can tell them apart.
+        text = to_json(actions if isinstance(actions, dict) else dict(actions))
+        tick, self._mid_step = run.tick, True
+        if text != self._text:
+            self._end_hold()
+            self._text, self._actions = text, json.loads(text)
+            self._changes += 1
+        self._held += 1
+        run.step(self._actions)
+        if run.tick != tick and (run.tick == 1 or run.tick % _CHECK_EVERY == 0):
+            self._check()
+        self._mid_step = False
+        self._slowest = min(self._slowest, self._settings.game_speed)
+        if time.monotonic() - self._saved_at > AUTOSAVE:
+            self._autosave()
+
+    def close(self) -> None:
+        """End the run if it is undecided, and save it. Raises UserError if `copy` fails."""
+        if self.closed:
+            return
+        self.closed = True
+        try:
+            if not self._mid_step:
+                self._mid_step = True
+                self.run.stop()
+                self._mid_step = False
+            if self._saver:
+                self._saver.join()
+        finally:
+            replay, data = self._snapshot(complete=not self._mid_step)
+            if self._keep and self._was_played():
+                self._keep(replay, data, True)
+            self._write_copy(data)
+
+    def _was_played(self) -> bool:
+        """A run that was only opened and left must not take the place of the last real one."""
+        run = self.run
+        return run.tick > 0 and bool(
+            self._changes > 1 or run.world.score or run.outcome != "timeout"
+        )
+
+    def _end_hold(self) -> None:
+        held, self._held = self._held, 0
+        if held:
+            self._lines.append(f"[{held},{self._text}]")
+            self._steps += held
+
+    def _check(self) -> None:
+        self._end_hold()
+        self._lines.append(to_json([self.run.tick, self.run.state_hash()[:8]]))
+        if len(self._lines) > _LINES_TO_A_PIECE:
+            self._pack()
+
+    def _pack(self) -> None:
+        self._end_hold()
+        self._pieces, self._lines = [*self._pieces, pack_lines(self._lines)], []
+
+    def _snapshot(self, complete: bool) -> tuple[Replay, bytes]:
+        self._pack()
+        found = self.run.result()
+        result = Result(**{key: found[key] for key in attrs.fields_dict(Result)})
+        replay = Replay(
+            result=attrs.evolve(result, state_hash="") if self._mid_step else result,
+            run=self._id,
+            date=self._date,
+            complete=complete,
+            steps=self._steps,
+            options=self.run.options,
+            settings={"game_speed": self._slowest, "free_scrolling": self._settings.free_scrolling},
+            marks=self.marks,
+            setup=self._setup,
+            strikes=tuple(Strike(*each) for each in getattr(self.run, "strikes", ())),
+        )
+        return replay, pack_header(replay) + b"".join(self._pieces)
+
+    def _autosave(self) -> None:
+        self._saved_at = time.monotonic()
+        if not self.run.tick or (self._saver and self._saver.is_alive()):
+            return
+        replay, data = self._snapshot(complete=False)
+
+        def save() -> None:
+            if self._keep:
+                self._keep(replay, data, False)
+            # The last save will report it, if the trouble lasts.
+            with contextlib.suppress(UserError):
+                self._write_copy(data)
+
+        # Waiting for the disk would drop frames.
+        self._saver = threading.Thread(target=save, name="autosave")
+        self._saver.start()
+
+    def _write_copy(self, data: bytes) -> None:
+        if self._copy is None:
+            return
+        try:
+            path = self._copy.resolve()
+            if path.exists() and not path.is_file():
+                raise UserError(f"The replay cannot be saved as {self._copy}: it is not a file.")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            replace(path, data)
+        except OSError as error:
+            reason = error.strerror or error
+            raise UserError(f"The replay cannot be saved as {self._copy}: {reason}.") from None

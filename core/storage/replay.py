@@ -1,0 +1,187 @@
+"""The replay file: gzipped JSON lines, a header and then the inputs with hashes between them."""
+
+import contextlib
+import gzip
+import json
+import zlib
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import attrs
+
+from prismcade.core.content.files import MB
+from prismcade.core.sim.blueprint import Options
+from prismcade.core.sim.faults import UserError
+from prismcade.core.sim.inputs import Actions
+from prismcade.core.storage.records import structure
+from prismcade.core.storage.scores import Score
+from prismcade.core.storage.setup import Setup
+
+FORMAT = 1
+SUFFIX = ".replay"
+_SIGNATURE = "prismcade replay"
+_LINE_LIMIT = 16 * MB
+_SIZE_LIMIT = 512 * MB
+
+
+class Hold(NamedTuple):
+    """The same actions, for some steps in a row."""
+
+    steps: int
+    actions: Actions
+
+
+class Check(NamedTuple):
+    """The start of the state hash that the run had here."""
+
+    tick: int
+    hash: str
+
+
+@attrs.frozen(kw_only=True)
+class Result:
+    """How the run went. Every format keeps these keys, so that any version can show them."""
+
+    mode: str
+    seed: int
+    ticks: int
+    outcome: str
+    score: int
+    character: str = ""
+    level: int = 0
+    cause: str = ""
+    state_hash: str = ""
+    """Empty if the run was cut off in the middle of a tick."""
+
+
+@attrs.frozen
+class Strike:
+    """The clock stopped a mod, which need not happen at the same point again."""
+
+    tick: int
+    source: str
+
+
+@attrs.frozen(kw_only=True)
+class Replay:
+    """A replay's header."""
+
+    format: int = FORMAT
+    result: Result
+    run: str = ""
+    date: str = ""
+    complete: bool = True
+    """False if the process ended before the run did."""
+    steps: int = 0
+    options: Options | None = None
+    """None in a replay of a newer format, which cannot be played."""
+    settings: dict[str, Any] = attrs.field(factory=dict)
+    marks: tuple[str, ...] = ()
+    setup: Setup = Setup()
+    strikes: tuple[Strike, ...] = ()
+
+    def score(self) -> Score:
+        result = self.result
+        return Score(
+            run=self.run,
+            mode=result.mode,
+            score=result.score,
+            ticks=result.ticks,
+            outcome=result.outcome,
+            character=result.character,
+            level=result.level,
+            seed=result.seed,
+            date=self.date,
+            marks=self.marks,
+            mods=self.setup.mods,
+        )
+
+
+def pack_header(replay: Replay) -> bytes:
+    """The start of a file. Packed lines follow it: gzip reads its pieces as one stream."""
+    return pack_lines([to_json({"type": _SIGNATURE, **attrs.asdict(replay)})])
+
+
+def pack_lines(lines: list[str]) -> bytes:
+    return gzip.compress("".join(f"{line}\n" for line in lines).encode(), 6, mtime=0)
+
+
+def to_json(value: Any) -> str:
+    """Exact for floats. NumPy's numbers and arrays become Python's."""
+    return _ENCODER.encode(value)
+
+
+_ENCODER = json.JSONEncoder(separators=(",", ":"), default=lambda value: value.tolist())
+
+
+def read_header(path: Path) -> Replay:
+    """Quick, since it reads no further. Raises UserError."""
+    with contextlib.closing(_lines(path)) as lines:
+        return _header(path, next(lines, b""))
+
+
+def read_replay(path: Path) -> tuple[Replay, list[Hold | Check]]:
+    """The header and the track. Raises UserError if any of the file is damaged."""
+    with contextlib.closing(_lines(path)) as lines:
+        replay = _header(path, next(lines, b""))
+        if replay.format > FORMAT:
+            return replay, []
+        track = [_entry(path, line) for line in lines]
+    if sum(entry.steps for entry in track if isinstance(entry, Hold)) != replay.steps:
+        raise _damaged(path, "some of its inputs are missing")
+    return replay, track
+
+
+def _damaged(path: Path, reason: str) -> UserError:
+    return UserError(f"The replay {path} is damaged: {reason}.")
+
+
+def _lines(path: Path) -> Generator[bytes, None, None]:
+    try:
+        if not path.is_file():
+            reason = "is not a file" if path.exists() else "does not exist"
+            raise UserError(f"The replay {path} {reason}.")
+        with path.open("rb") as packed:
+            if packed.read(2) != b"\x1f\x8b":
+                raise UserError(f"{path} is not a Prismcade replay, or its start is damaged.")
+            packed.seek(0)
+            file, size = gzip.GzipFile(fileobj=packed), 0
+            while line := file.readline(_LINE_LIMIT):
+                if (size := size + len(line)) > _SIZE_LIMIT:
+                    raise _damaged(path, "it is too large")
+                yield line
+    except EOFError:
+        raise _damaged(path, "it is cut short") from None
+    except (gzip.BadGzipFile, zlib.error):
+        raise _damaged(path, "its data does not match its checksum") from None
+    except OSError as error:
+        raise UserError(f"The replay {path} cannot be read: {error.strerror}.") from None
+
+
+def _parse(line: bytes) -> Any:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _header(path: Path, line: bytes) -> Replay:
+    data = _parse(line)
+    if not isinstance(data, dict) or data.get("type") != _SIGNATURE:
+        raise UserError(f"{path} is not a Prismcade replay, or its start is damaged.")
+    format = data.get("format")
+    newer = type(format) is int and format > FORMAT
+    replay = structure({"format": format, "result": data.get("result")} if newer else data, Replay)
+    if replay is None or not (newer or replay.options) or abs(replay.result.ticks) > 1e12:
+        raise _damaged(path, "its header has a missing or wrong key")
+    return replay
+
+
+def _entry(path: Path, line: bytes) -> Hold | Check:
+    match _parse(line):
+        case [int(steps), dict(actions)] if steps > 0:
+            return Hold(steps, actions)
+        case [int(tick), str(digest)]:
+            return Check(tick, digest)
+    raise _damaged(path, "one of its lines is neither an input nor a hash")

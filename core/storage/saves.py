@@ -1,0 +1,122 @@
+"""Everything that one window keeps for the player."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections import deque
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from prismcade.core.content.catalog import Catalog
+from prismcade.core.sim.faults import UserError
+from prismcade.core.sim.run import Run
+from prismcade.core.storage.files import locked, replace, sweep_drafts
+from prismcade.core.storage.recorder import Recorder
+from prismcade.core.storage.replay import FORMAT, SUFFIX, Replay, read_header
+from prismcade.core.storage.scores import Scores
+from prismcade.core.storage.settings import SettingsFile
+
+
+class Kept(NamedTuple):
+    """A file in the replays folder: its header, or why that cannot be read."""
+
+    path: Path
+    replay: Replay | None
+    problem: str = ""
+
+
+class Saves:
+    """Settings, scores and replays. Trouble with the disk is a warning, and play goes on."""
+
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self.replay_folder = home / "replays"
+        self._warnings: deque[str] = deque()
+        self._warned: set[str] = set()
+        self._recorders: list[Recorder] = []
+        self._settings = SettingsFile(home / "settings.toml", self._warn)
+        self.settings = self._settings.settings
+        self.scores = Scores(home / "scores.toml", self._warn)
+        self._rescue()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with contextlib.ExitStack() as stack:
+            stack.callback(self.save_settings)
+            for recorder in self._recorders:
+                stack.callback(recorder.close)
+
+    def save_settings(self) -> None:
+        self._settings.save()
+
+    def take_warnings(self) -> list[str]:
+        """What has gone wrong since the last call. Each thing is told once."""
+        return [self._warnings.popleft() for _ in range(len(self._warnings))]
+
+    def record(self, run: Run, catalog: Catalog, copy: Path | None = None) -> Recorder:
+        """Record a fresh run. Closing the recorder enters its score and keeps its replay."""
+        recorder = Recorder(run, catalog, copy=copy, settings=self.settings, keep=self._keep)
+        recorder.best = self.scores.best(run.mode.id, recorder.marks)
+        self._recorders = [*(it for it in self._recorders if not it.closed), recorder]
+        return recorder
+
+    def replays(self, pattern: str = "*") -> list[Kept]:
+        """The files in the replays folder, the latest run first."""
+        kept = []
+        with contextlib.suppress(OSError):
+            for path in sorted(self.replay_folder.glob(pattern + SUFFIX)):
+                try:
+                    kept.append(Kept(path, read_header(path)))
+                except UserError as error:
+                    kept.append(Kept(path, None, str(error)))
+        return sorted(kept, key=lambda it: it.replay.date if it.replay else "", reverse=True)
+
+    def _warn(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            self._warnings.append(message)
+
+    def _keep(self, replay: Replay, data: bytes, closed: bool) -> None:
+        if closed:
+            self.scores.add(replay.score())
+        self._write(replay, data, last=True, best=closed)
+
+    def _rescue(self) -> None:
+        """Count the runs of processes that were killed: each left its autosave as a last run."""
+        for path, replay, _ in self.replays("last.*"):
+            if replay is None or replay.complete:
+                continue
+            if all(it.run != replay.run for it in self.scores.of(replay.result.mode)):
+                self.scores.add(replay.score())
+            with contextlib.suppress(OSError):
+                self._write(replay, path.read_bytes(), last=False, best=True)
+
+    def _write(self, replay: Replay, data: bytes, *, last: bool, best: bool) -> None:
+        best_path = self._path("-".join(("best", *replay.marks)), replay)
+        try:
+            with locked(self.replay_folder / ".lock"):
+                sweep_drafts(self.replay_folder, f"*{SUFFIX}")
+                if best and _beats(replay, best_path):
+                    replace(best_path, data)
+                if last:
+                    replace(self._path("last", replay), data)
+        except OSError as error:
+            reason = error.strerror or error
+            self._warn(f"Replays cannot be saved in {self.replay_folder}: {reason}.")
+
+    def _path(self, slot: str, replay: Replay) -> Path:
+        name = re.sub(r"[^\w-]", ".", f"{slot}.{replay.result.mode}")
+        return self.replay_folder / f"{name}{SUFFIX}"
+
+
+def _beats(replay: Replay, path: Path) -> bool:
+    try:
+        holder = read_header(path)
+    except UserError:
+        return replay.result.score > 0
+    if holder.run == replay.run:
+        return replay.steps > holder.steps or replay.complete
+    return holder.format <= FORMAT and replay.result.score > holder.result.score

@@ -1,0 +1,76 @@
+"""The best scores of every mode that was ever played, installed or not."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import attrs
+
+from prismcade.core.storage.records import structure
+from prismcade.core.storage.store import Store, Table
+
+FORMAT = 1
+#: How many scores are kept for one mode with the same marks and mods.
+KEPT = 10
+
+
+@attrs.frozen(kw_only=True)
+class Score:
+    run: str = ""
+    """Tells one run from another; its replay has the same."""
+    mode: str
+    score: int
+    ticks: int = 0
+    outcome: str = ""
+    character: str = ""
+    level: int = 0
+    seed: int = 0
+    date: str = ""
+    marks: tuple[str, ...] = ()
+    """What sets the run apart from a plain one: `mods`, `cheats`, `eased`."""
+    mods: tuple[str, ...] = ()
+
+
+class Scores:
+    def __init__(self, path: Path, warn: Callable[[str], object]) -> None:
+        self._store = Store(path, FORMAT, _is_sound, warn, only_grows=True)
+
+    def of(self, mode: str) -> list[Score]:
+        """A mode's scores, best first. Of two that are equal, the earlier leads."""
+        entries = [it for it in self._store.data.get("scores", []) if it["mode"] == mode]
+        scores = [score for entry in entries if (score := structure(entry, Score))]
+        return sorted(scores, key=lambda it: -it.score)
+
+    def best(self, mode: str, marks: tuple[str, ...] = ()) -> int:
+        """The best score among runs with just these marks; 0 if there is none."""
+        return next((it.score for it in self.of(mode) if it.marks == marks), 0)
+
+    def add(self, score: Score) -> None:
+        """Enter a score, in place of an earlier one of the same run."""
+        if score.score > 0:
+            self._store.change(lambda data: _enter(data, score))
+
+
+def _is_sound(data: Table) -> bool:
+    entries = data.get("scores", [])
+    return isinstance(entries, list) and all(
+        isinstance(entry, dict) and isinstance(entry.get("mode"), str) for entry in entries
+    )
+
+
+def _enter(data: Table, score: Score) -> None:
+    entries: list[Table] = data.setdefault("scores", [])
+    new = {
+        key: list(it) if isinstance(it, tuple) else it for key, it in attrs.asdict(score).items()
+    }
+    if old := next((it for it in entries if score.run and it.get("run") == score.run), None):
+        old.update(new)
+    else:
+        entries.append(new)
+    rivals = [
+        (-other.score, index)
+        for index, entry in enumerate(entries)
+        if entry["mode"] == score.mode and (other := structure(entry, Score))
+        if (other.marks, other.mods) == (score.marks, score.mods)
+    ]
+    beaten = {index for _, index in sorted(rivals)[KEPT:]}
+    entries[:] = [entry for index, entry in enumerate(entries) if index not in beaten]

@@ -1,0 +1,150 @@
+"""What a run was played with, so that a replay can say what has changed since."""
+
+import functools
+import hashlib
+import json
+import platform
+import weakref
+from collections.abc import Iterable
+from importlib import metadata
+from typing import Any
+
+import attrs
+
+from prismcade.core.content.catalog import Catalog
+
+_LIBRARIES = ("prismcade", "numpy", "pluggy", "lupa")
+#: These cannot change what happens in a run.
+_HEARD_ONLY = ("sound", "music")
+_SEEN_ONLY = frozenset(
+    {"sprite", "color", "glow", "trail", "spin", "layer", "sounds", "backdrop", "description"}
+)
+
+
+@attrs.frozen(kw_only=True)
+class Part:
+    """A plugin or mod pack."""
+
+    kind: str
+    """`stock`, `plugin` or `pack`."""
+    version: str = ""
+    hash: str = ""
+    settings: dict[str, Any] = attrs.field(factory=dict)
+    wins: tuple[str, ...] = ()
+
+
+@attrs.frozen(kw_only=True)
+class Setup:
+    sources: dict[str, Part] = attrs.field(factory=dict)
+    content: dict[str, str] = attrs.field(factory=dict)
+    """A short digest of each piece that was switched on."""
+    off: tuple[str, ...] = ()
+    versions: dict[str, str] = attrs.field(factory=dict)
+    platform: str = ""
+
+    @property
+    def mods(self) -> tuple[str, ...]:
+        """The packs, and the plugins that are not Prismcade's own."""
+        return tuple(sorted(name for name, part in self.sources.items() if part.kind != "stock"))
+
+
+def describe(catalog: Catalog) -> Setup:
+    """The setup of runs on this catalog."""
+    if id(catalog) not in _described:
+        _described[id(catalog)] = _describe(catalog)
+        weakref.finalize(catalog, _described.pop, id(catalog))
+    return _described[id(catalog)]
+
+
+# Digesting all content takes long enough to be felt at each restart.
+_described: dict[int, Setup] = {}
+
+
+def _describe(catalog: Catalog) -> Setup:
+    return Setup(
+        sources={
+            source.name: Part(
+                kind="pack" if source.pack else "stock" if source.stock else "plugin",
+                version=source.version,
+                hash=source.hash,
+                settings=dict(source.settings),
+                wins=tuple(sorted(source.wins)),
+            )
+            for source in catalog.sources
+        },
+        content={
+            id: _digest(catalog.data(id))
+            for id, content in catalog.content.items()
+            if content.kind not in _HEARD_ONLY
+        },
+        off=tuple(sorted(id for id, reason in catalog.off.items() if reason == "disabled")),
+        versions=dict(_versions()),
+        platform=f"{platform.system()} {platform.machine()}",
+    )
+
+
+def _digest(data: dict[str, Any]) -> str:
+    data = {key: value for key, value in data.items() if key not in _SEEN_ONLY}
+    # Where a pack is installed is no part of it, and its own hash covers the script.
+    data["script"] = bool(data.get("script"))
+    return hashlib.blake2b(json.dumps(data, sort_keys=True).encode(), digest_size=4).hexdigest()
+
+
+@functools.cache
+def _versions() -> tuple[tuple[str, str], ...]:
+    def version(name: str) -> str:
+        try:
+            return metadata.version(name)
+        except metadata.PackageNotFoundError:
+            return "unknown"
+
+    return (("python", platform.python_version()), *((it, version(it)) for it in _LIBRARIES))
+
+
+def differences(then: Setup, now: Setup) -> list[str]:
+    """What has changed, a sentence for each, the likeliest causes of a different run first."""
+    found = []
+    for name in sorted({*then.sources, *now.sources}):
+        found += _source_differences(name, then.sources.get(name), now.sources.get(name))
+
+    def shared(ids: Iterable[str]) -> list[str]:
+        return sorted(id for id in ids if id.partition(":")[0] in both)
+
+    both = then.sources.keys() & now.sources.keys()
+    changed = (id for id, digest in then.content.items() if now.content.get(id, digest) != digest)
+    for ids, what in (
+        (shared(changed), "Content that has changed"),
+        (shared(then.content.keys() - now.content.keys()), "Content that is now off or missing"),
+        (shared(now.content.keys() - then.content.keys()), "Content that the recording lacked"),
+    ):
+        if ids:
+            more = f" and {len(ids) - 8} more" if len(ids) > 8 else ""
+            found.append(f"{what}: {', '.join(ids[:8])}{more}.")
+    for name, version in then.versions.items():
+        if now.versions.get(name, version) != version:
+            found.append(f"It was recorded with {name} {version}; this is {now.versions[name]}.")
+    if then.platform != now.platform:
+        found.append(f"It was recorded on {then.platform}; this is {now.platform}.")
+    return found
+
+
+def _source_differences(name: str, then: Part | None, now: Part | None) -> list[str]:
+    part = then or now
+    assert part is not None
+    title = f"The {'mod pack' if part.kind == 'pack' else 'plugin'} {name}"
+    if then is None:
+        return [f"{title} is on, but was not in the recording."]
+    if now is None:
+        return [f"{title} {then.version}".rstrip() + " was in the recording, but is not on now."]
+    found = []
+    if then.version != now.version and then.kind != "stock":
+        found.append(f"{title} was version {then.version}, and is now {now.version}.")
+    elif then.hash != now.hash:
+        found.append(f"{title} has different files now.")
+    for key, value in then.settings.items():
+        if now.settings.get(key, value) != value:
+            was, is_now = json.dumps(value), json.dumps(now.settings[key])
+            found.append(f"{title} had {key} = {was}, and now has {is_now}.")
+    if then.wins != now.wins:
+        found.append(f"{title} now wins other conflicts.")
+    return found
