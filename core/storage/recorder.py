@@ -22,7 +22,6 @@ from prismcade.core.storage.files import replace
 from prismcade.core.storage.replay import (
     Replay,
     Result,
-    Strike,
     pack_header,
     pack_lines,
     to_json,
@@ -37,6 +36,15 @@ _LINES_TO_A_PIECE = 2000
 
 Keep = Callable[[Replay, bytes, bool], object]
 """Takes a header, the whole file, and whether the recording is closed."""
+
+
+@attrs.define
+class _Line:
+    """Steps and their actions, or a tick and its hash."""
+
+    number: int
+    text: str
+    check: bool = False
 
 
 def marks_of(setup: Setup, *, cheats: bool, difficulty: float, speed: float) -> tuple[str, ...]:
@@ -73,11 +81,13 @@ class Recorder:
         self._id = uuid.uuid4().hex[:12]
         self._date = datetime.now().astimezone().isoformat(timespec="seconds")
 
-        self._pieces: list[bytes] = []
-        self._lines: list[str] = []
+        # Ctrl-C can come between any two lines, so no count is kept apart from what it counts.
+        self._pieces: list[tuple[int, bytes]] = []
+        """Packed lines, with the number of steps in them."""
+        self._lines: list[_Line] = []
         self._text = ""
         self._actions: Actions = {}
-        self._held = self._steps = self._changes = 0
+        self._changes = 0
         self._mid_step = False
         self._saver: threading.Thread | None = None
         self._saved_at = time.monotonic()
@@ -106,10 +116,12 @@ class Recorder:
         text = to_json(actions if isinstance(actions, dict) else dict(actions))
         tick, self._mid_step = run.tick, True
         if text != self._text:
-            self._end_hold()
             self._text, self._actions = text, json.loads(text)
             self._changes += 1
-        self._held += 1
+        if self._lines and self._lines[-1].text == text:
+            self._lines[-1].number += 1
+        else:
+            self._lines.append(_Line(1, text))
         run.step(self._actions)
         if run.tick != tick and (run.tick == 1 or run.tick % _CHECK_EVERY == 0):
             self._check()
@@ -143,21 +155,15 @@ class Recorder:
             self._changes > 1 or run.world.score or run.outcome != "timeout"
         )
 
-    def _end_hold(self) -> None:
-        held, self._held = self._held, 0
-        if held:
-            self._lines.append(f"[{held},{self._text}]")
-            self._steps += held
-
     def _check(self) -> None:
-        self._end_hold()
-        self._lines.append(to_json([self.run.tick, self.run.state_hash()[:8]]))
+        self._lines.append(_Line(self.run.tick, to_json(self.run.state_hash()[:8]), check=True))
         if len(self._lines) > _LINES_TO_A_PIECE:
             self._pack()
 
     def _pack(self) -> None:
-        self._end_hold()
-        self._pieces, self._lines = [*self._pieces, pack_lines(self._lines)], []
+        steps = sum(line.number for line in self._lines if not line.check)
+        packed = pack_lines([f"[{line.number},{line.text}]" for line in self._lines])
+        self._pieces, self._lines = [*self._pieces, (steps, packed)], []
 
     def _snapshot(self, complete: bool) -> tuple[Replay, bytes]:
         self._pack()
@@ -168,14 +174,14 @@ class Recorder:
             run=self._id,
             date=self._date,
             complete=complete,
-            steps=self._steps,
+            steps=sum(steps for steps, _ in self._pieces),
             options=self.run.options,
             settings={"game_speed": self._slowest, "free_scrolling": self._settings.free_scrolling},
             marks=self.marks,
             setup=self._setup,
-            strikes=tuple(Strike(*each) for each in getattr(self.run, "strikes", ())),
+            strikes=tuple(self.run.strikes),
         )
-        return replay, pack_header(replay) + b"".join(self._pieces)
+        return replay, pack_header(replay) + b"".join(packed for _, packed in self._pieces)
 
     def _autosave(self) -> None:
         self._saved_at = time.monotonic()

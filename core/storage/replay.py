@@ -55,14 +55,6 @@ class Result:
     """Empty if the run was cut off in the middle of a tick."""
 
 
-@attrs.frozen
-class Strike:
-    """The clock stopped a mod, which need not happen at the same point again."""
-
-    tick: int
-    source: str
-
-
 @attrs.frozen(kw_only=True)
 class Replay:
     """A replay's header."""
@@ -78,8 +70,9 @@ class Replay:
     """None in a replay of a newer format, which cannot be played."""
     settings: dict[str, Any] = attrs.field(factory=dict)
     marks: tuple[str, ...] = ()
-    setup: Setup = Setup()
-    strikes: tuple[Strike, ...] = ()
+    setup: Setup = attrs.field(factory=Setup)
+    strikes: tuple[tuple[str, int, int], ...] = ()
+    """Where the clock stopped a mod, as `Run.strikes` has it: playback stops it there too."""
 
     def score(self) -> Score:
         result = self.result
