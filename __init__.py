@@ -4,7 +4,7 @@ from prismcade.core.hooks import hookimpl, only
 from prismcade.core.modding.registry import Registry
 from prismcade.core.sim.canvas import Canvas, Pen
 from prismcade.core.sim.columns import STEP
-from prismcade.core.sim.definitions import VIEW, Body, Character, Content, Gear, Mode, Verb
+from prismcade.core.sim.definitions import VIEW, Body, Character, Content, Gear, Level, Mode, Verb
 from prismcade.core.sim.entity import Entity
 from prismcade.core.sim.events import Attack, Collision, Death, LevelUp, Pickup
 from prismcade.core.sim.group import Group
@@ -22,6 +22,7 @@ from prismcade.core.sim.values import (
     Ref,
     Seconds,
     Share,
+    SoundId,
     Sprite,
 )
 from prismcade.core.sim.world import World
@@ -45,6 +46,7 @@ __all__ = [
     "FieldName",
     "Gear",
     "Group",
+    "Level",
     "LevelUp",
     "Mode",
     "Modifier",
@@ -57,6 +59,7 @@ __all__ = [
     "Registry",
     "Seconds",
     "Share",
+    "SoundId",
     "Sprite",
     "Steps",
     "Task",

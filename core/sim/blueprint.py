@@ -65,6 +65,8 @@ class Options:
     level: int = 1
     start_at: float = 0
     invincible: bool = False
+    strikes: tuple[tuple[str, int, int], ...] = ()
+    """Where a clock stopped a mod in the recorded run: source, tick, instruction count."""
 
     @property
     def cheats(self) -> bool:

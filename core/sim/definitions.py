@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 import attrs
@@ -298,6 +299,26 @@ class Character(Body):
     """What each level adds to a stat, as a share of its starting value."""
     order: Count = 100
     """Its place on the selection screen."""
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Level(Content):
+    """A stage of a game, as data. Derive a kind from it, and `generate` can design new ones: a
+    language model is shown the kind's docstring and its own keys."""
+
+    pool: ClassVar[str] = "levels"
+    played_in: ClassVar[str] = ""
+    """The id of the mode that generated levels appear in."""
+
+    @classmethod
+    def invent(cls, random: Random, theme: str, cast: Sequence[Content]) -> dict[str, Any]:
+        """The seeded generator: the table of a new level. `cast` is what appears in the mode."""
+        raise NotImplementedError
+
+    @classmethod
+    def trial(cls, id: str) -> dict[str, Any]:
+        """The table of a mode that plays one level alone, and is won when that is cleared."""
+        raise NotImplementedError
 
 
 #: A script: a generator function of one entity.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import math
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
 from prismcade.core.sim import columns as c
@@ -66,7 +67,7 @@ class Entity:
         self._state: dict[Any, Any] | None = None
         self._stats: dict[str, Stat] | None = None
         self._gear: tuple[Entity, ...] = ()
-        self._undo: tuple[Any, ...] = ()
+        self._undo: dict[object, Callable[[], None]] = {}
 
     x = _number("x", "Its place. Setting it is a jump, with nothing hit on the way.")
     y = _number("y", "Its place; y grows downward.")
@@ -265,7 +266,8 @@ class Entity:
         if by is not None and not by.alive:
             modifier.remove()
         elif by is not None:
-            by._undo += (modifier.remove,)
+            modifier._by = by
+            by._undo[modifier] = modifier.remove
         return modifier
 
     def give(self, id: str, ranks: int = 1) -> Entity | None:

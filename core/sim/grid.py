@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -135,7 +136,7 @@ class Grid:
         starts, counts = np.concatenate((own + 1, under_start)), np.concatenate((beside, under))
         ends = counts.cumsum()
         cuts = [0, *ends.searchsorted(np.arange(CHUNK, ends[-1], CHUNK)).tolist(), len(counts)]
-        for at, end in zip(cuts, cuts[1:], strict=False):
+        for at, end in pairwise(cuts):
             if end > at:
                 yield expand(owners[at:end], starts[at:end], counts[at:end])
         if (large := self.large) is not None:

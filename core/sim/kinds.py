@@ -100,7 +100,7 @@ class Kinds:
     def _make_template(self, kind: int) -> tuple[c.Floats, c.Ints]:
         body, table = self.bodies[kind], self._run.table
         values = {name: field.default for name, field in table.fields.items()}
-        values |= {name: getattr(body, name) for name in c.FIELDS if hasattr(body, name)}
+        values |= {name: getattr(body, name) for name in table.fields if hasattr(body, name)}
         values |= {"max_health": body.health, **body.fields}
         if isinstance(body, Character):
             values |= {name: values[name] * unit for name, unit in self._run.mode.units.items()}

@@ -148,11 +148,10 @@ class Population:
             run.finish("lost", "")
 
     def _retire(self, entity: Entity) -> None:
-        for undo in entity._undo:
-            undo()
+        while entity._undo:
+            entity._undo.popitem()[1]()
         if entity.held and (holder := entity.owner) and holder.alive:
             holder._gear = tuple(gear for gear in holder._gear if gear is not entity)
-        entity._undo = ()
         entity._f, entity._i = list(entity._f), list(entity._i)
 
     def _announce(self, type: str, rows: c.Rows) -> None:

@@ -50,6 +50,8 @@ class Run:
         self.prompts: deque[tuple[Prompt, Callable[[int], object] | None, Author]] = deque()
         self.listeners = list(listeners)
         self.log: list[str] = []
+        self.strikes: list[tuple[str, int, int]] = []
+        """Where a clock stopped a mod, for a replay to do the same."""
         self._ended = False
 
         self.table = c.Table(blueprint.fields)

@@ -28,6 +28,10 @@ its end and get its result, a number to sleep for those seconds, or nothing to s
 _PATIENCE = 10_000
 
 
+def _not_yielded(name: str) -> RuntimeError:
+    return RuntimeError(f"{name}() takes time, so write `yield self.{name}(...)`")
+
+
 class Task:
     """Steps in progress. A verb that runs several things at once keeps a task for each."""
 
@@ -73,7 +77,7 @@ class Task:
             if unclaimed and unclaimed[-1] is step:
                 unclaimed.pop()
             if unclaimed and (name := run.scripts.forgotten()):
-                error = RuntimeError(f"{name}() takes time, so write `yield self.{name}(...)`")
+                error = _not_yielded(name)
             elif isinstance(step, GeneratorType):
                 stack.append(step)
             else:
@@ -95,7 +99,6 @@ class Scripts:
         self._timers: list[tuple[int, int, Author, Callable[[], object]]] = []
         self._due: dict[int, list[tuple[Entity, Task, Author]]] = {}
         self._order = itertools.count()
-        self._current: Task | None = None
 
     def verb(self, name: str) -> Callable[..., Any] | None:
         """A script verb by its name; a plugin's own may leave out the namespace."""
@@ -105,8 +108,11 @@ class Scripts:
     def perform(self, verb: Callable[..., Any], /, *args: Any, **named: Any) -> Any:
         """Call a verb, and note steps that the script then has to yield."""
         result = verb(*args, **named)
-        if isinstance(result, GeneratorType) and self._current:
+        if isinstance(result, GeneratorType):
             self.unclaimed.append(result)
+            # A loop with no `yield` at all never comes back to a task, so it is caught here.
+            if len(self.unclaimed) > _PATIENCE and (name := self.forgotten()):
+                raise _not_yielded(name)
         return result
 
     def forgotten(self) -> str:
@@ -128,11 +134,14 @@ class Scripts:
         """Run a script for an entity from the next tick, until either of them ends."""
         task = self._run.guard.call(author, self._make_task, entity, script)
         if task:
-            entity._undo += (lambda: self._cancel(task, author),)
+            entity._undo[task] = lambda: self._cancel(task, author)
             self._due.setdefault(self._run.tick + 1, []).append((entity, task, author))
 
     def _make_task(self, entity: Entity, script: Script) -> Task | None:
+        self.unclaimed.clear()
         steps = script(entity)
+        if name := self.forgotten():
+            raise _not_yielded(name)
         # A plain function has done all that it had to.
         return None if steps is None else Task(self._run.world, steps)
 
@@ -144,13 +153,15 @@ class Scripts:
     def run_scripts(self) -> None:
         guard = self._run.guard
         for entry in self._due.pop(self._run.tick, ()):
-            entity, self._current, author = entry
-            if author.source in guard.off:
-                self._cancel(self._current, author)
-            elif entity.alive and guard.call(author, self._current.advance):
-                self._due.setdefault(self._current._wake, []).append(entry)
+            entity, task, author = entry
             self.unclaimed.clear()
-        self._current = None
+            if author.source in guard.off:
+                self._cancel(task, author)
+            elif entity.alive and guard.call(author, task.advance):
+                self._due.setdefault(task._wake, []).append(entry)
+            elif entity.alive:
+                entity._undo.pop(task, None)
+        self.unclaimed.clear()
 
     def _cancel(self, task: Task, author: Author) -> None:
         # Not through the guard: what a script that is switched off began must still be undone.

@@ -27,9 +27,12 @@ class Modifier:
     _add: float
     _multiply: float
     _source: str
+    _by: Entity | None = None
 
     def remove(self) -> None:
         """Undo the change. Doing so twice is harmless."""
+        if self._by is not None:
+            self._by._undo.pop(self, None)
         stat = (self._entity._stats or {}).get(self._field)
         if stat and self in stat.modifiers:
             stat.modifiers.remove(self)

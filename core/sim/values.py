@@ -40,7 +40,7 @@ class Asset:
 class Form:
     """Marks a string that the loader checks in a way of its own."""
 
-    name: Literal["color", "mode", "field", "binding"]
+    name: Literal["color", "mode", "field", "binding", "tag"]
 
 
 #: What `sprite` takes in place of a file.

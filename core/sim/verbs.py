@@ -33,7 +33,7 @@ class _Use:
     authors: dict[int, Author] = attrs.field(factory=dict)
     gear: bool = False
     rows: c.Rows = attrs.field(factory=lambda: np.empty(0, np.intp))
-    author: Author = Author("", "")
+    author: Author = attrs.field(factory=lambda: Author("", ""))
 
 
 class Verbs:

@@ -64,6 +64,11 @@ class World:
         return self._run.options.seed
 
     @property
+    def difficulty(self) -> float:
+        """The player's setting: 1 is normal. It already scales the damage that their side takes."""
+        return self._run.options.difficulty
+
+    @property
     def tick(self) -> int:
         """How many ticks have run. There are 60 in a second."""
         return self._run.tick

@@ -1,0 +1,96 @@
+"""The `prismcade` command: its sub-commands, and what becomes of errors."""
+
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import PackageNotFoundError, version
+from typing import Annotated
+
+import typer
+
+from prismcade.core.commands import common
+from prismcade.core.sim.faults import UsageError, UserError, did_you_mean
+
+#: Each command's module, and its function or group there. Only the one that is called is imported.
+_COMMANDS = {
+    "play": ("play", "play"),
+    "sim": ("sim", "sim"),
+    "replay": ("replay", "replay"),
+    "list": ("catalog", "list_content"),
+    "show": ("catalog", "show"),
+    "mod": ("mod", "app"),
+    "plugin": ("plugin", "app"),
+    "generate": ("generate", "generate"),
+}
+
+
+def _root(
+    context: typer.Context,
+    show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+    traceback: Annotated[
+        bool, typer.Option("--traceback", help="Show Python's traceback for an error.")
+    ] = False,
+) -> None:
+    """Play, mod and test Prismcade's games. With no command, open the launcher."""
+    if show_version:
+        try:
+            common.say(f"prismcade {version('prismcade')}")
+        except PackageNotFoundError:
+            common.say("prismcade (a checkout that is not installed)")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        importlib.import_module(f"{__package__}.launch").launch()
+
+
+def build(arguments: Sequence[str]) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(invoke_without_command=True)(_root)
+    called = next((word for word in arguments if not word.startswith("-")), None)
+    if called is not None and called not in _COMMANDS:
+        raise UsageError(f"There is no command '{called}'.{did_you_mean(called, _COMMANDS)}")
+    wanted = [called] if called else list(_COMMANDS) if {"-h", "--help"} & {*arguments} else []
+    for name in wanted:
+        module, attribute = _COMMANDS[name]
+        command = getattr(importlib.import_module(f"{__package__}.{module}"), attribute)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Carry out a command line, and return its exit status."""
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    common.tolerant_streams()
+    words = [word for word in arguments if word != "--traceback"]
+    try:
+        build(words)(words, prog_name="prismcade")
+    except SystemExit as stop:
+        return stop.code if isinstance(stop.code, int) else int(stop.code is not None)
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        if len(words) < len(arguments):
+            raise
+        return _explain(error)
+    return 0
+
+
+def _explain(error: Exception) -> int:
+    if isinstance(error, UserError):
+        common.warn(error)
+    elif isinstance(error, BrokenPipeError):
+        # Whoever read our output has gone, and Python's last flush must not complain of it.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    elif isinstance(error, OSError):
+        common.warn(f"{error.filename}: {error.strerror}" if error.filename else error)
+    else:
+        common.warn(f"Prismcade failed: {type(error).__name__}: {error}")
+        common.warn("This is a bug. Add --traceback to see where.")
+    return 2 if isinstance(error, UsageError) else 1

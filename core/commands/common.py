@@ -1,0 +1,142 @@
+"""The flags that several commands take, and how all of them print."""
+
+import io
+import json
+import math
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from prismcade.core.modding.library import Library, Selection, load_library
+from prismcade.core.sim.blueprint import Options
+from prismcade.core.sim.columns import MAX_ENTITIES
+from prismcade.core.sim.faults import UsageError
+
+_LOADING, _SETUP = "What to load", "How the run starts"
+
+
+def _flag(name: str, metavar: str | None, help: str, panel: str | None = None, **more: Any) -> Any:
+    return typer.Option(
+        name, metavar=metavar, help=help, rich_help_panel=panel, show_default=False, **more
+    )
+
+
+Game = Annotated[str, typer.Argument(metavar="GAME", help="A game's name, or a mode's id.")]
+Json = Annotated[bool, _flag("--json", None, "Print only JSON on standard output.")]
+Mods = Annotated[list[Path] | None, _flag("--mod", "PATH", "Load this mod pack too.", _LOADING)]
+Plugins = Annotated[
+    list[Path] | None, _flag("--plugin", "FILE.py", "Load this Python plugin too.", _LOADING)
+]
+Disable = Annotated[
+    list[str] | None, _flag("--disable", "ID", "Switch off content, a plugin or a pack.", _LOADING)
+]
+NoMods = Annotated[bool, _flag("--no-mods", None, "Leave out the installed packs.", _LOADING)]
+Seed = Annotated[
+    int | None, _flag("--seed", "N", "The run's randomness.", _SETUP, min=0, max=2**63 - 1)
+]
+CharacterName = Annotated[str, _flag("--character", "NAME", "Who to play as.", _SETUP)]
+Record = Annotated[Path | None, _flag("--record", "FILE", "Save a replay here.", _SETUP)]
+Spawn = Annotated[list[str] | None, _flag("--spawn", "ID[=N]", "Start with these around.", _SETUP)]
+Give = Annotated[list[str] | None, _flag("--give", "ID[=RANK]", "Start holding this.", _SETUP)]
+StartLevel = Annotated[int, _flag("--level", "N", "Start at this level.", _SETUP, min=1, max=10**4)]
+StartAt = Annotated[float, _flag("--start-at", "SECONDS", "Start the clock here.", _SETUP)]
+Invincible = Annotated[bool, _flag("--invincible", None, "Nothing hurts the player.", _SETUP)]
+
+
+def selection(
+    mods: list[Path] | None, plugins: list[Path] | None, disable: list[str] | None, no_mods: bool
+) -> Selection:
+    return Selection(
+        mods=tuple(mods or ()),
+        plugins=tuple(plugins or ()),
+        disabled=tuple(disable or ()),
+        no_mods=no_mods,
+    )
+
+
+def options(
+    game: str,
+    seed: int,
+    character: str,
+    spawn: list[str] | None,
+    give: list[str] | None,
+    level: int,
+    start_at: float,
+    invincible: bool,
+) -> Options:
+    return Options(
+        mode=game,
+        seed=seed,
+        character=character,
+        spawn=tuple(_counted("--spawn", text) for text in spawn or ()),
+        give=tuple(_counted("--give", text) for text in give or ()),
+        level=level,
+        start_at=seconds("--start-at", start_at),
+        invincible=invincible,
+    )
+
+
+def seconds(flag: str, value: float) -> float:
+    if not (math.isfinite(value) and 0 <= value <= 1e6):
+        raise UsageError(f"{flag} takes seconds from 0 to 1000000, not {value:g}.")
+    return value
+
+
+def _counted(flag: str, text: str) -> tuple[str, int]:
+    id, equals, count = (part.strip() for part in text.partition("="))
+    if equals and not (re.fullmatch(r"[0-9]{1,9}", count) and 0 < int(count) <= MAX_ENTITIES):
+        raise UsageError(f"{flag} {text}: after '=' comes a whole number from 1 to {MAX_ENTITIES}.")
+    return id, int(count or 1)
+
+
+def load(chosen: Selection) -> Library:
+    """Load the library, and tell of what failed, clashed or went off with something else."""
+    library = load_library(chosen)
+    complain(library.faults, "Switched off: ")
+    complain(library.warnings, "Warning: ")
+    knock_on = [(id, why) for id, why in library.blueprint.off.items() if why.startswith("needs")]
+    complain((f"{id} ({why})" for id, why in knock_on), "Also switched off: ")
+    return library
+
+
+def plain(text: object) -> str:
+    """Text that a terminal will only show: a mod's control codes become visible marks."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", "\ufffd", str(text))
+
+
+def say(text: object = "") -> None:
+    """Print a result."""
+    print(plain(text))
+
+
+def warn(text: object) -> None:
+    """Print a message."""
+    print(plain(text), file=sys.stderr)
+
+
+def complain(messages: Iterable[object], prefix: str = "") -> None:
+    for message in messages:
+        warn(f"{prefix}{message}")
+
+
+def say_json(data: object) -> None:
+    print(json.dumps(data), flush=True)
+
+
+def say_table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
+    """Print columns. Nothing is cut short, so an id can always be copied."""
+    lines = [[" ".join(plain(cell).split()) for cell in row] for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        print("  ".join(map(str.ljust, line, widths)).rstrip())
+
+
+def tolerant_streams() -> None:
+    """Under the C locale or an old code page, a name with accents must not stop a command."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
+            stream.reconfigure(errors="backslashreplace")

@@ -1,0 +1,154 @@
+"""`prismcade sim`."""
+
+import contextlib
+import enum
+import statistics
+import sys
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Annotated
+
+import attrs
+import typer
+
+from prismcade.core.commands import common
+from prismcade.core.commands.common import say, say_table
+from prismcade.core.modding.library import Library
+from prismcade.core.sim.columns import RATE
+from prismcade.core.sim.definitions import Gear
+from prismcade.core.sim.faults import Fault, UsageError
+from prismcade.core.sim.run import Run
+from prismcade.core.tools.headless import Plan, Result, simulate, simulate_many
+
+
+class BotName(enum.StrEnum):
+    auto = "auto"
+    idle = "idle"
+
+
+def sim(
+    game: common.Game,
+    seconds: Annotated[float, typer.Option(metavar="S", help="Stop after this much play.")] = 900,
+    bot: Annotated[BotName, typer.Option(help="The idle bot only answers prompts.")] = BotName.auto,
+    runs: Annotated[
+        int, typer.Option(metavar="N", min=1, max=100_000, help="Play N seeds, on all cores.")
+    ] = 1,
+    screenshot: Annotated[
+        Path | None, typer.Option(metavar="FILE.png", help="Save the last frame.")
+    ] = None,
+    json: common.Json = False,
+    seed: common.Seed = 0,
+    character: common.CharacterName = "",
+    record: common.Record = None,
+    spawn: common.Spawn = None,
+    give: common.Give = None,
+    level: common.StartLevel = 1,
+    start_at: common.StartAt = 0,
+    invincible: common.Invincible = False,
+    mod: common.Mods = None,
+    plugin: common.Plugins = None,
+    disable: common.Disable = None,
+    no_mods: common.NoMods = False,
+) -> None:
+    """Let a bot play, with no window."""
+    options = common.options(game, seed or 0, character, spawn, give, level, start_at, invincible)
+    plan = Plan(options=options, seconds=common.seconds("--seconds", seconds), idle=bot == "idle")
+    if screenshot and not screenshot.absolute().parent.is_dir():
+        raise UsageError(f"--screenshot: there is no folder {screenshot.parent}")
+    selection = common.selection(mod, plugin, disable, no_mods)
+    plans = [
+        attrs.evolve(
+            plan,
+            options=attrs.evolve(options, seed=number),
+            record=_numbered(record, number, runs),
+            screenshot=_numbered(screenshot, number, runs),
+        )
+        for number in range(options.seed, options.seed + runs)
+    ]
+    results: list[Result] = []
+    # What a plugin prints must not end up among the results.
+    with contextlib.redirect_stdout(sys.stderr):
+        library = common.load(selection)
+        if runs == 1:
+            results.append(simulate(library, plans[0]))
+        else:
+            Run(library.blueprint, options)  # a wrong id is reported once, before any work
+            results += _with_progress(simulate_many(selection, plans), runs)
+    if json:
+        for result in results:
+            common.say_json(result)
+    elif runs == 1:
+        _show_run(results[0])
+    else:
+        _show_runs(results, library)
+    faults = dict.fromkeys(Fault(**fault) for result in results for fault in result["faults"])
+    common.complain((it for it in faults if it not in library.faults), "Switched off: ")
+    raise typer.Exit(1 if faults else 0)
+
+
+def _numbered(path: Path | None, seed: int, runs: int) -> Path | None:
+    return path.with_stem(f"{path.stem}-{seed}") if path and runs > 1 else path
+
+
+def _with_progress(results: Iterable[Result], total: int) -> Iterable[Result]:
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import track
+
+        yield from track(results, "Playing", total, console=Console(stderr=True), transient=True)
+        return
+    for done, result in enumerate(results, 1):
+        common.warn(f"{done}/{total} runs done")
+        yield result
+
+
+def _clock(ticks: float) -> str:
+    return "{}:{:02}".format(*divmod(int(ticks / RATE), 60))
+
+
+def _totals(counts: Mapping[str, float]) -> str:
+    ranked = sorted(counts.items(), key=lambda entry: -entry[1])
+    return ", ".join(f"{id} {count:,.0f}" for id, count in ranked) or "nothing"
+
+
+def _show_run(result: Result) -> None:
+    for line in result["log"]:
+        say(line)
+    cause = f" ({result['cause']})" if result["cause"] else ""
+    say(
+        f"{result['mode']}, seed {result['seed']}, as {result['character']}: "
+        f"{result['outcome']} at {_clock(result['ticks'])}{cause}"
+    )
+    say(f"Score {result['score']:,}, level {result['level']}")
+    for key in ("killed", "taken", "damage"):
+        say(f"{key.capitalize()}: {_totals(result[key])}")
+    say(f"State hash: {result['state_hash']}")
+
+
+def _show_runs(results: list[Result], library: Library) -> None:
+    say_table(
+        ("Seed", "Outcome", "Time", "Level", "Score", "Cause"),
+        (
+            (it["seed"], it["outcome"], _clock(it["ticks"]), it["level"], it["score"], it["cause"])
+            for it in results
+        ),
+    )
+    wins, times = sum(it["outcome"] == "won" for it in results), [it["ticks"] for it in results]
+    say(
+        f"\nWon {wins} of {len(results)}. Survival: median {_clock(statistics.median(times))}, "
+        f"from {_clock(min(times))} to {_clock(max(times))}."
+    )
+    damage: Counter[str] = Counter()
+    used: Counter[str] = Counter()
+    for result in results:
+        for id, amount in result["damage"].items():
+            if isinstance(library.blueprint.content.get(id), Gear) or id == result["character"]:
+                damage[id] += amount
+                used[id] += 1
+    if total := sum(damage.values()):
+        say()
+        say_table(
+            ("Weapon", "Runs", "Damage", "Share"),
+            ((id, used[id], f"{it:,.0f}", f"{it / total:.0%}") for id, it in damage.most_common()),
+        )

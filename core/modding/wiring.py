@@ -1,0 +1,115 @@
+"""Registers each piece of content, and each general plugin, with a pluggy manager of their own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+import pluggy
+
+from prismcade.core import hooks
+from prismcade.core.modding.implementations import Implementation, implementations, unmarked
+from prismcade.core.modding.plugins import Plugin
+from prismcade.core.sim.blueprint import Author
+from prismcade.core.sim.definitions import Body, Content, Script
+from prismcade.core.sim.dispatch import Listener
+from prismcade.core.sim.faults import Fault, fault_from
+from prismcade.core.sim.guard import CONTAINED
+from prismcade.core.sim.verbs import verb_author
+
+
+class _Piece:
+    """One pluggy plugin, gathered from a piece's verbs, its Python file and its parents'."""
+
+    def __init__(self, content: str, parts: list[tuple[Implementation, Author]]) -> None:
+        self.content = content
+        self.parts = {f"part_{at:04}": part for at, part in enumerate(parts)}
+        vars(self).update({name: found.function for name, (found, _) in self.parts.items()})
+
+    def __dir__(self) -> Iterable[str]:
+        return self.parts
+
+
+class _Manager(pluggy.PluginManager):
+    """Lets one plugin implement a hook several times, as a piece with several verbs does."""
+
+    def parse_hookimpl_opts(self, plugin: Any, name: str) -> Any:
+        found = plugin.parts[name][0]
+        return {**found.options, "specname": found.hook}
+
+
+class Wiring:
+    """The code behind a catalog. What fails is left out and named in `faults`."""
+
+    def __init__(self, plugins: Iterable[Plugin], everything: Mapping[str, Content]) -> None:
+        self.manager = _Manager(hooks.PROJECT)
+        self.manager.add_hookspecs(hooks)
+        self.scripts: dict[str, tuple[Script, Author]] = {}
+        self.faults: list[Fault] = []
+        self.warnings: list[Fault] = []
+        self._plugins = {plugin.source.name: plugin for plugin in plugins}
+        self._everything = everything
+        self._modules: dict[Path, ModuleType] = {}
+
+    def add_content(self, content: Content) -> None:
+        try:
+            self.manager.register(_Piece(content.id, list(self._parts(content))), content.id)
+        except CONTAINED as error:
+            self.faults.append(fault_from(content.id, error))
+
+    def add_general(self, name: str) -> None:
+        """Register a plugin's own module, unless that belongs to one of its pieces."""
+        module = self._plugins[name].module
+        files = {
+            code.resolve()
+            for content in self._everything.values()
+            if content.provenance.source == name and not self._plugins[name].source.stock
+            for code in content.provenance.code
+            if isinstance(code, Path)
+        }
+        if Path(module.__file__ or "").resolve() not in files:
+            self.warnings += unmarked(module, name)
+            parts = [(found, Author(name, name)) for found in implementations(module, name)]
+            self.manager.register(_Piece("", parts), name)
+
+    def listeners(self) -> tuple[Listener, ...]:
+        """Every implementation of a run's hooks, in the order of registration."""
+        return tuple(
+            found.listener(author, piece.content)
+            for _, piece in self.manager.list_name_plugin()
+            if isinstance(piece, _Piece)
+            for found, author in piece.parts.values()
+            if found.hook != "register"
+        )
+
+    def _parts(self, content: Content) -> Iterator[tuple[Implementation, Author]]:
+        if isinstance(content, Body):
+            for name, verb in content.verbs:
+                author = verb_author(content, name)
+                yield from ((found, author) for found in implementations(verb, content.id))
+        for code in content.provenance.code:
+            home = self._writer(content, code)
+            author = Author(content.id, home)
+            if isinstance(code, Path):
+                module = self._module(code, home)
+                self.warnings += unmarked(module, content.id)
+                code = SimpleNamespace(script=getattr(module, "script", None), hooks=module)
+            if code.script is not None:
+                self.scripts.setdefault(content.id, (code.script, author))
+            if code.hooks is not None:
+                yield from ((found, author) for found in implementations(code.hooks, content.id))
+
+    def _writer(self, content: Content, code: object) -> str:
+        """The namespace of the furthest ancestor that has this code."""
+        line = (content, *(self._everything[id] for id in content.provenance.parents))
+        holders = [
+            it for it in line if any(code is own or code == own for own in it.provenance.code)
+        ]
+        return holders[-1].provenance.source
+
+    def _module(self, path: Path, home: str) -> ModuleType:
+        if path not in self._modules:
+            self._modules[path] = self._plugins[home].code(path)
+        return self._modules[path]

@@ -1,0 +1,105 @@
+"""Runs with no window, played by a bot: one, or many across the cores."""
+
+from __future__ import annotations
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import attrs
+
+from prismcade.core.modding.library import Library, Selection, load_library
+from prismcade.core.sim.blueprint import Options
+from prismcade.core.sim.columns import RATE
+from prismcade.core.sim.faults import UserError
+from prismcade.core.sim.inputs import Actions, Bot
+from prismcade.core.sim.run import Run
+
+Result = dict[str, Any]
+#: A run that asks this many questions with no tick between them will never go on.
+_ENDLESS_PROMPTS = 100_000
+
+
+@attrs.frozen(kw_only=True)
+class Plan:
+    """How to play a run."""
+
+    options: Options
+    seconds: float
+    idle: bool = False
+    record: Path | None = None
+    screenshot: Path | None = None
+
+
+def drive(
+    run: Run, seconds: float, idle: bool = False, step: Callable[[Actions], object] | None = None
+) -> Iterator[None]:
+    """Let the bot play until the run ends or time is up, yielding after each step."""
+    bot = None if idle else Bot(Random(run.options.seed))
+    step, last, asked = step or run.step, round(seconds * RATE), 0
+    while not run.over and (run.tick < last or run.player is None):
+        asked = asked + 1 if run.prompts else 0
+        if asked > _ENDLESS_PROMPTS:
+            raise UserError(f"The prompt '{run.prompts[0][0].title}' comes back without end.")
+        step(run.autoplay(bot))
+        yield
+
+
+def simulate(library: Library, plan: Plan) -> Result:
+    """Play one run to its end."""
+    run, step = Run(library.blueprint, plan.options), None
+    with contextlib.ExitStack() as stack:
+        if plan.record:
+            from prismcade.core.storage.recorder import Recorder
+
+            step = stack.enter_context(Recorder(run, library.catalog, copy=plan.record)).step
+        if plan.screenshot:
+            from prismcade.core.shell.snapshot import Snapshot
+
+            snapshot = Snapshot()
+            run.listeners.append(snapshot.listen)
+        for _ in drive(run, plan.seconds, plan.idle, step):
+            pass
+        if plan.screenshot:
+            snapshot.save(run, plan.screenshot)
+    run.stop()
+    return run.result()
+
+
+def simulate_many(selection: Selection, plans: list[Plan]) -> Iterator[Result]:
+    """Play runs in other processes, one for each core, and yield their results in order."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    context = multiprocessing.get_context("spawn")
+    others = set(context.active_children())
+    pool = ProcessPoolExecutor(min(cores or 1, len(plans)), context, _start_worker, (selection,))
+    try:
+        yield from pool.map(_work, plans)
+    except BrokenProcessPool:
+        raise UserError("A run's process was killed, or crashed.") from None
+    except BaseException:
+        for worker in set(context.active_children()) - others:
+            worker.terminate()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+_worker_library: list[Library] = []
+
+
+def _start_worker(selection: Selection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.stdout = sys.stderr
+    _worker_library.append(load_library(selection))
+
+
+def _work(plan: Plan) -> Result:
+    return simulate(_worker_library[0], plan)

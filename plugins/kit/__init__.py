@@ -1,0 +1,78 @@
+"""What games share: kinds of content, verbs for TOML, and the vocabulary of scripts."""
+
+import inspect
+
+from prismcade import Registry, hookimpl
+from prismcade.plugins.kit import (
+    boss_bars,
+    effects,
+    levelling,
+    loot,
+    movement,
+    rewards,
+    shooting,
+    waves,
+)
+from prismcade.plugins.kit.kinds import Boss, Collectible, Enemy, Item, Obstacle, Projectile, Weapon
+from prismcade.plugins.kit.levelling import draw_lots
+from prismcade.plugins.kit.scripting.actor import Actor
+from prismcade.plugins.kit.waves import out_of_sight
+
+__all__ = ["Actor", "Boss", "Enemy", "Item", "Weapon", "draw_lots", "out_of_sight"]
+
+_take_gear, _use_up = rewards.take_gear, rewards.use_up
+
+
+@hookimpl
+def register(registry: Registry) -> None:
+    for name, kind in {
+        "enemy": Enemy,
+        "boss": Boss,
+        "projectile": Projectile,
+        "weapon": Weapon,
+        "item": Item,
+        "pickup": Collectible,
+        "obstacle": Obstacle,
+    }.items():
+        registry.kind(name, kind)
+
+    for name, verb in {
+        "chase": movement.Chase,
+        "drift": movement.Drift,
+        "homing": movement.Homing,
+        "bounce": movement.Bounce,
+        "ricochet": movement.Ricochet,
+        "grow": movement.Grow,
+        "shoot": shooting.Shoot,
+        "orbit": shooting.Orbit,
+        "ray": shooting.Ray,
+        "on_hit": effects.OnHit,
+        "split": effects.Split,
+        "drop": effects.Drop,
+        "regenerate": effects.Regenerate,
+        "boost": rewards.Boost,
+        "heal": rewards.Heal,
+        "give_experience": rewards.GiveExperience,
+        "give_score": rewards.GiveScore,
+        "give_cards": levelling.GiveCards,
+        "walk": movement.Walk,
+        "levelling": levelling.Levelling,
+        "loot": loot.Loot,
+        "waves": waves.Waves,
+        "scatter": waves.Scatter,
+        "boss_bars": boss_bars.BossBars,
+    }.items():
+        registry.verb(name, verb)
+
+    for name, function in vars(Actor).items():
+        if inspect.isfunction(function) and not name.startswith("_"):
+            registry.script_verb(name, function)
+
+    registry.field("area", 1, low=0.05, high=100, shared=True)
+    registry.field("extra_shots", low=0)
+    registry.field("experience", low=0)
+    registry.field("experience_needed", low=0)
+    registry.field("experience_gain", 1, low=0)
+    registry.field("bonus_cards", low=0)
+    registry.field("generation", low=0)
+    registry.field("phase", low=0)

@@ -1,0 +1,31 @@
+"""The part of a HUD that any game with bosses needs."""
+
+import attrs
+
+from prismcade import VIEW, Canvas, Pixels, Verb, World, hookimpl
+
+_ACROSS, _MOST, _GAP = 3, 9, 16
+
+
+@attrs.frozen(kw_only=True)
+class BossBars(Verb):
+    """For a mode: show the name and health of each boss."""
+
+    y: Pixels = 84
+    """How far down the screen the first row is."""
+    width: Pixels = 720
+    """The room that a row takes."""
+
+    @hookimpl
+    def draw(self, world: World, canvas: Canvas) -> None:
+        bosses = sorted(world.find("boss"), key=lambda boss: boss.id)[:_MOST]
+        for start in range(0, len(bosses), _ACROSS):
+            row = bosses[start : start + _ACROSS]
+            width = min(520, (self.width + _GAP) / min(_ACROSS, len(bosses)) - _GAP)
+            left = (VIEW[0] - len(row) * (width + _GAP) + _GAP) / 2
+            y = self.y + start // _ACROSS * 40
+            for place, boss in enumerate(row):
+                x = left + place * (width + _GAP)
+                level = f"  Lv {boss.level:.0f}" if boss.level > 1 else ""
+                canvas.text(boss.content.name + level, x + width / 2, y, 18, align="center")
+                canvas.bar(x, y + 12, width, 10, boss.health / boss.max_health, boss.content.color)

@@ -1,0 +1,155 @@
+"""Experience, levels, growth and cards."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+import attrs
+
+from prismcade import (
+    Amount,
+    Character,
+    Content,
+    Count,
+    Entity,
+    Gear,
+    Group,
+    Option,
+    Pickup,
+    Range,
+    Share,
+    Verb,
+    World,
+    hookimpl,
+    only,
+)
+from prismcade.plugins.kit.figures import change_line, replace_modifiers
+from prismcade.plugins.kit.kinds import Item
+
+_GROWTH = "prismcade:growth"
+
+
+def draw_lots(world: World, pool: list[tuple[Content, float]], count: int = 1) -> list[Content]:
+    """Up to `count` different entries of a pool, drawn by weight."""
+    left, drawn = dict(pool), []
+    while left and len(drawn) < count:
+        drawn.append(world.random.choices(list(left), list(left.values()))[0])
+        del left[drawn[-1]]
+    return drawn
+
+
+def _rank(player: Entity, content: Content) -> int:
+    return next((gear.rank for gear in player.gear if gear.content is content), 0)
+
+
+@attrs.frozen(kw_only=True)
+class Levelling(Verb):
+    """For a mode: experience raises the player's level, and each level offers cards.
+
+    The player's fields `experience` and `experience_needed` show the progress. Adding to
+    `bonus_cards` offers that many more choices, with no level.
+    """
+
+    first: Annotated[float, Range(0.01)] = 5
+    """The experience that level 2 takes."""
+    step: Amount = 5
+    """How much more each level takes than the one before."""
+    curve: Amount = 0
+    """Added on top, times the square of the levels gained."""
+    cards: Annotated[int, Range(0, 5)] = 3
+    """How many are offered, from the pool `cards`."""
+    slots: Mapping[str, Count] = attrs.field(factory=lambda: {"weapon": 6, "item": 6})
+    """How many of each kind the player can hold."""
+    heal: Share = 0.3
+    """The share of health offered where there is nothing else to take."""
+
+    @hookimpl
+    def start(self, world: World) -> None:
+        self._grow(world.player)
+
+    def update(self, world: World, group: Group) -> None:
+        self._advance(world)
+
+    def _advance(self, world: World) -> None:
+        player = world.player
+        self._grow(player)
+        # One level at a time, so that each offer knows what the last one gave.
+        if world.prompt is not None:
+            return
+        if player["experience"] >= player["experience_needed"]:
+            player["experience"] -= player["experience_needed"]
+            cards = world.level_up(player, self._deal(world))
+            self._grow(player)
+            if cards is not None and self.cards:
+                self._offer(world, f"Level {player.level:.0f}", cards)
+        elif player["bonus_cards"] >= 1:
+            player["bonus_cards"] -= 1
+            self._offer(world, "Treasure", self._deal(world))
+
+    def _grow(self, player: Entity) -> None:
+        level, old = player.state.get(_GROWTH, (None, ()))
+        if level == player.level:
+            return
+        gained = max(0, player.level - 1)
+        player["experience_needed"] = self.first + self.step * gained + self.curve * gained**2
+        growth = player.content.growth if isinstance(player.content, Character) else {}
+        factors = {field: 1 + share * gained for field, share in growth.items()}
+        player.state[_GROWTH] = player.level, replace_modifiers(player, old, {}, factors)
+
+    def _has_room(self, player: Entity, content: Content) -> bool:
+        if not isinstance(content, Gear):
+            return False
+        if isinstance(content, Item) and not content.slot:
+            return True
+        if rank := _rank(player, content):
+            return rank < content.max_rank
+        held = sum(gear.content.kind == content.kind for gear in player.gear)
+        return held < self.slots.get(content.kind, held + 1)
+
+    def _deal(self, world: World) -> list[str]:
+        pool = [entry for entry in world.pool("cards") if self._has_room(world.player, entry[0])]
+        return [content.id for content in draw_lots(world, pool, self.cards)]
+
+    def _offer(self, world: World, title: str, ids: list[str]) -> None:
+        player = world.player
+        cards = [it for it in map(world.content, dict.fromkeys(ids)) if isinstance(it, Gear)]
+        rest = Option(
+            "Rest", "There is nothing more to learn.", details=(f"Heals {self.heal:.0%} health",)
+        )
+
+        def take(index: int) -> None:
+            if cards:
+                player.give(cards[index].id)
+            else:
+                player.heal(self.heal * player.max_health)
+            self._advance(world)
+
+        world.ask(title, [_card(gear, _rank(player, gear) + 1) for gear in cards] or [rest], take)
+
+    @hookimpl
+    @only("weapon", "item")
+    def pickup(self, event: Pickup) -> None:
+        """Gear on the ground that the player has no room for heals instead."""
+        if not event.cancelled and not self._has_room(event.collector, event.item.content):
+            event.cancel()
+            event.item.remove()
+            event.collector.heal(self.heal * event.collector.max_health)
+
+
+def _card(gear: Gear, rank: int) -> Option:
+    lines = [
+        change_line(field, step, rank - 1) for field, step in gear.per_rank.items() if rank > 1
+    ]
+    lines += [line for _, verb in gear.verbs for line in verb.describe(rank)]
+    used_up = isinstance(gear, Item) and not gear.slot
+    badge = "" if used_up else f"Rank {rank}" if rank > 1 else f"New {gear.kind}"
+    return Option(gear.name, gear.description, gear.id, tuple(filter(None, lines)), badge)
+
+
+@attrs.frozen(kw_only=True)
+class GiveCards(Verb):
+    """For a pickup, in a mode with `levelling`: its `value` is how many choices of cards it gives."""
+
+    @hookimpl(trylast=True)
+    def pickup(self, event: Pickup, entity: Entity) -> None:
+        if event.item is entity and not event.cancelled:
+            event.collector["bonus_cards"] += event.value

@@ -1,0 +1,138 @@
+"""Verbs that move things."""
+
+import math
+from typing import Annotated
+
+import attrs
+import numpy as np
+
+from prismcade import (
+    STEP,
+    Attack,
+    Degrees,
+    Entity,
+    Group,
+    Pixels,
+    Range,
+    Seconds,
+    Verb,
+    World,
+    hookimpl,
+)
+
+
+@attrs.frozen(kw_only=True)
+class Walk(Verb):
+    """For a mode: the player moves with a stick action."""
+
+    action: str = "move"
+    """The name of the action."""
+
+    def update(self, world: World, group: Group) -> None:
+        player = world.player
+        if not player.steered:
+            x, y = world.input.vector(self.action)
+            player.vx, player.vy = x * player.speed, y * player.speed
+            if x or y:
+                player.angle = math.degrees(math.atan2(y, x))
+
+
+@attrs.frozen(kw_only=True)
+class Chase(Verb):
+    """Head for the nearest foe."""
+
+    keep_away: Pixels = 0
+    """Back off when closer than this."""
+    weave: Annotated[float, Range(0, 180)] = 0
+    """Swing this many degrees to each side of the straight line."""
+    weave_every: Annotated[float, Range(0.05, 1e6)] = 1.5
+    """The seconds that one swing takes, there and back."""
+    circle: Annotated[float, Range(-180, 180)] = 0
+    """Keep this many degrees off the straight line, and so spiral in."""
+
+    def update(self, world: World, group: Group) -> None:
+        x, y, distance = group.toward_foes()
+        speed = group["speed"]
+        if self.keep_away:
+            speed *= np.clip((distance - self.keep_away) / 30, -1, 1)
+        if self.weave or self.circle:
+            swing = np.sin(group["age"] * (math.tau / self.weave_every) + group["id"])
+            turn = np.radians(swing * self.weave + self.circle)
+            cos, sin = np.cos(turn), np.sin(turn)
+            x, y = x * cos - y * sin, x * sin + y * cos
+        group.steer(x * speed, y * speed)
+
+
+@attrs.frozen(kw_only=True)
+class Drift(Verb):
+    """Move in one direction, at the entity's speed."""
+
+    angle: Degrees = 90
+    """0 is right, 90 is down."""
+
+    def update(self, world: World, group: Group) -> None:
+        turn, speed = math.radians(self.angle), group["speed"]
+        group.steer(speed * math.cos(turn), speed * math.sin(turn))
+
+
+@attrs.frozen(kw_only=True)
+class Homing(Verb):
+    """Turn toward the nearest foe, while flying on."""
+
+    turn: Annotated[float, Range(0, 1e5)] = 240
+    """Degrees a second."""
+    range: Pixels = 600
+    """Ignore foes that are further than this."""
+    seconds: Seconds = 1e6
+    """Stop homing at this age."""
+
+    def update(self, world: World, group: Group) -> None:
+        x, y, distance = group.toward_foes()
+        angle, most = group["angle"], self.turn * STEP
+        error = (np.degrees(np.arctan2(y, x)) - angle + 180) % 360 - 180
+        seeking = (distance <= self.range) & (group["age"] < self.seconds)
+        heading, speed = np.radians(angle + np.clip(error, -most, most) * seeking), group["speed"]
+        group.steer(np.cos(heading) * speed, np.sin(heading) * speed)
+
+
+@attrs.frozen(kw_only=True)
+class Bounce(Verb):
+    """Rebound from the arena's edge."""
+
+    def update(self, world: World, group: Group) -> None:
+        radius, velocity = group["radius"], []
+        for axis, size in (("x", world.mode.width), ("y", world.mode.height)):
+            place, speed = group[axis], group[f"v{axis}"]
+            outward = ((place <= radius) & (speed < 0)) | ((place >= size - radius) & (speed > 0))
+            velocity.append(np.where(outward, -speed, speed))
+        group.steer(velocity[0], velocity[1])
+
+
+@attrs.frozen(kw_only=True)
+class Ricochet(Verb):
+    """For a shot with `pierce`: after a hit, fly on toward another foe."""
+
+    range: Pixels = 300
+    """How far away that foe may be."""
+
+    @hookimpl(trylast=True)
+    def attack(self, world: World, event: Attack, entity: Entity) -> None:
+        if event.source is not entity:
+            return
+        struck = entity.state.setdefault("prismcade:struck", set())
+        struck.add(event.target.id)
+        for foe in world.within(entity.x, entity.y, self.range, team=event.target.team):
+            if foe.role == "fighter" and not foe.hidden and foe.id not in struck:
+                entity.angle = entity.angle_to(foe)
+                turn = math.radians(entity.angle)
+                entity.vx, entity.vy = entity.speed * math.cos(turn), entity.speed * math.sin(turn)
+                return
+
+
+@attrs.frozen(kw_only=True)
+class Grow(Verb):
+    """The radius grows at the entity's speed, as a shockwave's does."""
+
+    def update(self, world: World, group: Group) -> None:
+        group["radius"] = group["radius"] + group["speed"] * STEP
+        group.steer(0, 0, face=False)

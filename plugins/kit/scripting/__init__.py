@@ -1,0 +1,1 @@
+"""The vocabulary of scripts: plain functions whose first argument is the entity."""

@@ -1,0 +1,73 @@
+"""Aiming, and patterns of shots. None of these takes time."""
+
+import math
+
+from prismcade import Entity
+
+BULLET = "prismcade:bullet"
+
+
+def heading(self: Entity, angle: float | None) -> float:
+    """The angle given, or else the way to the nearest foe."""
+    if angle is not None:
+        return angle
+    foe = self.nearest_foe()
+    return self.angle_to(foe) if foe else self.angle
+
+
+def aim(self: Entity, lead: float = 0) -> float:
+    """Face the nearest foe, or where it will be in `lead` seconds, and return that angle."""
+    if foe := self.nearest_foe():
+        dx, dy = foe.x + foe.vx * lead - self.x, foe.y + foe.vy * lead - self.y
+        self.angle = math.degrees(math.atan2(dy, dx))
+    return self.angle
+
+
+def fire(
+    self: Entity,
+    shot: str = BULLET,
+    angle: float | None = None,
+    speed: float | None = None,
+    attach: bool = False,
+) -> Entity | None:
+    """Fire one shot, by default at the nearest foe. With `attach` it moves with the shooter."""
+    fields = {"angle": heading(self, angle)} | ({} if speed is None else {"speed": speed})
+    new = self.world.spawn(shot, self.x, self.y, self, attach, **fields)
+    if new is not None:
+        if (area := self["area"]) != 1:
+            new.radius, new.length = new.radius * area, new.length * area
+        if self.held and self.pierce >= 1 and new.pierce >= 0:
+            new.pierce += int(self.pierce + 1e-3)
+    return new
+
+
+def ring(
+    self: Entity,
+    shot: str = BULLET,
+    count: int = 12,
+    angle: float | None = None,
+    speed: float | None = None,
+    attach: bool = False,
+) -> list[Entity]:
+    """Fire shots evenly all round. The first goes along `angle`, by default at the nearest foe."""
+    spread = 360 - 360 / max(1, count)
+    return fan(self, shot, count, spread, heading(self, angle) + spread / 2, speed, attach)
+
+
+def fan(
+    self: Entity,
+    shot: str = BULLET,
+    count: int = 3,
+    spread: float = 30,
+    angle: float | None = None,
+    speed: float | None = None,
+    attach: bool = False,
+) -> list[Entity]:
+    """Fire shots across `spread` degrees, centred on `angle`: by default, on the nearest foe."""
+    middle, shots = heading(self, angle), []
+    for place in range(count):
+        turn = spread * (place / (count - 1) - 0.5) if count > 1 else 0
+        if (new := fire(self, shot, middle + turn, speed, attach)) is None:
+            break
+        shots.append(new)
+    return shots

@@ -1,0 +1,71 @@
+"""Standing still, slowing, hiding and summoning."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from prismcade import Entity, Steps
+
+
+@contextmanager
+def _flagged(self: Entity, flag: str) -> Iterator[None]:
+    """Hold a flag up for as long as any of several parallel parts needs it."""
+    key = f"prismcade:{flag}"
+    holders, before = self.state.get(key) or (0, getattr(self, flag))
+    self.state[key] = holders + 1, before
+    setattr(self, flag, True)
+    try:
+        yield
+    finally:
+        holders = self.state[key][0] - 1
+        self.state[key] = (holders, before) if holders else None
+        setattr(self, flag, bool(holders) or before)
+
+
+@contextmanager
+def steering(self: Entity) -> Iterator[None]:
+    """Take an entity's velocity from its movement verbs, starting and ending at rest."""
+    with _flagged(self, "steered"):
+        self.vx = self.vy = 0
+        try:
+            yield
+        finally:
+            self.vx = self.vy = 0
+
+
+def stand(self: Entity, seconds: float) -> Steps:
+    """Stand still for a time, whatever its movement verbs want."""
+    with steering(self):
+        yield seconds
+
+
+def slow(self: Entity, target: Entity, factor: float = 0.5, seconds: float = 2) -> None:
+    """Multiply a target's speed for a time. The same content slowing it again does not stack."""
+    key = ("prismcade:slowed by", self.content.id)
+    if earlier := target.state.get(key):
+        earlier.remove()
+    target.state[key] = target.modify("speed", multiply=factor, seconds=seconds)
+
+
+def hide(self: Entity, seconds: float, intangible: bool = False) -> Steps:
+    """Be invisible, and impossible to aim at. With `intangible`, touch nothing either."""
+    with _flagged(self, "hidden"):
+        if intangible:
+            with _flagged(self, "intangible"):
+                yield seconds
+        else:
+            yield seconds
+
+
+def summon(self: Entity, id: str, count: int = 1, distance: float = 40) -> list[Entity]:
+    """Spawn minions in a circle, at a distance from its edge. They have its side and power."""
+    world, minions = self.world, []
+    start, reach = world.random.uniform(0, math.tau), self.radius + distance
+    for place in range(count):
+        turn = start + math.tau * place / count
+        x, y = self.x + math.cos(turn) * reach, self.y + math.sin(turn) * reach
+        if (minion := world.spawn(id, x, y, by=self)) is None:
+            break
+        world.effect("burst", x, y, minion.radius * 2, self.content.color)
+        minions.append(minion)
+    return minions

@@ -1,0 +1,126 @@
+"""Verbs that fire shots. They serve enemies and held weapons alike."""
+
+import math
+from typing import Annotated, Literal
+
+import attrs
+
+from prismcade import STEP, Count, Degrees, Entity, Group, Pixels, Range, Ref, SoundId, Verb, World
+from prismcade.plugins.kit.scripting.shots import fan, fire, ring
+
+Shot = Annotated[str, Ref("projectile")]
+
+
+def _count(entity: Entity, count: int) -> int:
+    return min(1000, count + int(entity["extra_shots"] + 1e-3))
+
+
+@attrs.frozen(kw_only=True)
+class Shoot(Verb):
+    """Fire at intervals, while a foe is in range. The field `extra_shots` adds to the count."""
+
+    shot: Shot = "prismcade:bullet"
+    """What to fire."""
+    every: Annotated[float, Range(0.01, 1e6)] = 1.5
+    """Seconds between volleys, before attack speed."""
+    range: Pixels = 520
+    """How near a foe must be."""
+    count: Annotated[int, Range(1, 1000)] = 1
+    """Shots in a volley."""
+    aim: Literal["nearest", "each", "around"] = "nearest"
+    """A fan at the nearest foe, a shot at each of the nearest, or a ring."""
+    gap: Degrees = 12
+    """The angle between the shots of a fan."""
+    attach: bool = False
+    """The shots move with the shooter, as a sword's sweep does. Range then grows with `area`."""
+    sound: SoundId = ""
+    """Played once for each volley."""
+
+    def update(self, world: World, group: Group) -> None:
+        for entity in group.every(self.every):
+            reach = self.range * (entity["area"] if self.attach else 1)
+            if not entity.hidden and (foe := entity.nearest_foe(reach)):
+                self._volley(world, entity, foe)
+                if self.sound:
+                    world.sound(self.sound)
+
+    def _volley(self, world: World, entity: Entity, foe: Entity) -> None:
+        count, toward = _count(entity, self.count), entity.angle_to(foe)
+        if self.aim == "around":
+            ring(entity, self.shot, count, toward, attach=self.attach)
+            return
+        if self.aim == "each" and count > 1:
+            near = world.group(team=foe.team)
+            near = near.where((near["hidden"] == 0) & (near["intangible"] == 0))
+            squares = (near["x"] - entity.x) ** 2 + (near["y"] - entity.y) ** 2
+            limit = min(self.range**2, sorted(squares.tolist())[: count * 2][-1])
+            others = [it for it in near.where(squares <= limit) if it.role == "fighter"]
+            others.sort(key=entity.distance_to)
+            for other in [it for it in others if it is not foe][: count - 1]:
+                fire(entity, self.shot, entity.angle_to(other), attach=self.attach)
+                count -= 1
+        fan(entity, self.shot, count, self.gap * (count - 1), toward, attach=self.attach)
+
+
+def _keep(entity: Entity, verb: Verb, shot: str, count: int) -> list[Entity]:
+    """The lasting shots that a verb keeps attached to an entity, made up to a count."""
+    kept = [it for it in entity.state.get(id(verb), ()) if it.alive]
+    while len(kept) > count:
+        kept.pop().remove()
+    while len(kept) < count and (new := fire(entity, shot, 0, attach=True)):
+        new.lifetime, new.pierce = math.inf, -1
+        kept.append(new)
+    entity.state[id(verb)] = kept
+    figures = (entity.power, entity.attack_speed, entity["area"], [it.id for it in kept])
+    if entity.state.get((id(verb), "figures")) != figures:
+        entity.state[id(verb), "figures"] = figures
+        for it in kept:
+            it.power, it.radius = entity.power, it.content.radius * entity["area"]
+            it.rehit = (it.content.rehit or 0.5) / entity.attack_speed
+    return kept
+
+
+@attrs.frozen(kw_only=True)
+class Orbit(Verb):
+    """Keep shots circling, hurting what they pass. Attack speed turns them faster."""
+
+    shot: Shot
+    """What circles. Its `rehit` is how often it hurts one foe."""
+    count: Count = 1
+    """How many, before `extra_shots`."""
+    distance: Pixels = 80
+    """From the centre, before `area`."""
+    turn: Degrees = 200
+    """Degrees a second."""
+
+    def update(self, world: World, group: Group) -> None:
+        for entity in group:
+            blades = _keep(entity, self, self.shot, _count(entity, self.count))
+            key = (id(self), "angle")
+            angle = entity.state.get(key, 0) + self.turn * entity.attack_speed * STEP
+            entity.state[key] = angle % 360
+            distance = self.distance * entity["area"]
+            for place, blade in enumerate(blades):
+                turn = math.radians(angle + 360 * place / len(blades))
+                blade.offset_x, blade.offset_y = (
+                    distance * math.cos(turn),
+                    distance * math.sin(turn),
+                )
+
+
+@attrs.frozen(kw_only=True)
+class Ray(Verb):
+    """Hold an unbroken beam on the nearest foe. It hurts all that it crosses."""
+
+    shot: Shot
+    """A projectile with the shape `beam`. Its `rehit` is how often it hurts."""
+    range: Pixels = 300
+    """How far it reaches, before `area`."""
+
+    def update(self, world: World, group: Group) -> None:
+        for entity in group:
+            for beam in _keep(entity, self, self.shot, 1):
+                foe = entity.nearest_foe(self.range * entity["area"])
+                beam.hidden = beam.intangible = foe is None
+                if foe is not None:
+                    beam.angle, beam.length = entity.angle_to(foe), entity.distance_to(foe)

@@ -1,0 +1,141 @@
+"""Verbs that fill an arena: waves of enemies, and obstacles."""
+
+import math
+from typing import Annotated
+
+import attrs
+
+from prismcade import (
+    STEP,
+    VIEW,
+    Amount,
+    Body,
+    Count,
+    Entity,
+    Group,
+    Pixels,
+    Range,
+    Seconds,
+    Verb,
+    World,
+    hookimpl,
+    only,
+)
+from prismcade.plugins.kit.kinds import Enemy
+from prismcade.plugins.kit.levelling import draw_lots
+
+_OWED = "prismcade:enemies owed"
+_MARGIN = 50
+
+
+def out_of_sight(world: World, angle: float) -> tuple[float, float]:
+    """A place just outside the view, as near to a direction from the player as the arena allows.
+
+    In an arena that is no larger than the view, it is a place on the edge, away from the player.
+    """
+    mode, player = world.mode, world.player
+    half_x, half_y = VIEW[0] / 2, VIEW[1] / 2
+    centre_x = min(max(player.x, half_x), max(half_x, mode.width - half_x))
+    centre_y = min(max(player.y, half_y), max(half_y, mode.height - half_y))
+    places = []
+    for turn in (0, 180, 90, 270):
+        x, y = math.cos(math.radians(angle + turn)), math.sin(math.radians(angle + turn))
+        scale = 1 / max(abs(x) / (half_x + _MARGIN), abs(y) / (half_y + _MARGIN))
+        x, y = centre_x + x * scale, centre_y + y * scale
+        if 0 <= x <= mode.width and 0 <= y <= mode.height:
+            return x, y
+        places.append((min(max(x, 0), mode.width), min(max(y, 0), mode.height)))
+    return max(places[:2], key=lambda place: math.dist(place, (player.x, player.y)))
+
+
+@attrs.frozen(kw_only=True)
+class Waves(Verb):
+    """For a mode: enemies from the pool `waves` arrive from out of sight, ever more and stronger."""
+
+    rate: Annotated[float, Range(0, 1e5)] = 1
+    """Enemies a second, at the start."""
+    rate_per_minute: Annotated[float, Range(0, 1e5)] = 0.8
+    """Added to the rate each minute."""
+    rate_per_level: Annotated[float, Range(0, 1e5)] = 0.05
+    """Added to the rate for each of the player's levels."""
+    most: Count = 600
+    """No more arrive while this many are alive."""
+    health_per_minute: Amount = 0.2
+    """The share that their health grows by each minute."""
+    health_per_level: Amount = 0.02
+    """The same for each of the player's levels."""
+    power_per_minute: Amount = 0.08
+    """The share that their damage grows by each minute."""
+    surge_every: Seconds = 0
+    """How often a ring of one kind closes in; 0 for never."""
+    surge: Seconds = 8
+    """How many seconds' worth of enemies that ring is."""
+
+    def update(self, world: World, group: Group) -> None:
+        gained = world.player.level - 1
+        rate = self.rate + self.rate_per_minute * world.time / 60 + self.rate_per_level * gained
+        owed = world.state.get((_OWED, id(self)), 1.0) + rate * STEP
+        if rate and owed >= 1:
+            room = self.most - world.count("enemy")
+            while owed >= 1 and room > 0 and (sent := self._send_pack(world)):
+                owed, room = owed - sent, room - sent
+            owed = min(owed, 0.99)
+        world.state[_OWED, id(self)] = owed
+        period = round(self.surge_every / STEP)
+        if period and round(world.time / STEP) % period == 0:
+            self._surge(world, min(round(rate * self.surge), self.most - world.count("enemy")))
+
+    def _send_pack(self, world: World) -> int:
+        for content in draw_lots(world, world.pool("waves")):
+            count = content.pack if isinstance(content, Enemy) else 1
+            x, y = out_of_sight(world, world.random.uniform(0, 360))
+            spread = world.rng.uniform(-1, 1, (2, count)) * 14 * math.sqrt(count - 1)
+            world.spawn_many(content.id, x + spread[0], y + spread[1])
+            return count
+        return 0
+
+    def _surge(self, world: World, count: int) -> None:
+        for content in draw_lots(world, world.pool("waves")):
+            for place in range(count):
+                world.spawn(content.id, *out_of_sight(world, 360 * place / count))
+
+    @hookimpl
+    @only("enemy")
+    def spawn(self, world: World, entity: Entity) -> None:
+        """Every enemy is scaled to the moment, whoever spawned it."""
+        if entity["generation"] or entity.team != "enemy" or not entity.matches("enemy"):
+            return
+        minutes, gained = world.time / 60, world.player.level - 1
+        entity.max_health *= 1 + self.health_per_minute * minutes + self.health_per_level * gained
+        # A minion already has its summoner's power.
+        if entity.owner is None:
+            entity.power *= 1 + self.power_per_minute * minutes
+
+
+@attrs.frozen(kw_only=True)
+class Scatter(Verb):
+    """For a mode: strew the arena with things from a pool when the run starts."""
+
+    pool: str = "obstacles"
+    """The pool to draw from."""
+    count: Annotated[int, Range(0, 2000)] = 40
+    """How many, if there is room."""
+    gap: Pixels = 110
+    """The least space between two, and to the arena's edge."""
+    clearing: Pixels = 180
+    """The space kept free round the player."""
+
+    @hookimpl
+    def start(self, world: World) -> None:
+        taken = [(world.player.x, world.player.y, self.clearing - self.gap)]
+        for _ in range(self.count * 10):
+            drawn = draw_lots(world, world.pool(self.pool))
+            if len(taken) > self.count or not drawn or not isinstance(body := drawn[0], Body):
+                return
+            size = math.hypot(body.width, body.height) / 2 if body.shape == "rect" else body.radius
+            edge = size + self.gap
+            x = world.random.uniform(edge, world.mode.width - edge)
+            y = world.random.uniform(edge, world.mode.height - edge)
+            if all(math.hypot(x - at_x, y - at_y) >= edge + other for at_x, at_y, other in taken):
+                world.spawn(body.id, x, y)
+                taken.append((x, y, size))

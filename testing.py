@@ -1,0 +1,215 @@
+"""The test harness: a real run with no window. Prismcade's own tests use it too.
+
+arena = Arena(plugins=["yeti.py"])
+yeti = arena.spawn("yeti:yeti", 200, 0)
+arena.step(seconds=5)
+assert arena.events("hurt")
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import attrs
+
+from prismcade.core.modding.implementations import implementations
+from prismcade.core.modding.library import Library, Selection, load_library
+from prismcade.core.sim.blueprint import STOCK, Author, Blueprint, Options
+from prismcade.core.sim.columns import ticks as to_ticks
+from prismcade.core.sim.definitions import Action, Character, Mode, Provenance
+from prismcade.core.sim.entity import Entity
+from prismcade.core.sim.events import Effect
+from prismcade.core.sim.faults import Fault, did_you_mean
+from prismcade.core.sim.inputs import CHOOSE, Bot
+from prismcade.core.sim.opening import find_mode
+from prismcade.core.sim.run import Run
+from prismcade.core.sim.verbs import verb_author
+from prismcade.core.sim.world import World
+
+__all__ = ["Arena"]
+
+
+@functools.lru_cache(maxsize=16)
+def _installed(disabled: tuple[str, ...]) -> Library:
+    return load_library(Selection(disabled=disabled, no_mods=True))
+
+
+class Arena:
+    """A run under a test's control. Any fault fails the test, unless `allow_faults` is set.
+
+    With no `mode` it is an empty field of 4000 by 4000, where an unarmed player with 1000 health
+    moves by the action `move`. `without` names verbs of the mode to leave out, such as `waves`.
+    Installed Python plugins are loaded, and the user's mod packs are not. The other arguments are
+    those of `prismcade sim`; the character is by default the mode's first.
+    """
+
+    def __init__(
+        self,
+        mode: str = "",
+        *,
+        seed: int = 0,
+        character: str = "",
+        plugins: Iterable[str | Path] = (),
+        mods: Iterable[str | Path] = (),
+        disable: Iterable[str] = (),
+        without: Iterable[str] = (),
+        give: Mapping[str, int] | None = None,
+        level: int = 1,
+        start_at: float = 0,
+        invincible: bool = False,
+        allow_faults: bool = False,
+    ) -> None:
+        selection = Selection(
+            plugins=tuple(map(Path, plugins)),
+            mods=tuple(map(Path, mods)),
+            disabled=tuple(disable),
+            no_mods=True,
+        )
+        from_files = selection.plugins or selection.mods
+        library = load_library(selection) if from_files else _installed(selection.disabled)
+        self._allow_faults = allow_faults
+        self._check(library.faults)
+        blueprint = library.blueprint
+        if not mode:
+            field, dummy = _bare_field(library)
+            extra = {field.id: field, dummy.id: dummy}
+            blueprint = attrs.evolve(blueprint, content={**blueprint.content, **extra})
+            mode, character = field.id, character or dummy.id
+        for verb in without:
+            blueprint = _without(blueprint, find_mode(blueprint, mode), verb)
+        options = Options(
+            mode=mode,
+            seed=seed,
+            character=character,
+            give=tuple((give or {}).items()),
+            level=level,
+            start_at=start_at,
+            invincible=invincible,
+        )
+        self._effects: list[Effect] = []
+        self._bot = Bot(Random(seed))
+        self._run = Run(blueprint, options, self._effects.append)
+        if self._run.player is None:
+            self._run.step({CHOOSE: 0})
+        self._check(self.faults)
+
+    @property
+    def world(self) -> World:
+        """The world, as plugins see it."""
+        return self._run.world
+
+    @property
+    def player(self) -> Entity:
+        """The player's entity."""
+        return self._run.world.player
+
+    @property
+    def over(self) -> bool:
+        """Whether the run has ended."""
+        return self._run.over
+
+    @property
+    def faults(self) -> list[Fault]:
+        """What failed, each with `source`, `file`, `line` and `message`."""
+        return self._run.guard.faults
+
+    def spawn(self, id: str, dx: float = 0, dy: float = 0, **fields: float) -> Entity:
+        """Put an entity into play now, at a place measured from the player."""
+        entity = self.world.spawn(id, self.player.x + dx, self.player.y + dy, None, False, **fields)
+        assert entity is not None, f"{id} is switched off"
+        self._run.population.settle()
+        self._check(self.faults)
+        return entity
+
+    def listen(self, holder: object, name: str = "test") -> None:
+        """Add the `hookimpl` functions of an object or module, as a general plugin."""
+        for found in implementations(holder, name):
+            self._run.dispatch.add(found.listener(Author(name, self._run.mode.provenance.source)))
+
+    def step(
+        self,
+        ticks: int = 1,
+        *,
+        seconds: float | None = None,
+        until: Callable[[], object] | None = None,
+        bot: bool = False,
+        **actions: Any,
+    ) -> bool:
+        """Run ticks, with actions held (`move=(1, 0)`) or with the mode's bot playing.
+
+        It stops early when the run ends, when a prompt opens and no bot is there to answer it, or
+        when `until` is true. Returns whether `until` was.
+        """
+        run = self._run
+        if run.prompts and not bot:
+            raise AssertionError(f"'{run.prompts[0][0].title}' is open: answer it with choose()")
+        for name in actions:
+            run.world.input.held(name)
+        end = run.tick + (ticks if seconds is None else to_ticks(seconds))
+        while run.tick < end and not run.over and (bot or not run.prompts):
+            run.step({**run.autoplay(self._bot), **actions} if bot else actions)
+            self._check(self.faults)
+            if until is not None and until():
+                return True
+        return False
+
+    def choose(self, index: int = 0) -> None:
+        """Answer the open prompt, `world.prompt`."""
+        assert self._run.prompts, "no prompt is open"
+        self._run.step({CHOOSE: index})
+        self._check(self.faults)
+
+    def events(self, type: str = "", id: str = "") -> list[Effect]:
+        """What has happened so far, oldest first: `spawn`, `hit`, `hurt`, `death`, `pickup`...
+
+        Each has `type`, `id` (of the content), `x`, `y`, `amount`, `text` and `entity` (its id).
+        """
+        return [it for it in self._effects if type in ("", it.type) and id in ("", it.id)]
+
+    def result(self) -> dict[str, Any]:
+        """The run so far, as `prismcade sim --json` prints it."""
+        return self._run.result()
+
+    def _check(self, faults: Iterable[Fault]) -> None:
+        if faults and not self._allow_faults:
+            raise AssertionError("\n".join(["A plugin or mod failed:", *map(str, faults)]))
+
+
+def _bare_field(library: Library) -> tuple[Mode, Character]:
+    origin = Provenance(source=STOCK)
+    field = Mode(
+        id=f"{STOCK}:arena",
+        kind="mode",
+        name="Arena",
+        provenance=origin,
+        width=4000,
+        height=4000,
+        actions={"move": Action(type="stick")},
+        verbs=(("walk", library.verbs["walk"]()),),
+    )
+    dummy = Character(
+        id=f"{STOCK}:dummy",
+        kind="character",
+        name="Dummy",
+        provenance=origin,
+        health=1000,
+        speed=150,
+    )
+    return field, dummy
+
+
+def _without(blueprint: Blueprint, mode: Mode, verb: str) -> Blueprint:
+    names = {name for name, _ in mode.verbs if verb in (name, name.rpartition(":")[2])}
+    if not names:
+        raise ValueError(f"{mode.id} has no verb '{verb}'.{did_you_mean(verb, dict(mode.verbs))}")
+    rest = attrs.evolve(mode, verbs=tuple(it for it in mode.verbs if it[0] not in names))
+    gone = {verb_author(mode, name).source for name in names}
+    return attrs.evolve(
+        blueprint,
+        content={**blueprint.content, mode.id: rest},
+        listeners=tuple(it for it in blueprint.listeners if it.author.source not in gone),
+    )
