@@ -1,0 +1,1 @@
+"""From keys, mouse and gamepads to the actions that a mode declares."""

@@ -1,0 +1,39 @@
+"""Surfaces that are dear to make, kept within a budget of memory."""
+
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import TypeVarTuple
+
+from pygame import Surface
+
+_Args = TypeVarTuple("_Args")
+_OVERHEAD = 512
+
+
+class Cache:
+    """Calls a function once for the same arguments, and forgets what was used longest ago."""
+
+    def __init__(self, megabytes: float) -> None:
+        self.budget = int(megabytes * 2**20)
+        self.used = 0
+        self._kept: OrderedDict[object, Surface] = OrderedDict()
+
+    def get(self, make: Callable[[*_Args], Surface], *args: *_Args) -> Surface:
+        key = make, args
+        surface = self._kept.get(key)
+        if surface is not None:
+            self._kept.move_to_end(key)
+            return surface
+        surface = self._kept[key] = make(*args)
+        self.used += _weight(surface)
+        while self.used > self.budget:
+            self.used -= _weight(self._kept.popitem(last=False)[1])
+        return surface
+
+    def clear(self) -> None:
+        self._kept.clear()
+        self.used = 0
+
+
+def _weight(surface: Surface) -> int:
+    return surface.width * surface.height * 4 + _OVERHEAD

@@ -1,0 +1,140 @@
+"""Colours, and the few operations on premultiplied surfaces that the rest is made from.
+
+Nothing here needs a display.
+"""
+
+import io
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+import pygame
+import pygame.gfxdraw
+from pygame import Surface
+
+from prismcade.core.sim.canvas import Point
+
+Rgba = tuple[int, int, int, int]
+OVER = pygame.BLEND_PREMULTIPLIED
+WHITE: Rgba = (255, 255, 255, 255)
+#: Polygons are filled with 16-bit coordinates.
+_FAR = 16_000
+
+
+@lru_cache(maxsize=4096)
+def rgba(color: str) -> Rgba:
+    """The channels of `#rrggbb` or `#rrggbbaa`."""
+    try:
+        if color[0] == "#" and len(color) in (7, 9):
+            red, green, blue, alpha = bytes.fromhex(color[1:].ljust(8, "f"))
+            return red, green, blue, alpha
+    except (ValueError, TypeError, IndexError):
+        pass
+    raise ValueError(f"a colour is written '#rrggbb' or '#rrggbbaa', not {color!r}")
+
+
+def code(color: Rgba) -> str:
+    return f"#{bytes(color).hex()}"
+
+
+def unpack(number: int) -> Rgba:
+    return number >> 16 & 255, number >> 8 & 255, number & 255, 255
+
+
+def pack(color: Rgba) -> int:
+    return color[0] << 16 | color[1] << 8 | color[2]
+
+
+def mix(start: Rgba, end: Rgba, share: float) -> Rgba:
+    red, green, blue, alpha = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
+    return red, green, blue, alpha
+
+
+def faded(color: Rgba, share: float) -> Rgba:
+    return color[0], color[1], color[2], round(color[3] * min(1, max(0, share)))
+
+
+def fade(color: str, share: float) -> str:
+    """A colour with a share of its opacity."""
+    return code(faded(rgba(color), share))
+
+
+def blank(width: float, height: float) -> Surface:
+    return Surface((max(1, int(width)), max(1, int(height))), pygame.SRCALPHA, 32)
+
+
+def premultiplied(picture: Surface) -> Surface:
+    """A copy in the one pixel format that the fast blitters take."""
+    copy = blank(*picture.size)
+    copy.blit(picture, (0, 0))
+    return copy.premul_alpha()
+
+
+def vector(width: int, height: int, elements: str) -> Surface:
+    """SVG elements as a surface, which is how shapes get smooth edges."""
+    width, height = max(1, width), max(1, height)
+    text = (
+        f'<svg width="{width}" height="{height}"><g stroke-linejoin="round" '
+        f'stroke-linecap="round">{elements}</g></svg>'
+    )
+    return premultiplied(pygame.image.load_sized_svg(io.BytesIO(text.encode()), (width, height)))
+
+
+def ink(color: Rgba, stroke: float = 0) -> str:
+    """The SVG attributes that fill with a colour, or outline with it."""
+    paint, opacity = code(color)[:7], color[3] / 255
+    if stroke:
+        return f'fill="none" stroke="{paint}" stroke-opacity="{opacity}" stroke-width="{stroke}"'
+    return f'fill="{paint}" fill-opacity="{opacity}"'
+
+
+def halo(picture: Surface, reach: int, color: Rgba, strength: float, cover: float = 0.5) -> Surface:
+    """The picture on a glow of its outline, `reach` pixels larger on each side.
+
+    With `cover` 0 the glow only adds light, and a crowd would burn out to white; with 1 it hides
+    what is under it like paint.
+    """
+    size = picture.width + 2 * reach, picture.height + 2 * reach
+    padded = blank(*size)
+    padded.blit(picture, (reach, reach), special_flags=OVER)
+    # A blur has no detail, so it is made small and enlarged.
+    shrink = max(1, reach / 6)
+    glow = pygame.transform.smoothscale(padded, [max(1, round(it / shrink)) for it in size])
+    glow = pygame.transform.gaussian_blur(glow, max(1, round(reach / shrink)), False)
+    light = np.minimum(pygame.surfarray.array_alpha(glow) * np.float32(strength / 255), 1)
+    pygame.surfarray.pixels3d(glow)[:] = light[..., None] * np.array(color[:3], np.float32)
+    pygame.surfarray.pixels_alpha(glow)[:] = np.ceil(light * (255 * cover))
+    glow = pygame.transform.smoothscale(glow, size)
+    glow.blit(padded, (0, 0), special_flags=OVER)
+    return glow
+
+
+def multiplied(picture: Surface, color: Rgba = WHITE, opacity: float = 1) -> Surface:
+    """A copy that is tinted and faded."""
+    copy = picture.copy()
+    copy.fill([round(it * opacity) for it in (*color[:3], 255)], None, pygame.BLEND_RGBA_MULT)
+    return copy
+
+
+def light(radius: int, color: Rgba, strength: float = 1) -> Surface:
+    """A round light that falls off to nothing, to be added to what is under it."""
+    side = min(max(2, 2 * radius), 96)
+    across = np.linspace(-1, 1, side, dtype=np.float32) ** 2
+    falloff = np.maximum(1 - across[:, None] - across, 0) ** 3 * strength
+    surface = blank(side, side)
+    pygame.surfarray.pixels3d(surface)[:] = np.minimum(falloff[..., None] * color[:3], 255)
+    return pygame.transform.smoothscale(surface, (max(2, 2 * radius),) * 2)
+
+
+def wash(surface: Surface, points: Sequence[Point], color: Rgba) -> None:
+    """Fill a polygon that may be translucent, and may reach far outside the surface."""
+    if color[3] and len(points) > 2:
+        corners = np.clip(np.rint(points), -_FAR, _FAR).astype(int).tolist()
+        pygame.gfxdraw.filled_polygon(surface, corners, color)
+
+
+def stamp(surface: Surface, picture: Surface, x: float, y: float, flags: int = OVER) -> None:
+    """Draw a picture by its centre."""
+    if abs(x) + abs(y) < 1e6:
+        corner = round(x - picture.width / 2), round(y - picture.height / 2)
+        surface.blit(picture, corner, special_flags=flags)

@@ -1,0 +1,167 @@
+"""Content's pictures, baked with their glow at the size and angle that they are drawn at."""
+
+import io
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import pygame
+from pygame import Surface
+
+from prismcade.core.content.files import read_text
+from prismcade.core.content.media import SVG_LIMIT
+from prismcade.core.shell.paint import pixels
+from prismcade.core.shell.paint.cache import Cache
+from prismcade.core.shell.paint.pixels import WHITE, Rgba, halo, ink, mix, rgba, vector
+from prismcade.core.sim.definitions import Body
+from prismcade.core.sim.faults import UserError
+from prismcade.core.sim.values import SHAPES
+
+LARGEST = 4096
+"""The most pixels across that a picture is baked at."""
+#: Corners, the first one's angle, and how far out every other corner lies.
+_POLYGONS = {
+    "square": (4, 45, 1),
+    "diamond": (4, 0, 0.72),
+    "triangle": (3, 0, 1),
+    "pentagon": (5, 0, 1),
+    "hexagon": (6, 0, 1),
+    "star": (10, -90, 0.45),
+}
+
+
+class Look(NamedTuple):
+    """What can differ between two drawings of one picture at one size."""
+
+    angle: float = 0
+    flipped: bool = False
+    tint: Rgba = WHITE
+    opacity: float = 1
+    flash: float = 0
+    """How far toward white."""
+    squash: float = 0
+    glow: bool = True
+    hostile: bool = False
+    """Set on a dark rim, to stand out from whatever it flies over."""
+
+
+class Sprites:
+    """Every baked surface of one window. A broken picture is reported once and drawn as a shape."""
+
+    def __init__(self, report: Callable[[str], object], megabytes: float = 160) -> None:
+        self.cache = Cache(megabytes)
+        self._report = report
+        self._broken: set[str] = set()
+
+    def clear(self) -> None:
+        """Read every picture afresh."""
+        self.cache.clear()
+        self._broken.clear()
+
+    def fits(self, width: int, height: int) -> bool:
+        return max(width, height) <= LARGEST
+
+    def get(self, body: Body, width: int, height: int = 0, look: Look | None = None) -> Surface:
+        """A picture that fits a square of `width`; or with a `height`, stretched to both."""
+        width, height = min(max(1, width), LARGEST), min(height, LARGEST)
+        return self.cache.get(self.bake, body, width, height, look or Look())
+
+    def bake(self, body: Body, width: int, height: int, look: Look) -> Surface:
+        """As `get`, for a caller that keeps the result under a key of its own."""
+        glow = body.glow if look.glow else 0
+        picture = self.cache.get(self._lit, body, width, height, glow, look.hostile)
+        if look.tint != WHITE:
+            picture = pixels.multiplied(picture, look.tint)
+        if look.flash:
+            picture = picture.copy()
+            bare = self.cache.get(self._bare, body, width, height)
+            white = pixels.blank(*bare.size)
+            pygame.surfarray.pixels3d(white)[:] = (
+                pygame.surfarray.array_alpha(bare)[..., None] * look.flash
+            )
+            middle = picture.width / 2, picture.height / 2
+            pixels.stamp(picture, white, *middle, pygame.BLEND_RGB_ADD)
+        if look.opacity < 1:
+            picture = pixels.multiplied(picture, opacity=look.opacity)
+        if look.flipped:
+            picture = pygame.transform.flip(picture, True, False)
+        if look.angle:
+            picture = pygame.transform.rotozoom(picture, -look.angle, 1)
+        if look.squash:
+            picture = pygame.transform.smoothscale_by(picture, (1 + look.squash, 1 - look.squash))
+        return picture
+
+    def _lit(self, body: Body, width: int, height: int, glow: float, hostile: bool) -> Surface:
+        picture = self.cache.get(self._bare, body, width, height)
+        reach = round(2 + 1.5 * math.sqrt(min(width, height * 2 or width)))
+        if hostile:
+            picture = halo(picture, max(2, reach // 3), (0, 0, 0, 255), 3, 0.9)
+        return halo(picture, reach, rgba(body.color), 0.8 * glow) if glow else picture
+
+    def _bare(self, body: Body, width: int, height: int) -> Surface:
+        if body.sprite in SHAPES:
+            return _shape(body.sprite, width, height, rgba(body.color))
+        if body.sprite not in self._broken:
+            try:
+                return self._read(body.sprite, width, height)
+            except (pygame.error, OSError, ValueError, UserError) as error:
+                self._broken.add(body.sprite)
+                name = Path(body.sprite).name
+                self._report(f"{body.id}: the picture {name} cannot be drawn: {error}")
+        return _shape("hexagon", width, height, rgba(body.color))
+
+    def _read(self, file: str, width: int, height: int) -> Surface:
+        side = max(width, height)
+        if file.lower().endswith(".svg"):
+            data = io.BytesIO(read_text(Path(file), SVG_LIMIT).encode())
+            picture = pixels.premultiplied(pygame.image.load_sized_svg(data, (side, side)))
+        else:
+            picture = self.cache.get(_bitmap, file)
+        fit = side / max(picture.size)
+        size = (width, height) if height else [max(1, round(it * fit)) for it in picture.size]
+        # A small picture that is much enlarged is pixel art, which smoothing would ruin.
+        return (pygame.transform.scale if fit >= 2 else pygame.transform.smoothscale)(picture, size)
+
+
+def _bitmap(file: str) -> Surface:
+    picture = pixels.premultiplied(pygame.image.load(io.BytesIO(Path(file).read_bytes())))
+    if (fit := 1024 / max(picture.size)) < 1:
+        return pygame.transform.smoothscale(picture, [max(1, it * fit) for it in picture.size])
+    return picture
+
+
+def _shape(name: str, width: int, height: int, color: Rgba) -> Surface:
+    """A neon outline round a darker face. Small shapes are solid, with a hot core."""
+    if name == "none":
+        return pixels.blank(1, 1)
+    side = min(width, height or width)
+    stroke = max(1.2, min(side * 0.11, 1.5 + side * 0.04))
+    edge, middle = mix(color, WHITE, 0.3), width / 2
+    radius = max(0.3, middle - stroke / 2)
+    if height:
+        size = f'width="{max(0.5, width - stroke)}" height="{max(0.5, height - stroke)}"'
+        outline = (
+            f'rect x="{stroke / 2}" y="{stroke / 2}" {size} rx="{min(side / 2, stroke * 1.5)}"'
+        )
+    elif name in _POLYGONS:
+        corners, start, inner = _POLYGONS[name]
+        radius *= math.sqrt(2) if name == "square" else 1
+        points = [
+            pygame.Vector2(radius * (inner if n % 2 else 1), 0).rotate(start + 360 * n / corners)
+            for n in range(corners)
+        ]
+        outline = f'polygon points="{" ".join(f"{middle + x},{middle + y}" for x, y in points)}"'
+    else:
+        outline = f'circle cx="{middle}" cy="{middle}" r="{radius}"'
+    face = pixels.faded(color, 0.1) if name == "ring" else mix(color, (0, 0, 0, 255), 0.2)
+    elements = f"<{outline} {ink(face)}/><{outline} {ink(edge, stroke)}/>"
+    if name != "ring" and not height:
+        hot = pixels.code(mix(color, WHITE, 0.7))[:7]
+        elements += (
+            f'<radialGradient id="core" gradientUnits="userSpaceOnUse" cx="{middle}" cy="{middle}" '
+            f'r="{radius * 0.8}"><stop offset="0.2" stop-color="{hot}"/>'
+            f'<stop offset="1" stop-color="{hot}" stop-opacity="0"/></radialGradient>'
+            f'<{outline} fill="url(#core)"/>'
+        )
+    return vector(width, height or width, elements)

@@ -1,0 +1,85 @@
+"""Running text: measured, wrapped and rendered at the window's own resolution."""
+
+from functools import lru_cache
+
+import pygame
+from pygame import Surface
+
+from prismcade.core.shell.paint.pixels import OVER, Rgba, blank, multiplied, premultiplied
+
+#: Text is measured at one size, so that it breaks at the same words in every window.
+_MEASURED_AT = 80
+_LONGEST = 400
+
+
+@lru_cache(maxsize=64)
+def _font(size: int) -> pygame.Font:
+    pygame.font.init()
+    font = pygame.Font(None)
+    font.point_size = max(1, round(size * 0.9))
+    return font
+
+
+def printable(text: str) -> str:
+    """One line that the font can take, whatever a mod wrote."""
+    text = text[:_LONGEST]
+    return text if text.isprintable() else "".join(it if it.isprintable() else " " for it in text)
+
+
+@lru_cache(maxsize=4096)
+def _unit_width(text: str) -> float:
+    return _font(_MEASURED_AT).size(printable(text))[0] / _MEASURED_AT
+
+
+def measure(text: str, size: float) -> float:
+    return _unit_width(text) * size
+
+
+def shorten(text: str, size: float, width: float) -> str:
+    """The text, or as much as fits with an ellipsis."""
+    if measure(text, size) <= width + 0.01:
+        return text
+    return f"{text[: _fitting(text, size, width - measure('…', size))].rstrip()}…"
+
+
+def _fitting(text: str, size: float, width: float) -> int:
+    low, high = 0, min(len(text), _LONGEST)
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if measure(text[:middle], size) <= width else (low, middle - 1)
+    return low
+
+
+@lru_cache(maxsize=512)
+def wrap(text: str, size: float, width: float) -> tuple[str, ...]:
+    """Lines that fit a width. A word that is too long for one, such as a path, is cut."""
+    lines = []
+    for paragraph in text[:20_000].splitlines():
+        line = ""
+        for word in paragraph.split():
+            if line and measure(f"{line} {word}", size) > width:
+                lines.append(line)
+                line = ""
+            line = f"{line} {word}" if line else word
+            while len(line) > 1 and measure(line, size) > width:
+                cut = max(1, _fitting(line, size, width))
+                lines.append(line[:cut])
+                line = line[cut:]
+        lines.append(line)
+    return tuple(lines)
+
+
+def render(text: str, size: int, color: Rgba) -> Surface:
+    """One line, over a shadow that keeps it legible on a busy field."""
+    font = _font(size)
+    if not font.size(text)[0]:
+        return blank(1, 1)
+    face = premultiplied(font.render(text, True, color[:3]))
+    drop = max(1, size // 16)
+    surface = blank(face.width + 2 * drop, face.height + 2 * drop)
+    # Dark text lies on something bright, where a shadow would only smear it.
+    if max(color[:3]) > 96:
+        shadow = multiplied(face, (0, 0, 0, 255), 0.7)
+        surface.blit(shadow, (2 * drop, 2 * drop), special_flags=OVER)
+    surface.blit(face, (drop, drop), special_flags=OVER)
+    return surface

@@ -1,0 +1,174 @@
+"""The questions that pause a run: cards, a page of story, or a start screen."""
+
+import math
+from collections.abc import Mapping
+
+from prismcade.core.shell import theme
+from prismcade.core.shell.events import Event
+from prismcade.core.shell.paint import Painter
+from prismcade.core.shell.paint.painter import LEADING
+from prismcade.core.shell.paint.pixels import fade
+from prismcade.core.shell.paint.text import wrap
+from prismcade.core.sim.definitions import VIEW, Body, Content
+from prismcade.core.sim.inputs import Option, Prompt
+
+Box = tuple[float, float, float, float]
+#: A player who is still fighting when a prompt opens must not answer it by accident.
+GRACE = 0.3
+_MIDDLE = VIEW[0] / 2
+_SHOWN = 5
+_CARD_TOP, _CARD_HEIGHT, _GAP = 176, 420, 24
+_PAGE = 760
+
+
+class PromptView:
+    """One open prompt: which option has the focus, how it looks, and what answers it."""
+
+    def __init__(self, prompt: Prompt, content: Mapping[str, Content]) -> None:
+        self.prompt = prompt
+        self.focus = 0
+        self.age = 0.0
+        self._content = content
+        self._first = 0
+
+    def handle(self, event: Event) -> int | None:
+        """The index of the option that the event picks, if any."""
+        count = len(self.prompt.options)
+        under = next((index for index, box in self._boxes().items() if event.inside(*box)), None)
+        if event.type == "move" and under is not None:
+            self.focus = under
+        if self.age < GRACE:
+            return None
+        if self.prompt.style == "start":
+            return 0 if event.type == "press" else None
+        if event.click:
+            return 0 if count == 1 else under
+        if event.command == "accept":
+            return self.focus
+        digit = event.control.removeprefix("keypad_")
+        if event.type == "press" and digit.isdigit() and 1 <= int(digit) <= count:
+            return int(digit) - 1
+        step = (event.command in ("right", "down")) - (event.command in ("left", "up"))
+        if event.type == "wheel" and count > _SHOWN:
+            step = -1 if event.amount > 0 else 1
+        self.focus = (self.focus + step) % count
+        self._first = min(max(self._first, self.focus - _SHOWN + 1), self.focus)
+        return None
+
+    def _boxes(self) -> dict[int, Box]:
+        shown = range(len(self.prompt.options))[self._first : self._first + _SHOWN]
+        width = min(300, (VIEW[0] - 100 + _GAP) / len(shown) - _GAP)
+        left = _MIDDLE - (len(shown) * (width + _GAP) - _GAP) / 2
+        top, height = float(_CARD_TOP), _CARD_HEIGHT
+        if self.prompt.style != "cards":
+            _, page_top, page_height = self._page()
+            top, height = page_top + page_height + 24, 54
+        return {it: (left + n * (width + _GAP), top, width, height) for n, it in enumerate(shown)}
+
+    def _page(self) -> tuple[float, float, float]:
+        """The size of a story's text, and the top and height of its page."""
+        for size in (24, 21, 18, 15):
+            height = len(wrap(self.prompt.text, size, _PAGE)) * size * LEADING
+            if height <= 380:
+                break
+        height = min(height, 380) + (150 if self.prompt.text else 110)
+        return size, (VIEW[1] - height - 100) / 2, height
+
+    def draw(self, pen: Painter, pad: bool = False, hints: bool = True) -> None:
+        """`pad` words the hints for a gamepad."""
+        if self.prompt.style == "start":
+            self._start(pen, pad)
+            return
+        pen.dim(0.72 * min(1, 0.3 + self.age * 6))
+        boxes, count = self._boxes(), len(self.prompt.options)
+        if self.prompt.style == "story":
+            self._story(pen, boxes)
+        else:
+            pen.title(self.prompt.title, _MIDDLE, 92, 50)
+            pen.text(self.prompt.text, _MIDDLE, 142, 20, theme.MUTED, "center", 1100)
+            for order, (index, box) in enumerate(boxes.items()):
+                self._card(pen, index, box, min(1, max(0, self.age * 5 - order * 0.15)))
+        y = boxes[self._first][1] + boxes[self._first][3] / 2
+        for way, more in ((-1, self._first > 0), (1, self._first + _SHOWN < count)):
+            if more:
+                x = _MIDDLE + way * 606
+                pen.polygon([(x, y - 14), (x + way * 16, y), (x, y + 14)], theme.ACCENT)
+        if hints:
+            hint = "A to continue" if pad else "Enter or click to continue"
+            if count > 1:
+                keys = f"Arrows and Enter, 1–{min(count, 9)}, or click"
+                hint = "Stick to choose, A to take" if pad else keys
+            pen.text(
+                hint,
+                _MIDDLE,
+                min(690, y + boxes[self._first][3] / 2 + 44),
+                17,
+                theme.MUTED,
+                "center",
+            )
+
+    def _start(self, pen: Painter, pad: bool) -> None:
+        height = len(wrap(self.prompt.text, 21, _PAGE)[:6]) * 21 * LEADING
+        top = 250 - height / 2
+        pen.rect(0, top - 64, VIEW[0], height + 178, fade(theme.BACKGROUND, 0.78))
+        for y in (top - 64, top + height + 114):
+            pen.rect(0, y, VIEW[0], 1.5, theme.LINE)
+        pen.title(self.prompt.title, _MIDDLE, top - 6, 64)
+        pen.paragraph(
+            self.prompt.text, _MIDDLE - _PAGE / 2, top + 44, _PAGE, 21, align="center", lines=6
+        )
+        call = "Press any button" if pad else "Press any key or click"
+        color = fade(theme.GOLD, 0.8 + 0.2 * math.sin(self.age * 4))
+        pen.text(call, _MIDDLE, top + height + 78, 22, color, "center")
+
+    def _story(self, pen: Painter, boxes: dict[int, Box]) -> None:
+        size, top, height = self._page()
+        pen.panel(_MIDDLE - _PAGE / 2 - 50, top, _PAGE + 100, height)
+        pen.title(self.prompt.title, _MIDDLE, top + 56, 44, width=_PAGE)
+        left, lines = _MIDDLE - _PAGE / 2, int(380 / size / LEADING)
+        pen.paragraph(self.prompt.text, left, top + 112, _PAGE, size, align="center", lines=lines)
+        for index, (x, y, width, height) in boxes.items():
+            lit = index == self.focus
+            pen.panel(x, y, width, height, theme.ACCENT if lit else theme.LINE, lit)
+            label, color = self.prompt.options[index].label, theme.TEXT if lit else theme.MUTED
+            pen.text(label, x + width / 2, y + height / 2, 22, color, "center", width - 24)
+
+    def _card(self, pen: Painter, index: int, box: Box, arrived: float) -> None:
+        option, lit = self.prompt.options[index], index == self.focus
+        x, y, width, height = box
+        y += 70 * (1 - arrived) ** 3 - 8 * lit
+        body = self._content.get(option.id)
+        body = body if isinstance(body, Body) and body.sprite != "none" else None
+        color = body.color if body else theme.ACCENT
+        middle = x + width / 2
+        pen.panel(x, y, width, height, color if lit else theme.LINE, lit)
+        if index < 9:
+            pen.rect(x + 14, y + 14, 26, 26, theme.MUTED if lit else theme.LINE, 1.5, 6)
+            pen.text(str(index + 1), x + 27, y + 27, 16, theme.MUTED, "center")
+        if body:
+            pen.glow(middle, y + 96, 92, color, 0.34 if lit else 0.16)
+            pen.picture(body, middle, y + 96 + 3 * math.sin(self.age * 3) * lit, 104)
+        if option.badge:
+            wide = min(pen.measure(option.badge, 15) + 20, width - 70)
+            pen.rect(x + width - wide - 14, y + 15, wide, 24, theme.GOLD, 0, 12)
+            at = x + width - wide / 2 - 14
+            pen.text(option.badge, at, y + 27, 15, theme.BACKGROUND, "center", wide - 10)
+        top = y + (182 if body else 110)
+        pen.text(option.label, middle, top, 27, theme.TEXT, "center", width - 28)
+        self._particulars(pen, option, (x + 18, top + 24, width - 36, y + height - top - 40))
+
+    def _particulars(self, pen: Painter, option: Option, box: Box) -> None:
+        """The description from the top and the figures from the bottom, as large as both fit."""
+        x, y, width, height = box
+        for size in (18, 16, 14, 12):
+            figures = [line for detail in option.details for line in wrap(detail, size, width)]
+            line = size * LEADING
+            room = int((height - 18 * bool(figures)) / line)
+            if len(wrap(option.text, size, width)) + len(figures) <= room:
+                break
+        figures = figures[: max(room - 2, room - len(wrap(option.text, size, width)))]
+        pen.paragraph(option.text, x, y, width, size, theme.MUTED, "center", room - len(figures))
+        if figures:
+            top = y + height - len(figures) * line
+            pen.rect(x + 10, top - 9, width - 20, 1, theme.LINE)
+            pen.paragraph("\n".join(figures), x, top, width, size, theme.GOOD, "center")

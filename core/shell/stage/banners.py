@@ -1,0 +1,85 @@
+"""A game's notices, and the shell's own messages."""
+
+from collections import deque
+
+import attrs
+
+from prismcade.core.shell import theme
+from prismcade.core.shell.paint import Painter
+from prismcade.core.shell.paint.painter import LEADING
+from prismcade.core.shell.paint.pixels import fade
+from prismcade.core.shell.paint.text import wrap
+from prismcade.core.sim.definitions import VIEW
+
+#: A notice of more letters than this is a sentence, and reads better in plain type.
+_HEADLINE = 30
+
+
+@attrs.define
+class _Message:
+    text: str
+    color: str
+    seconds: float
+    age: float = 0
+
+    @property
+    def strength(self) -> float:
+        return min(1, 0.2 + self.age * 6, (self.seconds - self.age) * 3)
+
+
+class _Board:
+    def __init__(self) -> None:
+        self.messages: deque[_Message] = deque(maxlen=3)
+
+    def post(self, text: str, color: str, seconds: float) -> None:
+        """One that is up already stays longer, in place of showing twice."""
+        for message in self.messages:
+            if message.text == text:
+                message.seconds = message.age + seconds
+                return
+        self.messages.append(_Message(text, color, seconds))
+
+    def advance(self, seconds: float) -> None:
+        for message in list(self.messages):
+            message.age += seconds
+            if message.age >= message.seconds:
+                self.messages.remove(message)
+
+
+class Notices(_Board):
+    """Banners across the upper part of the field."""
+
+    def draw(self, pen: Painter) -> None:
+        y = 150.0
+        for message in self.messages:
+            color = fade(message.color or theme.ACCENT, message.strength)
+            if len(message.text) <= _HEADLINE:
+                pen.title(message.text, VIEW[0] / 2, y + 20, 36, color)
+                y += 50
+                continue
+            lines = wrap(message.text, 24, 900)[:3]
+            width = max((pen.measure(line, 24) for line in lines), default=0) + 48
+            height = len(lines) * 24 * LEADING + 16
+            shade = fade(theme.BACKGROUND, 0.7 * message.strength)
+            pen.rect((VIEW[0] - width) / 2, y, width, height, shade, 0, 12)
+            pen.paragraph(message.text, VIEW[0] / 2 - 450, y + 8, 900, 24, color, "center", 3)
+            y += height + 8
+
+
+class Toasts(_Board):
+    """Small plates at the bottom right: a fault, a gamepad, a file that could not be saved."""
+
+    def add(self, text: str, color: str = "") -> None:
+        self.post(text, color or theme.ACCENT, min(10, 2.5 + len(text) / 20))
+
+    def draw(self, pen: Painter) -> None:
+        bottom = VIEW[1] - 56.0
+        for message in reversed(self.messages):
+            lines = wrap(message.text, 16, 460)[:5]
+            width = max((pen.measure(line, 16) for line in lines), default=0) + 32
+            height = len(lines) * 16 * LEADING + 20
+            left = VIEW[0] - (width + 16) * (1 - (1 - message.strength) ** 2)
+            bottom -= height
+            pen.panel(left, bottom, width, height, message.color)
+            pen.paragraph(message.text, left + 16, bottom + 10, 460, 16, lines=5)
+            bottom -= 8

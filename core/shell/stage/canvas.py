@@ -1,0 +1,142 @@
+"""The `Canvas` that `draw` hooks get.
+
+A hook draws on three layers in one call, so its calls are noted and painted later, each layer in
+its turn. They are checked at once, so that a mistake is blamed on the line that made it.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import get_args
+
+from prismcade.core.shell.paint import Painter
+from prismcade.core.shell.paint.lettering import can_letter
+from prismcade.core.shell.paint.pixels import rgba
+from prismcade.core.shell.stage import camera
+from prismcade.core.sim.canvas import Align, Point
+from prismcade.core.sim.definitions import Body
+from prismcade.core.sim.entity import Entity
+from prismcade.core.sim.events import checked
+from prismcade.core.sim.faults import did_you_mean
+from prismcade.core.sim.run import Run
+
+#: Figures and capitals of this size or more are set in the neon lettering.
+_DISPLAY_SIZE = 26
+_MOST_CALLS = 20_000
+
+
+class Layer:
+    """A `Pen` that notes its calls."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._calls: list[tuple[Callable[..., None], tuple[object, ...]]] = []
+
+    def paint(self, pen: Painter) -> None:
+        for method, arguments in self._calls:
+            method(pen, *arguments)
+
+    def _note(self, method: Callable[..., None], *arguments: object) -> None:
+        if len(self._calls) >= _MOST_CALLS:
+            raise ValueError(f"a frame can take {_MOST_CALLS:,} drawing calls on one layer")
+        self._calls.append((method, arguments))
+
+    def text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: float = 20,
+        color: str = "#ffffff",
+        align: Align = "left",
+    ) -> None:
+        if align not in get_args(Align):
+            raise ValueError(f"there is no '{align}'.{did_you_mean(str(align), get_args(Align))}")
+        text = str(text)
+        neon = checked("size", size) >= _DISPLAY_SIZE and can_letter(text)
+        method = Painter.title if neon else Painter.text
+        self._note(method, text, *_numbers(x, y), _size(size), _color(color), align)
+
+    def rect(
+        self,
+        x: float,
+        y: float,
+        width: float,
+        height: float,
+        color: str,
+        stroke: float = 0,
+        corner: float = 0,
+    ) -> None:
+        box = _numbers(x, y, width, height)
+        self._note(Painter.rect, *box, _color(color), _size(stroke), _size(corner))
+
+    def circle(self, x: float, y: float, radius: float, color: str, stroke: float = 0) -> None:
+        self._note(Painter.circle, *_numbers(x, y, radius), _color(color), _size(stroke))
+
+    def line(
+        self, x1: float, y1: float, x2: float, y2: float, color: str, stroke: float = 2
+    ) -> None:
+        self._note(Painter.line, *_numbers(x1, y1, x2, y2), _color(color), _size(stroke))
+
+    def polygon(self, points: Sequence[Point], color: str, stroke: float = 0) -> None:
+        corners = [_numbers(x, y) for x, y in points]
+        self._note(Painter.polygon, corners, _color(color), _size(stroke))
+
+    def bar(
+        self, x: float, y: float, width: float, height: float, share: float, color: str
+    ) -> None:
+        self._note(Painter.bar, *_numbers(x, y, width, height, share), _color(color))
+
+    def sprite(
+        self,
+        id: str,
+        x: float,
+        y: float,
+        size: float,
+        angle: float = 0,
+        tint: str = "",
+        opacity: float = 1,
+    ) -> None:
+        body = self._run.blueprint.content.get(self._run.kinds.resolve(id))
+        if isinstance(body, Body):
+            turn, opacity = _numbers(angle, opacity)
+            tint = tint and _color(tint)
+            self._note(Painter.picture, body, *_numbers(x, y), _size(size), turn, tint, opacity)
+
+
+class Screen(Layer):
+    """The `Canvas` of one frame."""
+
+    def __init__(
+        self,
+        run: Run,
+        between: float,
+        time: float,
+        symbols: bool,
+        best: float,
+        control: Callable[[str], str],
+    ) -> None:
+        super().__init__(run)
+        self.below, self.above = Layer(run), Layer(run)
+        self.time, self.symbols, self.best = time, symbols, best
+        self._between, self._control = between, control
+
+    def position(self, entity: Entity) -> Point:
+        return camera.position(entity, self._between)
+
+    def control(self, action: str) -> str:
+        if action not in self._run.mode.actions:
+            hint = did_you_mean(action, self._run.mode.actions)
+            raise ValueError(f"this mode has no action '{action}'.{hint}")
+        return self._control(action)
+
+
+def _numbers(*values: float) -> list[float]:
+    return [checked("a place or size", value) for value in values]
+
+
+def _size(value: float) -> float:
+    return min(max(checked("a size", value), 0), 1500)
+
+
+def _color(color: str) -> str:
+    rgba(color)
+    return color

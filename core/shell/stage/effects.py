@@ -1,0 +1,184 @@
+"""Turns what the world reports into sparks, rings, numbers, waves and shake."""
+
+import math
+import random
+from collections import deque
+
+import attrs
+import pygame
+
+from prismcade.core.shell import theme
+from prismcade.core.shell.paint import Painter
+from prismcade.core.shell.paint.pixels import WHITE, Rgba, fade, mix, rgba
+from prismcade.core.shell.stage.backdrop import Floor
+from prismcade.core.shell.stage.comfort import Comfort
+from prismcade.core.shell.stage.particles import Sparks
+from prismcade.core.sim.definitions import VIEW, Body
+from prismcade.core.sim.events import Effect
+from prismcade.core.sim.run import Run
+from prismcade.core.storage.settings import Settings
+
+_MOST_RINGS, _MOST_NUMBERS, _MOST_WORDS = 48, 36, 24
+#: A stream of hits on one target adds up in one number for this long.
+_TALLY = 0.3
+_FLOAT_SECONDS = 0.75
+_DULL = rgba("#8a93a8")
+
+
+@attrs.define
+class _Ring:
+    x: float
+    y: float
+    start: float
+    end: float
+    color: Rgba
+    seconds: float
+    age: float = 0
+
+
+@attrs.define
+class _Float:
+    x: float
+    y: float
+    color: str
+    size: float
+    text: str = ""
+    amount: float = 0
+    age: float = 0
+
+
+class Effects:
+    def __init__(self, run: Run, settings: Settings, floor: Floor, comfort: Comfort) -> None:
+        self._run = run
+        self._settings = settings
+        self._floor = floor
+        self._comfort = comfort
+        self._random = random.Random(0)
+        self.sparks = Sparks()
+        self._rings: deque[_Ring] = deque(maxlen=_MOST_RINGS)
+        self._numbers: list[_Float] = []
+        self._words: deque[_Float] = deque(maxlen=_MOST_WORDS)
+        self._tallies: dict[tuple[int, str], _Float] = {}
+
+    def show(self, effect: Effect, quality: float) -> None:
+        body = self._run.blueprint.content.get(effect.id)
+        body = body if isinstance(body, Body) else self._run.mode
+        color = rgba(effect.color or (body.color if effect.id else "#ffffff"))
+        x, y, size = effect.x, effect.y, min(max(effect.amount, 0), 2000)
+        match effect.type:
+            case "spawn" if body.role == "fighter" and body.team == "enemy":
+                self._ring(x, y, size * 2 + 26, size, color, 0.4)
+                if body.matches("boss"):
+                    self._floor.disturb(x, y, 520, color)
+            case "hit":
+                self.sparks.burst(x, y, min(4, math.ceil(size / 3)), 34, color, 0.22)
+                self._count(effect, "#ffffff", 15, quality)
+            case "hurt":
+                self.sparks.burst(x, y, min(16, math.ceil(size * 2)), 70, rgba(theme.BAD))
+                self._count(effect, theme.BAD, 22, math.inf)
+                if size >= 1:
+                    self._comfort.shake(0.5)
+                    self._comfort.flash(0.5, rgba("#ff1030"))
+            case "heal":
+                self._count(effect, theme.GOOD, 19, math.inf)
+            case "death":
+                self._explode(x, y, size, color, body)
+            case "pickup":
+                self.sparks.burst(x, y, 5, 30, color, 0.3)
+                self._ring(x, y, 6, size + 16, color, 0.22)
+            case "blocked":
+                self._ring(x, y, 8, body.radius + 16, _DULL, 0.3)
+            case "level_up":
+                gold = rgba(theme.GOLD)
+                self.sparks.burst(x, y, 60, 190, gold, 0.8)
+                self._ring(x, y, 20, 190, gold, 0.5)
+                self._floor.disturb(x, y, 420, gold)
+            case "burst":
+                self.sparks.burst(x, y, round(min(90, 6 + size * 0.6)), size * 1.2, color)
+                self._floor.disturb(x, y, 50 + size * 1.5, color)
+            case "ripple":
+                self._ring(x, y, size * 0.2, size, color, 0.4)
+                self._floor.disturb(x, y, 30 + size * 1.3, color)
+            case "text":
+                self._words.append(_Float(x, y, effect.color or theme.TEXT, 21, effect.text))
+            case "shake":
+                self._comfort.shake(size)
+            case "flash":
+                self._comfort.flash(size, color)
+            case "win":
+                self._comfort.flash(0.7, rgba(theme.GOLD))
+            case "lose":
+                self._comfort.shake(0.9)
+
+    def _explode(self, x: float, y: float, radius: float, color: Rgba, body: Body) -> None:
+        grand = body.matches("boss") or body.team == "player"
+        count, reach = (170, 330) if grand else (min(50, 8 + radius), 40 + radius * 3.2)
+        self.sparks.burst(x, y, round(count), reach, color, 1.1 if grand else 0.55)
+        self._ring(x, y, radius * 0.6, reach * 0.55, mix(color, WHITE, 0.3), 0.6 if grand else 0.25)
+        self._floor.disturb(x, y, reach * (2 if grand else 1.3), color)
+        if grand:
+            self._comfort.shake(0.9)
+            self._comfort.flash(0.6, color)
+
+    def _ring(
+        self, x: float, y: float, start: float, end: float, color: Rgba, seconds: float
+    ) -> None:
+        self._rings.append(_Ring(x, y, start, end, color, seconds))
+
+    def _count(self, effect: Effect, color: str, size: float, quality: float) -> None:
+        if not self._settings.damage_numbers:
+            return
+        key = effect.entity, effect.type
+        if key not in self._tallies:
+            if len(self._numbers) >= _MOST_NUMBERS * quality:
+                return
+            x, y = effect.x + self._random.uniform(-10, 10), effect.y - 16
+            self._tallies[key] = _Float(x, y, color, size, "+" if effect.type == "heal" else "")
+            self._numbers.append(self._tallies[key])
+        self._tallies[key].amount += effect.amount
+
+    def advance(self, seconds: float, quality: float) -> None:
+        self.sparks.advance(seconds, quality)
+        for ring in self._rings:
+            ring.age += seconds
+        for floating in (*self._numbers, *self._words):
+            floating.age += seconds
+        self._rings = deque((it for it in self._rings if it.age < it.seconds), _MOST_RINGS)
+        self._numbers = [it for it in self._numbers if it.age < _FLOAT_SECONDS]
+        self._tallies = {key: it for key, it in self._tallies.items() if it.age < _TALLY}
+        while self._words and self._words[0].age >= 2 * _FLOAT_SECONDS:
+            self._words.popleft()
+
+    def draw_light(self, pen: Painter, quality: float) -> None:
+        """Sparks and rings, which go under the entities so as never to hide a danger."""
+        for ring in list(self._rings)[-max(6, round(_MOST_RINGS * quality)) :]:
+            progress = ring.age / ring.seconds
+            radius = ring.start + (ring.end - ring.start) * (1 - (1 - progress) ** 2)
+            color = mix(ring.color, rgba(self._run.mode.backdrop.color), progress**1.5)
+            x, y = pen.at(ring.x, ring.y)
+            if abs(x) + abs(y) < 8 * VIEW[0] * pen.scale:
+                width = max(1, round((3 - 2 * progress) * pen.scale))
+                pygame.draw.aacircle(pen.surface, color, (x, y), radius * pen.scale, width)
+        self.sparks.draw(pen)
+
+    def draw_words(self, pen: Painter) -> None:
+        for number in self._numbers:
+            if number.amount >= 0.5:
+                progress = number.age / _FLOAT_SECONDS
+                size = number.size + min(6, int(math.log10(number.amount + 1)) * 2 - 2)
+                pen.title(
+                    f"{number.text}{_figure(number.amount)}",
+                    number.x,
+                    number.y - 26 * (1 - (1 - progress) ** 3),
+                    size,
+                    fade(number.color, math.ceil((1 - progress) * 9) / 3),
+                    glow=False,
+                )
+        for word in self._words:
+            progress = word.age / (2 * _FLOAT_SECONDS)
+            y, color = word.y - 44 * (1 - (1 - progress) ** 3), fade(word.color, 3 - 3 * progress)
+            pen.text(word.text, word.x, y, word.size, color, "center")
+
+
+def _figure(amount: float) -> str:
+    return f"{amount / 1000:.0f}K" if amount >= 10_000 else str(max(1, round(amount)))

@@ -1,0 +1,238 @@
+"""The entities in view, read from the columns in bulk."""
+
+import math
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from pygame import Surface
+
+from prismcade.core.shell.paint import Painter, Sprites, pixels
+from prismcade.core.shell.paint.sprites import Look
+from prismcade.core.shell.stage.batch import Batch
+from prismcade.core.shell.stage.geometry import Figure, draw_figure, draw_warning
+from prismcade.core.sim import columns as c
+from prismcade.core.sim.columns import Floats, Rows
+from prismcade.core.sim.definitions import VIEW, Body
+from prismcade.core.sim.run import Run
+from prismcade.core.sim.values import SHAPES
+
+Keys = NDArray[np.int64]
+
+#: With more than this many in view, glows only blur the crowd, and they triple its cost.
+_THRONG = 1200
+#: A plain circle larger than this is an area, not a thing.
+_AREA = 56
+_RICH_FIGURES = 24
+_TURNS = 64
+_ARRIVAL_TICKS = 18
+_TAIL = 7
+#: A picture's key holds these, from the lowest bit up, with the kind above them.
+_BITS = {"size": 9, "turn": 6, "flip": 1, "fade": 3, "hit": 2, "hostile": 1, "glow": 1, "tint": 16}
+_SHIFTS = {name: sum(list(_BITS.values())[:n]) for n, name in enumerate((*_BITS, "kind"))}
+#: Sizes are exact up to here, and then go in steps of 3%, so that a growing thing reuses pictures.
+_EXACT, _GROWTH = 64, math.log(1.03)
+
+
+class Entities:
+    """Call `look` once a frame, then the drawing methods in the order of their layers."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._bodies = bodies = run.kinds.bodies
+        self._warning = np.array([it.matches("warning") for it in bodies])
+        self._boss = np.array([it.matches("boss") for it in bodies])
+        self._drawn = np.array([it.sprite != "none" for it in bodies]) | self._warning
+        self._drawn[[0, run.kinds.index[run.mode.id]]] = False
+        self._simple = np.array([it.sprite in SHAPES for it in bodies])
+        self._round = np.array([it.sprite in ("circle", "ring") for it in bodies])
+        self._layer = np.array([it.layer for it in bodies], np.int8)
+        self._scale = np.array([it.sprite_scale for it in bodies], np.float32)
+        self._spin = np.array([it.spin for it in bodies], np.float32)
+        self._rotates = np.array([it.turns == "rotate" for it in bodies])
+        self._flips = np.array([it.turns == "flip" for it in bodies])
+        self._trail = np.array([it.trail for it in bodies])
+        self._color = np.array([pixels.pack(pixels.rgba(it.color)) for it in bodies], np.int64)
+        self._between = 1.0
+        self._rows = self._bosses = np.empty(0, np.intp)
+        self._x = self._y = np.empty(0, np.float32)
+
+    @property
+    def in_view(self) -> int:
+        return len(self._rows)
+
+    def look(self, pen: Painter, between: float) -> None:
+        """Find what is in view, and sort it by layer."""
+        table, top = self._run.table, self._run.table.top
+        f, i = table.f, table.i
+        self._between = between
+        kinds = i["kind"][:top]
+        shown = table.live() & self._drawn.take(kinds)
+        shown &= ((i["hidden"][:top] | i["rank"][:top]) == 0) & (f["opacity"][:top] > 0.02)
+        self._bosses = (shown & self._boss.take(kinds)).nonzero()[0]
+        reach = (f["radius"][:top] + (f["width"][:top] + f["height"][:top]) / 2) * 1.5
+        reach = reach * np.maximum(self._scale, 1).take(kinds) + f["length"][:top] + 40
+        for name, start, size in zip("xy", pen.origin, VIEW, strict=True):
+            shown &= np.abs(f[name][:top] - (start + size / 2)) < reach + size / 2
+        rows = shown.nonzero()[0]
+        self._rows = rows.take(self._layer.take(kinds.take(rows)).argsort(kind="stable"))
+        self._x, self._y = self._places(pen, self._rows)
+
+    def _places(self, pen: Painter, rows: Rows) -> tuple[Floats, Floats]:
+        f = self._run.table.f
+        x, y = (
+            (f[name].take(rows) - self._step(name, rows) * (1 - self._between) - start) * pen.scale
+            for name, start in zip("xy", pen.origin, strict=True)
+        )
+        return x, y
+
+    def _step(self, axis: str, rows: Rows) -> Floats:
+        f = self._run.table.f
+        return f[axis].take(rows) - f[f"prev_{axis}"].take(rows)
+
+    def _ages(self, rows: Rows) -> Floats:
+        """In ticks."""
+        born = self._run.table.i["born"].take(rows)
+        return np.maximum(self._run.tick - born - 1 + self._between, 0).astype(np.float32)
+
+    def bosses(self, pen: Painter) -> list[Figure]:
+        """Every boss that is not hidden, in view or not."""
+        rows = self._bosses[:16]
+        return self._figures(pen, rows, *self._places(pen, rows))
+
+    def draw(self, pen: Painter, quality: float, flashes: float) -> None:
+        i, rows = self._run.table.i, self._rows
+        kinds, shapes = i["kind"].take(rows), i["shape"].take(rows)
+        area = self._round.take(kinds) & (self._run.table.f["radius"].take(rows) > _AREA)
+        figure = np.where(shapes == c.ARC, self._simple.take(kinds), shapes != c.CIRCLE)
+        figure |= area & (i["role"].take(rows) != c.FIGHTER)
+        plain = ~self._warning.take(kinds)
+        at = (plain & ~figure).nonzero()[0]
+        keys = self._keys(pen, rows.take(at), len(at) <= _THRONG * max(quality, 0.3))
+        batch = Batch(
+            keys, self._x.take(at), self._y.take(at), lambda key: self._picture(pen, key, flashes)
+        )
+        between = (plain & figure).nonzero()[0]
+        figures = self._figures(pen, rows[between], self._x[between], self._y[between])
+        rich, done = len(figures) <= _RICH_FIGURES * quality, 0
+        for shape, stop in zip(figures, np.searchsorted(at, between).tolist(), strict=True):
+            if stop > done:
+                batch.draw(pen.surface, pixels.OVER, done, stop)
+            draw_figure(pen, shape, rich)
+            done = stop
+        batch.draw(pen.surface, pixels.OVER, done)
+
+    def draw_warnings(self, pen: Painter) -> None:
+        at = self._warning.take(self._run.table.i["kind"].take(self._rows)).nonzero()[0]
+        for figure in self._figures(pen, self._rows[at], self._x[at], self._y[at]):
+            draw_warning(pen, figure, len(at) <= _RICH_FIGURES)
+
+    def draw_trails(self, pen: Painter, quality: float) -> None:
+        """A row of fading lights behind each, along the way that it came."""
+        table = self._run.table
+        at = self._trail.take(table.i["kind"].take(self._rows)).nonzero()[0]
+        at = at[: round(250 * quality)]
+        if not len(at):
+            return
+        rows = self._rows.take(at)
+        dx, dy = self._step("x", rows), self._step("y", rows)
+        speed, radius = np.hypot(dx, dy) + 1e-6, np.clip(table.f["radius"].take(rows), 3, 30)
+        ticks = np.minimum(np.minimum(self._ages(rows), 8), radius * _TAIL / speed)
+        links = np.arange(1, _TAIL + 1)[:, None]
+        back = (ticks * pen.scale * links / _TAIL).astype(np.float32)
+        moving = (speed * ticks > radius) & (table.f["opacity"].take(rows) > 0.4)
+        sizes = np.rint(radius * pen.scale).astype(np.int64)
+        keys = (self._colors(rows) & 0xF0F0F0) << 16 | sizes << 4 | links
+
+        def light(key: int) -> Surface:
+            left = 1 - (key & 15) / (_TAIL + 2)
+            size = round((key >> 4 & 0xFFF) * (0.5 + left) + 1)
+            return pen.sprites.cache.get(pixels.light, size, pixels.unpack(key >> 16), left * 0.6)
+
+        x, y = self._x.take(at) - dx * back, self._y.take(at) - dy * back
+        batch = Batch(keys[:, moving].ravel(), x[:, moving].ravel(), y[:, moving].ravel(), light)
+        batch.draw(pen.surface, pygame.BLEND_RGB_ADD)
+
+    def _colors(self, rows: Rows) -> Keys:
+        """Each one's colour, multiplied by its tint."""
+        i = self._run.table.i
+        own, tint = self._color.take(i["kind"].take(rows)), i["tint"].take(rows)
+        tint = np.where(tint, tint, 0xFFFFFF)
+        red, green, blue = ((own >> n & 255) * (tint >> n & 255) // 255 << n for n in (16, 8, 0))
+        colors: Keys = red | green | blue
+        return colors
+
+    def _keys(self, pen: Painter, rows: Rows, glow: bool) -> Keys:
+        f, i, tick = self._run.table.f, self._run.table.i, self._run.tick
+        kinds, angle, ages = i["kind"].take(rows), f["angle"].take(rows), self._ages(rows)
+        role, foe = i["role"].take(rows), i["team"].take(rows) == c.ENEMY
+        hostile = foe & (role == c.SHOT)
+        size = np.maximum(f["radius"].take(rows) * self._scale.take(kinds) * (2 * pen.scale), 2)
+        size = np.where(size > _EXACT, _EXACT + np.log(size / _EXACT) / _GROWTH, size)
+        turn = angle * self._rotates.take(kinds) + self._spin.take(kinds) * ages * c.STEP
+        opacity = f["opacity"].take(rows)
+        opacity *= np.where(
+            foe & (role == c.FIGHTER), np.minimum(0.3 + ages / _ARRIVAL_TICKS, 1), 1
+        )
+        opacity *= np.where(i["safe_until"].take(rows) > tick, 0.7, 1)
+        tint = i["tint"].take(rows)
+        parts = {
+            "size": np.minimum(size + 0.5, 180),
+            "turn": turn % 360 * (_TURNS / 360) + 0.5,
+            # A little past the vertical, so that one that walks straight down does not flicker.
+            "flip": self._flips.take(kinds) & (np.cos(np.radians(angle)) < -0.05),
+            "fade": np.minimum((1 - opacity) * 8 + 0.5, 7),
+            "hit": np.maximum((i["hit_at"].take(rows) - tick + 8) // 2 - 1, 0),
+            "hostile": hostile,
+            "glow": glow | ~foe | hostile | self._boss.take(kinds),
+            "tint": tint >> 9 & 0xFC00 | tint >> 6 & 0x3E0 | tint >> 3 & 0x1F,
+        }
+        keys = kinds.astype(np.int64) << _SHIFTS["kind"]
+        for name, part in parts.items():
+            keys |= (part.astype(np.int64) & (1 << _BITS[name]) - 1) << _SHIFTS[name]
+        return keys
+
+    def _picture(self, pen: Painter, key: int, flashes: float) -> Surface:
+        body, pose = self._bodies[key >> _SHIFTS["kind"]], key & (1 << _SHIFTS["kind"]) - 1
+        return pen.sprites.cache.get(_bake, pen.sprites, body, pose, flashes)
+
+    def _figures(self, pen: Painter, rows: Rows, xs: Floats, ys: Floats) -> list[Figure]:
+        if not len(rows):
+            return []
+        f, i = self._run.table.f, self._run.table.i
+        sizes = (f[name].take(rows) * pen.scale for name in ("radius", "width", "height", "length"))
+        shapes, tints = i["shape"].take(rows), i["tint"].take(rows)
+        lifetimes = (i["expires"].take(rows) - i["born"].take(rows)) * c.STEP
+        columns = (
+            [self._bodies[kind] for kind in i["kind"].take(rows).tolist()],
+            *(it.tolist() for it in (shapes, xs, ys, f["angle"].take(rows) % 360, *sizes)),
+            np.where(shapes == c.ARC, f["arc"].take(rows), 360).tolist(),
+            map(pixels.unpack, self._colors(rows).tolist()),
+            map(pixels.unpack, np.where(tints, tints, 0xFFFFFF).tolist()),
+            *(
+                it.tolist()
+                for it in (f["opacity"].take(rows), self._ages(rows) * c.STEP, lifetimes)
+            ),
+        )
+        return list(map(Figure._make, zip(*columns, strict=True)))
+
+
+def _bake(sprites: Sprites, body: Body, key: int, flashes: float) -> Surface:
+    part = {name: key >> _SHIFTS[name] & (1 << bits) - 1 for name, bits in _BITS.items()}
+    size = part["size"]
+    if size > _EXACT:
+        size = round(_EXACT * math.exp((size - _EXACT) * _GROWTH))
+    red, green, blue = ((part["tint"] >> n & 31) * 255 // 31 for n in (10, 5, 0))
+    # The larger it is, the less it reacts: a boss under fire must not be a strobe.
+    hit = part["hit"] / 3 * min(1, 40 / size) ** 1.5
+    look = Look(
+        angle=part["turn"] * 360 / _TURNS,
+        flipped=bool(part["flip"]),
+        tint=(red, green, blue, 255) if part["tint"] else pixels.WHITE,
+        opacity=1 - part["fade"] / 8,
+        flash=hit * 0.85 * flashes,
+        squash=hit * 0.2,
+        glow=bool(part["glow"]),
+        hostile=bool(part["hostile"]),
+    )
+    return sprites.bake(body, size, 0, look)

@@ -1,0 +1,12 @@
+"""The colours of menus, cards and banners."""
+
+BACKGROUND = "#05060f"
+PANEL = "#0b1026"
+LINE = "#2b3a78"
+TEXT = "#eaf2ff"
+MUTED = "#93a2cf"
+ACCENT = "#35e6ff"
+PINK = "#ff4fd8"
+GOLD = "#ffd24a"
+GOOD = "#5dff9b"
+BAD = "#ff4d6d"
