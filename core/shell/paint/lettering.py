@@ -69,7 +69,7 @@ _WIDTHS = {
     for letter, glyph in _GLYPHS.items()
 }
 #: Grid units, as shares of the text's size.
-_ACROSS, _DOWN, _GAP = 0.105, 0.115, 2.0
+_ACROSS, _DOWN, _GAP = 0.118, 0.112, 1.9
 
 
 def can_letter(text: str) -> bool:
@@ -82,7 +82,7 @@ def lettered_width(text: str, size: float) -> float:
 
 def letter(text: str, size: int, color: Rgba, glow: bool = True) -> Surface:
     """The text, centred on a surface with room for its glow. Without one it has a dark edge."""
-    stroke = max(1.5, size * (0.085 if glow else 0.13))
+    stroke = max(1.5, size * (0.1 if glow else 0.13))
     left = margin = size * 0.25
     path = []
     for character in text:
@@ -98,4 +98,4 @@ def letter(text: str, size: int, color: Rgba, glow: bool = True) -> Surface:
     elements = "".join(f'<path d="{"".join(path)}" {ink(*tube)}/>' for tube in tubes)
     width, height = lettered_width(text, size) + 2 * margin, 6 * _DOWN * size + 2 * margin
     surface = vector(round(width), round(height), elements)
-    return halo(surface, max(2, size // 4), color, 1.1, 0.2) if glow else surface
+    return halo(surface, max(2, size // 3), color, 1.2, 0.2) if glow else surface

@@ -98,9 +98,9 @@ def halo(picture: Surface, reach: int, color: Rgba, strength: float, cover: floa
     padded = blank(*size)
     padded.blit(picture, (reach, reach), special_flags=OVER)
     # A blur has no detail, so it is made small and enlarged.
-    shrink = max(1, reach / 6)
+    shrink = max(1, reach / 7)
     glow = pygame.transform.smoothscale(padded, [max(1, round(it / shrink)) for it in size])
-    glow = pygame.transform.gaussian_blur(glow, max(1, round(reach / shrink)), False)
+    glow = pygame.transform.gaussian_blur(glow, max(1, int(reach / shrink / 2)), False)
     light = np.minimum(pygame.surfarray.array_alpha(glow) * np.float32(strength / 255), 1)
     pygame.surfarray.pixels3d(glow)[:] = light[..., None] * np.array(color[:3], np.float32)
     pygame.surfarray.pixels_alpha(glow)[:] = np.ceil(light * (255 * cover))

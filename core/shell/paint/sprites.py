@@ -94,9 +94,10 @@ class Sprites:
 
     def _lit(self, body: Body, width: int, height: int, glow: float, hostile: bool) -> Surface:
         picture = self.cache.get(self._bare, body, width, height)
-        reach = round(2 + 1.5 * math.sqrt(min(width, height * 2 or width)))
+        reach = round(2 + 1.8 * math.sqrt(min(width, height * 2 or width)))
         if hostile:
-            picture = halo(picture, max(2, reach // 3), (0, 0, 0, 255), 3, 0.9)
+            picture = halo(picture, max(2, reach // 3), (0, 0, 0, 255), 4, 0.9)
+            glow *= 1.5
         return halo(picture, reach, rgba(body.color), 0.8 * glow) if glow else picture
 
     def _bare(self, body: Body, width: int, height: int) -> Surface:

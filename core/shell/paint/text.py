@@ -5,11 +5,21 @@ from functools import lru_cache
 import pygame
 from pygame import Surface
 
-from prismcade.core.shell.paint.pixels import OVER, Rgba, blank, multiplied, premultiplied
+from prismcade.core.shell.paint.pixels import (
+    OVER,
+    Rgba,
+    blank,
+    ink,
+    multiplied,
+    premultiplied,
+    vector,
+)
 
 #: Text is measured at one size, so that it breaks at the same words in every window.
 _MEASURED_AT = 80
 _LONGEST = 400
+#: The font has no arrow, which cards are full of: it is drawn in the place of a dash.
+_STAND_INS = str.maketrans("→", "—")
 
 
 @lru_cache(maxsize=64)
@@ -28,7 +38,7 @@ def printable(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _unit_width(text: str) -> float:
-    return _font(_MEASURED_AT).size(printable(text))[0] / _MEASURED_AT
+    return _font(_MEASURED_AT).size(printable(text).translate(_STAND_INS))[0] / _MEASURED_AT
 
 
 def measure(text: str, size: float) -> float:
@@ -71,10 +81,10 @@ def wrap(text: str, size: float, width: float) -> tuple[str, ...]:
 
 def render(text: str, size: int, color: Rgba) -> Surface:
     """One line, over a shadow that keeps it legible on a busy field."""
-    font = _font(size)
-    if not font.size(text)[0]:
-        return blank(1, 1)
-    face = premultiplied(font.render(text, True, color[:3]))
+    # Set large and reduced, letters keep the spacing that they were measured with.
+    large = _set(text, max(size, min(3 * size, _MEASURED_AT)), color)
+    height = _font(_MEASURED_AT).get_height() * size / _MEASURED_AT
+    face = pygame.transform.smoothscale(large, (max(1, round(measure(text, size))), round(height)))
     drop = max(1, size // 16)
     surface = blank(face.width + 2 * drop, face.height + 2 * drop)
     # Dark text lies on something bright, where a shadow would only smear it.
@@ -83,3 +93,18 @@ def render(text: str, size: int, color: Rgba) -> Surface:
         surface.blit(shadow, (2 * drop, 2 * drop), special_flags=OVER)
     surface.blit(face, (drop, drop), special_flags=OVER)
     return surface
+
+
+def _set(text: str, size: int, color: Rgba) -> Surface:
+    font, plain = _font(size), text.translate(_STAND_INS)
+    if not 0 < font.size(plain)[0] < 16_000:
+        return blank(1, 1)
+    line = premultiplied(font.render(plain, True, color[:3]))
+    for at in (at for at, letter in enumerate(text) if letter == "→"):
+        left, width = font.size(plain[:at])[0], font.size("—")[0]
+        tip, middle, barb = width * 0.9, line.height * 0.5, size * 0.2
+        path = f"M{width * 0.1} {middle}H{tip}m{-barb} {-barb}l{barb} {barb}l{-barb} {barb}"
+        line.fill(0, (left, 0, width, line.height))
+        arrow = vector(width, line.height, f'<path d="{path}" {ink(color, size * 0.11)}/>')
+        line.blit(arrow, (left, 0), special_flags=OVER)
+    return line
