@@ -55,7 +55,7 @@ def _read(path: Path, size: int = -1) -> bytes:
 
 
 def _check_png(path: Path) -> None:
-    data = memoryview(_read(path))
+    data = _read(path)
     if data[: len(_PNG)] != _PNG:
         raise FileError(path, "It is not a PNG file, whatever its name says.")
     start = len(_PNG)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import enum
 import functools
 import types
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import attrs
@@ -115,9 +115,8 @@ class Table:
 Shape = Number | Flag | Text | Choice | Anything | Many | Row | Map | Either | Table
 
 
-@functools.lru_cache(maxsize=1024)
-def table_of(cls: Any) -> Table:
-    return Table(cls)
+table_of: Callable[[Any], Table] = functools.lru_cache(maxsize=1024)(Table)
+"""The shape of an attrs class."""
 
 
 def shape_of(annotation: Any, marks: tuple[Any, ...] = ()) -> Shape:

@@ -2,18 +2,29 @@
 
 from __future__ import annotations
 
+import contextlib
+import hashlib
+import os
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import attrs
 
-from prismcade.core.content.catalog import Catalog, load_catalog
+from prismcade.core.content.catalog import Catalog
 from prismcade.core.content.sounds import Music, Sound
-from prismcade.core.modding.plugins import discover
+from prismcade.core.modding.lua import extensions
+from prismcade.core.modding.packs.base import Base
+from prismcade.core.modding.packs.manager import Mods
+from prismcade.core.modding.packs.pack import Pack
+from prismcade.core.modding.packs.shelf import Shelf
+from prismcade.core.modding.packs.state import Choices, State
+from prismcade.core.modding.plugins import Discovery, Plugin, discover
 from prismcade.core.modding.wiring import Wiring
 from prismcade.core.sim.blueprint import Blueprint
 from prismcade.core.sim.columns import FIELDS
 from prismcade.core.sim.definitions import Character, Content, Mode, Verb
 from prismcade.core.sim.faults import Fault, UsageError, did_you_mean
+from prismcade.core.storage.files import user_home
 
 CORE_KINDS: dict[str, type[Content]] = {
     "mode": Mode,
@@ -32,8 +43,12 @@ class Selection:
     disabled: tuple[str, ...] = ()
     """Ids, and names of plugins or packs, that the user just named: an unknown one is an error."""
     switched_off: tuple[str, ...] = ()
-    """The same from their settings, where one may since have gone."""
+    """The same from a replay, where one may since have gone."""
     no_mods: bool = False
+    """Ignore the user's packs and all that they switched off. `mods` still load."""
+    recorded: Mapping[str, Choices] | None = None
+    """The packs of a replay. Enabled packs that it lacks are left out, and its choices replace the
+    user's. It never switches a pack or a plugin on."""
 
 
 @attrs.frozen(kw_only=True)
@@ -43,34 +58,51 @@ class Library:
     kinds: dict[str, type[Content]]
     verbs: dict[str, type[Verb]]
     warnings: tuple[Fault, ...]
+    disabled: tuple[str, ...]
+    """What was switched off on purpose, for this run or for good."""
+    packs: Mapping[str, Pack]
+    """The packs that loaded."""
+    _plugins: tuple[Plugin, ...]
+
+    def digests(self) -> dict[str, str]:
+        """A hash of each loaded source's content and code, by which a replay knows it again."""
+        hashes = {plugin.source.name: _digest(plugin) for plugin in self._plugins}
+        return {it.name: it.hash or hashes[it.name] for it in self.catalog.sources}
 
     @property
     def faults(self) -> tuple[Fault, ...]:
         return self.blueprint.faults
 
 
+def open_mods(plugins: Iterable[Path] = ()) -> Mods:
+    """The user's packs, to list and change."""
+    home = user_home()
+    return Mods(home, _base(discover(plugins, State(home).off)))
+
+
 def load_library(selection: Selection | None = None) -> Library:
     """Load everything selected. What fails is left out, and named in `faults`."""
     selection = selection or Selection()
-    disabled = {*selection.disabled, *selection.switched_off}
+    state = State(user_home(), blank=selection.no_mods)
+    enabled, choices, off = state.enabled(), state.choices(), state.off
+    if selection.recorded is not None:
+        choices = dict(selection.recorded)
+        enabled = [id for id in enabled if id in choices]
+        off = [name for name in off if ":" not in name]
+    disabled = {*selection.disabled, *selection.switched_off, *off}
     found = discover(selection.plugins, disabled)
-    registries = [plugin.registry for plugin in found.plugins]
-    kinds = CORE_KINDS | {name: it for each in registries for name, it in each._kinds.items()}
-    verbs = {name: it for each in registries for name, it in each._verbs.items()}
-    fields = {name: it for each in registries for name, it in each._fields.items()}
-    sources = [plugin.source for plugin in found.plugins]
+    base = _base(found)
+    shelf = Shelf(state, base.versions)
+    for path in selection.mods:
+        if not os.path.lexists(path):
+            raise UsageError(f"--mod takes a pack's folder or zip, and there is none at {path}")
+    given = [shelf.read(path, "given") for path in selection.mods]
+    lineup = shelf.select(enabled, given, choices, disabled)
 
     # Content whose Python fails is switched off, and then so is all that needs it.
     broken: list[Fault] = []
     while True:
-        catalog = load_catalog(
-            sources,
-            kinds=kinds,
-            verbs=verbs,
-            fields={*FIELDS, *fields},
-            disabled=disabled | {fault.source for fault in broken},
-            failed=found.absent,
-        )
+        catalog = base.catalog(lineup, disabled | {fault.source for fault in broken})
         wiring = Wiring(found.plugins, catalog.all)
         for content in catalog.content.values():
             wiring.add_content(content)
@@ -78,10 +110,13 @@ def load_library(selection: Selection | None = None) -> Library:
             break
         broken += wiring.faults
 
-    known = {*catalog.all, *catalog.off, *found.absent, *(source.name for source in sources)}
+    known = {*catalog.all, *catalog.off, *base.versions, *enabled, *(each.id for each in given)}
+    # There is no telling which ids a source has that is not loaded.
+    unseen = known - {source.name for source in catalog.sources}
     for name in selection.disabled:
-        if name not in known:
-            raise UsageError(f"There is no '{name}' to disable.{did_you_mean(name, known)}")
+        if name not in known and name.partition(":")[0] not in unseen and name not in shelf.ids():
+            hint = did_you_mean(name, {*known, *shelf.ids()})
+            raise UsageError(f"There is no '{name}' to disable.{hint}")
     running = [plugin for plugin in found.plugins if plugin.source in catalog.sources]
     for plugin in running:
         wiring.add_general(plugin.source.name)
@@ -93,10 +128,42 @@ def load_library(selection: Selection | None = None) -> Library:
         script_verbs={
             name: verb for plugin in running for name, verb in plugin.registry._script_verbs.items()
         },
-        fields=fields,
+        fields={name: it for each in found.plugins for name, it in each.registry._fields.items()},
+        extensions=extensions(catalog.sources, catalog.content),
         faults=(*found.faults, *catalog.faults, *broken),
     )
-    warnings = (*catalog.warnings, *dict.fromkeys(wiring.warnings))
     return Library(
-        blueprint=blueprint, catalog=catalog, kinds=kinds, verbs=verbs, warnings=warnings
+        blueprint=blueprint,
+        catalog=catalog,
+        kinds=dict(base.kinds),
+        verbs=dict(base.verbs),
+        warnings=(*state.warnings, *catalog.warnings, *dict.fromkeys(wiring.warnings)),
+        disabled=tuple(sorted(disabled)),
+        packs={it.name: lineup.packs[it.name] for it in catalog.sources if it.pack},
+        plugins=tuple(running),
     )
+
+
+def _base(found: Discovery) -> Base:
+    registries = [plugin.registry for plugin in found.plugins]
+    return Base(
+        sources=tuple(plugin.source for plugin in found.plugins),
+        kinds=CORE_KINDS | {name: it for each in registries for name, it in each._kinds.items()},
+        verbs={name: it for each in registries for name, it in each._verbs.items()},
+        fields={*FIELDS, *(name for each in registries for name in each._fields)},
+        failed=found.absent,
+    )
+
+
+def _digest(plugin: Plugin) -> str:
+    source, main = plugin.source, Path(plugin.module.__file__ or "")
+    beside = [file.with_suffix(".py") for file in source.files]
+    package = (
+        sorted(source.root.rglob("*.py"), key=Path.as_posix) if main.stem == "__init__" else []
+    )
+    digest = hashlib.sha256()
+    for file in dict.fromkeys((main, *package, *source.files, *beside)):
+        with contextlib.suppress(OSError):
+            # A checkout on Windows may have other line ends, and plays the same.
+            digest.update(file.read_bytes().replace(b"\r\n", b"\n") + b"\0")
+    return digest.hexdigest()

@@ -6,7 +6,7 @@ import attrs
 
 from prismcade.core.content.catalog import Catalog, load_catalog
 from prismcade.core.content.source import Source
-from prismcade.core.modding.packs.shelf import Selection
+from prismcade.core.modding.packs.shelf import Lineup
 from prismcade.core.sim.definitions import Content, Verb
 
 
@@ -23,18 +23,18 @@ class Base:
     def versions(self) -> dict[str, str]:
         return dict.fromkeys(self.failed, "") | {each.name: each.version for each in self.sources}
 
-    def catalog(self, selection: Selection, disabled: Collection[str] = ()) -> Catalog:
+    def catalog(self, lineup: Lineup, disabled: Collection[str] = ()) -> Catalog:
         """All content. Its faults and warnings include those of reading and ordering the packs."""
         catalog = load_catalog(
-            (*self.sources, *selection.sources),
+            (*self.sources, *lineup.sources),
             kinds=self.kinds,
             verbs=self.verbs,
             fields=self.fields,
             disabled=disabled,
-            failed={*self.failed, *selection.absent},
+            failed={*self.failed, *lineup.absent},
         )
         return attrs.evolve(
             catalog,
-            faults=[*selection.faults, *selection.relabel(catalog.faults)],
-            warnings=[*selection.warnings, *selection.relabel(catalog.warnings)],
+            faults=[*lineup.faults, *lineup.relabel(catalog.faults)],
+            warnings=[*lineup.warnings, *lineup.relabel(catalog.warnings)],
         )

@@ -1,6 +1,6 @@
 """Lists and changes the player's packs: what `prismcade mod` and the mods screen do."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import attrs
@@ -12,10 +12,10 @@ from prismcade.core.content.shapes import shown
 from prismcade.core.content.source import SettingValue
 from prismcade.core.modding.packs.base import Base
 from prismcade.core.modding.packs.install import changing, put_in_place, staging_folder
-from prismcade.core.modding.packs.manifest import Manifest, PackError
+from prismcade.core.modding.packs.manifest import Manifest, PackError, Setting
 from prismcade.core.modding.packs.pack import Pack
 from prismcade.core.modding.packs.shelf import Found, Place, Shelf
-from prismcade.core.modding.packs.state import State
+from prismcade.core.modding.packs.state import Choices, State
 from prismcade.core.sim.faults import Fault, UsageError, UserError, did_you_mean
 
 
@@ -70,7 +70,7 @@ class Mods:
         state, catalog = shelf.state, self._catalog(shelf)
         listings, enabled = [], set(state.enabled())
         for found in filter(None, map(shelf.find, shelf.ids())):
-            id, manifest = found.id, found.pack and found.pack.manifest
+            id, manifest = found.id, found.pack.manifest if found.pack else None
             listings.append(
                 Listing(
                     id=id,
@@ -146,26 +146,36 @@ class Mods:
                 state.packs.setdefault(self._find(shelf, id).id, {})["enabled"] = False
         return self._outcome(id, [f"Disabled {id}."], state)
 
+    def settings(self, id: str) -> dict[str, tuple[Setting, SettingValue]]:
+        """What a pack declares, each with its value."""
+        state = State(self._home)
+        manifest = self._manifest(state, id)
+        values = manifest.values(state.settings(id))
+        return {name: (setting, values[name]) for name, setting in manifest.settings.items()}
+
     def set(self, id: str, name: str, value: SettingValue | None) -> Outcome:
         """Change one of a pack's settings; None goes back to its default."""
+        return self.configure(id, {name: value})
+
+    def configure(self, id: str, values: Mapping[str, SettingValue | None]) -> Outcome:
+        """Change several settings: all of them, or none."""
         with changing(self._home) as state:
-            found = self._find(self._shelf(state), id)
-            if not found.pack:
-                raise PackError(found.faults)
-            declared = found.pack.manifest.settings
-            if name not in declared:
-                raise UsageError(
-                    f"{id} has no setting {shown(name)}.{did_you_mean(name, declared)}"
-                )
+            manifest = self._manifest(state, id)
             chosen = state.packs.setdefault(id, {}).setdefault("settings", {})
-            chosen.pop(name, None)
-            try:
-                if value is not None:
-                    chosen[name] = declared[name].clean(value)
-            except UserError as error:
-                raise UserError(f"{id}: {name}: {error}") from None
-            now = found.pack.manifest.values(chosen)[name]
-        return self._outcome(id, [f"{name} of {id} is now {shown(now)}."], state)
+            for name, value in values.items():
+                if name not in manifest.settings:
+                    hint = did_you_mean(name, manifest.settings)
+                    raise UsageError(f"{id} has no setting {shown(name)}.{hint}")
+                chosen.pop(name, None)
+                try:
+                    if value is not None:
+                        chosen[name] = manifest.settings[name].clean(value)
+                except UserError as error:
+                    raise UserError(f"{id}: {name}: {error}") from None
+        now = manifest.values(chosen)
+        return self._outcome(
+            id, [f"{name} of {id} is now {shown(now[name])}." for name in values], state
+        )
 
     def prefer(self, winner: str, conflicts: Iterable[Conflict]) -> Outcome:
         """Let a pack win those of the conflicts that it has a part in."""
@@ -182,7 +192,9 @@ class Mods:
 
     def _catalog(self, shelf: Shelf) -> Catalog:
         off = shelf.state.off
-        return self._base.catalog(shelf.select(shelf.state.enabled(), disabled=off), off)
+        return self._base.catalog(
+            shelf.select(shelf.state.enabled(), (), shelf.state.choices(), off), off
+        )
 
     def _outcome(self, id: str, done: list[str], state: State) -> Outcome:
         catalog = self._catalog(self._shelf(state))
@@ -197,6 +209,12 @@ class Mods:
         if found := shelf.find(id):
             return found
         raise UsageError(f"No pack is called {shown(id)}.{did_you_mean(id, shelf.ids())}")
+
+    def _manifest(self, state: State, id: str) -> Manifest:
+        found = self._find(self._shelf(state), id)
+        if not found.pack:
+            raise PackError(found.faults)
+        return found.pack.manifest
 
     def _is_content(self, shelf: Shelf, id: str) -> bool:
         """Whether an id is a plugin's or a piece of content's, and not a pack's."""
@@ -229,8 +247,8 @@ class Mods:
             raise PackError(found.faults)
         # It is tried with what it builds on and no more, so that no other pack gets the blame.
         wanted = [member.id for member in self._family(shelf, found)]
-        selection = shelf.select(wanted, [found], choices=False)
-        if pack.id not in selection.packs:
+        lineup = shelf.select(wanted, [found])
+        if pack.id not in lineup.packs:
             errors = _unreadable_files(pack)
         elif errors := self._errors(shelf, found, wanted):
             # It may lean on an enabled pack without saying so, which is only worth a warning.
@@ -244,13 +262,13 @@ class Mods:
         return pack
 
     def _errors(self, shelf: Shelf, found: Found, others: list[str]) -> list[Fault]:
-        catalog = self._base.catalog(shelf.select(others, [found], choices=False))
+        catalog = self._base.catalog(shelf.select(others, [found]))
         return [fault for fault in catalog.faults if fault.source == found.id and fault.file]
 
 
 def _unreadable_files(pack: Pack) -> list[Fault]:
     faults = []
-    for path in pack.source({}).files:
+    for path in pack.source(Choices()).files:
         try:
             read_toml(path)
         except FileError as error:

@@ -6,9 +6,8 @@ import os
 import shutil
 import stat
 import tempfile
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 import attrs
 
@@ -26,6 +25,7 @@ from prismcade.core.modding.packs.limits import (
     too_many_files,
 )
 from prismcade.core.modding.packs.manifest import Manifest, PackError, read_manifest
+from prismcade.core.modding.packs.state import Choices
 from prismcade.core.sim.faults import Fault, UserError
 
 
@@ -45,7 +45,7 @@ class Pack:
     def id(self) -> str:
         return self.manifest.id
 
-    def source(self, settings: Mapping[str, Any], wins: Collection[str] = ()) -> Source:
+    def source(self, choices: Choices) -> Source:
         """The pack as the content loader takes it, with the player's choices."""
         folded = {fold(name): path for name, path in self.files.items()}
         assets = next((path for name, path in folded.items() if name.startswith("assets/")), None)
@@ -59,8 +59,8 @@ class Pack:
             hash=self.hash,
             requires=tuple(sorted(self.manifest.requires)),
             optional=tuple(sorted(self.manifest.optional)),
-            settings=self.manifest.values(settings),
-            wins=frozenset(wins),
+            settings=self.manifest.values(choices.settings),
+            wins=frozenset(choices.wins),
             main=folded.get("main.lua"),
         )
 
@@ -138,7 +138,7 @@ def _walk(root: Path) -> Iterator[tuple[Parts, Path, int]]:
             parts = (*above, true_name(path.name))
             name, status = "/".join(parts), path.lstat()
             # The second test finds the junctions of Windows.
-            if stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0):
+            if stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", False):
                 if not Path(os.path.realpath(path)).is_relative_to(real_root):
                     raise UserError(f"The link '{name}' leaves the pack's folder.")
                 if not path.exists() or folder.resolve().is_relative_to(path.resolve()):

@@ -12,8 +12,8 @@ from prismcade.core.content.source import Source
 from prismcade.core.modding.packs.manifest import PackError
 from prismcade.core.modding.packs.order import arrange
 from prismcade.core.modding.packs.pack import Pack, read_pack
-from prismcade.core.modding.packs.state import FOLDER, State
-from prismcade.core.sim.faults import Fault, did_you_mean
+from prismcade.core.modding.packs.state import FOLDER, Choices, State
+from prismcade.core.sim.faults import Fault, nearest
 
 STOCK = Path(__file__).parents[3] / "mods"
 
@@ -33,7 +33,7 @@ class Found:
 
 
 @attrs.frozen
-class Selection:
+class Lineup:
     """The packs of one run."""
 
     packs: Mapping[str, Pack]
@@ -96,6 +96,8 @@ class Shelf:
 
     @functools.cached_property
     def _copied(self) -> dict[str, Found]:
+        if self.state.blank:
+            return {}
         found = [
             self.read(path, "copied")
             for path in sorted(self.state.folder.glob("*"))
@@ -108,67 +110,53 @@ class Shelf:
         self,
         ids: Iterable[str],
         given: Iterable[Found] = (),
-        *,
+        choices: Mapping[str, Choices] | None = None,
         disabled: Collection[str] = (),
-        choices: bool = True,
-    ) -> Selection:
-        """Order packs of the shelf, and others that take the place of any with the same id.
-
-        Without `choices`, the player's settings and winners are left out.
-        """
-        faults: list[Fault] = []
-        warnings: list[Fault] = []
-        wanted: dict[str, Found] = {}
-        for each in given:
-            first = wanted.setdefault(each.id, each)
-            if first.pack and each.pack and first.pack.hash != each.pack.hash:
-                message = f"Two packs with this id were given: {first.path} and {each.path}."
-                wanted[each.id] = attrs.evolve(
-                    each, pack=None, faults=(Fault(each.id, "", 0, message),)
-                )
-            elif each.faults and each is not first:
-                wanted[each.id] = attrs.evolve(each, faults=first.faults + each.faults)
+    ) -> Lineup:
+        """Order packs of the shelf, and given ones, which take the place of any with their id."""
+        wanted = _by_id(given)
         for id in ids:
             if id not in wanted and id not in disabled and (found := self.find(id)):
                 wanted[found.id] = found
-        packs = {id: each.pack for id, each in wanted.items() if each.pack}
-        absent = {id for id in disabled if ":" not in id and id not in self.provided}
-        while gone := [
-            id
-            for id, pack in packs.items()
-            if id in absent or not absent.isdisjoint(pack.manifest.requires)
-        ]:
-            for id in gone:
-                if id not in absent:
-                    cause = min(absent.intersection(packs[id].manifest.requires))
-                    warnings.append(Fault(id, "", 0, f"It is off, as it requires {cause}."))
+        packs = {id: each.pack for id, each in wanted.items() if each.pack and id not in disabled}
+        off = {name for name in disabled if ":" not in name}
+        warnings = []
+        while gone := {id: hit for id in packs if (hit := off & {*packs[id].manifest.requires})}:
+            for id, causes in sorted(gone.items()):
+                warnings.append(Fault(id, "", 0, f"It is off, as it requires {min(causes)}."))
                 del packs[id]
-            absent.update(gone)
-        faults += [f for id in sorted(wanted) if id not in absent for f in wanted[id].faults]
+            off.update(gone)
 
-        def why_absent(id: str) -> str:
-            if id in wanted:
-                return "failed to load."
-            if id in self.ids():
-                return f"is not enabled. Run: prismcade mod enable {id}"
-            hint = did_you_mean(id, [*self.ids(), *self.provided, *wanted])
-            return f"is not installed.{hint if hint.endswith('?') else ''}"
-
-        order, refused = arrange(
-            [pack.manifest for pack in packs.values()], self.provided, why_absent
-        )
+        manifests = [pack.manifest for pack in packs.values()]
+        order, refused = arrange(manifests, self.provided, lambda id: self._why_absent(id, wanted))
+        faults = [fault for id in sorted(wanted) if id not in off for fault in wanted[id].faults]
         for id, reasons in sorted(refused.items()):
             faults += [Fault(id, str(packs[id].origin / "mod.toml"), 0, each) for each in reasons]
-        wins: dict[str, list[str]] = {}
-        for key, winner in self.state.winners.items() if choices else ():
-            wins.setdefault(winner, []).append(key)
-        return Selection(
+        return Lineup(
             packs={id: packs[id] for id in order},
-            sources=tuple(
-                packs[id].source(self.state.settings(id) if choices else {}, wins.get(id, ()))
-                for id in order
-            ),
-            absent=frozenset({*absent, *wanted}.difference(order)),
+            sources=tuple(packs[id].source((choices or {}).get(id, Choices())) for id in order),
+            absent=frozenset({*off, *wanted}.difference(order, self.provided)),
             faults=tuple(faults),
             warnings=(*warnings, *(warning for id in order for warning in packs[id].warnings)),
         )
+
+    def _why_absent(self, id: str, wanted: Collection[str]) -> str:
+        if id in wanted:
+            return "failed to load."
+        if id in self.ids():
+            return f"is not enabled. Run: prismcade mod enable {id}"
+        close = nearest(id, {*self.ids(), *self.provided, *wanted})
+        return f"is not installed. Did you mean '{close}'?" if close else "is not installed."
+
+
+def _by_id(given: Iterable[Found]) -> dict[str, Found]:
+    wanted: dict[str, Found] = {}
+    for each in given:
+        first = wanted.setdefault(each.id, each)
+        faults = tuple(dict.fromkeys(first.faults + each.faults))
+        if first.pack and each.pack and first.pack.hash != each.pack.hash:
+            message = f"Two packs with this id were given: {first.path} and {each.path}."
+            faults = (Fault(each.id, "", 0, message),)
+        if faults:
+            wanted[each.id] = attrs.evolve(each, pack=None, faults=faults)
+    return wanted

@@ -4,9 +4,11 @@ import contextlib
 import itertools
 import os
 import re
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
+import attrs
 import tomli_w
 
 from prismcade.core.content.files import FileError, read_toml
@@ -19,16 +21,27 @@ FORMAT = 1
 FOLDER = re.compile(r"([a-z][a-z0-9_-]*)@([0-9]{1,9})")
 
 
+@attrs.frozen
+class Choices:
+    """What the player chose for one pack."""
+
+    settings: Mapping[str, Any] = attrs.field(factory=dict)
+    wins: Collection[str] = ()
+    """Keys of the conflicts that it is to win."""
+
+
 class State:
     """The player's choices. Keys that this version does not know are kept as they are."""
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, *, blank: bool = False) -> None:
+        """A `blank` state has no packs or choices, and reads nothing."""
+        self.blank = blank
         self.file = home / "mods.toml"
         self.folder = home / "mods"
         self.warnings: list[Fault] = []
         self._backup = home / "mods.toml.bak"
         self._damaged = False
-        self._data = self._load()
+        self._data = {"format": FORMAT} if blank else self._load()
         self.packs: dict[str, dict[str, Any]] = self._data.setdefault("packs", {})
         """By id: `folder` if it is installed, `enabled` and `settings`."""
         self.winners: dict[str, str] = self._data.setdefault("winners", {})
@@ -40,6 +53,12 @@ class State:
 
     def settings(self, id: str) -> dict[str, Any]:
         return dict(self.packs.get(id, {}).get("settings", {}))
+
+    def choices(self) -> dict[str, Choices]:
+        wins: dict[str, list[str]] = {id: [] for id in self.packs}
+        for key, winner in self.winners.items():
+            wins.setdefault(winner, []).append(key)
+        return {id: Choices(self.settings(id), keys) for id, keys in wins.items()}
 
     def installed(self) -> dict[str, Path]:
         return {id: self.folder / e["folder"] for id, e in self.packs.items() if "folder" in e}

@@ -1,0 +1,139 @@
+"""`prismcade mod`: the commands for players' packs."""
+
+import contextlib
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from prismcade.core.commands import common
+from prismcade.core.commands.common import complain, say, say_table
+from prismcade.core.content.shapes import shown
+from prismcade.core.modding.library import open_mods
+from prismcade.core.modding.packs.manager import Listing, Mods, Outcome
+from prismcade.core.modding.packs.manifest import PackError, Setting
+from prismcade.core.sim.faults import UsageError, UserError
+from prismcade.core.storage.files import user_home
+
+app = typer.Typer(help="Install, manage and make mod packs.", no_args_is_help=True)
+
+PackId = Annotated[str, typer.Argument(metavar="ID", help="A pack's id, as `mod list` prints it.")]
+AnyId = Annotated[
+    str, typer.Argument(metavar="ID", help="The id of a pack, a plugin or one piece of content.")
+]
+
+
+def _mods() -> Mods:
+    with contextlib.redirect_stdout(sys.stderr):
+        return open_mods()
+
+
+def _tell(outcome: Outcome) -> None:
+    for sentence in outcome.done:
+        say(sentence)
+    complain(outcome.warnings, "Warning: ")
+
+
+@app.command()
+def install(
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="A zip or a folder.")],
+) -> None:
+    """Install and enable a pack, in place of any other version of it."""
+    try:
+        _tell(_mods().install(path))
+    except PackError as error:
+        raise UserError(f"{error}\nNothing was installed.") from None
+
+
+@app.command()
+def remove(id: PackId) -> None:
+    """Delete an installed pack. Its settings are kept."""
+    _tell(_mods().remove(id))
+
+
+@app.command()
+def enable(id: AnyId) -> None:
+    """Switch a pack on, with the packs that it requires."""
+    _tell(_mods().enable(id))
+
+
+@app.command()
+def disable(id: AnyId) -> None:
+    """Switch a pack off until it is enabled again."""
+    _tell(_mods().disable(id))
+
+
+@app.command("list")
+def list_packs(json: common.Json = False) -> None:
+    """List the packs, and why any does not load."""
+    overview = _mods().overview()
+    packs = overview.packs
+    if json:
+        common.say_json([{"id": p.id, "version": p.version, "enabled": p.enabled} for p in packs])
+    else:
+        rows = [(p.id, p.version, _status(p), p.place, p.name) for p in packs]
+        say_table(("Id", "Version", "State", "From", "Name"), rows)
+        if overview.off:
+            say(f"\nAlso switched off: {', '.join(overview.off)}")
+        say(f"\nPacks are kept in {user_home() / 'mods'}")
+    complain((fault for pack in packs for fault in pack.errors), "Not loaded: ")
+    complain((*overview.warnings, *(f for pack in packs for f in pack.warnings)), "Warning: ")
+
+
+def _status(pack: Listing) -> str:
+    return "not loaded" if pack.errors else "on" if pack.enabled else "off"
+
+
+@app.command()
+def settings(
+    id: PackId,
+    changes: Annotated[
+        list[str] | None, typer.Argument(metavar="[NAME=VALUE]...", help="Settings to change.")
+    ] = None,
+    reset: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Go back to this setting's default.")
+    ] = None,
+) -> None:
+    """Show or change a pack's settings."""
+    values: dict[str, str | None] = dict.fromkeys(reset or ())
+    for change in changes or ():
+        name, equals, value = change.partition("=")
+        if not equals:
+            raise UsageError(f"Write a change as NAME=VALUE, not {shown(change)}.")
+        values[name.strip()] = value
+    if values:
+        _tell(_mods().configure(id, values))
+        return
+    declared = _mods().settings(id)
+    if not declared:
+        say(f"{id} has no settings.")
+        return
+    rows = [
+        (name, shown(now), shown(it.default), _allowed(it), it.description or it.label)
+        for name, (it, now) in declared.items()
+    ]
+    say_table(("Name", "Value", "Default", "Takes", "Meaning"), rows)
+
+
+def _allowed(setting: Setting) -> str:
+    if setting.choices:
+        return ", ".join(map(str, setting.choices))
+    if not setting.numeric:
+        return "true, false" if isinstance(setting.default, bool) else "text"
+    bounds = (("from", setting.min), ("up to", setting.max))
+    return " ".join(f"{word} {it:g}" for word, it in bounds if it is not None) or "a number"
+
+
+@app.command()
+def prefer(
+    id: PackId,
+    target: Annotated[str, typer.Argument(metavar="[TARGET]", help="Only for this content.")] = "",
+    field: Annotated[str, typer.Argument(metavar="[FIELD]", help="Only for this field.")] = "",
+) -> None:
+    """Let a pack win where it and another set the same field."""
+    mods = _mods()
+    conflicts = mods.overview().conflicts
+    _tell(
+        mods.prefer(id, [c for c in conflicts if target in ("", c.id) and field in ("", c.field)])
+    )
