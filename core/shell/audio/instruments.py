@@ -110,4 +110,5 @@ def _read(loop: _Curve, position: _Curve) -> _Curve:
     """Read between the samples of a loop whose length is a power of two."""
     whole = position.astype(np.int64)
     before, after = loop[whole & (len(loop) - 1)], loop[(whole + 1) & (len(loop) - 1)]
-    return before + (after - before) * (position - whole)
+    wave: _Curve = before + (after - before) * (position - whole)
+    return wave

@@ -1,0 +1,132 @@
+"""The states of a run, and the field that scrolls past."""
+
+from __future__ import annotations
+
+import math
+from random import Random
+from typing import Annotated
+
+import attrs
+
+from prismcade import STEP, VIEW, Group, Option, Range, Seconds, Share, Verb, World, hookimpl
+from prismcade.plugins.runner import track
+from prismcade.plugins.runner.course import Course, Pace, Row
+from prismcade.plugins.runner.hues import HueId
+from prismcade.plugins.runner.patterns import LETTERS
+from prismcade.plugins.runner.race import GEARS, Race, race_of
+
+Speed = Annotated[float, Range(10, 10_000)]
+
+#: Pieces enter and leave this far outside the screen, so that even their glow never pops.
+_MARGIN = 80
+#: The course is laid this far ahead, so that the next gate can be announced.
+_PLANNED = 1000
+#: The share of its opacity that a passed barrier loses each tick.
+_FADE = 0.07
+
+
+@attrs.frozen(kw_only=True)
+class Scroll(Verb):
+    """Runs the course down the screen, ever faster, and scores the distance."""
+
+    primaries: tuple[HueId, ...] = attrs.field()
+    """The hues that stand for `a`, `b` and `c` in patterns: three or more."""
+    speed: Speed = 240
+    """At the start, in pixels a second."""
+    top_speed: Speed = 560
+    """The cap."""
+    ramp: Annotated[float, Range(1, 1e6)] = 100
+    """The seconds from one to the other."""
+    reaction: Annotated[float, Range(0.05, 10)] = 0.4
+    """The seconds that the course allows for each decision, besides the time to move."""
+    top_reaction: Annotated[float, Range(0.05, 10)] = 0.15
+    """The same at top speed."""
+    slide: Annotated[float, Range(0, 0.5)] = 0.35
+    """How fast sliding rows move sideways, as a share of the speed."""
+    score: Share = 0.1
+    """Points for each pixel."""
+    loading: Seconds = 0.6
+    """How long the loading graphic shows."""
+    hint: str = ""
+    """The rule, in a line for the start screen."""
+
+    @primaries.validator
+    def _enough(self, _key: object, primaries: tuple[str, ...]) -> None:
+        if not len(primaries) == len(set(primaries)) >= len(LETTERS):
+            raise ValueError(f"primaries must name {len(LETTERS)} or more different hues")
+
+    @hookimpl
+    def start(self, world: World) -> None:
+        pace = Pace(self.speed, self.top_speed, self.ramp, head_start=world.time)
+        ease = 1 / max(world.difficulty, 0.25)
+        reaction = self.reaction * ease, self.top_reaction * ease
+        # Its own randomness, so that nothing else that happens changes a seed's course.
+        course = Course(Random(world.seed), pace, self.primaries, reaction, self.slide)
+        race = race_of(world)
+        race.course, race.gear = course, int(pace.progress(0) * GEARS)
+        world.player.x, world.player.y = track.MIDDLE, track.RUNNER_Y
+
+    @hookimpl
+    def end(self, world: World) -> None:
+        race_of(world).state = "end"
+
+    def update(self, world: World, group: Group) -> None:
+        race = race_of(world)
+        assert race.course is not None
+        race.unseen += race.course.extend(world, race.distance + _PLANNED)
+        while race.unseen and race.unseen[0].at - race.distance < track.RUNNER_Y + _MARGIN:
+            _spawn(world, race.unseen.popleft(), race.distance)
+        if race.state == "play":
+            self._scroll(world, race, race.course)
+        elif race.state == "boot":
+            race.state = "loading"
+        elif race.loaded < 1:
+            race.loaded = min(1, race.loaded + STEP / max(self.loading, STEP))
+        else:
+            race.state = "start"
+            title, go = world.mode.game or world.mode.name, [Option("Run")]
+            world.ask(title, go, lambda _: _set_off(world), text=self.hint, style="start")
+
+    def _scroll(self, world: World, race: Race, course: Course) -> None:
+        speed = course.pace.speed(race.distance)
+        race.distance += speed * STEP
+        world.score += speed * STEP * self.score
+        for kind in ("runner:field", "runner:barrier"):
+            if pieces := world.group(kind):
+                _move(pieces, speed)
+        while course.rows:
+            row = course.rows[0]
+            if race.distance < row.at + row.depth / 2 + world.player.radius + speed * STEP:
+                break
+            course.rows.popleft()
+        if (gear := int(course.pace.progress(race.distance) * GEARS)) > race.gear:
+            race.gear = gear
+            world.sound("runner:faster_sound")
+            words = "TOP SPEED" if gear == GEARS else "FASTER"
+            world.effect("text", world.player.x, track.RUNNER_Y - 50, text=words)
+
+
+def _set_off(world: World) -> None:
+    race_of(world).state = "play"
+    world.sound("runner:go_sound")
+
+
+def _move(pieces: Group, speed: float) -> None:
+    pieces["vx"], pieces["vy"] = pieces["runner:drift"] * speed, speed
+    if passed := pieces.where(pieces["intangible"] > 0):
+        passed["opacity"] = passed["opacity"] - _FADE
+    if gone := pieces.where((pieces["y"] > VIEW[1] + _MARGIN) | (pieces["opacity"] <= 0)):
+        gone.remove()
+
+
+def _spawn(world: World, row: Row, distance: float) -> None:
+    """A sliding row is a belt: it has extra pieces on both sides, out of sight behind the rails."""
+    ahead = row.at - distance
+    before = math.ceil(abs(row.drift) * ahead / track.LANE)
+    after = math.ceil(abs(row.drift) * (VIEW[1] - track.RUNNER_Y) / track.LANE)
+    left, right = (after, before) if row.drift > 0 else (before, after)
+    for lane in range(-left, track.LANES + right):
+        piece = row.pieces[lane % track.LANES]
+        x = track.lane_x(lane) - row.drift * ahead
+        if piece and (entity := world.spawn(piece.id, x, track.RUNNER_Y - ahead)):
+            entity["runner:drift"] = row.drift

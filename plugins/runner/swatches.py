@@ -1,0 +1,37 @@
+"""How a colour is shown: the same square and the same symbols, on the track and in the HUD."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from prismcade import Canvas, Pen, World
+from prismcade.plugins.runner.hues import Hue
+from prismcade.plugins.runner.race import hue_named
+
+BLACK = "#000000"
+INK = "#07080d"
+FAINT = "#343a52"
+DIM = "#8f98b8"
+WHITE = "#ffffff"
+
+
+def faded(color: str, opacity: float) -> str:
+    return f"{color}{round(255 * min(max(opacity, 0), 1)):02x}"
+
+
+def symbols(
+    world: World, pen: Pen, ids: Sequence[str], x: float, y: float, size: float, tint: str = ""
+) -> None:
+    """The symbols of primaries side by side: in a tint, or else each in its own colour."""
+    for index, id in enumerate(ids):
+        if hue := hue_named(world, id):
+            across = (index - (len(ids) - 1) / 2) * size * 1.15
+            pen.sprite(id, x + across, y, size, tint=tint or hue.color)
+
+
+def swatch(world: World, canvas: Canvas, hue: Hue | None, x: float, y: float, size: float) -> None:
+    """A square of a colour, centred; an empty frame for none."""
+    box = x - size / 2, y - size / 2, size, size
+    canvas.rect(*box, hue.color if hue else FAINT, stroke=0 if hue else 2, corner=size / 6)
+    if hue and canvas.symbols:
+        symbols(world, canvas, hue.primaries, x, y, size * (0.38 if hue.mixes else 0.55), INK)
