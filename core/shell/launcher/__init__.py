@@ -1,0 +1,1 @@
+"""The launcher's screens: games, scores, replays, mods and settings."""

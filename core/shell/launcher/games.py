@@ -1,0 +1,32 @@
+"""The games on offer. A game is the modes that share a title, whoever added them."""
+
+from collections.abc import Mapping
+
+import attrs
+
+from prismcade.core.sim.definitions import Content, Mode
+
+
+@attrs.frozen
+class Game:
+    title: str
+    modes: tuple[Mode, ...]
+    """Its own default first, then its other modes, then those that others added."""
+
+
+def games_in(content: Mapping[str, Content]) -> list[Game]:
+    """In load order, which puts the stock games first."""
+    titled: dict[str, list[Mode]] = {}
+    for mode in content.values():
+        if isinstance(mode, Mode):
+            titled.setdefault(title_of(mode), []).append(mode)
+    return [Game(title, _in_order(modes)) for title, modes in titled.items()]
+
+
+def title_of(mode: Mode) -> str:
+    return mode.game or mode.provenance.source.replace("_", " ").title()
+
+
+def _in_order(modes: list[Mode]) -> tuple[Mode, ...]:
+    owner = modes[0].provenance.source
+    return tuple(sorted(modes, key=lambda it: (it.provenance.source != owner, not it.default)))
