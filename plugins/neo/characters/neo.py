@@ -1,0 +1,14 @@
+"""Neo wears the colour that he casts."""
+
+from prismcade import Canvas, World, hookimpl
+from prismcade.plugins.neo.rules.hues import palette
+from prismcade.plugins.neo.rules.wheel import worn
+
+
+@hookimpl(trylast=True)
+def draw(world: World, canvas: Canvas) -> None:
+    neo = world.player
+    if neo.matches("neo:neo") and not neo.hidden:
+        color = worn(world, canvas) if palette(world) else "#5a66ff"
+        size = neo.radius * 2 * neo.content.sprite_scale
+        canvas.below.sprite("neo:mantle", *canvas.position(neo), size, tint=color)

@@ -1,0 +1,16 @@
+"""The Crystal Automaton shows a line through Neo, and then fires an ice laser along it."""
+
+from prismcade import Steps
+from prismcade.plugins.kit import Actor
+from prismcade.plugins.neo.rules.motion import opening
+
+
+def script(self: Actor) -> Steps:
+    yield opening(self, 2, 6)
+    while True:
+        yield ice_laser(self)
+        yield opening(self, 4.5, 7)
+
+
+def ice_laser(self: Actor, angle: float | None = None, width: float = 16) -> Steps:
+    yield self.beam(1500, width, seconds=0.35, angle=angle, warn=1, shot="neo:ice_laser")

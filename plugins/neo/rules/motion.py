@@ -1,0 +1,81 @@
+"""How Neo's enemies move and pick their moment, in a mode with a bottom and in one without."""
+
+import math
+from typing import Annotated
+
+import attrs
+import numpy as np
+
+from prismcade import Entity, Group, Pixels, Range, Steps, Verb, World
+from prismcade.plugins.neo.rules.lives import Bottom
+from prismcade.plugins.neo.rules.lookup import in_arena, rule
+
+#: Nothing attacks from under the HUD, from out of the view, or too close to be dodged.
+_TOP, _FAR, _NEAR = 50, 460, 110
+_EDGE = 60
+PEACEFUL = "neo:peaceful"
+"""Set in the state of an enemy that is to hold its fire."""
+
+
+def has_bottom(world: World) -> bool:
+    return rule(world, Bottom) is not None
+
+
+@attrs.frozen(kw_only=True)
+class Descend(Verb):
+    """Travel toward the bottom. In a mode without `neo:bottom`, toward the nearest foe."""
+
+    sway: Annotated[float, Range(0, 80)] = 0
+    """Swing this many degrees to each side."""
+    sway_every: Annotated[float, Range(0.05, 1e6)] = 3
+    """The seconds that one swing takes, there and back."""
+
+    def update(self, world: World, group: Group) -> None:
+        # By age alone, so that a formation swings as one.
+        swing = np.cos(group["age"] * (math.tau / self.sway_every)) * math.radians(self.sway)
+        speed = group["speed"]
+        if has_bottom(world):
+            x = group["x"]
+            inward = (x < _EDGE).astype(np.float32) - (x > world.mode.width - _EDGE)
+            group.steer((np.tan(swing) + inward) * speed, speed)
+        else:
+            x, y, _ = group.toward_foes()
+            turn = np.arctan2(y, x) + swing
+            group.steer(np.cos(turn) * speed, np.sin(turn) * speed)
+
+
+@attrs.frozen(kw_only=True)
+class Pull(Verb):
+    """Drag the player in, harder from close by, but never as fast as the player can walk."""
+
+    range: Pixels = 330
+    """How far it reaches."""
+    strength: Annotated[float, Range(0, 0.95)] = 0.7
+    """The pull at its centre, as a share of the player's speed."""
+
+    def update(self, world: World, group: Group) -> None:
+        player, open = world.player, group.where(group["intangible"] == 0)
+        if not len(open) or player.steered or not self.range:
+            return
+        toward = open["x"] - player.x + 1j * (open["y"] - player.y)
+        distance = np.maximum(abs(toward), 1)
+        pull = complex(
+            (toward / distance * np.sqrt(np.maximum(0, 1 - distance / self.range))).sum()
+        )
+        pull *= self.strength * player.speed / max(1, abs(pull))
+        player.vx += pull.real
+        player.vy += pull.imag
+
+
+def opening(self: Entity, low: float, high: float) -> Steps:
+    """Wait for some time between two bounds, and then until an attack would be a fair one."""
+    yield self.world.random.uniform(low, high) / self.attack_speed
+    while not _may_attack(self):
+        yield self.world.random.uniform(0.2, 0.9)
+
+
+def _may_attack(self: Entity) -> bool:
+    if self.state.get(PEACEFUL):
+        return False
+    foe = self.nearest_foe(math.inf if has_bottom(self.world) else _FAR)
+    return foe is not None and self.distance_to(foe) > _NEAR and in_arena(self) and self.y > _TOP

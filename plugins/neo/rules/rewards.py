@@ -1,0 +1,121 @@
+"""What the player gains: pickups, and Rainbow God."""
+
+import math
+from typing import Annotated
+
+import attrs
+
+from prismcade import (
+    STEP,
+    Canvas,
+    Group,
+    Pickup,
+    Range,
+    Verb,
+    World,
+    hookimpl,
+)
+from prismcade.plugins.kit import draw_lots
+from prismcade.plugins.neo.rules import hues
+from prismcade.plugins.neo.rules.hues import RAINBOW
+from prismcade.plugins.neo.rules.lookup import rule
+
+ELIXIRS = "neo:elixirs"
+_ENDS_AT, _DROP_AT = "neo:rainbow_ends_at", "neo:drop_at"
+#: The last stretch of Rainbow God, in which its ring closes in as a warning.
+_WANING = 1.5
+
+
+@attrs.frozen(kw_only=True)
+class Drops(Verb):
+    """For a mode: things from the pool `drops` turn up at random places around the player."""
+
+    every: Annotated[float, Range(0.1, 1e6)] = 4
+    """The usual time between two."""
+
+    def update(self, world: World, group: Group) -> None:
+        if world.time < world.state.setdefault(_DROP_AT, world.time + self.every):
+            return
+        random, mode, player = world.random, world.mode, world.player
+        world.state[_DROP_AT] = world.time + self.every * random.uniform(0.6, 1.4)
+        for drop in draw_lots(world, world.pool("drops")):
+            # Never at the very top, where enemies come in unseen, nor under the HUD.
+            x = random.uniform(max(70, player.x - 600), min(mode.width - 70, player.x + 600))
+            y = random.uniform(max(230, player.y - 450), min(mode.height - 90, player.y + 450))
+            if thing := world.spawn(drop.id, *world.free_place(x, y)):
+                world.effect("ripple", thing.x, thing.y, 60, thing.content.color)
+
+
+@attrs.frozen(kw_only=True)
+class Charge(Verb):
+    """For a pickup: taking it adds its `value` to the gauge of `neo:ultimate`."""
+
+    @hookimpl(trylast=True)
+    def pickup(self, world: World, event: Pickup) -> None:
+        if event.cancelled or not (ultimate := rule(world, Ultimate)):
+            return
+        player, item = world.player, event.item
+        before = player[ELIXIRS]
+        player[ELIXIRS] = now = min(ultimate.cost, before + event.value)
+        world.effect("text", item.x, item.y, 1, item.content.color, f"{now:g} / {ultimate.cost}")
+        if before < ultimate.cost <= now:
+            world.sound("neo:ready_sound")
+
+
+@attrs.frozen(kw_only=True)
+class Fade(Verb):
+    """For anything with a `lifetime`: it fades away at the end of it."""
+
+    seconds: Annotated[float, Range(0.01, 1e6)] = 2
+    """How long that takes."""
+
+    def update(self, world: World, group: Group) -> None:
+        for entity in group:
+            entity.opacity = min(1, 0.15 + entity.lifetime / self.seconds)
+
+
+@attrs.frozen(kw_only=True)
+class Ultimate(Verb):
+    """For a mode: with a full gauge, the button `ultimate` starts Rainbow God. The player cannot
+    be hurt, and hurts every colour."""
+
+    cost: Annotated[int, Range(1, 20)] = 7
+    """The Elixirs that fill the gauge."""
+    seconds: Annotated[float, Range(0.1, 3600)] = 7
+    """How long it lasts."""
+
+    def left(self, world: World) -> float:
+        """The seconds of Rainbow God that remain."""
+        ends_at: int = world.state.get(_ENDS_AT, 0)
+        return max(0, ends_at - world.tick) * STEP
+
+    def ready(self, world: World) -> bool:
+        return world.player[ELIXIRS] >= self.cost and not self.left(world)
+
+    def update(self, world: World, group: Group) -> None:
+        player = world.player
+        if world.tick == world.state.get(_ENDS_AT):
+            world.sound("neo:ultimate_end_sound")
+        if not (world.input.pressed("ultimate") and self.ready(world)):
+            return
+        player[ELIXIRS] = 0
+        player.modify(RAINBOW, add=1, seconds=self.seconds)
+        player.protect(self.seconds)
+        world.state[_ENDS_AT] = world.tick + round(self.seconds / STEP)
+        for ring in range(6):
+            world.effect("ripple", player.x, player.y, 140 + ring * 70, hues.spectrum(ring * 56))
+        world.effect("shake", size=0.5)
+        world.sound("neo:ultimate_sound")
+        world.notice("Rainbow God", "#ffffff", 1.2)
+
+    @hookimpl
+    def draw(self, world: World, canvas: Canvas) -> None:
+        if not (left := self.left(world)):
+            return
+        x, y = canvas.position(world.player)
+        inner, outer = 40, 50 + 34 * min(1, left / _WANING)
+        for ray in range(15):
+            turn, half = ray * math.tau / 15 + canvas.time, math.pi / 15
+            corners = ((turn - half, inner), (turn, outer), (turn + half, inner))
+            points = [(x + math.cos(at) * far, y + math.sin(at) * far) for at, far in corners]
+            canvas.below.polygon(points, hues.spectrum(ray * 24) + "d0")

@@ -1,0 +1,226 @@
+"""What comes when: levels with a boss between them, or one unbroken flood."""
+
+import itertools
+from collections.abc import Iterator
+from random import Random
+from typing import Annotated, get_args
+
+import attrs
+
+from prismcade import (
+    STEP,
+    Amount,
+    Content,
+    Entity,
+    Group,
+    Range,
+    Ref,
+    Seconds,
+    Share,
+    Steps,
+    Task,
+    Verb,
+    World,
+    hookimpl,
+    only,
+)
+from prismcade.plugins.kit import draw_lots
+from prismcade.plugins.neo.rules import composer
+from prismcade.plugins.neo.rules.level import NeoLevel
+from prismcade.plugins.neo.rules.lookup import foes, is_foe
+from prismcade.plugins.neo.rules.waves import Side, Wave, send
+
+STAGE = "neo:stage"
+_TASK = "neo:stage_task"
+LevelId = Annotated[str, Ref("level", needed=False)]
+Growth = Annotated[float, Range(0, 10)]
+#: About how long a level and its boss take, for a run that starts with the clock ahead.
+_LEVEL_SECONDS = 100
+
+
+@attrs.define
+class Stage:
+    """Where the run is, for the HUD and the sky."""
+
+    title: str
+    color: str
+    progress: float = 0
+
+
+@attrs.frozen(kw_only=True)
+class Pace(Verb):
+    """For a mode: enemies grow with the player's `level`, and bosses are scaled up."""
+
+    speed: Growth = 0.06
+    """The share that an enemy's speed grows by, each level."""
+    health: Growth = 0.06
+    """The same for its health."""
+    attack_speed: Growth = 0.06
+    """The same for how often it attacks."""
+    power: Growth = 0.04
+    """The same for its damage."""
+    boss_health: Annotated[float, Range(0.01, 1000)] = 5
+    """Multiplies a boss's health."""
+    boss_size: Annotated[float, Range(0.1, 10)] = 2
+    """Multiplies a boss's radius."""
+
+    @hookimpl
+    @only("enemy", "boss")
+    def spawn(self, world: World, entity: Entity) -> None:
+        # The pieces of something that split are scaled from their parent.
+        if not is_foe(entity) or entity["generation"]:
+            return
+        levels = max(0, world.player.level - 1)
+        entity.speed *= 1 + self.speed * levels
+        entity.max_health *= 1 + self.health * levels
+        entity.attack_speed *= 1 + self.attack_speed * levels
+        if entity.owner is None:
+            entity.power *= 1 + self.power * levels
+        if entity.matches("boss"):
+            entity.level = world.player.level
+            entity.max_health *= self.boss_health
+            entity.radius *= self.boss_size
+
+
+@attrs.frozen(kw_only=True)
+class Levels(Verb):
+    """For a mode: one level after another, with a boss from the pool `bosses` after each.
+
+    First come `opening`, then those in the pool `levels`, in an order drawn by weight, and then
+    generated ones without end. The player's `level` is the level's number.
+    """
+
+    opening: tuple[LevelId, ...] = ()
+    """The first levels, in order."""
+    only: LevelId = ""
+    """Play just this level, with no boss, and win by clearing it."""
+    start: Annotated[int, Range(1, 1000)] = 1
+    """The number to start at, unless `--level` is higher."""
+    heal: Share = 0.5
+    """The share of the player's health that beating a boss restores."""
+    bonus: Amount = 500
+    """Points for clearing a level."""
+
+    def update(self, world: World, group: Group) -> None:
+        if _TASK not in world.state:
+            world.state[_TASK] = Task(world, self._campaign(world))
+        world.state[_TASK].advance()
+
+    def _campaign(self, world: World) -> Steps:
+        player = world.player
+        first = max(int(player.level), self.start, 1 + int(world.time / _LEVEL_SECONDS))
+        player.level = first
+        if self.only:
+            if isinstance(level := world.content(self.only), NeoLevel):
+                yield self._play(world, first, level.name, level.color, level.waves)
+            world.win("The level is clear")
+            return
+        written = self._written(world)
+        for _ in range(first - 1):
+            next(written)
+        for number in itertools.count(first):
+            if level := next(written):
+                yield self._play(world, number, level.name, level.color, level.waves)
+            else:
+                # From the seed alone, so that one seed has the same levels however it is played.
+                random = Random(f"{world.seed} {number}")
+                yield self._play(
+                    world, number, *composer.compose(random, world.pool("waves"), number)
+                )
+            yield self._boss(world)
+            world.level_up(player)
+
+    def _opening(self, world: World) -> list[NeoLevel]:
+        return [it for it in map(world.content, self.opening) if isinstance(it, NeoLevel)]
+
+    def _written(self, world: World) -> Iterator[NeoLevel | None]:
+        """Each written level once, and None whenever there is no other to be had."""
+        played: list[Content] = list(opening := self._opening(world))
+        yield from opening
+        while True:
+            pool = world.pool("levels")
+            fresh = [it for it in pool if isinstance(it[0], NeoLevel) and it[0] not in played]
+            played += (drawn := draw_lots(world, fresh))
+            yield next((it for it in drawn if isinstance(it, NeoLevel)), None)
+
+    def _play(
+        self, world: World, number: int, name: str, color: str, waves: tuple[Wave, ...]
+    ) -> Steps:
+        stage = world.state[STAGE] = Stage(f"Level {number} · {name}", color)
+        world.notice(name, "#ffffff")
+        yield 1.5
+        regulars = {wave.enemy for level in self._opening(world) for wave in level.waves}
+        regulars |= {wave.enemy for wave in waves}
+        for sent, wave in enumerate(waves, 1):
+            send(world, wave)
+            stage.progress = sent / len(waves)
+            if wave.pause:
+                _send_guests(world, regulars)
+                yield _lull(world, wave.pause)
+        yield
+        while foes(world):
+            yield 0.2
+        world.score += self.bonus
+
+    def _boss(self, world: World) -> Steps:
+        for content in draw_lots(world, world.pool("bosses")):
+            world.notice(f"{content.name} approaches", "#ff7088")
+            world.sound("prismcade:warning_sound")
+            yield 2.5
+            boss = world.spawn(content.id, world.mode.width / 2, -70)
+            while boss and boss.alive:
+                yield 0.1
+            world.effect("shake", size=0.8)
+        world.player.heal(world.player.max_health * self.heal)
+        world.notice("Level clear", "#7dffb0", 2)
+        yield 3
+
+
+def _send_guests(world: World, regulars: set[str]) -> None:
+    """Let in enemies that appear in the mode but that the level's author did not know of."""
+    for enemy in draw_lots(world, world.pool("waves")):
+        if enemy.id not in regulars:
+            side = world.random.choice(get_args(Side))
+            send(world, composer.wave_of(world.random, enemy, 0.6, side, 0))
+
+
+def _lull(world: World, seconds: float) -> Steps:
+    """Wait for the next wave, but never for long with nothing to shoot at."""
+    for _ in range(round(seconds / 0.25)):
+        yield 0.25
+        if not world.count("enemy", "enemy"):
+            return
+
+
+@attrs.frozen(kw_only=True)
+class Flood(Verb):
+    """For a mode: waves from the pool `waves` come without a break, ever larger and sooner."""
+
+    level_every: Annotated[float, Range(1, 1e6)] = 30
+    """The seconds after which the player's `level` rises, and with it `neo:pace`."""
+    pause: Seconds = 5
+    """The time between two waves, at the first level."""
+    growth: Growth = 0.1
+    """The share that a wave's strength grows by, each level."""
+
+    def update(self, world: World, group: Group) -> None:
+        if _TASK not in world.state:
+            world.player.level += int(world.time / self.level_every)
+            world.state[_TASK] = Task(world, self._waves(world))
+            world.state[STAGE] = Stage("", "#3040a0")
+        period = round(self.level_every / STEP)
+        into = round(world.time / STEP) % period
+        if not into:
+            world.level_up(world.player)
+        stage: Stage = world.state[STAGE]
+        stage.title, stage.progress = f"Danger {world.player.level:.0f}", into / period
+        world.state[_TASK].advance()
+
+    def _waves(self, world: World) -> Steps:
+        yield 1
+        while True:
+            rise = 1 + self.growth * (world.player.level - 1)
+            for enemy in draw_lots(world, world.pool("waves")):
+                side = world.random.choice(get_args(Side))
+                send(world, composer.wave_of(world.random, enemy, 0.8 * rise, side, 0))
+            yield _lull(world, max(0.25, self.pause / rise**0.7))
