@@ -1,0 +1,143 @@
+"""The bot: it imagines a short walk in each direction, and takes the one that looks best.
+
+It knows only what a player sees: enemies, shots, warnings, obstacles and loot.
+"""
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from prismcade import Bot, Group, Verb, World, hookimpl
+
+#: Places are complex numbers, x + iy. A walk has a row for each way and a column for each moment.
+Places = NDArray[np.complex64]
+Costs = NDArray[np.float32]
+
+_THINK_EVERY = 10
+_WAYS = np.append(np.exp(2j * np.pi * np.arange(12) / 12), 0).astype(np.complex64)
+_MOMENTS = np.array([0.15, 0.35, 0.6, 0.9], np.float32)
+_URGENCY = np.array([1, 0.8, 0.5, 0.3], np.float32)
+_SIGHT, _NEAREST = 520, 40
+_HURT = 0.6
+
+
+@attrs.frozen(kw_only=True)
+class Autoplay(Verb):
+    """For a mode with the action `move`: a bot that dodges, gathers loot and picks cards."""
+
+    @hookimpl
+    def autoplay(self, world: World, bot: Bot) -> None:
+        if world.prompt is not None:
+            worth = [_worth(world, option.id, bot) for option in world.prompt.options]
+            bot.actions["choose"] = worth.index(max(worth))
+            return
+        if world.tick % _THINK_EVERY == 0:
+            bot.memory["geowar:way"] = _best_way(world, bot.memory.get("geowar:way", 0j))
+        way = bot.memory.get("geowar:way", 0j)
+        bot.actions["move"] = (way.real, way.imag)
+
+
+def _worth(world: World, id: str, bot: Bot) -> float:
+    """How much it wants a card: healing when hurt, otherwise weapons before items."""
+    content, player = world.content(id) if id else None, world.player
+    if content is None:
+        return 0
+    if "heal" in dict(content.verbs):
+        return 3 if player.health < player.max_health * 0.45 else 0
+    return bot.random.random() + (1.5 if content.kind == "weapon" else 1)
+
+
+def _best_way(world: World, last: complex) -> complex:
+    player = world.player
+    here = complex(player.x, player.y)
+    walk = (_WAYS[:, None] * _MOMENTS * player.speed).astype(np.complex64)
+    foes = [world.group(kind, "enemy") for kind in ("enemy", "boss")]
+    shots = world.group("projectile", "enemy")
+    danger = _obstacles(world, here, walk) + _shots(shots, here, walk, player.radius)
+    for group in foes:
+        danger += _fighters(group, here, walk, player.radius)
+    goal = _goal(world, here, foes)
+    wish = _WAYS * np.conj(goal / max(abs(goal), 30) + 0.15 * last)
+    return complex(_WAYS[(danger @ _URGENCY - wish.real).argmin()])
+
+
+def _places(group: Group, here: complex) -> Places:
+    return (group["x"] + 1j * group["y"] - here).astype(np.complex64)
+
+
+def _fighters(group: Group, here: complex, walk: Places, size: float) -> Costs | float:
+    """Each one is taken to come straight for the bot."""
+    if not len(group):
+        return 0
+    places = _places(group, here)
+    distance = np.abs(places) + 1e6 * group["hidden"]
+    near = distance.argsort(kind="stable")[:_NEAREST]
+    near = near[distance[near] < _SIGHT]
+    pace = np.hypot(group["vx"], group["vy"])[near]
+    gap = np.abs(walk[..., None] - places[near]) - group["radius"][near] - size
+    gap -= 0.7 * _MOMENTS[:, None] * pace
+    closeness: Costs = np.clip(1 - gap / 45, 0, 1.6)
+    total: Costs = 1.5 * (closeness**2).sum(axis=2)
+    return total
+
+
+def _shots(shots: Group, here: complex, walk: Places, size: float) -> Costs | float:
+    """Shots, and the warnings of those to come: the deeper inside one, the worse."""
+    if not len(shots):
+        return 0
+    velocity = shots["vx"] + 1j * shots["vy"]
+    facing = np.exp(1j * np.radians(shots["angle"]))
+    # As each one sees it: from its own place at that moment, with its front along the real axis.
+    seen = (walk[..., None] - _places(shots, here) - _MOMENTS[:, None] * velocity) / facing
+    length, band = shots["length"], shots["width"]
+    # A flying shot is smeared over its path between two moments, and a band over its growth.
+    smear, growth = np.abs(velocity) * 0.14, shots["speed"] * (band > 0)
+    radius = shots["radius"] + growth * (_MOMENTS[:, None] + 0.14)
+    distance = np.abs(seen - np.clip(seen.real, -smear, length + smear))
+    outside = np.abs(np.angle(seen)) - np.radians(shots["arc"] / 2)
+    beside = np.where(shots["arc"] < 360, distance * np.sin(np.clip(outside, -1.5, 1.5)), -1e6)
+    gap = np.maximum(distance - radius, beside)
+    gap = np.where(band > 0, np.maximum(gap, radius - band - growth * 0.28 - distance), gap)
+    depth = np.maximum(size + 10 - gap, 0)
+    total: Costs = (np.minimum(depth / 4, 4) + depth / 7).sum(axis=2)
+    return total
+
+
+def _obstacles(world: World, here: complex, walk: Places) -> Costs:
+    mode, size, ahead = world.mode, world.player.radius, walk + here
+    room = np.minimum(
+        np.minimum(ahead.real, mode.width - ahead.real),
+        np.minimum(ahead.imag, mode.height - ahead.imag),
+    )
+    cost: Costs = np.maximum(1 - room / 140, 0) ** 2 * 8
+    solids = world.group("obstacle")
+    solids = solids.where(np.abs(_places(solids, here)) < _SIGHT)
+    if len(solids):
+        apart, width = walk[..., None] - _places(solids, here), solids["width"]
+        across = np.maximum(np.abs(apart.real) - width / 2, 0)
+        along = np.maximum(np.abs(apart.imag) - solids["height"] / 2, 0)
+        blocked = (np.hypot(across, along) < size - 2 + solids["radius"] * (width == 0)).any(axis=2)
+        # A walk gets no further than its first obstacle.
+        cost += 5 * np.logical_or.accumulate(blocked, axis=1)
+    return cost
+
+
+def _goal(world: World, here: complex, foes: list[Group]) -> complex:
+    """Where it would go if nothing were in the way: to loot, to a boss, or to the middle."""
+    player = world.player
+    hurt = player.health < player.max_health * _HURT
+    best = 0.0
+    goal = complex(world.mode.width / 2, world.mode.height / 2) - here
+    gems, gear = world.group("pickup"), world.group("item")
+    wanted = [
+        (gems, np.sqrt(gems["value"].clip(0)) + gems["radius"] ** 2 / 50),
+        (gear, 60 if hurt else 4),
+        (foes[1], (0.5 if hurt else 8) * (1 - foes[1]["hidden"])),
+    ]
+    for group, worth in wanted:
+        if len(group):
+            places = _places(group, here)
+            pull = worth / (np.abs(places) + 80)
+            if pull.max() > best:
+                best, goal = float(pull.max()), complex(places[pull.argmax()])
+    return goal

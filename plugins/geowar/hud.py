@@ -1,0 +1,88 @@
+"""What Geo War shows over the field."""
+
+import attrs
+
+from prismcade import VIEW, Canvas, Entity, Gear, Verb, World, hookimpl
+from prismcade.plugins.geowar.rotation import schedule
+
+_WIDTH, _HEIGHT = VIEW
+_MARGIN, _SLOT, _SLOTS_ACROSS = 20, 44, 12
+_DIM, _PANEL, _EDGE = "#9fb0d8", "#0a0e20c8", "#34488c"
+_EXPERIENCE, _GOLD, _HEALTHY, _HURT = "#2fe8c0", "#ffd54a", "#5dff9b", "#ff4d6d"
+_LOW_HEALTH = 0.35
+_HINT_SECONDS = 6
+
+
+def _clock(seconds: float) -> str:
+    minutes, rest = divmod(max(0, int(seconds)), 60)
+    return f"{minutes}:{rest:02}"
+
+
+@attrs.frozen(kw_only=True)
+class Hud(Verb):
+    """For a mode: show health, experience, time, score, gear and when the next boss comes."""
+
+    @hookimpl
+    def draw(self, world: World, canvas: Canvas) -> None:
+        player = world.player
+        _health(canvas, player)
+        needed = player["experience_needed"]
+        share = min(1, player["experience"] / needed) if needed else 0
+        canvas.bar(_MARGIN, 8, _WIDTH - 2 * _MARGIN, 8, share, _EXPERIENCE)
+        canvas.text(f"Level {player.level:.0f}", _MARGIN, 66, 20, _EXPERIENCE)
+
+        canvas.text(_clock(world.time), _WIDTH / 2, 38, 32, align="center")
+        canvas.text(_outlook(world), _WIDTH / 2, 64, 16, _DIM, "center")
+        canvas.text(f"{world.score:,.0f}", _WIDTH - _MARGIN, 38, 28, _GOLD, "right")
+        if canvas.best:
+            canvas.text(f"Best {canvas.best:,.0f}", _WIDTH - _MARGIN, 64, 16, _DIM, "right")
+
+        weapons = [gear for gear in player.gear if gear.matches("weapon")]
+        _gear(canvas, weapons, _MARGIN + _SLOT / 2, 1)
+        items = [gear for gear in player.gear if gear not in weapons]
+        _gear(canvas, items, _WIDTH - _MARGIN - _SLOT / 2, -1)
+
+        if world.tick < _HINT_SECONDS * 60 and "move" in world.input and world.prompt is None:
+            hint = f"Move with {canvas.control('move')}. Your weapons fire by themselves."
+            canvas.text(hint, _WIDTH / 2, _HEIGHT - 110, 20, _DIM, "center")
+
+
+def _health(canvas: Canvas, player: Entity) -> None:
+    share = player.health / player.max_health
+    color = _HURT if share < _LOW_HEALTH else _HEALTHY
+    canvas.bar(_MARGIN, 28, 180, 20, share, color)
+    # A sliver of health is still alive, so it never reads 0.
+    shown = max(1, round(player.health)) if player.health else 0
+    canvas.text(f"{shown} / {player.max_health:.0f}", _MARGIN + 190, 38, 18, color)
+    if share < 1:
+        # In a fight nobody looks at the corner.
+        x, y = canvas.position(player)
+        canvas.above.bar(x - 20, y + player.radius + 13, 40, 5, share, color)
+
+
+def _outlook(world: World) -> str:
+    plan = schedule(world)
+    if plan is None:
+        return ""
+    if plan.wave and plan.final:
+        left = sum(boss.alive for boss in plan.wave)
+        return f"Final wave: {left} of {len(plan.wave)} left"
+    what = "Final wave" if plan.final else "Endless: boss" if world.outcome == "won" else "Boss"
+    return f"{what} in {_clock(plan.due - world.time + 0.999)}"
+
+
+def _gear(canvas: Canvas, held: list[Entity], start: float, direction: int) -> None:
+    for place, gear in enumerate(held):
+        row, column = divmod(place, _SLOTS_ACROSS)
+        x = start + direction * column * (_SLOT + 6)
+        y = _HEIGHT - _MARGIN - _SLOT / 2 - 6 - row * (_SLOT + 16)
+        most = gear.content.max_rank if isinstance(gear.content, Gear) else gear.rank
+        left, top = x - _SLOT / 2, y - _SLOT / 2
+        canvas.rect(left, top, _SLOT, _SLOT, _PANEL, corner=7)
+        canvas.rect(left, top, _SLOT, _SLOT, _GOLD if gear.rank == most else _EDGE, 2, 7)
+        canvas.sprite(gear.content.id, x, y, _SLOT - 10)
+        pips = min(most, 10)
+        for pip in range(pips):
+            color = _GOLD if pip < gear.rank * pips / most else _EDGE
+            step = _SLOT / pips
+            canvas.rect(left + pip * step + 1, top + _SLOT + 3, step - 2, 4, color)

@@ -1,0 +1,183 @@
+"""When bosses come, how strong they are, and the final wave that decides the run."""
+
+import math
+from typing import Annotated
+
+import attrs
+
+from prismcade import (
+    Amount,
+    Content,
+    Count,
+    Death,
+    Entity,
+    Group,
+    Option,
+    Range,
+    Ref,
+    Seconds,
+    Verb,
+    World,
+    hookimpl,
+    only,
+)
+from prismcade.plugins.kit import draw_lots, out_of_sight
+
+Factor = Annotated[float, Range(0.01, 1000)]
+
+_SCHEDULE = "geowar:schedule"
+_ALARM, _GOLD = "#ff4d6d", "#ffd54a"
+
+
+@attrs.define
+class Schedule:
+    """Where a run stands with its bosses."""
+
+    due: float
+    """When the next one arrives, or the final wave."""
+    final: bool = False
+    """Whether what is due is the final wave."""
+    announced: bool = False
+    coming: list[Content] = attrs.field(factory=list)
+    met: list[Content] = attrs.field(factory=list)
+    wave: list[Entity] = attrs.field(factory=list)
+
+
+def schedule(world: World) -> Schedule | None:
+    """The run's schedule, if its mode has a boss rotation."""
+    found: Schedule | None = world.state.get(_SCHEDULE)
+    return found
+
+
+@attrs.frozen(kw_only=True)
+class BossRotation(Verb):
+    """For a mode: the pool `bosses` comes one by one, then all at once. Beating that wave wins."""
+
+    every: Annotated[float, Range(1, 1e6)] = 90
+    """Seconds between bosses. None repeats until all have come."""
+    final_wave: Seconds = 600
+    """When they all come."""
+    warning: Seconds = 3
+    """How long before its arrival a boss is announced."""
+    levels_ahead: Count = 5
+    """A boss's level is the player's plus this, fixed on arrival."""
+    size: Factor = 2
+    """Multiplies a boss's radius."""
+    health: Factor = 5
+    """Multiplies its health."""
+    health_per_level: Amount = 0.2
+    """The share that its health grows by with each of its levels after the first."""
+    power_per_level: Amount = 0.03
+    """The same for its damage."""
+    final_strength: Factor = 2
+    """Multiplies health, damage and experience in the final wave."""
+    final_speed: Annotated[float, Range(0.01, 1.5)] = 1.5
+    """Multiplies speed in the final wave. Any faster, and nobody could dodge."""
+    reward: Annotated[str, Ref(needed=False)] = ""
+    """What each boss leaves, besides something from the pool `boss_drops`."""
+
+    @hookimpl
+    def start(self, world: World) -> None:
+        # A run that starts on the very second of a boss still meets it.
+        turn = max(1, math.ceil(world.time / self.every))
+        plan = world.state[_SCHEDULE] = Schedule(0)
+        self._plan(world, plan, turn * self.every)
+
+    def _plan(self, world: World, plan: Schedule, due: float) -> None:
+        plan.final = due >= self.final_wave and world.outcome != "won"
+        plan.due = self.final_wave if plan.final else due
+        plan.announced = False
+
+    def update(self, world: World, group: Group) -> None:
+        plan: Schedule = world.state[_SCHEDULE]
+        if world.time < plan.due - self.warning:
+            return
+        if not plan.announced:
+            self._announce(world, plan)
+        if world.time < plan.due:
+            return
+        self._bring(world, plan)
+        if not plan.final:
+            self._plan(world, plan, plan.due + self.every)
+        elif not plan.coming and not any(boss.alive for boss in plan.wave):
+            self._victory(world, plan)
+
+    def _announce(self, world: World, plan: Schedule) -> None:
+        plan.announced = True
+        pool = world.pool("bosses")
+        if plan.final:
+            plan.coming = [boss for boss, _ in pool]
+            world.notice("The final wave: every boss at once", _ALARM, self.warning + 1)
+        else:
+            if all(boss in plan.met for boss, _ in pool):
+                # A new round, which does not open with the boss that closed the last.
+                latest, plan.met = plan.met[-1:], []
+                pool = [entry for entry in pool if entry[0] not in latest] or pool
+            plan.coming = draw_lots(world, [entry for entry in pool if entry[0] not in plan.met])
+            plan.met += plan.coming
+            for boss in plan.coming:
+                world.notice(f"{boss.name} approaches", _ALARM, self.warning)
+        if plan.coming:
+            world.sound("prismcade:warning_sound")
+
+    def _bring(self, world: World, plan: Schedule) -> None:
+        if not plan.coming:
+            return
+        coming, plan.coming = plan.coming, []
+        start = world.random.uniform(0, 360)
+        for place, content in enumerate(coming):
+            boss = world.spawn(content.id, *out_of_sight(world, start + 360 * place / len(coming)))
+            if boss is None:
+                # A full world only delays it: victory must not come by default.
+                plan.coming += [content] if world.content(content.id) else []
+            elif plan.final:
+                boss.max_health *= self.final_strength
+                boss.power *= self.final_strength
+                boss["experience"] *= self.final_strength
+                boss.speed *= self.final_speed
+                plan.wave.append(boss)
+        if len(plan.coming) < len(coming):
+            world.sound("prismcade:roar_sound")
+            world.effect("shake", size=0.9 if plan.final else 0.5)
+
+    def _victory(self, world: World, plan: Schedule) -> None:
+        world.win("The final wave is beaten", go_on=True)
+        self._plan(world, plan, world.time + self.every)
+        options = [
+            Option("Finish", "End the run here."),
+            Option("Go on", "The horde and its bosses never end. Your victory stands."),
+        ]
+
+        def answer(index: int) -> None:
+            if index == 0:
+                world.win("The final wave is beaten")
+
+        world.ask("Victory", options, answer, "The last of the bosses has fallen.", "story")
+
+    @hookimpl
+    @only("boss")
+    def spawn(self, world: World, entity: Entity) -> None:
+        """Every boss is scaled, whoever spawned it. The copies of one that splits already are."""
+        if entity["generation"] or not entity.matches("boss"):
+            return
+        entity.level = world.player.level + self.levels_ahead
+        gained = entity.level - 1
+        entity.radius *= self.size
+        entity.max_health *= self.health * (1 + self.health_per_level * gained)
+        entity.power *= 1 + self.power_per_level * gained
+
+    @hookimpl(trylast=True)
+    @only("boss")
+    def death(self, world: World, event: Death) -> None:
+        boss = event.entity
+        if event.cancelled or not boss.matches("boss"):
+            return
+        if self.reward:
+            world.spawn(self.reward, boss.x - 30, boss.y)
+        for content in draw_lots(world, world.pool("boss_drops")):
+            world.spawn(content.id, boss.x + 30, boss.y)
+        world.notice(f"{boss.content.name} is defeated", _GOLD, 2)
+        world.effect("burst", boss.x, boss.y, boss.radius * 4, boss.content.color)
+        world.effect("ripple", boss.x, boss.y, boss.radius * 9, boss.content.color)
+        world.effect("shake", size=0.7)
+        world.sound("prismcade:explosion_sound")
