@@ -1,5 +1,7 @@
 """The functions that the sandbox replaces agree with Lua's own."""
 
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -39,16 +41,18 @@ def agree(tmp_path_factory):
     root = tmp_path_factory.mktemp("library")
     (root / "main.lua").write_text(HARNESS)
     printed = []
-    sandbox = Sandbox("mod", root, 1, {b"print": printed.append}, {}, lambda value: None)
+    nothing = SimpleNamespace(makers={}, name=lambda value: None)
+    host = SimpleNamespace(handles=nothing, prepare=lambda: None)
+    sandbox = Sandbox("mod", root, 1, {b"print": printed.append}, host)
     sandbox.refill(limits.LOADING)
-    ours = sandbox.run_file(root / "main.lua")
+    ours = sandbox.run(root / "main.lua")
     plain = lua54.LuaRuntime(encoding=None)
     plain.globals().print = lambda line: printed.append(line[:1000].decode("utf-8", "replace"))
     theirs = plain.execute(HARNESS.encode())
 
     def check(code):
         sandbox.refill(limits.LOADING)
-        sandbox.call(ours, code)
+        assert not list(sandbox.script(ours, code))
         theirs(code.encode())
         assert printed[-2] == printed[-1], code
         return printed[-1]
@@ -68,6 +72,7 @@ CLASSES = ["a", "b", ".", "%a", "%d", "%s", "%W", "%.", "[ab]", "[^a]", "[a-c%d]
 ITEMS = [name + times for name in CLASSES for times in ("", "*", "+", "-", "?")]
 GROUPS = ["(a*)", "(.-)", "(.)", "(%w+)", "((a)b?)", "()", "%1", "%b()", "%f[%w]", "%f[^a]"]
 STRAYS = [*"()^$[]%*+-?", "%2", "%0", "%b", "%f", "[^", "[%", "%baa"]
+NAMED = "setmetatable({}, { __tostring = function() return 'named' end })"
 texts = joined([*"aaabb1 .()]^$%-", "\0", "é"], 10)
 patterns = joined(ITEMS + GROUPS * 4 + ["^", "$"] * 4, 4) | joined(ITEMS[:9] + GROUPS + STRAYS, 5)
 places = st.integers(-3, 9).map(str)
@@ -109,13 +114,7 @@ def test_gsub(agree, text, pattern, replacement, most):
 @seeded
 @given(
     joined(["%s", "%5s", "%.2s", "%d", "%%", "%5.1f", "%q", "%x", "%-3d", "a", "%"], 3),
-    st.lists(
-        st.sampled_from(
-            ["1", "2.5", "'ab'", "nil", "true"]
-            + ["setmetatable({}, { __tostring = function() return 'named' end })"]
-        ),
-        max_size=3,
-    ),
+    st.lists(st.sampled_from(["1", "2.5", "'ab'", "nil", "true", NAMED]), max_size=3),
 )
 def test_format(agree, form, values):
     agree(f"return string.format({', '.join([form, *values])})")
@@ -190,7 +189,8 @@ def test_random_keeps_to_its_interval(agree, low, high):
         "return pcall(setmetatable({}, { __call = function(_, x) return x end }), 4)",
         "return xpcall(error, function(problem) return problem .. '!' end, 'no', 0)",
         "return xpcall(math.max, error, 1, 2)",
-        "local f = coroutine.wrap(function(a) return pcall(coroutine.yield, a) end) return f(1), f(2)",
+        "local f = coroutine.wrap(function(a) return pcall(coroutine.yield, a) end)"
+        " return f(1), f(2)",
         "local c = coroutine.create(error) return coroutine.resume(c, 5), coroutine.status(c)",
         "local c = coroutine.create(math.abs) coroutine.resume(c, 1) return coroutine.resume(c)",
         "local c = coroutine.create(coroutine.yield) coroutine.resume(c)"
@@ -204,7 +204,8 @@ def test_random_keeps_to_its_interval(agree, low, high):
         "return pcall(coroutine.wrap(function() error({ 2 }) end))",
         "return load('return x', 'chunk', 't', { x = 3 })(), load('return all')() == all",
         "return load('return +', '=chunk')",
-        "local parts = { 'return ', '7' } return load(function() return table.remove(parts, 1) end)()",
+        "local parts = { 'return ', '7' }"
+        " return load(function() return table.remove(parts, 1) end)()",
         "return tostring(nil), tostring(1e100), tostring(-0.0), tostring(2^53), tostring('a')",
         "return (tostring(setmetatable({}, { __name = 'Thing' })):gsub('0x%x+', ''))",
         "return setmetatable(setmetatable({}, { __metatable = 1 }), {})",

@@ -10,9 +10,11 @@ import numbers
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
 
+import attrs
 import numpy as np
 
 from prismcade.core.sim.faults import UserError
+from prismcade.core.sim.group import Group
 
 Scalar = None | bool | int | float | bytes
 Shape = bytes | Literal[True]
@@ -23,6 +25,21 @@ Namer = Callable[[object], tuple[bytes, int] | None]
 
 _PLAIN, _LIST, _TABLE, _END_LIST, _END_TABLE = b"v[{]}"
 _DEEPEST = 8
+
+
+class Overrun(Exception):
+    """Stops the mod, in a way that `pcall` cannot catch."""
+
+
+class Function:
+    """Stands for a function that stays in Lua."""
+
+    def __init__(self, number: int, released: list[int]) -> None:
+        self.number = number
+        self._released = released
+
+    def __del__(self) -> None:
+        self._released.append(self.number)
 
 
 def text(data: bytes) -> str:
@@ -72,7 +89,10 @@ def encode(values: Sequence[object], namer: Namer) -> tuple[Shape, Sequence[Any]
 def _flatten(value: Any, namer: Namer, shape: bytearray, scalars: list[Scalar], depth: int) -> None:
     if depth > _DEEPEST:
         raise UserError("This value is nested too deeply for Lua.")
-    if named := namer(value):
+    if type(value) is float or type(value) is bool:
+        shape.append(_PLAIN)
+        scalars.append(value)
+    elif named := namer(value):
         shape += named[0]
         scalars.append(named[1])
     elif isinstance(value, Mapping):
@@ -81,11 +101,14 @@ def _flatten(value: Any, namer: Namer, shape: bytearray, scalars: list[Scalar], 
             for item in pair:
                 _flatten(item, namer, shape, scalars, depth + 1)
         shape.append(_END_TABLE)
-    elif isinstance(value, list | tuple | np.ndarray):
+    elif isinstance(value, list | tuple | np.ndarray | Group):
         shape.append(_LIST)
         for item in value:
             _flatten(item, namer, shape, scalars, depth + 1)
         shape.append(_END_LIST)
+    elif attrs.has(type(value)):
+        public = attrs.asdict(value, recurse=False, filter=lambda it, _: it.name[0] != "_")
+        _flatten(public, namer, shape, scalars, depth)
     else:
         scalars.append(_scalar(value))
         shape.append(_PLAIN)

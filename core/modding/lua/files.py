@@ -21,6 +21,7 @@ class ModFiles:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._finder = Finder()
+        self._names: set[str] = set()
 
     def name(self, path: Path) -> str:
         """What errors call a file. A mod can read its errors, so this is the same everywhere."""
@@ -30,7 +31,14 @@ class ModFiles:
     def read(self, path: Path) -> tuple[str, str]:
         """A file's name and code. Raises FileError."""
         code = read_text(path, LUA_LIMIT)
-        return self.name(path), f"--{code}" if code.startswith("#") else code
+        self._names.add(name := self.name(path))
+        return name, f"--{code}" if code.startswith("#") else code
+
+    def opened(self, shown: str) -> str:
+        """The file that one of Lua's errors means. It shortens a long name from the left."""
+        ending = shown[4:] if shown.startswith("...") else None
+        found = (it for it in self._names if it == shown or (ending and it.endswith(ending)))
+        return min(found, default="")
 
     def module(self, name: str) -> tuple[str, str]:
         """The same for the file that `require` means by a name. Raises UserError."""

@@ -17,9 +17,26 @@ NESTING = 8
 """How deeply hooks may set off further hooks of the same mod."""
 
 SPAWNS = 2_000
-"""Entities that it may spawn in a tick."""
-LOG_LINES = 100
+"""Entities that it may spawn in a tick; also the largest count that it may give to a verb."""
+LOG_LINES = 1_000
 """Lines that it may print in a tick."""
+LOG_SHARE = 5_000
+"""Lines of its that the log keeps, so that other mods' fit too."""
+TEXT = 1_000
+"""Characters in a line of the log, or in any other text that it gives to the game."""
+KEPT = 50_000
+"""Timers at once; likewise modifiers, functions that the game holds, and handles on the gone."""
+LISTENERS = 500
+"""Calls of `game.on`."""
+PROMPTS = 50
+"""Questions in a tick."""
+OPTIONS = 12
+STROKES = 2_000
+"""Calls of a pen in a frame."""
+PEN_SIZE = 512
+"""Pixels of drawn text, pictures and outlines."""
+PEN_REACH = 200_000
+"""Pixels of any other figure that is drawn."""
 
 SLOW_TICK = 0.25
 """Seconds in one tick after which the clock takes an interest."""

@@ -11,17 +11,26 @@ import hashlib
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NoReturn
+from types import GeneratorType
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
 from lupa import lua54  # Plain `lupa` is Lua 5.5, which rejects common code.
 
 from prismcade.core.content.files import LUA_LIMIT, FileError, size_text
 from prismcade.core.modding.lua import crossing, limits
 from prismcade.core.modding.lua.backstop import Backstop
+from prismcade.core.modding.lua.crossing import Function, Overrun
 from prismcade.core.modding.lua.files import ModFiles, runtime_file
 from prismcade.core.sim.faults import Fault, FaultError, UserError, fault_from
+from prismcade.core.sim.scripts import Steps
 
-_WAITING, _FAILED = 1, 2
+if TYPE_CHECKING:
+    from prismcade.core.modding.lua.handles import Handles
+
+_FAILED, _WAIT = 2, 0
+_BATCH = 1000
+#: What the game raises when it is asked for something that makes no sense.
+_MISTAKES = (UserError, ValueError, TypeError, KeyError, OverflowError)
 _PLACE = re.compile(r"([^:\n]+):(\d+): ")
 _REASONS = {
     b"instructions": "It used up its budget of instructions. Is there a loop that never waits?",
@@ -31,19 +40,17 @@ _REASONS = {
 }
 
 
-class Overrun(Exception):
-    """Raised by an operation to stop the mod, in a way that `pcall` cannot catch."""
+class Host(Protocol):
+    """What a sandbox is for."""
 
+    @property
+    def handles(self) -> Handles: ...
 
-class Function:
-    """Stands for a function that stays in Lua."""
+    def prepare(self) -> None:
+        """Called before each entry from outside. It may raise Overrun."""
 
-    def __init__(self, number: int, released: list[int]) -> None:
-        self.number = number
-        self._released = released
-
-    def __del__(self) -> None:
-        self._released.append(self.number)
+    def struck(self, count: int) -> None:
+        """The clock has stopped the mod, at this count of instructions."""
 
 
 def _deny(*_: object) -> NoReturn:
@@ -53,8 +60,8 @@ def _deny(*_: object) -> NoReturn:
 class Sandbox:
     """Runs a mod's Lua. Every way in raises FaultError once the mod has erred or overrun.
 
-    An operation is what Lua calls by name. It returns a value, or a tuple for several, and raises
-    UserError for a mistake that the mod may catch.
+    An operation is what Lua calls by name. It returns a value, a tuple for several, or a generator
+    for the calling script to wait on.
     """
 
     def __init__(
@@ -63,25 +70,24 @@ class Sandbox:
         root: Path,
         seed: int,
         operations: Mapping[bytes, Callable[..., object]],
-        makers: crossing.Makers,
-        namer: crossing.Namer,
+        host: Host,
     ) -> None:
         self.name = name
         self.files = ModFiles(root)
         self.fault: Fault | None = None
-        self.struck_at: int | None = None
-        """The count of instructions at which the clock stopped the mod, if it did."""
         self.surcharge = 0
         """An operation adds to this the instructions that its work is worth."""
+        self._host = host
         self._operations = {b"module": self._module, **operations}
+        self._makers = {**host.handles.makers, ord("f"): self._function}
+        self._namer = host.handles.name
         self._released: list[int] = []
-        self._makers = {**makers, ord("f"): lambda number: Function(number, self._released)}
-        self._namer = namer
-        self._opened: set[str] = set()
-        self._backstop = Backstop()
-        self._depth = self._last_script = 0
+        self._backstops = [Backstop() for _ in range(3)]
+        self._backstop = self._backstops[0]
+        self._depth = self._last_script = self._functions = 0
         self._allowances = limits.MOST_ALLOWANCE
         self._raised: BaseException | None = None
+        self._awaited: Steps | None = None
 
         self._runtime = lua54.LuaRuntime(
             encoding=None,
@@ -109,7 +115,8 @@ class Sandbox:
         self._backstop.next_tick()
         self._allowances = limits.MOST_ALLOWANCE
         while self._released:
-            batch = [self._released.pop() for _ in range(min(len(self._released), 1000))]
+            batch = [self._released.pop() for _ in range(min(len(self._released), _BATCH))]
+            self._functions -= sum(number > 0 for number in batch)
             self._control(b"release", *batch)
         self._control(b"refill", instructions)
 
@@ -118,32 +125,47 @@ class Sandbox:
         self._backstop.patience *= 10
         self._control(b"strike_at", count)
 
+    def unheld(self, numbers: Sequence[int], thorough: bool) -> list[int]:
+        """Of these handles on finished things, the ones that Lua has let go of."""
+        batches = [numbers[at : at + _BATCH] for at in range(0, len(numbers), _BATCH)]
+        for batch in batches:
+            self._control(b"unpin", *batch)
+        if thorough:
+            self._runtime.gccollect()
+        marks = b"".join(self._control(b"held", *batch) for batch in batches)
+        return [number for number, mark in zip(numbers, marks, strict=True) if mark == ord("0")]
+
     @contextlib.contextmanager
-    def drawing(self) -> Iterator[None]:
-        """Run with a budget and a generator of its own. Only a lack of memory outlasts this."""
+    def aside(self, side: int) -> Iterator[None]:
+        """Run with a budget, clock and generator apart. Only a lack of memory outlasts this."""
         allowances, self._allowances = self._allowances, 0
-        self._control(b"begin_drawing", limits.DRAWING)
+        self._backstop = self._backstops[side]
+        self._backstop.next_tick()
+        fault = self.fault
+        self._control(b"step_aside", side, limits.DRAWING)
         try:
             yield
         finally:
-            self._control(b"end_drawing")
-            self._allowances, self.struck_at = allowances, None
+            self._control(b"step_back")
+            self._allowances, self._backstop = allowances, self._backstops[0]
             if self.fault and self.fault.message != _REASONS[b"memory"]:
-                self.fault = None
+                self.fault = fault
 
-    def run_file(self, path: Path) -> Function | None:
+    def open(self, path: Path) -> Function:
+        """Compile one of the mod's files."""
+        chunk: Function = self.task(b"open", *self._read(path))[0]
+        return chunk
+
+    def run(self, path: Path) -> Function | None:
         """Run one of the mod's files, and give the function that it returns, if it does."""
-        try:
-            name, code = self.files.read(path)
-        except FileError as error:
-            self._stop(Fault(self.name, self.files.name(path), error.line, error.reason))
-        self._opened.add(name)
-        result: Function | None = self.task(b"run", name, code)[0]
+        result: Function | None = self.task(b"run", *self._read(path))[0]
         return result
 
-    def call(self, function: Function, *arguments: object) -> None:
-        """Run a function to its end."""
-        self.task(b"call", function.number, *arguments)
+    def _read(self, path: Path) -> tuple[str, str]:
+        try:
+            return self.files.read(path)
+        except FileError as error:
+            self._stop(Fault(self.name, self.files.name(path), error.line, error.reason))
 
     def task(self, name: bytes, *arguments: object) -> Sequence[Any]:
         """Run one of the tasks of `runtime/entry.lua`."""
@@ -151,39 +173,59 @@ class Sandbox:
         _, shape, *results = self._cross(self._enter, name, shape, *values)
         return crossing.decode(shape, results, self._makers)
 
-    def script(self, function: Function, *arguments: object) -> Iterator[None]:
-        """Run a function as a coroutine. This yields whenever that does."""
+    def script(self, function: Function, *arguments: object) -> Steps:
+        """Run a function as a coroutine, and yield whatever it waits on."""
         self._last_script = script = self._last_script + 1
-        shape, values = crossing.encode(arguments, self._namer)
+        number, cross, step = function.number, self._cross, self._step
         try:
-            state = self._cross(self._step, script, function.number, shape, *values)
-            while state == _WAITING:
-                yield
-                state = self._cross(self._step, script, function.number)
+            if not self._depth:
+                self._prepare()
+            shape, values = crossing.encode(arguments, self._namer)
+            state = cross(step, script, number, shape, *values)
+            while state is not None:
+                steps, self._awaited = self._awaited if state else None, None
+                try:
+                    result = yield steps
+                except FaultError:
+                    raise
+                except Exception as error:
+                    self._prepare()
+                    state = cross(step, script, number, *self._refusal(error))
+                else:
+                    self._prepare()
+                    answer = () if result is None else self._answer(result)
+                    state = cross(step, script, number, *answer)
         finally:
             self._released.append(-script)
+
+    def _prepare(self) -> None:
+        try:
+            self._host.prepare()
+        except Overrun as overrun:
+            self._stop(Fault(self.name, "", 0, str(overrun)))
 
     def _cross(self, door: Callable[..., Any], first: object, *rest: object) -> Any:
         if self.fault:
             raise FaultError(self.fault)
-        grant = 0
-        if self._depth >= limits.NESTING:
-            raise Overrun("Its hooks set each other off without end.")
-        if self._depth:
+        grant, depth = 0, self._depth
+        if depth >= limits.NESTING:
+            self._raised = Overrun("Its hooks set each other off without end.")
+            return None
+        if depth:
             self._limit_memory(0)
         else:
             self._backstop.enter()
             if self._allowances > 0:
                 self._allowances -= (grant := limits.ALLOWANCE)
-        self._depth += 1
+        self._depth = depth + 1
         try:
             result = door(first, grant, *rest)
         except lua54.LuaMemoryError:
             result = (_FAILED, b"memory", None, None, b"", None)
         finally:
-            self._depth -= 1
-            self._limit_memory(limits.MEMORY if self._depth else 0)
-            if not self._depth:
+            self._depth = depth
+            self._limit_memory(limits.MEMORY if depth else 0)
+            if not depth:
                 self._backstop.leave()
         if type(result) is tuple and result[0] == _FAILED:
             self._fail(*result[1:])
@@ -201,14 +243,13 @@ class Sandbox:
             message = fault_from(self.name, raised).message
         while (place := _PLACE.match(message)) and not raised:
             # Lua puts the place first, and shortens a long one from the left.
-            named = [n for n in sorted(self._opened) if _shortened(n, place[1])]
-            if named:
-                file, line = named[0], int(place[2][:9])
+            if named := self.files.opened(place[1]):
+                file, line = named, int(place[2][:9])
             elif place[1] != "prismcade":
                 break
             message = message[place.end() :]
-        if count is not None and not raised:
-            self.struck_at = int(count)
+        if count is not None and not raised and not self.fault:
+            self._host.struck(int(count))
         fault = self.fault or Fault(self.name, file, line, message)
         if raised and not isinstance(raised, Exception):
             self.fault = fault
@@ -223,28 +264,50 @@ class Sandbox:
         """The one way from Lua to Python. It must not raise: lupa would hand Lua the exception.
 
         The answer starts with its cost, made negative where Lua has to put the limit back on. Then
-        comes a shape and its values; or False and a message; or None, to stop the mod.
+        comes a shape and its values; or False and a message; or 0, to wait; or None, to stop.
         """
         try:
             try:
-                result = self._operations[name](*crossing.decode(shape, values, self._makers))
-                if self.fault:
+                if shape is not True:
+                    values = crossing.decode(shape, values, self._makers)  # type: ignore[assignment]
+                result = self._operations[name](*values)
+                if self.fault or self._raised:
                     return 0, None
-                cost, self.surcharge = limits.CALL + self.surcharge, 0
-                if result is None or type(result) is float or type(result) is bool:
-                    return cost, True, result
-                results = result if type(result) is tuple else (result,)
-                shape, answer = crossing.encode(results, self._namer)
-                if shape is True:
-                    return cost, True, *answer
-                self._limit_memory(0)
-                return -cost, shape, *answer
-            except UserError as mistake:
-                self._limit_memory(0)
-                return -10 * limits.CALL, False, str(mistake).encode("utf-8", "replace")
+                if not self.surcharge and (result is None or type(result) is float):
+                    return limits.CALL, True, result
+                if type(result) is GeneratorType:
+                    self._awaited = result
+                    return limits.CALL, _WAIT
+                return self._answer(result)
+            except Exception as error:
+                return self._refusal(error)
         except BaseException as error:
             self._raised = error
             return 0, None
+
+    def _answer(self, result: object) -> tuple[Any, ...]:
+        cost, self.surcharge = limits.CALL + self.surcharge, 0
+        shape, values = crossing.encode(result if type(result) is tuple else (result,), self._namer)
+        if shape is True:
+            return cost, True, *values
+        self._limit_memory(0)
+        return -cost, shape, *values
+
+    def _refusal(self, error: Exception) -> tuple[Any, ...]:
+        """A mistake of the mod's becomes a string. Anything else is raised again in Python."""
+        if self.fault or not isinstance(error, _MISTAKES):
+            self._raised = error
+            return 0, None
+        message = str(error.args[0] if isinstance(error, KeyError) and error.args else error)
+        self._limit_memory(0)
+        return -20 * limits.CALL, False, message[: limits.TEXT].encode("utf-8", "replace")
+
+    def _function(self, number: int) -> Function:
+        self._functions += 1
+        function = Function(number, self._released)
+        if self._functions > limits.KEPT:
+            raise Overrun(f"The game holds more than {limits.KEPT:,} of its functions at once.")
+        return function
 
     def _late(self) -> bool:
         try:
@@ -256,13 +319,7 @@ class Sandbox:
     def _module(self, name: str) -> tuple[str, str]:
         self.surcharge += 100 * limits.CALL
         try:
-            file, code = self.files.module(name)
+            return self.files.module(name)
         except FileError as error:
             place = self.files.name(Path(error.file)), max(error.line, 1)
             raise UserError(f"{place[0]}:{place[1]}: {error.reason}") from None
-        self._opened.add(file)
-        return file, code
-
-
-def _shortened(name: str, shown: str) -> bool:
-    return name == shown or (shown.startswith("...") and name.endswith(shown[4:]))

@@ -3,6 +3,7 @@ local use = ...
 local budget, check, host, order = use("budget"), use("check"), use("host"), use("order")
 local byte, concat, pack, unpack = string.byte, table.concat, table.pack, table.unpack
 local dispatch, limit_memory, memory = host.dispatch, host.limit_memory, host.memory
+local charge, yield, WAIT = budget.charge, coroutine.yield, use("threads").WAIT
 
 local DEEPEST, MOST_VALUES, MOST_BYTES = 8, 4096, 512 * 1024
 local SCALARS = { ["nil"] = true, boolean = true, number = true }
@@ -105,13 +106,17 @@ bridge.decode = decode
 
 -- Python lifts the memory limit before it hands over anything but numbers and booleans.
 local function receive(cost, shape, ...)
-  if cost < 0 then
+  if not cost then
+    return -- A wait has ended, with no result.
+  elseif cost < 0 then
     cost = -cost
     limit_memory(memory)
   end
-  budget.charge(cost)
+  charge(cost)
   if shape == true then
     return ...
+  elseif shape == 0 then
+    return receive(yield(WAIT))
   elseif shape then
     return decode(shape, ...)
   elseif shape == false then
@@ -125,9 +130,7 @@ function bridge.call(operation, ...)
   return receive(dispatch(operation, encode(...)))
 end
 
---- The same for arguments that are known to fit `shape`.
-function bridge.send(operation, shape, ...)
-  return receive(dispatch(operation, shape, ...))
-end
+-- The two halves of that, for arguments that need no encoding.
+bridge.dispatch, bridge.receive = dispatch, receive
 
 return bridge

@@ -125,17 +125,17 @@ function budget.strike_at(count)
   strike_at = count
 end
 
--- Whatever the library remembers for a mod is kept twice, so that drawing leaves no trace in the
--- side that the rules use.
-local rules, drawing = {}, { drawing = true }
-budget.sides, budget.side = { rules, drawing }, rules
+-- Whatever the library remembers for a mod is kept once for the rules, once for drawing and once
+-- for the bot, so that the last two leave no trace in the first.
+local rules = {}
+budget.sides, budget.side = { rules, {}, {} }, rules
 
-function budget.begin_drawing(instructions)
+function budget.step_aside(side, instructions)
   rules.spent, rules.limit, rules.strike_at = spent, limit, strike_at
-  budget.side, spent, limit, strike_at = drawing, 0, instructions, math.maxinteger
+  budget.side, spent, limit, strike_at = budget.sides[side + 1], 0, instructions, math.maxinteger
 end
 
-function budget.end_drawing()
+function budget.step_back()
   budget.side, spent, limit, strike_at = rules, rules.spent, rules.limit, rules.strike_at
   budget.stopped, budget.file, budget.line, budget.struck_at = nil
 end

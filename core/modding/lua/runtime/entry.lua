@@ -5,23 +5,21 @@ local host, identity, threads = use("host"), use("identity"), use("threads")
 local api = use("api")
 local decode, encode, functions = bridge.decode, bridge.encode, bridge.functions
 local limit_memory, memory = host.limit_memory, host.memory
-local resume, status, sub = coroutine.resume, coroutine.status, string.sub
+local getinfo, resume, status, sub = debug.getinfo, coroutine.resume, coroutine.status, string.sub
 
-local DONE, WAITING, FAILED = 0, 1, 2
+local DONE, FAILED = 0, 2
+local WAIT = threads.WAIT
 local scripts = {}
-local tasks, controls = {}, {}
+local tasks, controls = { describe = api.describe }, { unpin = api.unpin, held = api.held }
+
+function tasks.open(path, text)
+  return encode((environment.open(path, text)))
+end
 
 function tasks.run(path, text)
   local result = environment.open(path, text)()
   return encode(type(result) == "function" and result or nil)
 end
-
-function tasks.call(number, ...)
-  functions[number](...)
-  return true
-end
-
-tasks.forget = api.forget
 
 local function work(task, ...)
   limit_memory(memory)
@@ -49,7 +47,7 @@ local function failure(thread, problem, fn, path)
   if threads.foreign then
     error(threads.foreign)
   end
-  if reason == "memory" and debug.getinfo(thread, 50000, "l") then
+  if reason == "memory" and getinfo(thread, 50000, "l") then
     reason = "depth"
   end
   local file, line = budget.file, budget.line
@@ -57,7 +55,7 @@ local function failure(thread, problem, fn, path)
     file, line = budget.locate(thread)
   end
   if not file and fn then -- A tail call has taken the place of the mod's last frame.
-    local defined = debug.getinfo(fn, "S")
+    local defined = getinfo(fn, "S")
     file, line = budget.files[defined.source], defined.linedefined
   end
   file = file or path
@@ -65,35 +63,40 @@ local function failure(thread, problem, fn, path)
   return FAILED, reason, file, line, reason == "error" and describe(problem) or "", struck_at
 end
 
-local function leave(thread, fn, path, ok, ...)
+local function leave(thread, path, ok, ...)
   if not ok then
-    return failure(thread, (...), fn, path)
+    return failure(thread, (...), nil, path)
   elseif status(thread) == "dead" then
     return DONE, ...
   end
-  return failure(thread, "only a script can wait or yield: use game.run(function() ... end)", fn)
+  return failure(thread, "a script's file cannot wait: only the function that it returns can")
 end
 
 local function enter(task, grant, shape, ...)
   budget.grant(grant)
   local worker = budget.worker(work)
-  local fn, path = task == "call" and functions[(...)], task == "run" and ... or nil
-  return leave(worker, fn, path, resume(worker, task, shape, ...))
+  return leave(worker, type((...)) == "string" and ... or nil, resume(worker, task, shape, ...))
+end
+
+local function perform(fn, ...)
+  fn(...)
+  api.write_back((...))
 end
 
 local function play(fn, ...)
   limit_memory(memory)
   budget.poll()
-  fn(decode(...))
+  perform(fn, decode(...))
 end
 
---- Start the function of this number as a script, or go on with it. Returns why it came back.
+--- Start the function of this number as a script, or go on with it. Returns true if it waits for
+--- a verb, false if it merely yields, and nothing once it has ended.
 local function step(script, grant, number, ...)
   budget.grant(grant)
   local thread, ok, result = scripts[script]
   if thread then
     limit_memory(memory)
-    ok, result = resume(thread)
+    ok, result = resume(thread, ...)
   else
     thread = budget.worker(play)
     scripts[script] = thread
@@ -101,8 +104,12 @@ local function step(script, grant, number, ...)
   end
   if not ok then
     return failure(thread, result, functions[number])
+  elseif rawequal(result, WAIT) then
+    return true
+  elseif status(thread) ~= "dead" then
+    return false
   end
-  return status(thread) == "dead" and DONE or WAITING
+  scripts[script] = nil
 end
 
 function controls.release(...)
@@ -116,7 +123,7 @@ function controls.release(...)
 end
 
 controls.refill, controls.strike_at = budget.refill, budget.strike_at
-controls.begin_drawing, controls.end_drawing = budget.begin_drawing, budget.end_drawing
+controls.step_aside, controls.step_back = budget.step_aside, budget.step_back
 
 local function control(name, ...)
   return controls[name](...)

@@ -25,9 +25,9 @@ function identity.serial(object)
   return serial
 end
 
---- Entities sort by age, before all other objects, whenever their handles were made.
-function identity.number_entity(handle, id)
-  serials[handle] = math.mininteger + id
+--- Handles sort by the game's numbers, before all other objects, whenever they were made.
+function identity.number_handle(handle, number)
+  serials[handle] = number - (1 << 60)
 end
 
 identity.OBJECTS = { table = true, ["function"] = true, thread = true }

@@ -7,7 +7,7 @@ local budget, check = use("budget"), use("check")
 local byte, find, sub = string.byte, string.find, string.sub
 local charge, fail = budget.charge, check.fail
 
-local MOST_CAPTURES, DEEPEST = 32, 200
+local MOST_CAPTURES, DEEPEST, LONGEST_CLASS = 32, 200, 1024
 local AT_ONCE = 1 << 22 -- the most comparisons that one call into C may make
 local POSITION = -1
 
@@ -151,6 +151,8 @@ local function parse_class(pattern, at)
   repeat
     if index > #pattern then
       return nil, "malformed pattern (missing ']')"
+    elseif index - at > LONGEST_CLASS then
+      return nil, "pattern too complex"
     end
     index = index + (sub(pattern, index, index) == "%" and 2 or 1)
   until sub(pattern, index, index) == "]"

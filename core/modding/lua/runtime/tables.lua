@@ -2,7 +2,8 @@
 -- metatable could give one length when asked here and another there.
 local use = ...
 local budget, check = use("budget"), use("check")
-local charge, integer, metatable_of, ult = budget.charge, check.integer, debug.getmetatable, math.ult
+local charge, integer = budget.charge, check.integer
+local metatable_of, ult = debug.getmetatable, math.ult
 local concat, move, unpack = table.concat, table.move, table.unpack
 
 local library = { pack = table.pack }

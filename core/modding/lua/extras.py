@@ -1,0 +1,109 @@
+"""The parts of the API that are Lua's own. Docstrings here are the reference."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+from prismcade.core.content.source import SettingValue
+from prismcade.core.sim.definitions import Script
+from prismcade.core.sim.entity import Entity
+from prismcade.core.sim.inputs import Option, PromptStyle
+from prismcade.core.sim.scripts import Steps
+
+if TYPE_CHECKING:
+    from prismcade.core.modding.lua.mod import Mod
+
+Listen = Callable[..., object]
+Order = Literal["first", "normal", "last"]
+
+
+class GameExtras:
+    def __init__(self, mod: Mod) -> None:
+        self._mod = mod
+        self._world = mod.run.world
+
+    @property
+    def settings(self) -> Mapping[str, SettingValue]:
+        """The values of the settings that `mod.toml` declares, by name."""
+        return self._mod.source.settings
+
+    @property
+    def player(self) -> Entity | None:
+        """The player's entity. It is nil until the `start` hook, and so while the files load."""
+        return self._mod.run.player
+
+    def on(self, hook: str, *listener: str | Listen, order: Order = "normal") -> None:
+        """Call a function whenever a hook fires: `game.on("death", function(event) ... end)`.
+
+        Labels before the function limit it to events that concern those ids, kinds or tags.
+        """
+        *labels, function = listener or ("",)
+        if isinstance(function, str) or not all(isinstance(it, str) for it in labels):
+            raise TypeError("game.on takes a hook's name, any labels, and then one function")
+        self._mod.hooks.listen(hook, function, tuple(map(str, labels)), order)
+
+    def wait(self, seconds: float = 0) -> Steps:
+        """Pause the calling function for a time, at least one tick. Haste does not shorten it."""
+        yield seconds
+
+    def run(self, entity: Entity | None, script: Script) -> None:
+        """Start `script(entity)` from the next tick. It ends with the entity; with nil, the run."""
+        self._world.run(entity or self._mod.run.director, script)
+
+    def random(self, low: float = 0, high: float = 1) -> float:
+        """A number between two, from the generator that Python content uses too."""
+        return self._world.random.uniform(low, high)
+
+    def ask(
+        self,
+        title: str,
+        options: Sequence[str | Option],
+        chosen: Callable[[int], object] | None = None,
+        text: str = "",
+        style: PromptStyle = "cards",
+    ) -> None:
+        """Pause after this tick until the player picks an option; `chosen` gets its place, from 1.
+
+        An option is a label, or a table of `label`, `text`, `id`, `details` and `badge`.
+        """
+        self._mod.quotas.ask(len(options))
+        cards = [Option(it) if isinstance(it, str) else it for it in options]
+        self._world.ask(title, cards, chosen and (lambda index: chosen(index + 1)), text, style)
+
+    def log(self, text: str) -> None:
+        """Add a line to the run's log, as `print` does."""
+        self._mod.quotas.log(text)
+
+
+class EntityExtras:
+    def __init__(self, mod: Mod, entity: Entity) -> None:
+        self._mod = mod
+        self._entity = entity
+
+    @property
+    def state(self) -> Mapping[Any, Any]:
+        """A table for whatever this mod wants to remember about it. No other mod sees it."""
+        raise AssertionError("runtime/api.lua keeps this table")
+
+    def on(self, hook: str, listener: Listen) -> None:
+        """Listen to what concerns this entity, until it goes. Held gear hears of its holder."""
+        self._mod.hooks.listen_as(self._entity, hook, listener)
+
+
+class Spawn:
+    """`entity` is about to enter play."""
+
+    __slots__ = ("entity",)
+
+    def __init__(self, entity: Entity) -> None:
+        self.entity = entity
+
+    @property
+    def cancelled(self) -> bool:
+        """Whether a listener has removed it."""
+        return not self.entity.alive
+
+    def cancel(self) -> None:
+        """Keep it from entering play."""
+        self.entity.remove()

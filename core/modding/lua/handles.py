@@ -1,0 +1,106 @@
+"""The Python objects that a mod holds handles on, by the numbers that stand for them in Lua."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from prismcade.core.modding.lua import api, limits
+from prismcade.core.modding.lua.crossing import Makers
+from prismcade.core.sim.definitions import Content
+from prismcade.core.sim.entity import Entity
+from prismcade.core.sim.faults import UserError
+
+if TYPE_CHECKING:
+    from prismcade.core.sim.run import Run
+
+_KINDS = {kind.python: kind for kind in api.KINDS}
+_SWEEP_FROM = 1024
+
+
+class Handles:
+    """An entity's number is its id. Everything else has a negative one.
+
+    Numbers show in the order of table keys, so what drawing asks for must not shift the others:
+    the lasting objects are numbered at the start, and pens from a range of their own.
+    """
+
+    def __init__(self, run: Run) -> None:
+        lasting = [run.world, run.world.input, *run.blueprint.content.values()]
+        self._numbers = {id(it): -place for place, it in enumerate(lasting)}
+        self.objects: dict[int, Any] = {-place: it for place, it in enumerate(lasting)}
+        self.makers: Makers = {kind.letter[0]: self.find for kind in api.KINDS}
+        self._lasting = len(lasting)
+        self._last = -len(lasting)
+        self._views: list[int] = []
+        self._sweep_at = self._lasting + _SWEEP_FROM
+
+    def find(self, number: int) -> Any:
+        try:
+            return self.objects[number]
+        except KeyError:
+            raise UserError("This was only lent for the hook that it was handed to.") from None
+
+    def name(self, value: object) -> tuple[bytes, int] | None:
+        """The letter and number of the handle for a value, if it is of a kind that has one."""
+        if type(value) is Entity:
+            self.objects[number := value.id] = value
+            return b"e", number
+        if isinstance(value, Content):
+            return api.CONTENT.letter, self._numbers[id(value)]
+        if type(value) is View:
+            return self._lend(value.kind, value.target)
+        kind = _KINDS.get(type(value))
+        if kind is None:
+            return None
+        if kind.only_in:
+            return self._lend(kind, value)
+        if id(value) in self._numbers:
+            return kind.letter, self._numbers[id(value)]
+        self._last -= 1
+        self.objects[self._last] = value
+        return kind.letter, self._last
+
+    def _lend(self, kind: api.Kind, value: object) -> tuple[bytes, int]:
+        # The same few numbers serve every frame, one for each kind and object.
+        for number in self._views:
+            if self.objects[number] is value and -number % 256 == kind.letter[0]:
+                return kind.letter, number
+        number = -(2**40) - 256 * len(self._views) - kind.letter[0]
+        self._views.append(number)
+        self.objects[number] = value
+        return kind.letter, number
+
+    def take_back(self) -> None:
+        """End the loan of the canvas, its pens and the bot."""
+        while self._views:
+            del self.objects[self._views.pop()]
+
+    def sweep(self, unheld: Callable[[Sequence[int], bool], Sequence[int]]) -> int:
+        """Forget finished things that Lua can no longer reach, and count the others.
+
+        The count is exact only where it is over the limit, so the collector's timing never shows.
+        """
+        if len(self.objects) < self._sweep_at:
+            return 0
+        for thorough in (False, True):
+            finished = [
+                number
+                for number, it in self.objects.items()
+                if number <= -self._lasting or (number > 0 and not it.alive)
+            ]
+            forgotten = unheld(finished, thorough)
+            for number in forgotten:
+                del self.objects[number]
+            if (held := len(finished) - len(forgotten)) <= limits.KEPT:
+                break
+        self._sweep_at = 2 * len(self.objects) + _SWEEP_FROM
+        return held
+
+
+class View:
+    """Says which kind a canvas or pen is, since any class can be one."""
+
+    def __init__(self, kind: api.Kind, target: object) -> None:
+        self.kind = kind
+        self.target = target

@@ -1,0 +1,87 @@
+"""A mod's listeners, as the run's dispatch knows them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from prismcade.core.modding.lua import api, limits
+from prismcade.core.modding.lua.extras import Listen, Order, Spawn
+from prismcade.core.modding.lua.handles import View
+from prismcade.core.sim.columns import INT_AT
+from prismcade.core.sim.dispatch import EARS, Listener
+from prismcade.core.sim.entity import Entity
+from prismcade.core.sim.faults import UserError, did_you_mean
+
+if TYPE_CHECKING:
+    from prismcade.core.modding.lua.mod import Mod
+
+_ORDERS = {"first": -1, "normal": 0, "last": 1}
+_LOOKING = ("draw", "autoplay")
+
+
+class Hooks:
+    def __init__(self, mod: Mod) -> None:
+        self._mod = mod
+        self._count = 0
+        self._own: dict[tuple[str, str], dict[Entity, list[Listen]]] = {}
+
+    def listen(self, hook: str, function: Listen, labels: tuple[str, ...], order: Order) -> None:
+        """For the whole run, as a general plugin does."""
+        _check(hook)
+        if labels and hook not in EARS:
+            raise UserError(f"the hook '{hook}' is about no one entity, so it takes no labels")
+        self._count += 1
+        self._mod.quotas.keep("listeners", self._count, limits.LISTENERS)
+        self._add(hook, lambda _, *values: function(*values), only=labels, order=_ORDERS[order])
+
+    def listen_as(self, entity: Entity, hook: str, function: Listen) -> None:
+        """For one entity, as a content plugin does. All of one content share a listener."""
+        _check(hook)
+        if entity is self._mod.run.director:
+            return self.listen(hook, function, (), "normal")
+        if not entity.alive:
+            return
+        if (hook, entity.content.id) not in self._own:
+            self._own[hook, entity.content.id] = self._add_content(hook, entity.content.id)
+        own = self._own[hook, entity.content.id]
+        if entity not in own:
+            own[entity] = []
+            entity._undo[self, hook] = lambda: own.__delitem__(entity)
+        own[entity].append(function)
+        if entity.held and (holder := entity.owner):
+            holder._i[INT_AT["ears"]] |= EARS.get(hook, 0)
+
+    def _add_content(self, hook: str, content: str) -> dict[Entity, list[Listen]]:
+        own: dict[Entity, list[Listen]] = {}
+
+        def tell(concerned: Entity | None, *values: object) -> None:
+            for entity in [concerned] if concerned else list(own):
+                for function in tuple(own.get(entity, ())):
+                    function(*values, owner=entity)
+
+        self._add(hook, tell, content=content)
+        return own
+
+    def _add(self, hook: str, tell: Callable[..., object], **details: Any) -> None:
+        mod = self._mod
+
+        def look(value: object) -> None:
+            with mod.looking(hook):
+                tell(None, View(api.CANVAS, value) if hook == "draw" else value)
+
+        function: Callable[..., object]
+        if hook in _LOOKING:
+            function, takes = look, ("canvas",)
+        elif hook == "spawn":
+            function, takes = lambda entity: tell(entity, Spawn(entity)), ("entity",)
+        elif hook in EARS:
+            function, takes = tell, ("entity", "event")  # type: ignore[assignment]
+        else:
+            function, takes = lambda: tell(None), ()  # type: ignore[assignment]
+        mod.run.dispatch.add(Listener(hook, function, takes, mod.author, **details))
+
+
+def _check(hook: str) -> None:
+    if hook not in api.HOOKS:
+        raise UserError(f"there is no hook '{hook}'.{did_you_mean(hook, api.HOOKS)}")

@@ -1,0 +1,117 @@
+"""One mod's Lua in one run: joins its sandbox to the world."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from prismcade.core.content.source import Source
+from prismcade.core.modding.lua import api, limits
+from prismcade.core.modding.lua.crossing import Function, Overrun
+from prismcade.core.modding.lua.handles import Handles
+from prismcade.core.modding.lua.listening import Hooks
+from prismcade.core.modding.lua.operations import Operations
+from prismcade.core.modding.lua.quotas import Quotas
+from prismcade.core.modding.lua.sandbox import Sandbox
+from prismcade.core.sim.blueprint import Author
+from prismcade.core.sim.columns import STEP
+from prismcade.core.sim.entity import Entity
+from prismcade.core.sim.faults import Fault, FaultError
+from prismcade.core.sim.scripts import Steps, Task
+
+if TYPE_CHECKING:
+    from prismcade.core.sim.run import Run
+
+_DRIFT = (
+    "it went through a table whose keys are functions or plain tables, which have no fixed order. "
+    "Replays of this run may drift. Give such keys a metatable, or use a list."
+)
+
+
+class Mod:
+    def __init__(self, run: Run, source: Source) -> None:
+        self.run = run
+        self.source = source
+        self.author = Author(source.name, source.name)
+        self.looks = ""
+        """The hook that is running, if it is one that may only look."""
+        self.handles = Handles(run)
+        self.quotas = Quotas(run, source.name)
+        self.hooks = Hooks(self)
+        self._operations = Operations(self)
+        table = {**self._operations.table, b"print": self.quotas.log, b"drift": self._warn}
+        self.sandbox = Sandbox(source.name, source.root, run.options.seed, table, self)
+        self._tick = run.tick
+        self._warned = False
+
+    def start(self, scripts: Mapping[str, Path]) -> None:
+        """Run `main.lua`, and then the files that content names as its `script`."""
+        sandbox = self.sandbox
+        for name, _, count in self.run.options.strikes:
+            if name == self.source.name:
+                sandbox.strike_at(count)
+        sandbox.refill(limits.LOADING)
+        sandbox.task(b"describe", self._operations.methods, self._operations.fields, api.LENT)
+        if self.source.main:
+            self.call(sandbox.open(self.source.main))
+        functions = {path: sandbox.run(path) for path in dict.fromkeys(scripts.values())}
+        for id, path in scripts.items():
+            if (function := functions[path]) is None:
+                problem = f"The script of '{id}' must return a function: `return function(self)`."
+                raise FaultError(Fault(self.source.name, sandbox.files.name(path), 0, problem))
+            self.run.scripts.by_content[id] = functools.partial(self.script, function), self.author
+
+    def script(self, function: Function, *arguments: object) -> Steps:
+        return self.sandbox.script(function, *arguments)
+
+    def call(self, function: Function, *arguments: object, owner: Entity | None = None) -> None:
+        """Run a function now. If it waits, it goes on as a script of `owner`, or of the run."""
+        run = self.run
+        task = Task(run.world, self.sandbox.script(function, *arguments))
+        if not task.advance():
+            return
+        if self.looks or not (owner := owner or run.director).alive:
+            task.cancel()
+        else:
+            run.scripts.start(owner, lambda _: self._finish(task), self.author)
+
+    def _finish(self, task: Task) -> Steps:
+        try:
+            while task.advance():
+                yield (task._wake - self.run.tick) * STEP
+        finally:
+            task.cancel()
+
+    @contextlib.contextmanager
+    def looking(self, hook: str) -> Iterator[None]:
+        """Run a hook that must leave no trace in the run."""
+        self.looks, lines = hook, self.quotas.lines
+        self.quotas.lines = self.quotas.strokes = 0
+        try:
+            with self.sandbox.aside(1 if hook == "draw" else 2):
+                yield
+        finally:
+            self.looks, self.quotas.lines = "", lines
+            self.handles.take_back()
+
+    def prepare(self) -> None:
+        """The sandbox is about to be entered. A tick's budget begins when it is first needed."""
+        if self._tick == self.run.tick or self.looks:
+            return
+        self._tick = self.run.tick
+        self.sandbox.refill(limits.INSTRUCTIONS)
+        self.quotas.next_tick()
+        if self.handles.sweep(self.sandbox.unheld) > limits.KEPT:
+            raise Overrun(f"It holds on to more than {limits.KEPT:,} things that have gone.")
+
+    def struck(self, count: int) -> None:
+        if not self.looks:
+            self.run.strikes.append((self.source.name, self.run.tick, count))
+
+    def _warn(self) -> None:
+        if not self._warned and not self.looks:
+            self._warned = True
+            self.run.world.log(f"{self.source.name}: warning: {_DRIFT}")

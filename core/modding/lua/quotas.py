@@ -1,0 +1,84 @@
+"""Bounds on what a mod makes Python allocate."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from prismcade.core.modding.lua import limits
+from prismcade.core.modding.lua.crossing import Overrun
+
+if TYPE_CHECKING:
+    from prismcade.core.sim.run import Run
+
+
+class Quotas:
+    """Each check raises Overrun."""
+
+    def __init__(self, run: Run, name: str) -> None:
+        self._run = run
+        self._name = name
+        self._changes = self._logged = 0
+        self._serial = self._counted = run.spawner.serial
+        self.lines = self.strokes = self._prompts = 0
+
+    def next_tick(self) -> None:
+        self.lines = self._prompts = 0
+        self._serial = self._counted = self._run.spawner.serial
+
+    def changed(self) -> None:
+        """The mod has done something to the world, which may have left something behind."""
+        self._changes += 1
+        if self._run.spawner.serial - self._counted > limits.SPAWNS // 4:
+            self._count_spawns()
+        if self._changes % (limits.KEPT // 10) == 0:
+            self._audit()
+
+    def searched(self) -> None:
+        """The run remembers every label that it is asked about."""
+        labels = self._run.kinds._masks
+        if len(labels) > limits.KEPT // 10:
+            mine = sum(home == self._name for _, home in labels)
+            self.keep("labels", mine, limits.KEPT // 10)
+
+    def _count_spawns(self) -> None:
+        # Counting is for the whole table at once, so it waits until there could be too many.
+        run, table = self._run, self._run.table
+        if run.spawner.serial - self._serial <= limits.SPAWNS:
+            return
+        self._counted = run.spawner.serial
+        mine = table.i["maker"][: table.top] == run.guard.makers.get(self._name, -1)
+        if np.count_nonzero(mine & (table.i["id"][: table.top] > self._serial)) > limits.SPAWNS:
+            raise Overrun(f"It spawned more than {limits.SPAWNS:,} entities in one tick.")
+
+    def _audit(self) -> None:
+        run, name = self._run, self._name
+        stats = (
+            stat for it in run.population.handles.values() for stat in (it._stats or {}).values()
+        )
+        self.keep("modifiers", sum(it._source == name for stat in stats for it in stat.modifiers))
+        self.keep("timers", sum(author.source == name for _, _, author, _ in run.scripts._timers))
+
+    def keep(self, what: str, count: int, most: int = limits.KEPT) -> None:
+        if count > most:
+            raise Overrun(f"It has more than {most:,} {what} at once.")
+
+    def log(self, line: str) -> None:
+        self.lines += 1
+        if self.lines > limits.LOG_LINES:
+            raise Overrun(f"It printed more than {limits.LOG_LINES:,} lines in one tick.")
+        self._logged += 1
+        if self._logged <= limits.LOG_SHARE:
+            self._run.world.log(line)
+        elif self._logged == limits.LOG_SHARE + 1:
+            self._run.world.log(f"{self._name}: its later lines are left out of the log.")
+
+    def ask(self, options: int) -> None:
+        self._prompts += 1
+        self.keep("questions", self._prompts, limits.PROMPTS)
+        self.keep("options in a question", options, limits.OPTIONS)
+
+    def stroke(self) -> None:
+        self.strokes += 1
+        self.keep("shapes in a frame", self.strokes, limits.STROKES)
