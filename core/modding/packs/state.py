@@ -41,7 +41,7 @@ class State:
         self.warnings: list[Fault] = []
         self._backup = home / "mods.toml.bak"
         self._damaged = False
-        self._data = {"format": FORMAT} if blank else self._load()
+        self._data: dict[str, Any] = {"format": FORMAT} if blank else self._load()
         self.packs: dict[str, dict[str, Any]] = self._data.setdefault("packs", {})
         """By id: `folder` if it is installed, `enabled` and `settings`."""
         self.winners: dict[str, str] = self._data.setdefault("winners", {})
