@@ -2,10 +2,13 @@ import json
 import os
 import subprocess
 import sys
+import textwrap
 from dataclasses import dataclass
 
 import pytest
 from hypothesis import settings
+
+from prismcade.testing import Arena
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
@@ -66,3 +69,53 @@ def cli_process():
         return Outcome(done.returncode, done.stdout, done.stderr)
 
     return call
+
+
+PIECES = """
+[enemy.post]
+health = 100
+speed = 0
+damage = 0
+
+[enemy.biter]
+health = 100
+damage = 10
+chase = true
+
+[projectile.dart]
+team = "player"
+radius = 2
+speed = 600
+damage = 10
+
+[obstacle.block]
+shape = "rect"
+width = 200
+height = 60
+
+[obstacle.rock]
+radius = 50
+
+[pickup.coin]
+value = 7
+give_score = true
+
+[item.charm]
+boost.percent = { power = 50 }
+"""
+
+
+@pytest.fixture
+def lab(tmp_path):
+    """Makes an arena with a plugin `lab`: a few plain pieces, and any more TOML and Python."""
+
+    def make(toml="", python="", files=None, **options):
+        (tmp_path / "lab.toml").write_text(PIECES + textwrap.dedent(toml))
+        (tmp_path / "lab.py").write_text("from prismcade import *\n" + textwrap.dedent(python))
+        extra = []
+        for name, text in (files or {}).items():
+            (tmp_path / name).write_text(textwrap.dedent(text))
+            extra += [tmp_path / name] * name.endswith(".py")
+        return Arena(plugins=[tmp_path / "lab.py", *extra], **options)
+
+    return make

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping
-from types import ModuleType
+from types import FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 from prismcade.core import hooks
@@ -75,12 +75,17 @@ def unmarked(module: ModuleType, source: str) -> list[Fault]:
 
 def _functions(holder: object) -> Iterator[tuple[str, Callable[..., Any]]]:
     spaces = [getattr(holder, "__dict__", {})]
-    if not isinstance(holder, ModuleType):
+    if not isinstance(holder, ModuleType | type):
         spaces += [vars(base) for base in type(holder).__mro__[:-1]]
-    names = [name for space in spaces for name, it in space.items() if inspect.isfunction(it)]
+    routines = (FunctionType, MethodType, staticmethod, classmethod)
+    names = [name for space in spaces for name, it in space.items() if isinstance(it, routines)]
     for name in dict.fromkeys(names):
-        if not name.startswith("__"):
-            yield name, getattr(holder, name)
+        function = getattr(holder, name)
+        # A module also holds the built-in methods that it imported, such as `random.seed`.
+        if not name.startswith("__") and inspect.isfunction(
+            getattr(function, "__func__", function)
+        ):
+            yield name, function
 
 
 def _arguments(function: Callable[..., Any]) -> tuple[str, ...]:

@@ -59,7 +59,7 @@ class Discovery:
 def discover(files: Iterable[Path] = (), disabled: Collection[str] = ()) -> Discovery:
     """Load every plugin. One that fails is left out, and named in `faults`."""
     found = Discovery()
-    for name, origin, load in _candidates(files):
+    for name, origin, version, load in _candidates(files):
         stock = origin == "stock"
         taken = any(plugin.source.name == name for plugin in found.plugins)
         if name in disabled and not stock:
@@ -70,7 +70,7 @@ def discover(files: Iterable[Path] = (), disabled: Collection[str] = ()) -> Disc
                 problem = "is already taken" if taken else "is reserved"
                 found.faults.append(Fault(name, origin, 0, f"the name '{name}' {problem}"))
                 continue
-            found.plugins.append(_register(name, load(), stock))
+            found.plugins.append(_register(name, load(), stock, version))
         except CONTAINED as error:
             fault = fault_from(name, error)
             found.faults.append(fault if fault.file else attrs.evolve(fault, file=origin))
@@ -78,17 +78,19 @@ def discover(files: Iterable[Path] = (), disabled: Collection[str] = ()) -> Disc
     return found
 
 
-def _candidates(files: Iterable[Path]) -> Iterator[tuple[str, str, Callable[[], ModuleType]]]:
+def _candidates(files: Iterable[Path]) -> Iterator[tuple[str, str, str, Callable[[], ModuleType]]]:
+    """Each plugin's name, origin and version, and what imports it."""
     packages = [it.name for it in pkgutil.iter_modules([str(ROOT / "plugins")]) if it.ispkg]
     for package in sorted(packages, key=lambda name: (name != "kit", name)):
         load = partial(importlib.import_module, f"{PROJECT}.plugins.{package}")
-        yield STOCK if package == "kit" else package, "stock", load
+        yield STOCK if package == "kit" else package, "stock", "", load
     for entry in sorted(entry_points(group=PROJECT), key=lambda entry: entry.name):
-        yield namespace(entry.name), entry.value, partial(importlib.import_module, entry.module)
+        load = partial(importlib.import_module, entry.module)
+        yield namespace(entry.name), entry.value, entry.dist.version if entry.dist else "", load
     for path in dict.fromkeys(file.resolve() for file in files):
         if not path.is_file() or path.suffix != ".py":
             raise UsageError(f"--plugin takes a Python file, and there is none at {path}")
-        yield namespace(path.stem), str(path), partial(import_file, path)
+        yield namespace(path.stem), str(path), "", partial(import_file, path)
 
 
 def namespace(name: str) -> str:
@@ -107,7 +109,7 @@ def import_file(path: Path) -> ModuleType:
     return module
 
 
-def _register(name: str, module: ModuleType, stock: bool) -> Plugin:
+def _register(name: str, module: ModuleType, stock: bool, version: str) -> Plugin:
     if not module.__file__:
         raise UserError(f"{module.__name__} is not a module with a file")
     file = Path(module.__file__).resolve()
@@ -122,4 +124,4 @@ def _register(name: str, module: ModuleType, stock: bool) -> Plugin:
     for found in implementations(module, name):
         if found.hook == "register":
             found.function(*[registry for _ in found.arguments])
-    return Plugin(module, registry, attrs.evolve(registry._source(), stock=stock))
+    return Plugin(module, registry, attrs.evolve(registry._source(), stock=stock, version=version))

@@ -46,6 +46,8 @@ class Blueprint:
     extensions: tuple[tuple[str, Callable[[Run], None]], ...] = ()
     """A source's name, and what attaches it to a new run: a script runtime adds its listeners
     with `run.dispatch.add` and its scripts to `run.scripts.by_content`."""
+    requires: Mapping[str, tuple[str, ...]] = attrs.field(factory=dict)
+    """For each plugin or mod, those that it is switched off with."""
     faults: tuple[Fault, ...] = ()
     """What failed while loading."""
 

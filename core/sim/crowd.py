@@ -44,7 +44,9 @@ def separate(grid: Grid, ids: Ints, crowd: Crowd) -> tuple[Floats, Floats]:
     # Many pushes at once must not throw anyone further than its own size.
     limit = np.maximum(grid.radius, np.float32(1))
     scale = limit / np.maximum(np.sqrt(move_x * move_x + move_y * move_y), limit)
-    return move_x * scale, move_y * scale
+    move_x *= scale
+    move_y *= scale
+    return move_x, move_y
 
 
 def _add_pressure(grid: Grid, ids: Ints, strength: float, move_x: Floats, move_y: Floats) -> None:

@@ -6,7 +6,7 @@ import functools
 import math
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from prismcade.core.sim import columns as c
 from prismcade.core.sim.definitions import Body, Role, Team
@@ -23,7 +23,18 @@ _ID, _STATE, _ROLE, _RANK = _I["id"], _I["state"], _I["role"], _I["rank"]
 _X, _Y = c.FLOAT_AT["x"], c.FLOAT_AT["y"]
 
 
-def _number(name: str, doc: str) -> float:
+_T = TypeVar("_T")
+
+
+class _Cell(Protocol[_T]):
+    """What a type checker should make of a property that a function builds."""
+
+    def __get__(self, entity: Entity, owner: object = None, /) -> _T: ...
+
+    def __set__(self, entity: Entity, value: _T, /) -> None: ...
+
+
+def _number(name: str, doc: str) -> _Cell[float]:
     index = c.FLOAT_AT[name]
 
     def read(self: Entity) -> float:
@@ -32,10 +43,10 @@ def _number(name: str, doc: str) -> float:
     def write(self: Entity, value: float) -> None:
         self._run.stats.assign(self, name, checked(name, value))
 
-    return cast(float, property(read, write, doc=doc))
+    return cast("_Cell[float]", property(read, write, doc=doc))
 
 
-def _flag(name: str, doc: str) -> bool:
+def _flag(name: str, doc: str) -> _Cell[bool]:
     index = _I[name]
 
     def read(self: Entity) -> bool:
@@ -44,7 +55,7 @@ def _flag(name: str, doc: str) -> bool:
     def write(self: Entity, value: bool) -> None:
         self._i[index] = 1 if value else 0
 
-    return cast(bool, property(read, write, doc=doc))
+    return cast("_Cell[bool]", property(read, write, doc=doc))
 
 
 class Entity:

@@ -73,6 +73,10 @@ class Guard:
                 or not gone.isdisjoint(content.provenance.needs)
                 or any(name.rpartition(":")[0] in gone for name, _ in content.verbs)
             )
+        } | {
+            name
+            for name, needed in run.blueprint.requires.items()
+            if name not in gone and not gone.isdisjoint(needed)
         }:
             gone |= more
         return gone

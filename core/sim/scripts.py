@@ -10,6 +10,8 @@ from collections.abc import Callable, Generator
 from types import GeneratorType
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from prismcade.core.sim.blueprint import Author
 from prismcade.core.sim.columns import ticks
 from prismcade.core.sim.definitions import Script
@@ -26,6 +28,7 @@ Steps = Generator[Any, Any, Any]
 its end and get its result, a number to sleep for those seconds, or nothing to sleep one tick."""
 
 _PATIENCE = 10_000
+_NUMBERS = (float, int, np.floating, np.integer)
 
 
 def _not_yielded(name: str) -> RuntimeError:
@@ -80,9 +83,14 @@ class Task:
                 error = _not_yielded(name)
             elif isinstance(step, GeneratorType):
                 stack.append(step)
-            else:
-                self._wake = run.tick + (ticks(step) if isinstance(step, int | float) else 1)
+            elif not isinstance(step, _NUMBERS):
+                self._wake = run.tick + 1
                 return True
+            elif step >= 0:
+                self._wake = run.tick + ticks(float(step))
+                return True
+            else:
+                error = ValueError(f"a time must be 0 seconds or more, not {step}")
         raise error or RuntimeError("this loop never waits")
 
     def cancel(self) -> None:

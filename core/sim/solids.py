@@ -43,18 +43,22 @@ def way_out(
 
 
 def block(run: Run, solids: c.Rows, fighters: c.Rows) -> None:
-    """Push fighters out of the solids that they overlap. Those with no player slide round."""
-    table, f = run.table, run.table.f
+    """Push fighters out of the solids that they overlap. Enemies that walk into one go round it."""
+    table, f, player = run.table, run.table.f, run.world.player
     x, y = f["x"].take(fighters), f["y"].take(fighters)
     out_x, out_y, depth = way_out(table, solids, x, y, f["radius"].take(fighters))
-    depth = np.maximum(depth, 0)
-    # Head-on against a flat side there is nothing to slide with, so they head for the near end.
-    slide = np.minimum(depth, f["speed"].take(fighters) * np.float32(c.STEP))
-    slide *= table.i["team"].take(fighters) != c.PLAYER
-    along = (y - f["y"].take(solids)) * out_x - (x - f["x"].take(solids)) * out_y
-    wish = f["vy"].take(fighters) * out_x - f["vx"].take(fighters) * out_y
-    flat = table.i["shape"].take(solids) == c.RECT
-    slide = np.copysign(slide, np.where(flat & (out_x * out_y == 0), along, wish))
+    at = (depth > 0).nonzero()[0]
+    if not len(at):
+        return
+    solids, fighters, x, y = solids.take(at), fighters.take(at), x.take(at), y.take(at)
+    out_x, out_y, depth = out_x.take(at), out_y.take(at), depth.take(at)
+    vx, vy = f["vx"].take(fighters), f["vy"].take(fighters)
+    # They pass on the side where the line to the player misses the solid's centre, and going that
+    # way only confirms the choice. Their own steering would hold them behind a flat side.
+    side = (player.x - x) * (f["y"].take(solids) - y) - (player.y - y) * (f["x"].take(solids) - x)
+    slide = np.copysign(np.hypot(vx, vy), side) - (vy * out_x - vx * out_y)
+    walking = (vx * out_x + vy * out_y < 0) & (table.i["steered"].take(fighters) == 0)
+    slide *= (walking & (fighters != player._row)) * np.float32(c.STEP)
     np.add.at(f["x"], fighters, out_x * depth - out_y * slide)
     np.add.at(f["y"], fighters, out_y * depth + out_x * slide)
 

@@ -43,6 +43,9 @@ class Spawner:
         links, factors = self._inheritance(kind, by, attach)
         for name, link in links.items():
             entity._i[_I[name]] = link
+        if "health" in numbers:
+            most = max(numbers.pop("max_health", entity.max_health), numbers["health"])
+            numbers = {"max_health": most, **numbers}
         for name, value in numbers.items():
             run.stats.assign(entity, name, value)
         for name, factor in factors.items():
@@ -82,7 +85,10 @@ class Spawner:
             f[name][rows] = array[: len(rows)] if array.ndim else array
         for name, factor in factors.items():
             f[name][rows] = np.minimum(f[name][rows] * factor, table.fields[name].high)
-        if "max_health" in names and "health" not in names:
+        if "health" in names:
+            f["max_health"][rows] = np.maximum(f["max_health"][rows], f["health"][rows])
+            run.population.wounded = True
+        elif "max_health" in names:
             f["health"][rows] = f["max_health"][rows]
         f["prev_x"][rows], f["prev_y"][rows] = f["x"][rows], f["y"][rows]
         if ints[_I["role"]] == c.SHOT and "vx" not in names and "vy" not in names:

@@ -122,7 +122,8 @@ class Stats:
     def _write(self, entity: Entity, field: str, value: float) -> None:
         spec, cells = self._fields[field], entity._f
         if entity is self._run.player:
-            value = min(self._caps.get(field, value), max(self._floors.get(field, value), value))
+            value = max(self._floors.get(field, value), value)
+            value = min(self._caps.get(field, value), value)
         value = spec.low if value < spec.low else spec.high if value > spec.high else float(value)
         if field == "health":
             value = min(value, cells[_MAX_HEALTH])

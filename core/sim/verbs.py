@@ -44,7 +44,8 @@ class Verbs:
         self._running: list[_Use] = []
 
     def _learn(self, kind: int) -> list[_Use]:
-        body, uses = self._run.kinds.bodies[kind], []
+        body = self._run.kinds.bodies[kind]
+        uses: list[_Use] = []
         for name, verb in body.verbs:
             if type(verb).update is Verb.update:
                 continue

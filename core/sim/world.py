@@ -159,8 +159,8 @@ class World:
 
     def free_place(self, x: float, y: float, radius: float = 16) -> tuple[float, float]:
         """The nearest place in the arena where a circle overlaps no solid."""
-        given = (np.array([checked("a place", it)], np.float32) for it in (x, y, radius))
-        xs, ys = free_places(self._run, *given, walled=True)
+        given = np.array([[checked("a place", it)] for it in (x, y, radius)], np.float32)
+        xs, ys = free_places(self._run, given[0], given[1], given[2], walled=True)
         return float(xs[0]), float(ys[0])
 
     def hurt(self, target: Entity, amount: float, steady: bool = False) -> float:

@@ -60,12 +60,13 @@ def simulate(library: Library, plan: Plan) -> Result:
         if plan.record:
             from prismcade.core.storage.recorder import Recorder
 
-            step = stack.enter_context(Recorder(run, library.catalog, copy=plan.record)).step
+            step = stack.enter_context(Recorder(run, library, copy=plan.record)).step
         if plan.screenshot:
             from prismcade.core.shell.snapshot import Snapshot
 
             snapshot = Snapshot()
             run.listeners.append(snapshot.listen)
+            snapshot.watch(run)
         for _ in drive(run, plan.seconds, plan.idle, step):
             pass
         if plan.screenshot:

@@ -28,4 +28,5 @@ class BossBars(Verb):
                 x = left + place * (width + _GAP)
                 level = f"  Lv {boss.level:.0f}" if boss.level > 1 else ""
                 canvas.text(boss.content.name + level, x + width / 2, y, 18, align="center")
-                canvas.bar(x, y + 12, width, 10, boss.health / boss.max_health, boss.content.color)
+                color = boss.tint or boss.content.color
+                canvas.bar(x, y + 12, width, 10, boss.health / boss.max_health, color)

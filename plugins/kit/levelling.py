@@ -30,7 +30,8 @@ _GROWTH = "prismcade:growth"
 
 def draw_lots(world: World, pool: list[tuple[Content, float]], count: int = 1) -> list[Content]:
     """Up to `count` different entries of a pool, drawn by weight."""
-    left, drawn = dict(pool), []
+    left = dict(pool)
+    drawn: list[Content] = []
     while left and len(drawn) < count:
         drawn.append(world.random.choices(list(left), list(left.values()))[0])
         del left[drawn[-1]]
@@ -147,7 +148,7 @@ def _card(gear: Gear, rank: int) -> Option:
 
 @attrs.frozen(kw_only=True)
 class GiveCards(Verb):
-    """For a pickup, in a mode with `levelling`: its `value` is how many choices of cards it gives."""
+    """For a pickup, in a mode with `levelling`: it offers cards as many times as its `value`."""
 
     @hookimpl(trylast=True)
     def pickup(self, event: Pickup, entity: Entity) -> None:

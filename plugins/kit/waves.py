@@ -50,7 +50,7 @@ def out_of_sight(world: World, angle: float) -> tuple[float, float]:
 
 @attrs.frozen(kw_only=True)
 class Waves(Verb):
-    """For a mode: enemies from the pool `waves` arrive from out of sight, ever more and stronger."""
+    """For a mode: enemies from the pool `waves` come from out of sight, ever more and stronger."""
 
     rate: Annotated[float, Range(0, 1e5)] = 1
     """Enemies a second, at the start."""

@@ -25,6 +25,7 @@ class Actor(Entity):
     fire = shots.fire
     ring = shots.ring
     fan = shots.fan
+    volley = areas.volley
     beam = areas.beam
     cone = areas.cone
     blast = areas.blast

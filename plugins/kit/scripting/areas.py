@@ -5,11 +5,14 @@ one, for its look, its damage and its verbs. The field `area` scales the sizes.
 """
 
 import math
+from itertools import islice
 
-from prismcade import STEP, Entity, Steps
-from prismcade.plugins.kit.scripting.shots import heading
+from prismcade import STEP, Body, Entity, Steps
+from prismcade.plugins.kit.scripting.shots import BULLET, fan, heading, lanes
 from prismcade.plugins.kit.scripting.status import steering
 from prismcade.plugins.kit.scripting.warnings import ARC_WARNING, BEAM_WARNING, announce, lasting
+
+_LONGEST_LANE = 900
 
 
 def _hazard(
@@ -35,6 +38,25 @@ def _sustain(self: Entity, hazard: Entity | None, seconds: float, sweep: float) 
             yield STEP if sweep else seconds
             for each in hazards:
                 self.angle = each.angle = each.angle + sweep / count
+
+
+def volley(
+    self: Entity,
+    shot: str = BULLET,
+    count: int = 3,
+    spread: float = 30,
+    angle: float | None = None,
+    warn: float | None = None,
+) -> Steps:
+    """Show each shot's lane, then fire a `fan` along them. A `spread` of 360 is a ring."""
+    body = self.world.content(shot)
+    if isinstance(body, Body):
+        self.angle = middle = heading(self, angle)
+        length = min(body.speed * (body.lifetime or 5), _LONGEST_LANE)
+        lane = {"length": length, "radius": body.radius * self["area"]}
+        shown = islice(lanes(middle, count, spread), 360)
+        yield announce(self, warn, BEAM_WARNING, [lane | {"angle": turn} for turn in shown])
+        fan(self, shot, count, spread, middle)
 
 
 def beam(
@@ -66,7 +88,7 @@ def cone(
     warn: float | None = None,
     shot: str = "",
 ) -> Steps:
-    """Warn, then fill a wedge, by default toward the nearest foe. It turns through `sweep` degrees."""
+    """Warn, then fill a wedge, by default at the nearest foe. It turns through `sweep` degrees."""
     self.angle = angle = heading(self, angle)
     zone = {"angle": angle, "radius": radius * self["area"], "arc": arc}
     swept = zone | {"angle": angle + sweep / 2, "arc": arc + abs(sweep)}

@@ -1,6 +1,7 @@
 """Aiming, and patterns of shots. None of these takes time."""
 
 import math
+from collections.abc import Iterator
 
 from prismcade import Entity
 
@@ -64,10 +65,16 @@ def fan(
     attach: bool = False,
 ) -> list[Entity]:
     """Fire shots across `spread` degrees, centred on `angle`: by default, on the nearest foe."""
-    middle, shots = heading(self, angle), []
-    for place in range(count):
-        turn = spread * (place / (count - 1) - 0.5) if count > 1 else 0
-        if (new := fire(self, shot, middle + turn, speed, attach)) is None:
+    shots = []
+    for lane in lanes(heading(self, angle), count, spread):
+        if (new := fire(self, shot, lane, speed, attach)) is None:
             break
         shots.append(new)
     return shots
+
+
+def lanes(middle: float, count: int, spread: float) -> Iterator[float]:
+    """The angles of a fan. One that goes all round has no two shots in the same lane."""
+    spread = min(spread, 360 - 360 / max(1, count))
+    for place in range(count):
+        yield middle + (spread * (place / (count - 1) - 0.5) if count > 1 else 0)

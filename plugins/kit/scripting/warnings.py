@@ -60,8 +60,8 @@ def warn(
     """Stand still and mark a zone of danger. Returns the angle that it showed.
 
     `size` is a radius, or a beam's length; `width` is a beam's thickness, or a cone's opening in
-    degrees. With `x` and `y` the zone is there, and the entity keeps moving. `dash`, `beam`,
-    `cone`, `blast` and `shockwave` warn by themselves.
+    degrees. With `x` and `y` the zone is there, and the entity keeps moving. `dash`, `volley`,
+    `beam`, `cone`, `blast` and `shockwave` warn by themselves.
     """
     zone = {"angle": heading(self, angle)}
     if shape == "beam":

@@ -1,0 +1,175 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from prismcade.testing import Arena
+
+
+def test_a_handle_knows_that_its_entity_has_gone_and_never_touches_its_successor(lab):
+    arena = lab()
+    first = arena.spawn("lab:post", 100, 0)
+    first.health = 42
+    first.remove()
+    arena.step(2)
+    second = arena.spawn("lab:post", 200, 0)
+    assert second._row == first._row
+    first.health, first.x = 1, 0
+    first.remove()
+    first.modify("speed", add=5)
+    arena.step()
+    assert not first.alive and first is not second and first.id != second.id
+    assert (second.alive, second.health, second.speed) == (True, 100, 0)
+
+
+@pytest.mark.parametrize("bad", [math.nan, math.inf, -math.inf, 1e39])
+def test_nan_and_overflow_are_refused_by_every_way_in(lab, bad):
+    arena = lab()
+    post, world = arena.spawn("lab:post", 100, 0), arena.world
+    group = world.group("lab:post")
+    for attempt in (
+        lambda: setattr(post, "x", bad),
+        lambda: post.__setitem__("area", bad),
+        lambda: post.modify("speed", multiply=bad),
+        lambda: post.heal(bad),
+        lambda: world.hurt(post, bad),
+        lambda: world.spawn("lab:post", bad, 0),
+        lambda: world.spawn_many("lab:post", [0, bad], 0),
+        lambda: group.__setitem__("health", [bad]),
+        lambda: group.steer(np.array([bad]), 0),
+        lambda: setattr(world, "score", bad),
+    ):
+        with pytest.raises(ValueError, match="finite"):
+            attempt()
+    arena.step()
+    assert (world.count("lab:post"), post.health) == (1, 100)
+
+
+def test_spawns_and_deaths_take_effect_between_phases(lab):
+    arena = lab()
+    post = arena.world.spawn("lab:post", 100, 100)
+    assert post.alive and arena.world.count("lab:post") == 0
+    arena.step()
+    arena.world.hurt(post, 500)
+    assert post.alive and post.health == 0
+    arena.step()
+    assert not post.alive and arena.result()["killed"] == {"lab:post": 1}
+
+
+def test_a_spawn_at_the_entity_limit_is_dropped(lab):
+    world = lab().world
+    assert len(world.spawn_many("lab:coin", np.zeros(150_000), 0)) == 100_000 - 2
+    assert world.spawn("lab:coin", 0, 0) is None
+
+
+def test_a_group_cannot_be_kept_past_its_tick(lab):
+    arena = lab()
+    group = arena.world.group()
+    arena.step()
+    with pytest.raises(RuntimeError, match="one tick"):
+        group["x"]
+
+
+def test_a_plugin_adds_a_field_and_keeps_state(lab):
+    arena = lab(
+        "[enemy.moody]\nfields = { rage = 3 }",
+        "@hookimpl\ndef register(registry):\n    registry.field('rage', 1, high=5)",
+    )
+    moody = arena.spawn("lab:moody", 100, 0)
+    assert (moody["lab:rage"], arena.player["lab:rage"]) == (3, 1)
+    moody.modify("lab:rage", multiply=10)
+    moody.state["lab:seen"] = True
+    assert moody["lab:rage"] == 5 and arena.world.find("lab:moody")[0].state == {"lab:seen": True}
+    with pytest.raises(KeyError, match="lab:rage"):
+        moody["lab:rag"]
+
+
+@given(st.lists(st.tuples(st.integers(-200, 200), st.floats(0, 3)), max_size=6), st.randoms())
+def test_modifiers_combine_in_any_order_and_come_off_whole(terms, random):
+    player = Arena().player
+    modifiers = [player.modify("speed", add, multiply) for add, multiply in terms]
+    expected = (150 + sum(add for add, _ in terms)) * math.prod(it for _, it in terms)
+    assert player.speed == pytest.approx(min(1e5, max(0, expected)), rel=1e-5, abs=1e-6)
+    random.shuffle(modifiers)
+    for modifier in modifiers:
+        modifier.remove()
+    assert player.speed == 150
+
+
+def test_a_modifier_ends_with_its_time_or_with_its_giver(lab):
+    arena = lab()
+    player, post = arena.player, arena.spawn("lab:post", 100, 0)
+    player.modify("speed", multiply=0.5, seconds=1)
+    player.modify("armor", add=0.5, by=post)
+    player.speed *= 2
+    arena.step(59)
+    assert (player.speed, player.armor) == (150, 0.5)
+    post.remove()
+    arena.step()
+    assert (player.speed, player.armor) == (300, 0)
+
+
+def test_gear_shares_its_holders_power_and_goes_with_them(lab):
+    arena = lab("[weapon.stick]\nper_rank = { power = 1 }\nmax_rank = 3")
+    post = arena.spawn("lab:post", 100, 0)
+    stick = post.give("lab:stick", 9)
+    charm = post.give("lab:charm", 2)
+    assert (stick.rank, post.power, stick.power, stick.team) == (3, 2, 6, "enemy")
+    charm.remove()
+    arena.step()
+    assert (post.power, stick.power, post.gear) == (1, 3, [stick])
+    post.remove()
+    arena.step()
+    assert not stick.alive
+
+
+def test_gear_on_the_ground_is_idle_until_it_is_picked_up(lab):
+    arena = lab("[weapon.bow]\nshoot = { shot = 'dart', every = 0.1 }")
+    post = arena.spawn("lab:post", 0, 200)
+    arena.spawn("lab:bow", 100, 0)
+    arena.step(seconds=1)
+    assert post.health == 100
+    arena.step(seconds=1.5, move=(1, 0))
+    assert [gear.content.id for gear in arena.player.gear] == ["lab:bow"]
+    assert arena.result()["damage"]["lab:bow"] == 100 - post.health > 0
+
+
+def test_pickups_in_range_fly_to_the_player(lab):
+    arena = lab()
+    arena.player.pickup_range = 100
+    near, far = arena.spawn("lab:coin", 90, 0), arena.spawn("lab:coin", 110, 0)
+    arena.step(seconds=1)
+    assert (near.alive, far.alive, arena.world.score) == (False, True, 7)
+
+
+def test_queries_find_by_label_place_and_side(lab):
+    arena = lab()
+    world, player = arena.world, arena.player
+    far, near = arena.spawn("lab:post", 300, 0), arena.spawn("lab:biter", 100, 0)
+    arena.spawn("lab:coin", 50, 0)
+    assert world.within(player.x, player.y, 400, "enemy") == [near, far]
+    assert world.within(player.x, player.y, 200, team="enemy") == [near]
+    assert player.nearest_foe() is near and near.nearest_foe() is player
+    near.hidden = True
+    assert player.nearest_foe() is far is world.nearest(player.x, player.y, "enemy")
+    assert player.nearest_foe(within=100) is None
+
+
+def test_timers_fire_once_and_in_order():
+    arena, fired = Arena(), []
+    for name, seconds in (("late", 1), ("soon", 0.5), ("soon too", 0.5)):
+        arena.world.after(seconds, lambda name=name: fired.append((name, arena.world.tick)))
+    arena.step(seconds=2)
+    assert fired == [("soon", 30), ("soon too", 30), ("late", 60)]
+
+
+def test_the_public_package_imports_no_window_library_and_no_lua():
+    import subprocess
+    import sys
+
+    code = (
+        "import sys, prismcade.testing as t; t.Arena(); print({'pygame', 'lupa'} & {*sys.modules})"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -1,0 +1,186 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from prismcade import hookimpl, only
+from prismcade.testing import Arena
+
+
+def plugin(**functions):
+    return type(
+        "Plugin", (), {name: staticmethod(hookimpl(it)) for name, it in functions.items()}
+    )()
+
+
+def test_spawn_can_change_or_cancel(lab):
+    arena = lab()
+
+    def spawn(entity):
+        entity.max_health *= 2
+        if entity.matches("lab:biter"):
+            entity.remove()
+
+    arena.listen(plugin(spawn=spawn))
+    assert arena.spawn("lab:post", 100, 0).health == 200
+    assert not arena.spawn("lab:biter", 100, 0).alive
+    assert "lab:biter" not in arena.result()["spawned"]
+
+
+def test_a_cancelled_collision_lets_the_shot_fly_on(lab):
+    arena = lab()
+    near, far = arena.spawn("lab:post", 100, 0), arena.spawn("lab:post", 200, 0)
+    arena.listen(plugin(collide=lambda event: event.target is near and event.cancel()))
+    arena.spawn("lab:dart", 40, 0)
+    arena.step(seconds=1)
+    assert (near.health, far.health) == (100, 90)
+
+
+def test_attack_carries_source_weapon_direction_and_a_changeable_amount(lab):
+    arena, seen = lab("[weapon.bow]\nshoot = { shot = 'dart', every = 5 }"), []
+
+    def attack(event):
+        seen.append((event.source.content.id, event.weapon, event.attacker, event.direction))
+        event.amount *= 3
+
+    arena.listen(plugin(attack=attack))
+    post, bow = arena.spawn("lab:post", 0, 200, armor=0.5), arena.player.give("lab:bow")
+    arena.player.give("lab:charm")
+    arena.step(seconds=6, until=lambda: seen)
+    assert seen == [("lab:dart", bow, arena.player, pytest.approx(90))]
+    assert post.health == 100 - 10 * 1.5 * 3 * 0.5
+
+
+def test_a_hit_gives_safety_but_steady_damage_ignores_it():
+    arena = Arena()
+    world, player = arena.world, arena.player
+    assert [world.hurt(player, 5), world.hurt(player, 5), world.hurt(player, 1, True)] == [5, 0, 1]
+    arena.step(30)
+    assert world.hurt(player, 5) == 5
+    player.protect(1)
+    assert world.hurt(player, 1, steady=True) == 0
+
+
+def test_pickup_level_up_and_death_can_be_changed_or_cancelled(lab):
+    arena = lab()
+    world, player = arena.world, arena.player
+
+    def pickup(event):
+        event.value *= 2
+
+    def level_up(event):
+        event.cards.append("lab:charm")
+        if event.level > 2:
+            event.cancel()
+
+    def death(event):
+        event.entity.health = 30
+        event.cancel()
+
+    arena.listen(plugin(pickup=pickup, level_up=level_up, death=death))
+    arena.spawn("lab:coin")
+    world.hurt(player, 1e6)
+    arena.step()
+    assert (world.score, player.health, arena.over) == (14, 30, False)
+    assert [world.level_up(player), world.level_up(player), player.level] == [
+        ["lab:charm"],
+        None,
+        2,
+    ]
+
+
+def test_the_players_death_ends_the_run_and_names_the_cause(lab):
+    arena, ends = lab(), []
+    arena.listen(plugin(end=lambda world: ends.append(world.outcome)))
+    arena.spawn("lab:biter", 30, 0, damage=5000)
+    arena.step(seconds=2)
+    assert arena.over and ends == ["lost"] and arena.result()["cause"] == "Defeated by Biter"
+
+
+HEARING = """
+    class Ears:
+        def __init__(self, name):
+            self.name = name
+
+        @hookimpl
+        def attack(self, world, event, entity):
+            world.log(f"{self.name} as {entity.content.id}")
+
+    @hookimpl
+    def register(registry):
+        registry.define("enemy", "own", {"speed": 0}, hooks=Ears("own"))
+        registry.define("enemy", "child", {"extends": "own"})
+        registry.define("item", "ring", hooks=Ears("ring"))
+
+    @hookimpl
+    def attack(world):
+        world.log("general")
+
+    @hookimpl(tryfirst=True, specname="attack")
+    @only("post")
+    def first(world):
+        world.log("first")
+"""
+
+
+@pytest.mark.parametrize(
+    ("target", "by_player", "heard"),
+    [
+        ("lab:own", False, ["own as lab:own", "general"]),
+        ("lab:child", False, ["own as lab:child", "general"]),
+        ("lab:post", False, ["first", "general"]),
+        ("lab:own", True, ["own as lab:own", "ring as lab:ring", "general"]),
+    ],
+)
+def test_content_hears_of_itself_and_gear_of_its_holder(lab, target, by_player, heard):
+    arena = lab(python=HEARING)
+    arena.player.give("lab:ring")
+    arena.spawn("lab:own", 500, 0)
+    victim = arena.spawn(target, 100, 0)
+    (arena.player.attack if by_player else arena.world.hurt)(victim, 1)
+    assert arena.result()["log"] == heard
+
+
+def test_an_event_that_nobody_listens_to_costs_no_call(lab, monkeypatch):
+    arena = lab()
+    arena.listen(plugin(attack=only("lab:biter")(lambda event: None)))
+    monkeypatch.setattr(arena._run.dispatch, "fire", lambda *_, **__: pytest.fail("a hook fired"))
+    monkeypatch.setattr(arena._run.damage, "attack", lambda *_: pytest.fail("not in bulk"))
+    x = np.arange(50) * 40 + 100
+    arena.world.spawn_many("lab:post", x, 500, health=5)
+    arena.world.spawn_many("lab:dart", x, 500)
+    arena.step(2)
+    assert arena.result()["killed"] == {"lab:post": 50}
+
+
+def test_listening_alone_changes_nothing(lab):
+    @settings(max_examples=5)
+    @given(st.integers(0, 2**32))
+    def check(seed):
+        results = []
+        for listening in (False, True):
+            arena = lab(seed=seed)
+            if listening:
+                hooks = ("spawn", "collide", "attack", "death")
+                arena.listen(plugin(**dict.fromkeys(hooks, lambda world: None)))
+            rng, world = np.random.default_rng(seed), arena.world
+            arena.spawn("lab:rock", 120, 0)
+            world.spawn_many("lab:biter", *rng.uniform(1700, 2300, (2, 120)), health=25, armor=0.3)
+            for _ in range(8):
+                looks = {"angle": rng.uniform(0, 360, 40), "pierce": rng.integers(-1, 3, 40)}
+                world.spawn_many("lab:dart", 2000, 2000, arena.player, knockback=20, **looks)
+                arena.step(10)
+            results.append(arena.result())
+        assert results[0] == results[1] and results[0]["killed"]
+
+    check()
+
+
+def test_two_games_share_a_process_and_nothing_else():
+    alone = Arena("geowar", seed=3)
+    alone.step(seconds=5, bot=True)
+    first, second = Arena("geowar", seed=3), Arena("geowar", seed=4)
+    for _ in range(300):
+        first.step(bot=True)
+        second.step(bot=True)
+    assert first.result() == alone.result() != second.result()
