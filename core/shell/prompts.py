@@ -35,6 +35,8 @@ class PromptView:
         """The index of the option that the event picks, if any."""
         count = len(self.prompt.options)
         under = next((index for index, box in self._boxes().items() if event.inside(*box)), None)
+        if event.type == "repeat":
+            return None  # of a key that was held to move when the prompt opened
         if event.type == "move" and under is not None:
             self.focus = under
         if self.age < GRACE:
@@ -74,10 +76,10 @@ class PromptView:
         height = min(height, 380) + (150 if self.prompt.text else 110)
         return size, (VIEW[1] - height - 100) / 2, height
 
-    def draw(self, pen: Painter, pad: bool = False, hints: bool = True) -> None:
-        """`pad` words the hints for a gamepad."""
+    def draw(self, pen: Painter, pad_button: str = "") -> None:
+        """With the label of the button that accepts, the hints are worded for a gamepad."""
         if self.prompt.style == "start":
-            self._start(pen, pad)
+            self._start(pen, bool(pad_button))
             return
         pen.dim(0.72 * min(1, 0.3 + self.age * 6))
         boxes, count = self._boxes(), len(self.prompt.options)
@@ -93,19 +95,12 @@ class PromptView:
             if more:
                 x = _MIDDLE + way * 606
                 pen.polygon([(x, y - 14), (x + way * 16, y), (x, y + 14)], theme.ACCENT)
-        if hints:
-            hint = "A to continue" if pad else "Enter or click to continue"
-            if count > 1:
-                keys = f"Arrows and Enter, 1–{min(count, 9)}, or click"
-                hint = "Stick to choose, A to take" if pad else keys
-            pen.text(
-                hint,
-                _MIDDLE,
-                min(690, y + boxes[self._first][3] / 2 + 44),
-                17,
-                theme.MUTED,
-                "center",
-            )
+        hint = f"{pad_button or 'Enter or click'} to continue"
+        if count > 1:
+            keys = f"Arrows and Enter, 1–{min(count, 9)}, or click"
+            hint = f"Stick to choose, {pad_button} to take" if pad_button else keys
+        _, top, _, height = boxes[self._first]
+        pen.text(hint, _MIDDLE, min(696, top + height + 40), 17, theme.MUTED, "center")
 
     def _start(self, pen: Painter, pad: bool) -> None:
         height = len(wrap(self.prompt.text, 21, _PAGE)[:6]) * 21 * LEADING

@@ -2,6 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
+import pygame
+
+from prismcade.core.content.controls import SCANCODES
+
 _NAMES = {
     "any": "Any key",
     "mouse": "Mouse",
@@ -22,6 +26,38 @@ _GROUPS = {
     "up left down right": "Arrows",
     "pad:dpad_up pad:dpad_left pad:dpad_down pad:dpad_right": "D-pad",
 }
+_PLAYSTATION = {
+    "pad:a": "Cross",
+    "pad:b": "Circle",
+    "pad:x": "Square",
+    "pad:y": "Triangle",
+    "pad:left_shoulder": "L1",
+    "pad:right_shoulder": "R1",
+    "pad:left_trigger": "L2",
+    "pad:right_trigger": "R2",
+    "pad:start": "Options",
+}
+#: Latin, Greek and Cyrillic: the letters that the font can show.
+_PRINTED = range(0x21, 0x500)
+
+
+def layout_labels() -> dict[str, str]:
+    """The keys that print a letter or sign, by their place, in the layout that is active now."""
+    names = {code: name for name, code in SCANCODES.items() if not name.isdigit()}
+    # Indexed by a key, this gives the entry at the key's scancode: here, the scancode itself.
+    place_of = pygame.key.ScancodeWrapper(range(512))  # type: ignore[arg-type]
+    found: dict[int, str] = {place_of[key]: chr(key) for key in _PRINTED if chr(key).isprintable()}
+    return {
+        names[code]: letter.upper() if len(letter.upper()) == 1 else letter
+        for code, letter in found.items()
+        if code in names
+    }
+
+
+def pad_labels(name: str) -> dict[str, str]:
+    """Where a gamepad's own labels differ from the usual ones."""
+    sony = ("ps3", "ps4", "ps5", "dualsense", "dualshock", "playstation")
+    return _PLAYSTATION if any(word in name.lower() for word in sony) else {}
 
 
 def us_label(control: str) -> str:

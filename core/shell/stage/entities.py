@@ -84,11 +84,12 @@ class Entities:
             (f[name].take(rows) - self._step(name, rows) * (1 - self._between) - start) * pen.scale
             for name, start in zip("xy", pen.origin, strict=True)
         )
-        return x, y
+        return np.asarray(x, np.float32), np.asarray(y, np.float32)
 
     def _step(self, axis: str, rows: Rows) -> Floats:
         f = self._run.table.f
-        return f[axis].take(rows) - f[f"prev_{axis}"].take(rows)
+        step: Floats = f[axis].take(rows) - f[f"prev_{axis}"].take(rows)
+        return step
 
     def _ages(self, rows: Rows) -> Floats:
         """In ticks."""

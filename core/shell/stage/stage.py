@@ -46,13 +46,18 @@ class Stage:
         """The place in the world at the top left of the last frame, shake included."""
         self.comfort = Comfort(settings)
         self.notices = Notices()
-        self.entities = Entities(run)
         self._settings = settings
         self._sprites = sprites
-        self._floor = Floor(run.mode.backdrop, (run.mode.width, run.mode.height))
-        self.effects = Effects(run, settings, self._floor, self.comfort)
-        self._bosses = {body.id for body in run.kinds.bodies if body.matches("boss")}
         self._room = _MOST_COMMON
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Take in content that has been reloaded into the run."""
+        run = self.run
+        self.entities = Entities(run)
+        self._floor = Floor(run.mode.backdrop, (run.mode.width, run.mode.height))
+        self.effects = Effects(run, self._settings, self._floor, self.comfort)
+        self._bosses = {body.id for body in run.kinds.bodies if body.matches("boss")}
 
     def listen(self, effect: Effect) -> None:
         if effect.type == "notice":

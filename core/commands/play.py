@@ -1,0 +1,67 @@
+"""`prismcade play`."""
+
+import attrs
+import typer
+
+from prismcade.core.commands import common
+from prismcade.core.sim.blueprint import Options
+from prismcade.core.sim.run import Run
+from prismcade.core.storage.files import user_home
+from prismcade.core.storage.saves import Saves
+
+
+def play(
+    game: common.Game,
+    seed: common.Seed = None,
+    character: common.CharacterName = "",
+    record: common.Record = None,
+    spawn: common.Spawn = None,
+    give: common.Give = None,
+    level: common.StartLevel = 1,
+    start_at: common.StartAt = 0,
+    invincible: common.Invincible = False,
+    mod: common.Mods = None,
+    plugin: common.Plugins = None,
+    disable: common.Disable = None,
+    no_mods: common.NoMods = False,
+) -> None:
+    """Start a game in a window."""
+    # Imported here, so that `--help` does not wait for pygame.
+    from prismcade.core.shell import theme
+    from prismcade.core.shell.app import App, Scene
+    from prismcade.core.shell.play import PlayScene, fresh_seed
+
+    given = common.options(game, 0, character, spawn, give, level, start_at, invincible)
+    library = common.load(common.selection(mod, plugin, disable, no_mods))
+    Run(library.blueprint, given)  # a wrong id is reported before any window opens
+
+    with (
+        Saves(user_home()) as saves,
+        App(saves.settings, saves.save_settings, saves.take_warnings) as app,
+    ):
+
+        def options() -> Options:
+            number = fresh_seed() if seed is None else seed
+            return attrs.evolve(given, seed=number, difficulty=saves.settings.difficulty)
+
+        def settings() -> Scene:
+            from prismcade.core.shell.launcher.settings import SettingsScene
+
+            return SettingsScene(app)
+
+        app.settings_scene = settings
+        scene = PlayScene(
+            app,
+            library.blueprint,
+            options(),
+            record=lambda run: saves.record(run, library, copy=record),
+            again=options,
+        )
+        for fault in library.faults:
+            app.toast(f"Switched off: {fault}", theme.BAD)
+        app.push(scene)
+        app.run()
+    common.complain([*saves.take_warnings(), *scene.problems])
+    faults = [it for it in dict.fromkeys(scene.faults) if it not in library.faults]
+    common.complain(faults, "Switched off: ")
+    raise typer.Exit(1 if faults or library.faults or scene.problems else 0)

@@ -1,0 +1,170 @@
+"""One window's life: a stack of scenes, and the loop that feeds and draws them."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from collections.abc import Callable, Iterable
+from typing import Self
+
+import pygame
+
+from prismcade.core.shell import theme
+from prismcade.core.shell.audio import Audio
+from prismcade.core.shell.controls.devices import Devices
+from prismcade.core.shell.events import Event
+from prismcade.core.shell.pacing import Pacing
+from prismcade.core.shell.paint import Painter, Sprites
+from prismcade.core.shell.stage.banners import Toasts
+from prismcade.core.shell.window import Window
+from prismcade.core.storage.settings import Settings
+
+
+class Scene:
+    """One screen. Only the scene on top gets events and time."""
+
+    overlay = False
+    """Whether the scene under it is drawn first."""
+
+    def __init__(self, app: App) -> None:
+        self.app = app
+
+    def enter(self) -> None:
+        """It is on top, for the first time or again."""
+
+    def leave(self) -> None:
+        """It is taken off the stack, however the program ends."""
+
+    def handle(self, event: Event) -> None:
+        """The player did something."""
+
+    def update(self, dt: float) -> None:
+        """`dt` seconds have passed."""
+
+    def draw(self, pen: Painter) -> None:
+        """Draw the whole view, unless it is an overlay."""
+
+    def cursor(self) -> int | None:
+        """The system cursor to show, if any."""
+        return None if self.app.devices.pad else pygame.SYSTEM_CURSOR_ARROW
+
+
+class App:
+    def __init__(
+        self,
+        settings: Settings,
+        save_settings: Callable[[], object] = lambda: None,
+        warnings: Callable[[], Iterable[str]] = list,
+    ) -> None:
+        """`warnings` is asked each frame for messages to show. Raises NoDisplayError."""
+        self.settings = settings
+        self.save_settings = save_settings
+        self.settings_scene: Callable[[], Scene] | None = None
+        """Makes the screen that the pause menu offers."""
+        self.scenes: list[Scene] = []
+        self.gadgets: list[Scene] = []
+        """Tools that get every event and frame, and are drawn over whichever scene is on top."""
+        self.time = 0.0
+        self.window = Window(settings)
+        self.pacing = Pacing()
+        self.toasts = Toasts()
+        self.sprites = Sprites(self._complain)
+        self.audio = Audio(self._complain)
+        self.devices = Devices(self.window.to_view, self.toast)
+        self._warnings = warnings
+        self._frames = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with contextlib.ExitStack() as stack:
+            stack.callback(pygame.display.quit)
+            for close in (self.window.close, self.devices.close, self.audio.close):
+                stack.callback(close)
+            stack.callback(self.save_settings)
+            self.quit()
+
+    def push(self, scene: Scene) -> None:
+        self.scenes.append(scene)
+        scene.enter()
+
+    def pop(self, scene: Scene | None = None) -> None:
+        """Take off the top scene; or a given one, and all that are over it."""
+        self._drop(self.scenes.index(scene) if scene else len(self.scenes) - 1)
+        if self.scenes:
+            self.scenes[-1].enter()
+
+    def replace(self, scene: Scene) -> None:
+        self._drop(len(self.scenes) - 1)
+        self.push(scene)
+
+    def quit(self) -> None:
+        self._drop(0)
+
+    def _drop(self, depth: int) -> None:
+        with contextlib.ExitStack() as stack:
+            for scene in self.scenes[depth:]:
+                stack.callback(scene.leave)
+            del self.scenes[depth:]
+
+    def toast(self, text: str, color: str = "") -> None:
+        self.toasts.add(text, color)
+
+    def _complain(self, text: str) -> None:
+        self.toast(text, theme.BAD)
+
+    def run(self) -> None:
+        """Go on until no scene is left."""
+        last = due = time.perf_counter()
+        while self.scenes:
+            began = time.perf_counter()
+            self.frame(began - last)
+            last, now = began, time.perf_counter()
+            self.pacing.note(now - began)
+            due = max(due + 1 / self.window.refresh_rate, now)
+            time.sleep(due - now)
+
+    def frame(self, dt: float) -> None:
+        """Take the events that are waiting, let `dt` seconds pass, and draw."""
+        self.time += dt
+        for raw in pygame.event.get():
+            if raw.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+                self.quit()
+            for event in self.devices.translate(raw):
+                self._handle(event)
+        for event in self.devices.repeats(dt):
+            self._handle(event)
+        for scene in (*self.scenes[-1:], *self.gadgets):
+            scene.update(dt)
+        for warning in self._warnings():
+            self.toast(warning, theme.GOLD)
+        self.toasts.advance(min(dt, 0.1))
+        self.audio.set_volumes(self.settings.effects_volume, self.settings.music_volume)
+        self.audio.update()
+        if self.scenes:
+            self._draw()
+        self._frames += 1
+        if self._frames == 1:
+            # Looking for gamepads can take a while, so the first frame is shown before it.
+            self.devices.open_pads()
+
+    def _handle(self, event: Event) -> None:
+        alt = self.devices.held("left_alt") or self.devices.held("right_alt")
+        if event.type == "press" and (event.control == "f11" or (event.control == "enter" and alt)):
+            self.settings.fullscreen = not self.settings.fullscreen
+            self.save_settings()
+            return
+        for scene in (*self.gadgets, *self.scenes[-1:]):
+            scene.handle(event)
+
+    def _draw(self) -> None:
+        began = time.perf_counter()
+        pen = Painter(self.window.begin(), self.sprites)
+        first = max((at for at, scene in enumerate(self.scenes) if not scene.overlay), default=0)
+        for scene in (*self.scenes[first:], *self.gadgets):
+            scene.draw(pen)
+        self.toasts.draw(pen)
+        self.pacing.draw_seconds = time.perf_counter() - began
+        self.window.set_cursor(self.scenes[-1].cursor())
+        self.window.show()

@@ -1,0 +1,180 @@
+"""The scene in which a game is played."""
+
+import secrets
+from collections.abc import Callable
+
+import attrs
+import pygame
+
+from prismcade.core.shell import theme
+from prismcade.core.shell.app import App, Scene
+from prismcade.core.shell.controls.person import Person
+from prismcade.core.shell.events import Event
+from prismcade.core.shell.paint import Painter
+from prismcade.core.shell.pause import PauseScene
+from prismcade.core.shell.results import ResultsScene
+from prismcade.core.shell.session import Record, Session
+from prismcade.core.shell.sources import Source
+from prismcade.core.sim.blueprint import Blueprint, Options
+from prismcade.core.sim.events import Effect
+from prismcade.core.sim.faults import Fault, UserError
+from prismcade.core.sim.inputs import CHOOSE
+from prismcade.core.sim.kinds import characters
+from prismcade.core.sim.opening import find_mode
+
+#: How long the last moment stays in view before the results cover it.
+_AFTERMATH = 1.1
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(1_000_000)
+
+
+class PlayScene(Scene):
+    """Run after run of one mode, until the player leaves."""
+
+    def __init__(
+        self,
+        app: App,
+        blueprint: Blueprint,
+        options: Options,
+        source: Source | None = None,
+        record: Record | None = None,
+        again: Callable[[], Options] | None = None,
+    ) -> None:
+        """With no `source` the person plays. `again` sets up each later run; by default it is
+        the first with a new seed."""
+        super().__init__(app)
+        self.blueprint = blueprint
+        self.faults: list[Fault] = []
+        """Those of the runs that have ended."""
+        self.problems: list[str] = []
+        """Recordings that could not be saved."""
+        self._source, self._record = source, record
+        self._again = again or (lambda: attrs.evolve(options, seed=fresh_seed()))
+        self._open = False
+        app.audio.load(blueprint.content.values())
+        self.start(options)
+
+    def start(self, options: Options) -> None:
+        """Close the present run and begin another, from `blueprint` as it is now."""
+        self._close()
+        app = self.app
+        mode = find_mode(self.blueprint, options.mode)
+        person = Person(mode, app.settings, app.devices)
+        source = self._source or person
+        session = Session(self.blueprint, options, source, app.settings, app.sprites, self._record)
+        self.session, self.person, self._open = session, person, True
+        person.to_world, session.stage.control = session.stage.to_world, person.describe
+        session.run.listeners.append(self._hear)
+        for effect in session.opening_effects:
+            self._hear(effect)
+        self._over_for = 0.0
+        self._surface()
+
+    def restart(self, same_character: bool = True) -> None:
+        options, player = self._again(), self.session.run.player
+        character = player.content.id if player and same_character else ""
+        self.start(
+            attrs.evolve(options, character=character, difficulty=self.app.settings.difficulty)
+        )
+
+    def refresh(self, blueprint: Blueprint) -> None:
+        """Take in reloaded content: pictures and sounds at once, the rest from the next run."""
+        self.blueprint = blueprint
+        self.app.sprites.clear()
+        self.app.audio.load(blueprint.content.values())
+        self.session.stage.refresh()
+
+    def _surface(self) -> None:
+        """Take off whatever covers this scene."""
+        if self in self.app.scenes[:-1]:
+            self.app.pop(self.app.scenes[self.app.scenes.index(self) + 1])
+
+    def _hear(self, effect: Effect) -> None:
+        if effect.type == "fault":
+            self.app.toast(f"Switched off: {effect.text}", theme.BAD)
+        else:
+            self.app.audio.hear(self.session.run.world, effect)
+
+    def _close(self) -> None:
+        if not self._open:
+            return
+        self._open = False
+        try:
+            self.session.close()
+        except UserError as error:
+            self.problems.append(str(error))
+            self.app.toast(str(error), theme.BAD)
+        self.faults += self.session.run.guard.faults
+
+    def enter(self) -> None:
+        mode = self.session.run.mode
+        self.person.forget()
+        self.app.window.native.title = f"{mode.game or mode.name} - Prismcade"
+        self.app.audio.duck(False)
+        self.app.audio.music(mode.music)
+
+    def leave(self) -> None:
+        self._close()
+        self.app.window.native.title = "Prismcade"
+        self.app.audio.duck(False)
+        self.app.audio.music("")
+
+    def handle(self, event: Event) -> None:
+        session = self.session
+        if session.done:
+            return
+        asked = event.command == "pause" and not self.person.uses(event.control)
+        asked |= event.type == "press" and event.control == "escape"
+        if asked or (event.type == "blur" and not (session.prompt or session.paused)):
+            self.pause()
+        elif self._source:
+            return
+        elif prompt := session.prompt:
+            focus, choice = prompt.focus, prompt.handle(event)
+            if choice is not None:
+                self.app.audio.play("menu_select")
+                self.person.forget()
+                session.apply({CHOOSE: choice})
+            elif prompt.focus != focus:
+                self.app.audio.play("menu_move")
+        else:
+            self.person.handle(event, self.app.time)
+
+    def pause(self) -> None:
+        self.app.audio.duck(True)
+        self.app.push(PauseScene(self.app, self.session.run, self.restart, self._quit))
+
+    def _quit(self) -> None:
+        self.app.pop(self)
+
+    def update(self, dt: float) -> None:
+        session = self.session
+        if self._source is None:
+            session.speed = self.app.settings.game_speed
+        session.stage.quality = self.app.pacing.quality
+        session.advance(dt)
+        if session.done:
+            self._close()
+            before, self._over_for = self._over_for, self._over_for + dt
+            if before < _AFTERMATH <= self._over_for:
+                self.finished()
+
+    def finished(self) -> None:
+        """The run has ended, and its last moment has been shown."""
+        session = self.session
+        cast = characters(self.blueprint.content, session.run.mode)
+        change = (lambda: self.restart(same_character=False)) if len(cast) > 1 else None
+        self.app.audio.duck(True)
+        self.app.push(ResultsScene(self.app, session, self.restart, change, self._quit))
+
+    def draw(self, pen: Painter) -> None:
+        devices, covered = self.app.devices, self.app.scenes[-1] is not self
+        button = devices.label("pad:a") if devices.pad else ""
+        self.session.draw(pen.surface, not covered, button)
+
+    def cursor(self) -> int | None:
+        if self.session.prompt or self._source or self.app.devices.pad:
+            return super().cursor()
+        return pygame.SYSTEM_CURSOR_CROSSHAIR if self.person.uses("mouse") else None

@@ -1,0 +1,129 @@
+"""The window, and the part of it that shows the logical view."""
+
+import os
+
+import pygame
+from pygame import Surface
+
+from prismcade.core.shell import theme
+from prismcade.core.shell.paint.pixels import vector
+from prismcade.core.sim.canvas import Point
+from prismcade.core.sim.definitions import VIEW
+from prismcade.core.sim.faults import UserError
+from prismcade.core.storage.settings import Settings
+
+#: SDL falls back on these without a word, and nobody can see what they draw.
+_UNSEEN = ("offscreen", "dummy", "evdev")
+_SMALLEST = 320, 180
+_HINTS = {
+    "SDL_WINDOWS_DPI_AWARENESS": "permonitorv2",
+    "SDL_VIDEO_X11_WMCLASS": "prismcade",
+    "SDL_VIDEO_WAYLAND_WMCLASS": "prismcade",
+}
+
+
+class NoDisplayError(UserError):
+    def __init__(self) -> None:
+        super().__init__(
+            "There is no display to open a window on. "
+            "To let a bot play without one, run: prismcade sim GAME --screenshot FILE.png"
+        )
+
+
+def has_display() -> bool:
+    """Whether a window would be seen, or else the user has asked for one that is not."""
+    for name, value in _HINTS.items():
+        os.environ.setdefault(name, value)
+    try:
+        pygame.display.init()
+    except pygame.error:
+        return False
+    driver = pygame.display.get_driver()
+    if driver in _UNSEEN and driver not in os.environ.get("SDL_VIDEODRIVER", "").lower():
+        pygame.display.quit()
+        return False
+    return True
+
+
+def letterbox(size: tuple[int, int]) -> pygame.Rect:
+    """The largest part of an area that has the view's proportions, in its middle."""
+    scale = min(size[0] / VIEW[0], size[1] / VIEW[1])
+    width, height = (max(1, round(it * scale)) for it in VIEW)
+    return pygame.Rect((size[0] - width) // 2, (size[1] - height) // 2, width, height)
+
+
+class Window:
+    """Follows the settings for size and full screen, and writes a new size back to them."""
+
+    def __init__(self, settings: Settings) -> None:
+        if not has_display():
+            raise NoDisplayError
+        self._settings = settings
+        size = settings.window_width, settings.window_height
+        desktop = pygame.display.get_desktop_sizes()[0]
+        if pygame.display.get_driver() not in _UNSEEN:
+            fit = min(1, *(room / side for room, side in zip(desktop, size, strict=True)))
+            size = round(size[0] * fit), round(size[1] * fit)
+        try:
+            self.native = pygame.Window("Prismcade", size, resizable=True, allow_high_dpi=True)
+        except pygame.error as error:
+            raise UserError(f"The window cannot be opened: {error}.") from None
+        self.native.minimum_size = _SMALLEST
+        self.native.set_icon(_icon())
+        self.refresh_rate = min(max(60, *pygame.display.get_desktop_refresh_rates()), 240)
+        self._size = size
+        self._fullscreen = False
+        self._cursor: int | None = pygame.SYSTEM_CURSOR_ARROW
+
+    def begin(self) -> Surface:
+        """The surface to draw this frame on, at the screen's own resolution."""
+        if self._fullscreen != self._settings.fullscreen:
+            self._fullscreen = self._settings.fullscreen
+            if self._fullscreen:
+                self.native.set_fullscreen(desktop=True)
+            else:
+                self.native.set_windowed()
+        elif self.native.size != self._size and not self._fullscreen:
+            self._size = self.native.size
+            self._settings.window_width = max(self._size[0], _SMALLEST[0])
+            self._settings.window_height = max(self._size[1], _SMALLEST[1])
+        surface = self.native.get_surface()
+        view, (width, height) = letterbox(surface.size), surface.size
+        for bar in (
+            (0, 0, width, view.top),
+            (0, view.bottom, width, height - view.bottom),
+            (0, 0, view.left, height),
+            (view.right, 0, width - view.right, height),
+        ):
+            surface.fill("black", bar)
+        return surface.subsurface(view)
+
+    def show(self) -> None:
+        self.native.flip()
+
+    def to_view(self, x: float, y: float) -> Point:
+        """The logical place under a place in the window."""
+        view = letterbox(self.native.size)
+        return (x - view.x) * VIEW[0] / view.w, (y - view.y) * VIEW[1] / view.h
+
+    def set_cursor(self, cursor: int | None) -> None:
+        """One of SDL's system cursors, or None to hide it."""
+        if cursor != self._cursor:
+            self._cursor = cursor
+            pygame.mouse.set_visible(cursor is not None)
+            if cursor is not None and pygame.display.get_driver() not in _UNSEEN:
+                pygame.mouse.set_cursor(cursor)
+
+    def close(self) -> None:
+        self.native.destroy()
+
+
+def _icon() -> Surface:
+    rays = "".join(
+        f'<path d="M38 34L62 {y}" stroke="{color}" stroke-width="5"/>'
+        for y, color in ((22, theme.PINK), (34, theme.GOLD), (46, theme.GOOD))
+    )
+    prism = (
+        f'<path d="M28 8L52 54H4Z" fill="{theme.PANEL}" stroke="{theme.ACCENT}" stroke-width="6"/>'
+    )
+    return vector(64, 64, rays + prism)
