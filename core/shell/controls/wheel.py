@@ -1,4 +1,4 @@
-"""Turns wheel events into steps: one for each notch of a mouse, one for each swipe of a trackpad."""
+"""Wheel events as steps: one for each notch of a mouse, one for each swipe of a trackpad."""
 
 import math
 
