@@ -37,6 +37,7 @@ def register(registry: Registry) -> None:
         "hud": hud.Hud,
         "bot": bot.Autoplay,
         "descend": motion.Descend,
+        "billow": casting.Billow,
         "pull": motion.Pull,
         "charge": rewards.Charge,
         "fade": rewards.Fade,

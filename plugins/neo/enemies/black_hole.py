@@ -44,7 +44,7 @@ def draw(world: World, canvas: Canvas) -> None:
         if not hole.intangible:
             for ring in range(3):
                 nearness = (canvas.time * 0.7 + ring / 3) % 1
-                color = f"#c890ff{int(150 * nearness):02x}"
+                color = f"#c890ff{int(80 * nearness):02x}"
                 canvas.below.circle(x, y, 170 - 130 * nearness, color, 2)
         elif hole.lifetime > _CLOSING:
             canvas.below.circle(x, y, 56, "#ff3b4e", 3)

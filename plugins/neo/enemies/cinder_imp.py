@@ -6,7 +6,7 @@ from prismcade.plugins.neo.rules.motion import opening
 
 
 def script(self: Actor) -> Steps:
-    yield opening(self, 1.5, 6)
+    yield opening(self, 1, 5.5)
     while True:
         yield self.warn(0.5, size=self.radius + 14)
         self.ring("flame_bullet", 7)

@@ -6,7 +6,7 @@ from prismcade.plugins.neo.rules.motion import opening
 
 
 def script(self: Actor) -> Steps:
-    yield opening(self, 2, 6)
+    yield opening(self, 1, 4)
     while True:
         yield ice_laser(self)
         yield opening(self, 4.5, 7)

@@ -7,8 +7,8 @@ from prismcade.plugins.neo.rules.motion import has_bottom, opening
 
 def script(self: Actor) -> Steps:
     while True:
-        for _ in range(self.world.random.randint(1, 3)):
-            yield opening(self, 0.8, 1.6)
+        for _ in range(self.world.random.randint(1, 2)):
+            yield opening(self, 0.6, 1.4)
             yield dart(self)
         yield opening(self, 0.3, 0.6)
         yield barrage(self, 2)

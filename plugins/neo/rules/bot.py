@@ -18,6 +18,8 @@ Places = NDArray[np.complex128]
 """Places and velocities, as x + yj."""
 
 _THINK = 6
+#: The seconds that it takes to notice a newcomer.
+_SEEN = 1
 _REACH, _STAND_OFF = 520, 290
 _MOVES = np.array([0, *np.exp(1j * np.arange(12) * math.tau / 12)])
 _AHEAD = np.array([0.08, 0.2, 0.35, 0.55])
@@ -33,7 +35,9 @@ class Autoplay(Verb):
             return
         memory, player = bot.memory, world.player
         if world.tick % _THINK == 0:
-            enemies = [it for it in foes(world) if in_arena(it) and not it.hidden]
+            enemies = [
+                it for it in foes(world) if in_arena(it) and not it.hidden and it.age > _SEEN
+            ]
             target = max(enemies, key=lambda it: _urgency(player, it), default=None)
             memory[TARGET] = target
             memory["neo:move"] = _move(world, enemies, _goal(world, target))
@@ -45,7 +49,9 @@ class Autoplay(Verb):
         bot.actions["move"] = memory.get("neo:move")
         target = memory.get(TARGET)
         if target and target.alive:
-            flight = player.distance_to(target) / 640
+            flight = min(
+                player.distance_to(target) / 640, 70 / (math.hypot(target.vx, target.vy) + 1)
+            )
             bot.actions["aim"] = target.x + target.vx * flight, target.y + target.vy * flight
             bot.actions["cast"] = player.distance_to(target) < _REACH + 80
 

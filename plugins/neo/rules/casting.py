@@ -5,7 +5,7 @@ from typing import Annotated
 
 import attrs
 
-from prismcade import STEP, Degrees, Group, Range, Ref, Seconds, Verb, World
+from prismcade import STEP, Degrees, Group, Pixels, Range, Ref, Seconds, Verb, World
 from prismcade.plugins.neo.rules.hues import RAINBOW
 
 _STREAM = "neo:stream"
@@ -63,3 +63,17 @@ class Cast(Verb):
             if mote := world.spawn(self.particle, *start, by=player, angle=math.degrees(turn)):
                 speed = mote.speed * random.uniform(0.85, 1.15)
                 mote.vx, mote.vy = dx * speed, dy * speed
+
+
+@attrs.frozen(kw_only=True)
+class Billow(Verb):
+    """For a particle: it swells and thins as it flies."""
+
+    growth: Pixels = 14
+    """What its radius gains in a second."""
+    thinning: Annotated[float, Range(0, 100)] = 1
+    """How fast it fades."""
+
+    def update(self, world: World, group: Group) -> None:
+        group["radius"] = group["radius"] + self.growth * STEP
+        group["opacity"] = 1 - self.thinning * group["age"] ** 2

@@ -30,11 +30,11 @@ def compose(
     cast = [(enemy, weight * (6 if _suits(enemy, theme) else 1)) for enemy, weight in cast]
     lead = _draw(random, cast)
     cast = [(enemy, weight * (2.5 if enemy is lead else 1)) for enemy, weight in cast]
-    length, waves = min(18, 7 + number), list[Wave]()
+    length, waves = min(16, 8 + number), list[Wave]()
     for place in range(length):
         # A level swells toward its end, and so does each level over the last.
-        strength = (0.75 + 0.5 * place / length) * (1 + 0.07 * number)
-        paired = place > 1 and random.random() < 0.3 + 0.03 * number
+        strength = (0.75 + 0.5 * place / length) * (1 + 0.1 * number)
+        paired = place > 1 and random.random() < 0.3 + 0.04 * number
         first = _draw(random, cast) if place else lead
         sides: list[Side] = random.sample(get_args(Side), 2)
         if paired:

@@ -2,20 +2,21 @@
 
 import attrs
 
-from prismcade import VIEW, Canvas, Verb, World, hookimpl
-from prismcade.plugins.neo.rules import hues
+from prismcade import STEP, VIEW, Canvas, Seconds, Verb, World, hookimpl
 from prismcade.plugins.neo.rules.lives import LIVES, Lives
 from prismcade.plugins.neo.rules.lookup import rule
-from prismcade.plugins.neo.rules.rewards import ELIXIRS, Ultimate
 from prismcade.plugins.neo.rules.stages import STAGE, Stage
 
-_WIDTH, _HEIGHT = VIEW
-_DIM, _ELIXIR = "#9aa6d0", "#5cf59a"
+_WIDTH = VIEW[0]
+_DIM = "#9aa6d0"
 
 
 @attrs.frozen(kw_only=True)
 class Hud(Verb):
-    """For a mode: health, lives, the level, the score and the ultimate gauge."""
+    """For a mode: health, lives, the level and the score."""
+
+    hints: Seconds = 10
+    """How long the controls are shown for at the start."""
 
     @hookimpl
     def draw(self, world: World, canvas: Canvas) -> None:
@@ -25,14 +26,14 @@ class Hud(Verb):
             canvas.text(f"Best {canvas.best:,.0f}", _WIDTH - 24, 58, 16, _DIM, "right")
         if stage := world.state.get(STAGE):
             _stage(world, canvas, stage)
-        if ultimate := rule(world, Ultimate):
-            _gauge(world, canvas, ultimate)
+        if world.tick * STEP < self.hints and not world.prompt:
+            _hints(world, canvas, min(1, self.hints - world.tick * STEP))
 
 
 def _health(world: World, canvas: Canvas) -> None:
     player = world.player
     share = player.health / player.max_health
-    color = "#ff4d6d" if share < 0.3 else "#ffffff"
+    color = "#ff4d6d" if share < 0.3 else "#ffa8c0"
     canvas.bar(24, 20, 240, 16, share, color)
     if lives := rule(world, Lives):
         for place in range(min(7, max(lives.count, int(player[LIVES])))):
@@ -51,25 +52,10 @@ def _stage(world: World, canvas: Canvas, stage: Stage) -> None:
     canvas.bar(_WIDTH / 2 - 130, 42, 260, 5, stage.progress, _DIM)
 
 
-def _gauge(world: World, canvas: Canvas, ultimate: Ultimate) -> None:
-    left, ready, y = ultimate.left(world), ultimate.ready(world), _HEIGHT - 32.0
-    step = 238 / ultimate.cost
-    filled = left / ultimate.seconds * ultimate.cost if left else world.player[ELIXIRS]
-    for place in range(ultimate.cost):
-        x, share = 24 + place * step, min(1, filled - place)
-        color = hues.spectrum(place / ultimate.cost * 330) if left or ready else _ELIXIR
-        canvas.rect(x, y, step - 5, 14, "#05060fc0", corner=4)
-        if share > 0:
-            canvas.rect(x, y, max(2, (step - 5) * share), 14, color, corner=4)
-        canvas.rect(x, y, step - 5, 14, color if share > 0 else "#4a5590", 1.5, 4)
-    if left:
-        canvas.text(f"Rainbow God  {left:.1f}", 24, y - 16, 18)
-    elif ready:
-        canvas.text(f"Rainbow God: {canvas.control('ultimate')}", 24, y - 16, 20)
-        x, y = canvas.position(world.player)
-        for place in range(7):
-            turn = (canvas.time * 90 + place * 360 / 7) % 360
-            spot = complex(x, y) + 42 * 1j ** (turn / 90)
-            canvas.above.circle(spot.real, spot.imag, 3.5, hues.spectrum(place * 48))
-    else:
-        canvas.text(f"Elixir {world.player[ELIXIRS]:g} / {ultimate.cost}", 24, y - 16, 16, _DIM)
+def _hints(world: World, canvas: Canvas, opacity: float) -> None:
+    shown = [action for action in ("move", "cast", "hue") if action in world.input]
+    alpha = f"{int(opacity * 255):02x}"
+    for place, action in enumerate(shown):
+        x = _WIDTH / 2 + (place - (len(shown) - 1) / 2) * 220
+        canvas.text(canvas.control(action), x, VIEW[1] - 100, 20, f"#ffffff{alpha}", "center")
+        canvas.text(world.mode.actions[action].label, x, VIEW[1] - 78, 16, _DIM + alpha, "center")

@@ -13,6 +13,8 @@ from prismcade.plugins.neo.rules.lookup import in_arena, rule
 #: Nothing attacks from under the HUD, from out of the view, or too close to be dodged.
 _TOP, _FAR, _NEAR = 50, 460, 110
 _EDGE = 60
+#: They swoop in over the first stretch, so that the fight is in the field and not at its edge.
+_ENTRY, _RUSH = 170, 130
 PEACEFUL = "neo:peaceful"
 """Set in the state of an enemy that is to hold its fire."""
 
@@ -37,7 +39,8 @@ class Descend(Verb):
         if has_bottom(world):
             x = group["x"]
             inward = (x < _EDGE).astype(np.float32) - (x > world.mode.width - _EDGE)
-            group.steer((np.tan(swing) + inward) * speed, speed)
+            rush = _RUSH * ((_ENTRY - group["y"]) / _ENTRY).clip(0, 1)
+            group.steer((np.tan(swing) + inward) * speed, speed + rush * (speed > 0))
         else:
             x, y, _ = group.toward_foes()
             turn = np.arctan2(y, x) + swing

@@ -7,6 +7,7 @@ import attrs
 
 from prismcade import (
     STEP,
+    VIEW,
     Canvas,
     Group,
     Pickup,
@@ -24,6 +25,7 @@ ELIXIRS = "neo:elixirs"
 _ENDS_AT, _DROP_AT = "neo:rainbow_ends_at", "neo:drop_at"
 #: The last stretch of Rainbow God, in which its ring closes in as a warning.
 _WANING = 1.5
+_DIM, _ELIXIR = "#9aa6d0", "#5cf59a"
 
 
 @attrs.frozen(kw_only=True)
@@ -110,12 +112,40 @@ class Ultimate(Verb):
 
     @hookimpl
     def draw(self, world: World, canvas: Canvas) -> None:
-        if not (left := self.left(world)):
-            return
+        _gauge(world, canvas, self)
+        if left := self.left(world):
+            _halo(world, canvas, left)
+
+
+def _halo(world: World, canvas: Canvas, left: float) -> None:
+    x, y = canvas.position(world.player)
+    inner, outer = 40, 50 + 34 * min(1, left / _WANING)
+    for ray in range(15):
+        turn, half = ray * math.tau / 15 + canvas.time, math.pi / 15
+        corners = ((turn - half, inner), (turn, outer), (turn + half, inner))
+        points = [(x + math.cos(at) * far, y + math.sin(at) * far) for at, far in corners]
+        canvas.below.polygon(points, hues.spectrum(ray * 24) + "d0")
+
+
+def _gauge(world: World, canvas: Canvas, ultimate: Ultimate) -> None:
+    left, ready, y = ultimate.left(world), ultimate.ready(world), VIEW[1] - 32.0
+    step = 238 / ultimate.cost
+    filled = left / ultimate.seconds * ultimate.cost if left else world.player[ELIXIRS]
+    for place in range(ultimate.cost):
+        x, share = 24 + place * step, min(1, filled - place)
+        color = hues.spectrum(place / ultimate.cost * 330) if left or ready else _ELIXIR
+        canvas.rect(x, y, step - 5, 14, "#05060fc0", corner=4)
+        if share > 0:
+            canvas.rect(x, y, max(2, (step - 5) * share), 14, color, corner=4)
+        canvas.rect(x, y, step - 5, 14, color if share > 0 else "#4a5590", 1.5, 4)
+    if left:
+        canvas.text(f"Rainbow God  {left:.1f}", 24, y - 16, 18)
+    elif ready:
+        canvas.text(f"Rainbow God: {canvas.control('ultimate')}", 24, y - 16, 20)
         x, y = canvas.position(world.player)
-        inner, outer = 40, 50 + 34 * min(1, left / _WANING)
-        for ray in range(15):
-            turn, half = ray * math.tau / 15 + canvas.time, math.pi / 15
-            corners = ((turn - half, inner), (turn, outer), (turn + half, inner))
-            points = [(x + math.cos(at) * far, y + math.sin(at) * far) for at, far in corners]
-            canvas.below.polygon(points, hues.spectrum(ray * 24) + "d0")
+        for place in range(7):
+            turn = (canvas.time * 90 + place * 360 / 7) % 360
+            spot = complex(x, y) + 42 * 1j ** (turn / 90)
+            canvas.above.circle(spot.real, spot.imag, 3.5, hues.spectrum(place * 48))
+    else:
+        canvas.text(f"Elixir {world.player[ELIXIRS]:g} / {ultimate.cost}", 24, y - 16, 16, _DIM)

@@ -51,13 +51,13 @@ class Stage:
 class Pace(Verb):
     """For a mode: enemies grow with the player's `level`, and bosses are scaled up."""
 
-    speed: Growth = 0.06
+    speed: Growth = 0.08
     """The share that an enemy's speed grows by, each level."""
     health: Growth = 0.06
     """The same for its health."""
-    attack_speed: Growth = 0.06
+    attack_speed: Growth = 0.1
     """The same for how often it attacks."""
-    power: Growth = 0.04
+    power: Growth = 0.06
     """The same for its damage."""
     boss_health: Annotated[float, Range(0.01, 1000)] = 5
     """Multiplies a boss's health."""
@@ -185,10 +185,10 @@ def _send_guests(world: World, regulars: set[str]) -> None:
 
 
 def _lull(world: World, seconds: float) -> Steps:
-    """Wait for the next wave, but never for long with nothing to shoot at."""
-    for _ in range(round(seconds / 0.25)):
+    """Wait for the next wave, but never for long with next to nothing to shoot at."""
+    for waited in range(round(seconds / 0.25)):
         yield 0.25
-        if not world.count("enemy", "enemy"):
+        if world.count("enemy", "enemy") < 2 and waited >= 4:
             return
 
 

@@ -13,6 +13,8 @@ Formation = Literal["line", "column", "wedge", "ring", "pincer", "swarm"]
 Side = Literal["left", "middle", "right"]
 _SIDES = {"left": 0.25, "middle": 0.5, "right": 0.75}
 _GAP, _MARGIN, _ABOVE = 68, 80, 36
+#: Ranks close up as they slow down from their swoop, so they start further apart.
+_STRETCH = 2.6
 
 
 @attrs.frozen(kw_only=True)
@@ -28,7 +30,7 @@ class Wave:
     side: Side = "middle"
     """Where they come in."""
     pause: Annotated[int, Range(0, 12)] = 5
-    """Seconds until the next wave, which comes sooner if the field is clear. At 0, with this one."""
+    """Seconds until the next wave, or less once few are left. At 0 they come together."""
 
 
 def send(world: World, wave: Wave) -> None:
@@ -39,7 +41,9 @@ def send(world: World, wave: Wave) -> None:
     centre = world.mode.width * (0.5 if wave.formation == "pincer" else _SIDES[wave.side])
     centre = min(max(centre, _MARGIN - min(xs)), world.mode.width - _MARGIN - max(xs))
     for enemy in [named] if named else draw_lots(world, world.pool("waves")):
-        world.spawn_many(enemy.id, [centre + x for x in xs], [y - max(ys) - _ABOVE for y in ys])
+        world.spawn_many(
+            enemy.id, [centre + x for x in xs], [(y - max(ys)) * _STRETCH - _ABOVE for y in ys]
+        )
 
 
 def _shape(wave: Wave, width: float, random: Random) -> list[tuple[float, float]]:
