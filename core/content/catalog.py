@@ -60,7 +60,7 @@ class Catalog:
         for step in self._pieces[id].steps:
             edit = step.edit
             operator = "set" if edit.operator == "use" else edit.operator
-            source, file = edit.origin.source.name, edit.origin.file
+            source, file = edit.origin.source.name, edit.origin.source.label(edit.origin.file)
             changes.append(Change(edit.field, source, file, step.value, operator, edit.value))
         return changes
 

@@ -1,5 +1,6 @@
 """Splits a source's files into definitions and patches, not yet checked."""
 
+import functools
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any
 
 import attrs
 
-from prismcade.core.content.files import FileError, Keys, read_toml
+from prismcade.core.content.files import KB, FileError, Keys, parse_toml, read_text
 from prismcade.core.content.report import Origin, Report
 from prismcade.core.content.shapes import plain, shown
 from prismcade.core.content.source import Source
@@ -38,6 +39,16 @@ def registered(name: str, source: Source, names: Collection[str]) -> str:
     return own if own in names else name if name in names else ""
 
 
+#: The launcher and reloading load the same small files again and again, and parsing is a good
+#: part of the cost. The tables are shared, so nothing may change them.
+_parse_once = functools.lru_cache(maxsize=1024)(parse_toml)
+
+
+def _tables(path: Path) -> Mapping[str, Any]:
+    text = read_text(path)
+    return (_parse_once if len(text) < 16 * KB else parse_toml)(text, path)
+
+
 class Documents:
     """All that one source writes."""
 
@@ -63,7 +74,7 @@ class Documents:
 
     def _read(self, path: Path) -> None:
         source, file = self.source, str(path)
-        for heading, tables in read_toml(path).items():
+        for heading, tables in _tables(path).items():
             origin = Origin(source, file, (heading,))
             if not (kind := "patch" if heading == "patch" else self._kind(heading, origin)):
                 continue

@@ -10,7 +10,16 @@ from prismcade.core.content.checks import Checker
 from prismcade.core.content.documents import INVALID, registered
 from prismcade.core.content.files import Keys
 from prismcade.core.content.report import Origin
-from prismcade.core.content.shapes import Either, Many, Map, Number, Shape, Table, plain
+from prismcade.core.content.shapes import (
+    Either,
+    Many,
+    Map,
+    Number,
+    Shape,
+    Table,
+    plain,
+    without_none,
+)
 from prismcade.core.sim.values import Range
 
 OPERATORS = ("set", "add", "multiply", "append", "remove")
@@ -84,7 +93,7 @@ class Editor:
     def _walk(self, shape: Shape, value: Any, path: Keys, keys: Keys) -> None:
         if not isinstance(value, dict):
             self._emit(path, "set", self.checker.clean(shape, value, keys), keys)
-        elif _operates(shape, value):
+        elif _operates(shape := without_none(shape), value):
             for operator, operand in value.items():
                 self._operate(shape, operator, operand, path, keys)
         elif isinstance(shape, Table):
@@ -166,6 +175,7 @@ def _holds_operator(shape: Shape | None, value: Any) -> bool:
 
 def _operates(shape: Shape, value: dict[str, Any]) -> bool:
     """Whether a table holds operators. A real key that is named like one is a key."""
+    shape = without_none(shape)
     inner = shape.item if isinstance(shape, Many) else shape
     if isinstance(inner, Table):
         return bool(value) and all(key in OPERATORS and key not in inner.keys for key in value)
@@ -200,7 +210,7 @@ def apply(edit: Edit, shape: Shape, data: dict[str, Any], default: Any) -> list[
 
 def _slots(path: Keys, shape: Shape, holder: Any, default: Any) -> Iterator[tuple[Any, Any, Any]]:
     """The places that a path leads to, each with the value that it has while it is unset."""
-    key = path[0]
+    key, shape = path[0], without_none(shape)
     if len(path) == 1:
         yield holder, key, default
         return

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import attrs
@@ -27,7 +27,7 @@ class Unknown(Exception):
 
     message: str
     word: str
-    choices: Collection[str]
+    choices: Iterable[str]
 
     def __str__(self) -> str:
         return self.message + did_you_mean(self.word, self.choices)
@@ -76,7 +76,7 @@ class Names:
             message = f"Unknown id {shown(text)}."
             if namespace not in self.sources:
                 message += f" No game or pack called {shown(namespace)} is loaded."
-            fitting = [id for id, other in self.definitions.items() if self.is_a(other.kind, kind)]
+            fitting = (id for id, other in self.definitions.items() if self.is_a(other.kind, kind))
             raise Unknown(message, text, fitting)
         return id
 

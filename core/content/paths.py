@@ -6,8 +6,10 @@ import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
-from prismcade.core.sim.faults import UserError, did_you_mean
+from prismcade.core.sim.faults import UserError, nearest
 
+#: Each hint searches the whole pack.
+_MOST_HINTS = 100
 _JUNK = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r")
 
 
@@ -39,6 +41,7 @@ class Finder:
 
     def __init__(self) -> None:
         self._listings: dict[Path, dict[str, list[str]]] = {}
+        self._misses = 0
 
     def find(self, written: str, folders: Sequence[Path], within: Path | None) -> Path:
         """The file in the first folder that has it, inside `within`. Raises UserError."""
@@ -80,17 +83,18 @@ class Finder:
         return folder / (name if name in found else found[0])
 
     def _suggest(self, text: str, folders: Sequence[Path], within: Path | None) -> str:
+        self._misses += 1
+        if self._misses > _MOST_HINTS:
+            return ""
         # A plugin's root may be any folder at all, so only a pack's is searched to the bottom.
         found = within.rglob("*") if within else (p for f in folders for p in f.glob("*"))
-        names = {
-            true_name(path.relative_to(within or path.parent).as_posix())
-            for path in found
+        by_name = {
+            true_name(path.name): true_name(path.relative_to(within or path.parent).as_posix())
+            for path in sorted(found)
             if path.suffix.lower() in (".svg", ".png", ".wav", ".ogg", ".lua")
         }
-        by_name = {name.rpartition("/")[2]: name for name in sorted(names)}
-        hint = did_you_mean(text.rpartition("/")[2], by_name)
-        close = hint.removeprefix(" Did you mean '").removesuffix("'?")
-        return f" Did you mean '{by_name[close]}'?" if close in by_name else ""
+        close = nearest(text.rpartition("/")[2], by_name)
+        return f" Did you mean '{by_name[close]}'?" if close else ""
 
 
 def find_file(root: Path, written: str) -> Path:

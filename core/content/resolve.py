@@ -10,6 +10,7 @@ from prismcade.core.content.build import Builder, Invalid, needed_ids, settle
 from prismcade.core.content.checks import Checker
 from prismcade.core.content.documents import Definition, Documents
 from prismcade.core.content.edits import STAGE, Edit, Editor, apply
+from prismcade.core.content.memo import memo_for
 from prismcade.core.content.names import Names
 from prismcade.core.content.patches import Conflict, Patches, Referee
 from prismcade.core.content.report import Report
@@ -56,6 +57,7 @@ class Resolver:
         self._rank = {name: rank for rank, name in enumerate(names.sources)}
         self._edits: dict[str, list[Edit]] = {}
         self._parents: dict[str, str] = {}
+        self._memo = memo_for(names)
         self._matched: set[int] = set()
         checkers = [self._read(definition) for definition in names.definitions.values()]
         self._patches = Patches((p for each in documents for p in each.patches), names, report)
@@ -72,6 +74,9 @@ class Resolver:
     def _read(self, definition: Definition) -> Checker:
         names, data = self._names, dict(definition.data)
         checker = Checker(names, definition.origin, self._report)
+        if known := self._memo.edits(definition):
+            self._parents[definition.id], self._edits[definition.id] = known
+            return checker
         parent = checker.clean(shapes.Text(Ref()), data.pop("extends", ""), ("extends",))
         mine = definition.kind
         theirs = names.definitions.get(parent, definition).kind
@@ -83,6 +88,8 @@ class Resolver:
         edits = Editor(checker).read(self._table(definition.id), data)
         if not checker.failed:
             self._edits[definition.id] = sorted(edits, key=lambda edit: STAGE[edit.operator])
+            if all(name in names.sources and names.sources[name].stock for name in checker.uses):
+                self._memo.keep_edits(definition, parent, self._edits[definition.id])
         return checker
 
     def _lineage(self, id: str) -> list[str]:
@@ -108,10 +115,20 @@ class Resolver:
             self.orphans[id] = parent
             return
         try:
-            self.pieces[id] = self._piece(id, self.pieces.get(parent), self._patchers)
+            self.pieces[id] = self._recall_or_make(id, self.pieces.get(parent))
         except Invalid as error:
             self._blame(id, error)
             del self._edits[id]
+
+    def _recall_or_make(self, id: str, parent: Piece | None) -> Piece:
+        edits, patched = self._edits[id], id in self._patches.by_id
+        known = None if patched else self._memo.piece(id, edits, parent)
+        if known and not self._selected(id, known.data, [], self._patchers):
+            return known
+        piece = self._piece(id, parent, self._patchers)
+        if not (patched or piece.in_effect or piece.conflicts):
+            self._memo.keep_piece(id, edits, parent, piece)
+        return piece
 
     def _blame(self, id: str, error: Invalid) -> None:
         """Add the patchers one by one to find the culprit, so a bad patch spares its target."""

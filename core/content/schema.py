@@ -204,7 +204,8 @@ class _Editable(_Lenient):
         return self._shared(shape, type(shape).__name__, lambda: self._value(shape))
 
     def _value(self, shape: Shape) -> Schema:
-        plain, operands = self.of(shape), {}
+        plain = self.of(shape)
+        operands: Schema = {}
         members = shape.options if isinstance(shape, shapes.Either) else (shape,)
         for member in members:
             if isinstance(member, shapes.Many):

@@ -164,6 +164,11 @@ def _refers(shape: Shape) -> bool:
     return isinstance(shape, Table)
 
 
+def without_none(shape: Shape) -> Shape:
+    """The shape of `X | None` once it has a value, since TOML has no none."""
+    return shape.options[0] if isinstance(shape, Either) and len(shape.options) == 1 else shape
+
+
 def pick(either: Either, value: Any) -> int:
     """Which of several shapes a value is meant as, going by its type."""
     for index, option in enumerate(either.options):

@@ -52,3 +52,9 @@ class Source:
     """The conflicts that the player settled in its favour, by `Conflict.key`."""
     main: Path | None = None
     """A pack's `main.lua`."""
+    origin: Path | None = None
+    """The zip that `root` is a scratch copy of, if it is one."""
+
+    def label(self, file: str) -> str:
+        """One of its files as people should see it: in the zip, not in the scratch folder."""
+        return file.replace(str(self.root), str(self.origin)) if self.origin else file

@@ -129,6 +129,7 @@ def load_library(selection: Selection | None = None) -> Library:
             name: verb for plugin in running for name, verb in plugin.registry._script_verbs.items()
         },
         fields={name: it for each in found.plugins for name, it in each.registry._fields.items()},
+        requires={source.name: source.requires for source in catalog.sources},
         extensions=extensions(catalog.sources, catalog.content),
         faults=(*found.faults, *catalog.faults, *broken),
     )

@@ -8,7 +8,7 @@ import pytest
 
 from prismcade.core.content.catalog import load_catalog
 from prismcade.core.content.source import Source
-from prismcade.core.sim.definitions import Body, Content, Mode, Verb
+from prismcade.core.sim.definitions import Body, Content, Crowd, Mode, Verb
 from prismcade.core.sim.values import Ref, Seconds
 
 
@@ -20,6 +20,7 @@ class Enemy(Body):
 @attrs.frozen(kw_only=True, eq=False)
 class Boss(Enemy):
     phases: int = 1
+    arena: Crowd | None = None
 
 
 @attrs.frozen(kw_only=True, eq=False)

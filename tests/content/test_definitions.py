@@ -97,6 +97,20 @@ def test_python_beside_a_file_belongs_only_to_trusted_content(load, tmp_path, tr
     assert content["mod:other"].provenance.code == ()
 
 
+def test_loading_again_sees_every_change_and_keeps_no_patch(load, attempt, tmp_path):
+    (tmp_path / "game").mkdir()
+    (art := tmp_path / "game" / "art.svg").write_text(SVG)
+    game = '[enemy.a]\nhealth = 2\nsprite = "art.svg"\n[enemy.b]\nextends = "a"'
+    for target in ("game:a", "kind:enemy"):
+        assert load(game=game).content["game:b"].health == 2
+        patched = load(game=game, mod=f'[patch."{target}"]\nhealth = 9')
+        assert patched.content["game:b"].health == 9
+    assert load(game=game).content["game:b"].health == 2
+    assert load(game=game.replace("2", "3")).content["game:b"].health == 3
+    art.unlink()
+    assert "no file 'art.svg'" in attempt(game=game.replace("2", "3")).faults[0].message
+
+
 def test_what_needs_disabled_content_goes_off_with_it(load):
     catalog = load(disabled=["game:bat"], mod='[boss.x]\nextends = "game:lich"')
     assert list(catalog.content) == ["game:arena", "game:zombie"]

@@ -47,6 +47,11 @@ def test_patches_reach_nested_keys_defaults_and_arrays(load):
     ]
 
 
+def test_a_table_that_may_be_left_out_merges_like_any_other(load):
+    text = "[boss.a]\narena.pressure = 2\n" + patch("a", "arena.separation = { multiply = 2 }")
+    assert load(mod=text).data("mod:a")["arena"] == {"separation": 1, "pressure": 2}
+
+
 def test_tables_are_appended_and_removed_by_some_of_their_keys(load):
     text = patch(
         "game:lich",

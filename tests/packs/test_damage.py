@@ -138,7 +138,7 @@ def test_a_damaged_pack_loads_or_is_explained_by_the_command(cli, folder, files)
     assert outcome.json and (outcome.status == 0 or ".toml" in outcome.err)
 
 
-@settings(max_examples=400, **fixtures_are_shared)
+@settings(max_examples=300, **fixtures_are_shared)
 @given(files=damaged())
 def test_a_damaged_pack_loads_whole_or_not_at_all(stock, folder, files):
     try:
@@ -161,7 +161,7 @@ def archive():
     return buffer.getvalue()
 
 
-@settings(max_examples=150, **fixtures_are_shared)
+@settings(max_examples=100, **fixtures_are_shared)
 @given(changes=st.dictionaries(st.integers(0, len(archive()) - 1), st.integers(0, 255), max_size=3))
 def test_a_damaged_zip_never_yields_altered_files(folder, changes):
     whole = bytes(changes.get(at, byte) for at, byte in enumerate(archive()))

@@ -55,6 +55,11 @@ def test_errors_in_a_zip_name_the_zip(cli, zipped, files):
         assert f"{path / 'content' / 'main.toml'}:2" in cli(*command, path).err
 
 
+def test_history_names_the_zip(ok, zipped, files):
+    (step,) = ok("show", "frost:yeti", "--json", "--mod", path := zipped(files())).json["history"]
+    assert step["file"] == str(path / "content" / "main.toml")
+
+
 def test_settings_are_checked_and_outlive_their_pack(ok, cli, data, pack):
     ok("mod", "install", path := pack(content=YETI, more=TOUGH))
     ok("mod", "settings", "frost", "tough=4.5")

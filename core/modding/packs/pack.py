@@ -62,6 +62,7 @@ class Pack:
             settings=self.manifest.values(choices.settings),
             wins=frozenset(choices.wins),
             main=folded.get("main.lua"),
+            origin=self.origin if self.origin != self.root else None,
         )
 
     def relabel(self, fault: Fault) -> Fault:
