@@ -174,6 +174,13 @@ class Arena:
         """The run so far, as `prismcade sim --json` prints it."""
         return self._run.result()
 
+    def screenshot(self, path: str | Path) -> None:
+        """Draw the present frame, with every `draw` hook, into a PNG file. It needs no display."""
+        from prismcade.core.shell.snapshot import Snapshot
+
+        Snapshot().save(self._run, Path(path))
+        self._check(self.faults)
+
     def _check(self, faults: Iterable[Fault]) -> None:
         if faults and not self._allow_faults:
             raise AssertionError("\n".join(["A plugin or mod failed:", *map(str, faults)]))

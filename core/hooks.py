@@ -10,7 +10,9 @@ a general plugin or a mode it is the event's subject, which each hook names.
 Order: listeners marked `tryfirst`, then the rest, then those marked `trylast`. Within each of the
 three: the content concerned, what it holds, the mode, then general plugins and mods in load
 order. Cancelling stops the outcome, not the later listeners, which see `event.cancelled` and may
-set it back. A listener that raises is switched off, and the others still run.
+set it back. So a listener that reacts to the outcome, such as an effect on a kill, is marked
+`trylast` and checks `event.cancelled`. A listener that raises is switched off, and the others
+still run.
 """
 
 from __future__ import annotations

@@ -21,6 +21,8 @@ from prismcade.core.sim.faults import Fault, UsageError
 from prismcade.core.sim.run import Run
 from prismcade.core.tools.headless import Plan, Result, simulate, simulate_many
 
+_PROFILE_ROWS = 12
+
 
 class BotName(enum.StrEnum):
     auto = "auto"
@@ -37,6 +39,9 @@ def sim(
     screenshot: Annotated[
         Path | None, typer.Option(metavar="FILE.png", help="Save the last frame.")
     ] = None,
+    profile: Annotated[
+        bool, typer.Option("--profile", help="Show the time that each plugin and mod takes.")
+    ] = False,
     json: common.Json = False,
     seed: common.Seed = 0,
     character: common.CharacterName = "",
@@ -61,6 +66,7 @@ def sim(
         attrs.evolve(
             plan,
             options=attrs.evolve(options, seed=number),
+            profile=profile,
             record=_numbered(record, number, runs),
             screenshot=_numbered(screenshot, number, runs),
         )
@@ -82,6 +88,8 @@ def sim(
         _show_run(results[0])
     else:
         _show_runs(results, library)
+    if profile and not json:
+        _show_profile(results)
     faults = dict.fromkeys(Fault(**fault) for result in results for fault in result["faults"])
     common.complain((it for it in faults if it not in library.faults), "Switched off: ")
     raise typer.Exit(1 if faults else 0)
@@ -152,3 +160,16 @@ def _show_runs(results: list[Result], library: Library) -> None:
             ("Weapon", "Runs", "Damage", "Share"),
             ((id, used[id], f"{it:,.0f}", f"{it / total:.0%}") for id, it in damage.most_common()),
         )
+
+
+def _show_profile(results: list[Result]) -> None:
+    times: dict[str, dict[str, float]] = {}
+    for result in results:
+        for source, cost in result["profile"].items():
+            rows = times.setdefault(source, {})
+            for name, time in {source: cost["total"], **cost["parts"]}.items():
+                rows[name] = rows.get(name, 0) + time / len(results)
+    say("\nMilliseconds a tick, by plugin and mod:")
+    for source, rows in sorted(times.items(), key=lambda entry: -entry[1][entry[0]]):
+        for name, time in sorted(rows.items(), key=lambda entry: -entry[1])[:_PROFILE_ROWS]:
+            say(f"{time:8.3f}  {'' if name == source else '  '}{name}")

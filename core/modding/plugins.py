@@ -84,13 +84,20 @@ def _candidates(files: Iterable[Path]) -> Iterator[tuple[str, str, str, Callable
     for package in sorted(packages, key=lambda name: (name != "kit", name)):
         load = partial(importlib.import_module, f"{PROJECT}.plugins.{package}")
         yield STOCK if package == "kit" else package, "stock", "", load
+    given = [(path, _file_plugin(path)) for path in dict.fromkeys(it.resolve() for it in files)]
     for entry in sorted(entry_points(group=PROJECT), key=lambda entry: entry.name):
-        load = partial(importlib.import_module, entry.module)
-        yield namespace(entry.name), entry.value, entry.dist.version if entry.dist else "", load
-    for path in dict.fromkeys(file.resolve() for file in files):
-        if not path.is_file() or path.suffix != ".py":
-            raise UsageError(f"--plugin takes a Python file, and there is none at {path}")
-        yield namespace(path.stem), str(path), "", partial(import_file, path)
+        # An author's working copy takes the place of the one that is installed.
+        if all(name != namespace(entry.name) for _, name in given):
+            load = partial(importlib.import_module, entry.module)
+            yield namespace(entry.name), entry.value, entry.dist.version if entry.dist else "", load
+    for path, name in given:
+        yield name, str(path), "", partial(import_file, path)
+
+
+def _file_plugin(path: Path) -> str:
+    if not path.is_file() or path.suffix != ".py":
+        raise UsageError(f"--plugin takes a Python file, and there is none at {path}")
+    return namespace(path.parent.name if path.stem == "__init__" else path.stem)
 
 
 def namespace(name: str) -> str:
@@ -104,6 +111,10 @@ def import_file(path: Path) -> ModuleType:
     digest = hashlib.sha256(str(path).encode("utf-8", "replace")).hexdigest()[:8]
     module = ModuleType(f"_{PROJECT}_file_{namespace(path.stem)}_{digest}")
     module.__file__ = str(path)
+    if path.stem == "__init__":
+        module.__package__, module.__path__ = module.__name__, [str(path.parent)]
+        for stale in [name for name in sys.modules if name.startswith(f"{module.__name__}.")]:
+            del sys.modules[stale]
     sys.modules[module.__name__] = module
     exec(compile(read_text(path), str(path), "exec", dont_inherit=True), module.__dict__)
     return module

@@ -91,13 +91,14 @@ class Registry:
         low: float = -LARGEST,
         high: float = LARGEST,
         shared: bool = False,
+        description: str = "",
     ) -> None:
         """Give every entity another number: `entity["namespace:name"]`. Modifiers work on it.
 
         With `shared`, held gear multiplies its own value by its holder's.
         """
         numbers = checked("default", default), checked("low", low), checked("high", high)
-        self._fields[self._claim(name, self._fields)] = Field(*numbers, shared)
+        self._fields[self._claim(name, self._fields)] = Field(*numbers, shared, description)
 
     def _claim(
         self, name: str, taken: Mapping[str, object], value: object = None, base: type | None = None

@@ -20,6 +20,7 @@ Mask = NDArray[np.bool_]
 
 RATE = 60
 STEP = 1 / RATE
+"""The seconds in a tick."""
 MAX_ENTITIES = 100_000
 NEVER = 2**31 - 1
 NOBODY = 0
@@ -50,6 +51,7 @@ class Field:
     high: float = LARGEST
     shared: bool = False
     """Whether held gear multiplies its own value by its holder's."""
+    description: str = ""
 
 
 _PLACE = Field(0, -1e7, 1e7)

@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     from prismcade.core.sim.group import Group
     from prismcade.core.sim.world import World
 
-#: The logical view, in pixels. A window of any size shows exactly this much.
 VIEW = (1280, 720)
+"""The logical view, in pixels. A window of any size shows exactly this much."""
 
 _LOADER = {"loader": True}
 """Metadata of an attribute that the loader fills in: it is not a TOML key."""
@@ -126,10 +126,13 @@ class Sounds:
     """The sounds that content makes. A missing one falls back on the mode's `default_sounds`."""
 
     spawn: SoundId = ""
+    """When it enters play."""
     hit: SoundId = ""
     """When it is hurt."""
     death: SoundId = ""
+    """When it dies."""
     pickup: SoundId = ""
+    """When it is picked up."""
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -155,6 +158,7 @@ class Body(Content):
     arc: Annotated[float, Range(0, 360)] = 360
     """The opening of an arc."""
     health: Annotated[float, Range(0.001)] = 1
+    """Its full health."""
     speed: Annotated[float, Range(0, 1e5)] = 0
     """Pixels a second. A shot starts at this speed; a fighter's verbs steer with it."""
     damage: Amount = 0
@@ -200,6 +204,7 @@ class Body(Content):
     layer: Annotated[int, Range(-100, 100)] = 0
     """Higher layers are drawn on top."""
     sounds: Sounds = Sounds()
+    """The sounds that it makes."""
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -211,6 +216,7 @@ class Gear(Body):
     radius: Pixels = 14
     turns: Literal["rotate", "flip", "never"] = "never"
     max_rank: Annotated[int, Range(1, 1000)] = 5
+    """Taking it again raises its rank, up to this."""
     per_rank: Mapping[FieldName, float] = attrs.field(factory=dict)
     """What each rank after the first adds to its own fields, such as `power`."""
 
@@ -245,9 +251,11 @@ class Backdrop:
     """What is drawn under a mode's entities."""
 
     color: Color = "#05060f"
+    """Of the floor."""
     grid: Pixels = 64
     """The spacing of the grid; 0 for none."""
     grid_color: Color = "#16204a"
+    """Of the grid's lines."""
     scroll: Annotated[float, Range(-1e4, 1e4)] = 0
     """How fast the grid drifts down the screen. Only a look."""
 
@@ -263,9 +271,11 @@ class Mode(Body):
     width: Annotated[float, Range(64, 1e5)] = VIEW[0]
     """Of the arena. The view follows the player where the arena is larger than it."""
     height: Annotated[float, Range(64, 1e5)] = VIEW[1]
+    """Of the arena."""
     walls: Literal["all", "player", "none"] = "all"
     """Which fighters the arena's edge holds in."""
     actions: Mapping[str, Action] = attrs.field(factory=dict)
+    """Its inputs, by name."""
     units: Mapping[FieldName, Amount] = attrs.field(factory=dict)
     """Scales a character's figures, and `caps` and `floors`, into pixels and seconds."""
     caps: Mapping[FieldName, float] = attrs.field(factory=dict)
@@ -273,8 +283,11 @@ class Mode(Body):
     floors: Mapping[FieldName, float] = attrs.field(factory=dict)
     """The least that they can be."""
     crowd: Crowd = Crowd()
+    """How enemies keep out of each other."""
     backdrop: Backdrop = Backdrop()
+    """What is drawn under the entities."""
     music: Annotated[str, Ref("music", needed=False)] = ""
+    """What plays during a run."""
     default_sounds: Mapping[str, SoundId] = attrs.field(factory=dict)
     """Sounds by event type (`hit`, `death`, `level_up`...), where content names none."""
     sprite: Sprite = "none"

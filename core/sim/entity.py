@@ -309,6 +309,8 @@ class Entity:
             scripts = self._run.scripts
             if verb := scripts.verb(name):
                 return functools.partial(scripts.perform, verb, self)
+            if name in self._run.table.at:
+                raise AttributeError(f'a field that a plugin adds is written entity["{name}"]')
             known = [it for it in dir(Entity) if not it.startswith("_")]
             hint = did_you_mean(name, [*known, *self._run.blueprint.script_verbs])
             raise AttributeError(f"an entity has no '{name}'.{hint}")

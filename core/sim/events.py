@@ -26,6 +26,7 @@ class Cancellable:
 
     __slots__ = ("cancelled",)
     cancelled: bool
+    """Whether a listener has stopped the outcome."""
 
     def cancel(self) -> None:
         """Stop the outcome. Later listeners still hear the event."""
@@ -40,7 +41,9 @@ class Collision(Cancellable):
     def __init__(self, source: Entity, target: Entity) -> None:
         self.cancelled = False
         self.source = source
+        """The shot, fighter, pickup, trigger or solid."""
         self.target = target
+        """The fighter that it touches."""
 
 
 class Attack(Cancellable):
@@ -60,7 +63,9 @@ class Attack(Cancellable):
     ) -> None:
         self.cancelled = False
         self.source = source
+        """What deals the damage."""
         self.target = target
+        """The fighter that takes it."""
         self.steady = steady
         """Damage over time, which neither gives nor respects the safety after a hit."""
         self._amount = amount
@@ -110,7 +115,9 @@ class Pickup(Cancellable):
     def __init__(self, collector: Entity, item: Entity) -> None:
         self.cancelled = False
         self.collector = collector
+        """The player."""
         self.item = item
+        """What lies on the ground."""
         self._value = item.value
 
     @property
@@ -131,21 +138,26 @@ class LevelUp(Cancellable):
     def __init__(self, entity: Entity, level: int, cards: list[str]) -> None:
         self.cancelled = False
         self.entity = entity
+        """Whose level rises."""
         self.level = level
+        """The new level."""
         self.cards = cards
+        """The ids to offer."""
 
 
 class Death(Cancellable):
-    """`entity` has no health left. `source` dealt the last hit, and `killer` is the fighter
-    behind that; either may be None."""
+    """`entity` has no health left."""
 
     __slots__ = ("entity", "killer", "source")
 
     def __init__(self, entity: Entity, source: Entity | None) -> None:
         self.cancelled = False
         self.entity = entity
+        """The one that dies."""
         self.source = source
+        """What dealt the last hit, if anything."""
         self.killer = source and source._fighter()
+        """The fighter behind that hit, if it is still there."""
 
 
 class Effect(NamedTuple):

@@ -82,7 +82,9 @@ class Option:
     """One answer to a prompt."""
 
     label: str
+    """Its heading."""
     text: str = ""
+    """A sentence under the heading."""
     id: str = ""
     """The content whose picture it shows."""
     details: tuple[str, ...] = ()
@@ -103,9 +105,13 @@ class Prompt:
     """
 
     title: str
+    """The question."""
     options: tuple[Option, ...]
+    """The answers."""
     text: str = ""
+    """More words, under the title."""
     style: PromptStyle = "cards"
+    """How it is shown."""
 
 
 @attrs.define

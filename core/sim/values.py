@@ -47,14 +47,22 @@ class Form:
 SHAPES = ("circle", "ring", "square", "diamond", "triangle", "pentagon", "hexagon", "star", "none")
 
 Amount = Annotated[float, Range(0)]
+"""A number that is not negative."""
 Seconds = Annotated[float, Range(0, 1e6)]
+"""A time."""
 Pixels = Annotated[float, Range(0, 1e5)]
+"""A distance."""
 Degrees = Annotated[float, Range(-3600, 3600)]
+"""An angle: 0 is right, 90 is down."""
 Share = Annotated[float, Range(0, 1)]
+"""A number from 0 to 1."""
 Count = Annotated[int, Range(0, 100_000)]
+"""A whole number that is not negative."""
 Color = Annotated[str, Form("color")]
 """`#rrggbb`."""
 FieldName = Annotated[str, Form("field")]
 """The name of an entity's number, such as `speed`, or of one that a plugin added."""
 Sprite = Annotated[str, Asset("sprite")]
+"""An SVG or PNG file, or a simple shape."""
 SoundId = Annotated[str, Ref("sound", needed=False)]
+"""A sound's id."""

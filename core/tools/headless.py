@@ -7,6 +7,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -21,6 +22,7 @@ from prismcade.core.sim.blueprint import Options
 from prismcade.core.sim.columns import RATE
 from prismcade.core.sim.faults import UserError
 from prismcade.core.sim.inputs import Actions, Bot
+from prismcade.core.sim.profile import Profile
 from prismcade.core.sim.run import Run
 
 Result = dict[str, Any]
@@ -37,6 +39,7 @@ class Plan:
     idle: bool = False
     record: Path | None = None
     screenshot: Path | None = None
+    profile: bool = False
 
 
 def drive(
@@ -55,7 +58,8 @@ def drive(
 
 def simulate(library: Library, plan: Plan) -> Result:
     """Play one run to its end."""
-    run, step = Run(library.blueprint, plan.options), None
+    run = Run(library.blueprint, plan.options)
+    step: Callable[[Actions], object] = run.step
     with contextlib.ExitStack() as stack:
         if plan.record:
             from prismcade.core.storage.recorder import Recorder
@@ -67,12 +71,24 @@ def simulate(library: Library, plan: Plan) -> Result:
             snapshot = Snapshot()
             run.listeners.append(snapshot.listen)
             snapshot.watch(run)
+        profile = Profile(run, time.perf_counter) if plan.profile else None
+        if profile:
+            step = profile.timed(step)
         for _ in drive(run, plan.seconds, plan.idle, step):
             pass
         if plan.screenshot:
             snapshot.save(run, plan.screenshot)
     run.stop()
-    return run.result()
+    if profile is None:
+        return run.result()
+    costs = {
+        cost.name: {
+            "total": cost.milliseconds,
+            "parts": {it.name: it.milliseconds for it in cost.parts},
+        }
+        for cost in profile.take()
+    }
+    return {**run.result(), "profile": costs}
 
 
 def simulate_many(selection: Selection, plans: list[Plan]) -> Iterator[Result]:

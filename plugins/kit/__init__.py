@@ -68,11 +68,15 @@ def register(registry: Registry) -> None:
         if inspect.isfunction(function) and not name.startswith("_"):
             registry.script_verb(name, function)
 
-    registry.field("area", 1, low=0.05, high=100, shared=True)
-    registry.field("extra_shots", low=0)
-    registry.field("experience", low=0)
-    registry.field("experience_needed", low=0)
-    registry.field("experience_gain", 1, low=0)
-    registry.field("bonus_cards", low=0)
-    registry.field("generation", low=0)
-    registry.field("phase", low=0)
+    area = "Multiplies the size of its shots and area attacks, and of its gear's."
+    registry.field("area", 1, low=0.05, high=100, shared=True, description=area)
+    registry.field("experience_gain", 1, low=0, description="Multiplies the experience it gains.")
+    for name, description in {
+        "extra_shots": "Added to the count of its `shoot` and `orbit`.",
+        "experience": "What an enemy is worth; what the player has toward the next level.",
+        "experience_needed": "What the player's next level takes.",
+        "bonus_cards": "Choices of cards that the player is still owed.",
+        "generation": "How many splits lie behind it.",
+        "phase": "Which of its `phases` it is in, from 1.",
+    }.items():
+        registry.field(name, low=0, description=description)

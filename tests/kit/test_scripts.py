@@ -8,7 +8,8 @@ import pytest
 @pytest.fixture
 def arena(lab):
     return lab(
-        "[boss.ogre]\nhealth = 1000\ndamage = 20\nspeed = 0\n[projectile.slug]\ndamage = 20\nlifetime = 2"
+        "[boss.ogre]\nhealth = 1000\ndamage = 20\nspeed = 0\n"
+        "[projectile.slug]\ndamage = 20\nlifetime = 2"
     )
 
 
