@@ -1,0 +1,157 @@
+"""A client for the OpenAI-compatible chat API.
+
+It uses `http.client`, which follows no redirect and reads no proxy setting, so that the only host
+it ever contacts is the one that the user named.
+"""
+
+import contextlib
+import http.client
+import ipaddress
+import json
+import socket
+import threading
+from collections.abc import Mapping, Sequence
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+from prismcade.core.sim.faults import UsageError, UserError
+
+KEY_VARIABLE = "PRISMCADE_API_KEY"
+_ROUTE = "/chat/completions"
+_LARGEST_REPLY = 2**21
+_EXAMPLE = "such as http://127.0.0.1:8080/v1"
+
+Message = Mapping[str, str]
+
+
+class Rejected(Exception):
+    """This attempt is no good, and another may be. The message completes "Attempt 1 failed: "."""
+
+
+class Busy(Rejected):
+    """The server could not answer just now."""
+
+
+class Chat:
+    def __init__(self, endpoint: str, model: str, key: str, timeout: float) -> None:
+        self._model, self._key, self._timeout = model, key.strip(), timeout
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise UsageError(f"{KEY_VARIABLE} holds characters that no key has.")
+        try:
+            url = urlsplit(endpoint.strip())
+            self._host, self._port = (url.hostname or "").encode("idna").decode(), url.port
+        except ValueError:
+            raise UsageError(f"--endpoint takes a URL, {_EXAMPLE}.") from None
+        if url.username or url.password:
+            raise UsageError(f"--endpoint takes no name or password: put a key in {KEY_VARIABLE}.")
+        if url.scheme not in ("http", "https") or self._host.split() != [self._host]:
+            raise UsageError(f"--endpoint takes a URL that starts with http or https, {_EXAMPLE}.")
+        self._secure = url.scheme == "https"
+        path = (
+            url.path.rstrip("/").removesuffix(_ROUTE) if url.path.strip("/") else "/v1"
+        ) + _ROUTE
+        self._target = quote(
+            f"{path}?{url.query}" if url.query else path, "/%?&=:@+,;", errors="replace"
+        )
+        # Without the query, where some services keep a secret.
+        self.url = f"{url.scheme}://{url.netloc}{path}"
+
+    @property
+    def exposes_key(self) -> bool:
+        """Whether the key would cross a network unencrypted."""
+        try:
+            local = ipaddress.ip_address(self._host).is_loopback
+        except ValueError:
+            local = self._host == "localhost"
+        return bool(self._key) and not self._secure and not local
+
+    def ask(self, messages: Sequence[Message], schema: Mapping[str, Any], seed: int) -> str:
+        """The model's reply. Raises Rejected where trying again may help, and else UserError."""
+        wanted = {"name": "level", "strict": True, "schema": schema}
+        request = {
+            "messages": messages,
+            "response_format": {"type": "json_schema", "json_schema": wanted},
+            "seed": seed,
+        } | ({"model": self._model} if self._model else {})
+        status, body = self._post(json.dumps(request).encode())
+        if status != 200:
+            raise self._failure(status, body)
+        try:
+            choice = json.loads(body)["choices"][0]
+            reason, message = choice.get("finish_reason"), choice["message"]
+            refusal, text = message.get("refusal"), message.get("content")
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise UserError(
+                f"{self.url} does not answer as a chat API does. It said: {self._quote(body)}"
+            ) from None
+        if refusal or reason == "content_filter":
+            raise Rejected(f"the model refused: {self._quote(refusal or 'a content filter')}")
+        if reason == "length":
+            raise Rejected("the reply was cut off at the server's limit on length")
+        if not isinstance(text, str) or not text.strip():
+            raise Rejected("the reply was empty")
+        return text.replace(self._key, "[key]") if len(self._key) > 7 else text
+
+    def _post(self, data: bytes) -> tuple[int, bytes]:
+        headers = {"Content-Type": "application/json", "Accept": "application/json"}
+        headers |= {"Authorization": f"Bearer {self._key}"} if self._key else {}
+        kind = http.client.HTTPSConnection if self._secure else http.client.HTTPConnection
+        late = threading.Event()
+        try:
+            connection = kind(self._host, self._port or kind.default_port, timeout=self._timeout)
+            connection.connect()
+        except (OSError, http.client.InvalidURL) as error:
+            why = getattr(error, "strerror", None) or error
+            raise UserError(f"Cannot reach {self.url}: {why}. Is the server running?") from None
+        # A socket's time-out starts again with every byte, so a trickle would outlast it.
+        alarm = threading.Timer(self._timeout, _hang_up, (connection.sock, late))
+        alarm.start()
+        try:
+            connection.request("POST", self._target, data, headers)
+            with connection.getresponse() as response:
+                body = response.read(_LARGEST_REPLY + 1)
+                whole = not response.length
+        except TimeoutError:
+            late.set()
+        except (OSError, http.client.HTTPException):
+            whole, body = False, b""
+        finally:
+            alarm.cancel()
+            connection.close()
+        if late.is_set():
+            raise UserError(
+                f"{self.url} timed out: no whole reply came within {self._timeout:g} s. "
+                "Allow it longer with --timeout."
+            )
+        if len(body) > _LARGEST_REPLY:
+            raise Rejected(f"the reply was larger than {_LARGEST_REPLY // 2**20} MB")
+        if not whole:
+            raise Busy("the reply was cut off: the connection closed")
+        return response.status, body
+
+    def _failure(self, status: int, body: bytes) -> Exception:
+        said: object = body
+        with contextlib.suppress(ValueError, LookupError, TypeError, RecursionError):
+            said = json.loads(body)["error"]
+            said = said["message"]  # type: ignore[index]
+        answer = f"{self.url} answered {status}" + (f": {self._quote(said)}" if said else "")
+        if status in (408, 429) or status >= 500:
+            return Busy(answer)
+        if status in (401, 403):
+            advice = f"{'Check' if self._key else 'Set'} the key in {KEY_VARIABLE}."
+        elif 300 <= status < 400:
+            advice = "That is a redirect, which is never followed: give the final URL."
+        else:
+            advice = "Check --endpoint and --model."
+        return UserError(f"{answer}\n{advice}")
+
+    def _quote(self, said: object) -> str:
+        text = said.decode("utf-8", "replace") if isinstance(said, bytes) else str(said)
+        text = " ".join((text.replace(self._key, "[key]") if self._key else text).split())
+        return text if len(text) <= 200 else f"{text[:200]}..."
+
+
+def _hang_up(line: socket.socket, late: threading.Event) -> None:
+    late.set()
+    with contextlib.suppress(OSError):
+        line.shutdown(socket.SHUT_RDWR)
