@@ -1,15 +1,22 @@
 """Plays a replay's inputs into a fresh run, and notices where the run stops matching."""
 
 from collections import deque
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import attrs
 
+from prismcade.core.modding.library import Selection
+from prismcade.core.modding.packs.state import Choices
 from prismcade.core.sim.blueprint import Options
 from prismcade.core.sim.faults import UserError
 from prismcade.core.sim.inputs import Actions
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.replay import Check, Hold, read_replay
+
+T = TypeVar("T")
+_COMPARED = ("ticks", "outcome", "score", "state_hash")
 
 
 @attrs.frozen
@@ -32,10 +39,9 @@ class Playback:
         """Raises UserError if the file is damaged."""
         self.path = path
         self.replay, self._track = read_replay(path)
-        self.rewind()
+        self._rewind()
 
-    def rewind(self) -> None:
-        """Start over, for another fresh run."""
+    def _rewind(self) -> None:
         self.divergence: Divergence | None = None
         self.finished = False
         self._ahead = deque(self._track)
@@ -43,14 +49,29 @@ class Playback:
         self._left = 0
         self._matched: int | None = None
 
-    @property
-    def options(self) -> Options:
-        """How to set the run up. Raises UserError for a replay that this version cannot play."""
-        if self.replay.options is None:
+    def begin(self, make: Callable[[Options], T]) -> T:
+        """Start over, with a fresh run from `make`. Raises UserError if it cannot be set up."""
+        replay = self.replay
+        if replay.options is None:
             raise UserError(
-                f"It is in format {self.replay.format}, and needs a newer Prismcade to play."
+                f"It is in format {replay.format}, and needs a newer Prismcade to play."
             )
-        return attrs.evolve(self.replay.options, strikes=self.replay.strikes)
+        self._rewind()
+        try:
+            return make(attrs.evolve(replay.options, strikes=replay.strikes))
+        except (UserError, ValueError, OverflowError) as error:
+            raise UserError(f"It cannot be played here. {error}") from None
+
+    def narrow(self, selection: Selection) -> Selection:
+        """What the user chose to load, less what the recording lacked. A replay comes from
+        anyone, so it may switch things off but never on."""
+        setup = self.replay.setup
+        packs = {
+            name: Choices(part.settings, frozenset(part.wins))
+            for name, part in setup.sources.items()
+            if part.kind == "pack"
+        }
+        return attrs.evolve(selection, recorded=packs, switched_off=setup.off)
 
     def actions(self, run: Run) -> Actions | None:
         """The next step's actions; None when there are no more."""
@@ -68,6 +89,11 @@ class Playback:
             self._hold, self._left = hold, hold.steps
         self._left -= 1
         return self._hold.actions
+
+    def upcoming(self) -> Actions:
+        """What `actions` will give next."""
+        holds = (self._hold,) if self._left else self._ahead
+        return next((it.actions for it in holds if isinstance(it, Hold)), {})
 
     def finish(self, run: Run) -> None:
         """End the run as the recording ended, and compare the results."""
@@ -103,6 +129,3 @@ class Playback:
     def _diverge(self, tick: int, reason: str = "") -> None:
         matched = self._matched if self._matched != tick else None
         self.divergence = self.divergence or Divergence(tick, matched, reason)
-
-
-_COMPARED = ("ticks", "outcome", "score", "state_hash")

@@ -14,7 +14,7 @@ from typing import Self
 
 import attrs
 
-from prismcade.core.content.catalog import Catalog
+from prismcade.core.modding.library import Library
 from prismcade.core.sim.faults import UserError
 from prismcade.core.sim.inputs import Actions
 from prismcade.core.sim.run import Run
@@ -50,7 +50,7 @@ class _Line:
 def marks_of(setup: Setup, *, cheats: bool, difficulty: float, speed: float) -> tuple[str, ...]:
     """What sets a run apart from a plain one."""
     marks = {
-        "mods": bool(setup.mods or setup.off),
+        "mods": bool(setup.mods) or any(":" in name for name in setup.off),
         "cheats": cheats,
         "eased": difficulty < 1 or speed < 1,
     }
@@ -63,7 +63,7 @@ class Recorder:
     def __init__(
         self,
         run: Run,
-        catalog: Catalog,
+        library: Library,
         *,
         copy: Path | None = None,
         settings: Settings | None = None,
@@ -74,7 +74,7 @@ class Recorder:
         self.best = 0
         """The score to beat, for whoever shows one."""
         self.closed = False
-        self._setup = describe(catalog)
+        self._setup = describe(library)
         self._copy, self._keep = copy, keep
         self._settings = settings or Settings()
         self._slowest = self._settings.game_speed

@@ -8,7 +8,7 @@ from collections import deque
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from prismcade.core.content.catalog import Catalog
+from prismcade.core.modding.library import Library
 from prismcade.core.sim.faults import UserError
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.files import locked, replace, sweep_drafts
@@ -24,6 +24,12 @@ class Kept(NamedTuple):
     path: Path
     replay: Replay | None
     problem: str = ""
+
+    @property
+    def slot(self) -> str:
+        """`last` or `best`; empty for a file that the player put there."""
+        found = re.match(r"(last|best)(-\w+)*\.[\w-]+\.[\w-]+\.replay$", self.path.name)
+        return found[1] if found else ""
 
 
 class Saves:
@@ -56,9 +62,9 @@ class Saves:
         """What has gone wrong since the last call. Each thing is told once."""
         return [self._warnings.popleft() for _ in range(len(self._warnings))]
 
-    def record(self, run: Run, catalog: Catalog, copy: Path | None = None) -> Recorder:
+    def record(self, run: Run, library: Library, copy: Path | None = None) -> Recorder:
         """Record a fresh run. Closing the recorder enters its score and keeps its replay."""
-        recorder = Recorder(run, catalog, copy=copy, settings=self.settings, keep=self._keep)
+        recorder = Recorder(run, library, copy=copy, settings=self.settings, keep=self._keep)
         recorder.best = self.scores.best(run.mode.id, recorder.marks)
         self._recorders = [*(it for it in self._recorders if not it.closed), recorder]
         return recorder

@@ -34,6 +34,9 @@ class Scores:
     def __init__(self, path: Path, warn: Callable[[str], object]) -> None:
         self._store = Store(path, FORMAT, _is_sound, warn, only_grows=True)
 
+    def modes(self) -> list[str]:
+        return sorted({entry["mode"] for entry in self._store.data.get("scores", [])})
+
     def of(self, mode: str) -> list[Score]:
         """A mode's scores, best first. Of two that are equal, the earlier leads."""
         entries = [it for it in self._store.data.get("scores", []) if it["mode"] == mode]

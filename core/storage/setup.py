@@ -11,7 +11,7 @@ from typing import Any
 
 import attrs
 
-from prismcade.core.content.catalog import Catalog
+from prismcade.core.modding.library import Library
 
 _LIBRARIES = ("prismcade", "numpy", "pluggy", "lupa")
 #: These cannot change what happens in a run.
@@ -39,6 +39,7 @@ class Setup:
     content: dict[str, str] = attrs.field(factory=dict)
     """A short digest of each piece that was switched on."""
     off: tuple[str, ...] = ()
+    """The ids, plugins and packs that the player had switched off."""
     versions: dict[str, str] = attrs.field(factory=dict)
     platform: str = ""
 
@@ -48,25 +49,26 @@ class Setup:
         return tuple(sorted(name for name, part in self.sources.items() if part.kind != "stock"))
 
 
-def describe(catalog: Catalog) -> Setup:
-    """The setup of runs on this catalog."""
-    if id(catalog) not in _described:
-        _described[id(catalog)] = _describe(catalog)
-        weakref.finalize(catalog, _described.pop, id(catalog))
-    return _described[id(catalog)]
+def describe(library: Library) -> Setup:
+    """The setup of runs on this library."""
+    if id(library) not in _described:
+        _described[id(library)] = _describe(library)
+        weakref.finalize(library, _described.pop, id(library))
+    return _described[id(library)]
 
 
 # Digesting all content takes long enough to be felt at each restart.
 _described: dict[int, Setup] = {}
 
 
-def _describe(catalog: Catalog) -> Setup:
+def _describe(library: Library) -> Setup:
+    catalog, hashes = library.catalog, library.digests()
     return Setup(
         sources={
             source.name: Part(
                 kind="pack" if source.pack else "stock" if source.stock else "plugin",
                 version=source.version,
-                hash=source.hash,
+                hash=hashes[source.name],
                 settings=dict(source.settings),
                 wins=tuple(sorted(source.wins)),
             )
@@ -77,7 +79,7 @@ def _describe(catalog: Catalog) -> Setup:
             for id, content in catalog.content.items()
             if content.kind not in _HEARD_ONLY
         },
-        off=tuple(sorted(id for id, reason in catalog.off.items() if reason == "disabled")),
+        off=library.disabled,
         versions=dict(_versions()),
         platform=f"{platform.system()} {platform.machine()}",
     )
@@ -131,7 +133,8 @@ def differences(then: Setup, now: Setup) -> list[str]:
 def _source_differences(name: str, then: Part | None, now: Part | None) -> list[str]:
     part = then or now
     assert part is not None
-    title = f"The {'mod pack' if part.kind == 'pack' else 'plugin'} {name}"
+    noun = {"pack": "mod pack", "stock": "stock plugin"}.get(part.kind, "plugin")
+    title = f"The {noun} {name}"
     if then is None:
         return [f"{title} is on, but was not in the recording."]
     if now is None:

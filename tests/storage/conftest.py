@@ -30,7 +30,7 @@ def play(library, new_run):
     """Plays a run that scores one point a tick, and keeps it."""
 
     def play(saves, points, **options):
-        with saves.record(new_run(**options), library.catalog) as recorder:
+        with saves.record(new_run(**options), library) as recorder:
             for _ in range(points):
                 recorder.step({"graze": True})
         return recorder

@@ -47,7 +47,7 @@ def test_runs_with_mods_cheats_or_eased_settings_are_marked_and_ranked_apart(hom
 
 def test_slowing_the_game_for_a_moment_marks_the_run(home, library, new_run):
     saves = Saves(home)
-    recorder = saves.record(new_run(), library.catalog)
+    recorder = saves.record(new_run(), library)
     for speed in (1, 0.5, 1):
         saves.settings.game_speed = speed
         recorder.step({})

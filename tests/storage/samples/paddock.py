@@ -2,9 +2,10 @@
 
 import math
 
-from prismcade import hookimpl
+from prismcade import Option, hookimpl
 
 ACTIONS = {"move": "stick", "look": "pointer", "graze": "button", "turn": "dial", "ask": "number"}
+GATES = [Option("Left"), Option("Right")]
 
 
 def rules(self):
@@ -14,7 +15,7 @@ def rules(self):
         world.player.angle = math.degrees(math.atan2(y, x)) + controls.number("turn")
         world.score += controls.held("graze")
         if controls.number("ask"):
-            world.ask("Which gate?", ["Left", "Right"], lambda gate: world.spawn("goat", gate, 0))
+            world.ask("Which gate?", GATES, lambda gate: world.spawn("goat", gate, 0))
         yield
 
 

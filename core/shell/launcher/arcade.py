@@ -1,0 +1,115 @@
+"""What the launcher's screens work on: the saves, and content that the mods screen may change."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from prismcade.core.modding.library import Library, Selection, load_library, open_mods
+from prismcade.core.modding.packs.manager import Mods, Outcome, Overview
+from prismcade.core.shell import theme
+from prismcade.core.shell.app import App
+from prismcade.core.shell.launcher.dialogs import MessageScene
+from prismcade.core.shell.launcher.games import title_of
+from prismcade.core.shell.launcher.viewer import ViewerScene
+from prismcade.core.shell.play import PlayScene, fresh_seed
+from prismcade.core.sim.blueprint import Options
+from prismcade.core.sim.definitions import Mode
+from prismcade.core.sim.faults import Fault, UserError
+from prismcade.core.storage.playback import Playback
+from prismcade.core.storage.replay import SUFFIX
+from prismcade.core.storage.saves import Saves
+
+
+class Arcade:
+    def __init__(self, app: App, saves: Saves, library: Library) -> None:
+        self.app, self.saves = app, saves
+        self._library: Library | None = library
+        self._overview: Overview | None = None
+        self._plays: list[PlayScene] = []
+        self._faults: list[Fault] = []
+
+    @property
+    def library(self) -> Library:
+        """Loaded again only when it is next wanted, however many things were changed."""
+        if self._library is None:
+            self._library = load_library()
+            self.app.sprites.clear()
+        return self._library
+
+    @property
+    def overview(self) -> Overview:
+        if self._overview is None:
+            self._overview = open_mods().overview()
+        return self._overview
+
+    @property
+    def faults(self) -> list[Fault]:
+        """What has failed in play since the launcher opened, once each."""
+        while self._plays and self._plays[0] not in self.app.scenes:
+            play = self._plays.pop(0)
+            self._faults += [it for it in play.faults if it not in play.blueprint.faults]
+        return list(dict.fromkeys(self._faults))
+
+    def name(self, id: str) -> str:
+        """What players call some content. What is no longer there goes by its id."""
+        content = self.library.catalog.all.get(id)
+        if isinstance(content, Mode):
+            return f"{title_of(content).partition(':')[0]} · {content.name}"
+        return content.name if content else id
+
+    def play(self, mode: Mode) -> None:
+        library, settings = self.library, self.saves.settings
+        options = Options(mode=mode.id, seed=fresh_seed(), difficulty=settings.difficulty)
+        try:
+            scene = PlayScene(
+                self.app,
+                library.blueprint,
+                options,
+                record=lambda run: self.saves.record(run, library),
+            )
+        except UserError as error:
+            self.refuse("It cannot be played", error)
+            return
+        self._plays.append(scene)
+        self.app.push(scene)
+
+    def watch(self, path: Path) -> None:
+        try:
+            playback = Playback(path)
+        except UserError as error:
+            self.refuse("It cannot be shown", error)
+            return
+        self.app.push(ViewerScene(self.app, playback, load_library(playback.narrow(Selection()))))
+
+    def open(self, path: Path) -> None:
+        """Take a file that was dropped on the window: a replay, or else a mod pack."""
+        if path.suffix.lower() == SUFFIX:
+            self.watch(path)
+        else:
+            self.change(lambda mods: mods.install(path), "It was not installed", tell=True)
+
+    def change(
+        self, edit: Callable[[Mods], Outcome], failure: str = "That failed", tell: bool = False
+    ) -> None:
+        """Change the packs. The first sentence of the outcome shows only if `tell` is set."""
+        try:
+            outcome = edit(open_mods())
+        except UserError as error:
+            self.refuse(failure, error)
+            return
+        self._library = self._overview = None
+        self._faults.clear()
+        for sentence in outcome.done[0 if tell else 1 :]:
+            self.app.toast(sentence, theme.GOOD)
+        for scene in self.app.scenes[-1:]:
+            scene.enter()
+
+    def refuse(self, title: str, error: UserError) -> None:
+        faults: tuple[Fault, ...] = getattr(error, "faults", ())
+        self.app.push(MessageScene(self.app, title, [*map(plainly, faults)] or [str(error)]))
+
+
+def plainly(fault: Fault) -> str:
+    """A fault with its message first, and no more of the path than tells one file from another."""
+    file = "/".join(Path(fault.file).parts[-2:])
+    place = f"{file}, line {fault.line}" if fault.line else file
+    return f"{fault.message} ({place})" if place else fault.message

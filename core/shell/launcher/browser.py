@@ -1,0 +1,48 @@
+"""Finds a pack on the disk, for a player who cannot drag a file."""
+
+import contextlib
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import platformdirs
+
+from prismcade.core.shell import theme
+from prismcade.core.shell.app import App
+from prismcade.core.shell.launcher.page import Page
+from prismcade.core.shell.widgets import Button, Heading, Row
+
+
+class BrowserPage(Page):
+    def __init__(self, app: App, chosen: Callable[[Path], object]) -> None:
+        super().__init__(app, "Install a pack")
+        self._chosen = chosen
+        places = platformdirs.user_downloads_path(), Path.cwd()
+        self.folder = next(filter(os.path.isdir, places), Path(os.sep))
+
+    def rows(self) -> list[Row]:
+        folder, packs, folders = self.folder, [], []
+        with contextlib.suppress(OSError):
+            for path in sorted(folder.iterdir(), key=lambda it: it.name.casefold()):
+                with contextlib.suppress(OSError):
+                    if path.name.startswith("."):
+                        continue
+                    if path.suffix.lower() == ".zip" or (path / "mod.toml").is_file():
+                        choose, hint = partial(self._choose, path), f"Install {path}"
+                        packs.append(Button(path.name, choose, "Install", hint, theme.GOOD))
+                    elif path.is_dir():
+                        go = partial(self._go, path)
+                        folders.append(Button(path.name, go, "Folder", f"Look in {path}"))
+        up = Button(
+            "Up one folder", partial(self._go, folder.parent), hint=f"Look in {folder.parent}"
+        )
+        return [Heading(str(folder)), *[up] * (folder.parent != folder), *packs, *folders]
+
+    def _go(self, folder: Path) -> None:
+        self.folder, self.menu.index = folder, 0
+        self.enter()
+
+    def _choose(self, path: Path) -> None:
+        self.app.pop()
+        self._chosen(path)

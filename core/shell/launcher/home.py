@@ -1,0 +1,284 @@
+"""The launcher's first screen: the games, a live preview of one, and the ways to the rest."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from prismcade.core.modding.library import Library
+from prismcade.core.shell import theme
+from prismcade.core.shell.app import Scene
+from prismcade.core.shell.events import Event
+from prismcade.core.shell.launcher.arcade import Arcade
+from prismcade.core.shell.launcher.games import Game, games_in
+from prismcade.core.shell.launcher.logo import draw_logo
+from prismcade.core.shell.launcher.mods import ModsPage
+from prismcade.core.shell.launcher.page import (
+    BACKDROP,
+    MARGIN,
+    SIDEWAYS,
+    TOP,
+    UPRIGHT,
+    Box,
+    arrow,
+    draw_button,
+    draw_hints,
+    pointed_at,
+)
+from prismcade.core.shell.launcher.preview import Preview
+from prismcade.core.shell.launcher.replays import ReplaysPage
+from prismcade.core.shell.launcher.scores import ScoresPage
+from prismcade.core.shell.launcher.settings import SettingsScene
+from prismcade.core.shell.paint import Painter
+from prismcade.core.shell.play import fresh_seed
+from prismcade.core.shell.stage.backdrop import Floor
+from prismcade.core.sim.definitions import Mode
+from prismcade.core.sim.kinds import characters
+from prismcade.core.storage.recorder import marks_of
+from prismcade.core.storage.setup import describe
+
+_COLUMN, _CARDS_HEIGHT, _MOST_CARDS = 364, 312, 4
+_LINKS_TOP, _LINK_STEP = 434, 47
+_SCREEN: Box = (452, TOP + 4, 776, 436.5)
+_PLAY: Box = (1036, 572, 196, 92)
+_CHIPS_LEFT, _CHIPS_TOP, _CHIPS_WIDTH, _MOST_CHIPS = 448, 572, 576, 4
+_COLORS = (theme.ACCENT, theme.PINK, theme.GOLD, theme.GOOD, "#a07bff", "#ff8a3d")
+
+
+def _window(count: int, most: int, chosen: int) -> range:
+    """The items to show. The chosen one's neighbours are among them, so clicks reach them all."""
+    first = max(0, min(chosen - 1, count - most))
+    return range(first, min(count, first + most))
+
+
+class HomeScene(Scene):
+    """Up and down go through the games and then the links; left and right through the modes."""
+
+    def __init__(self, arcade: Arcade) -> None:
+        super().__init__(app := arcade.app)
+        self._arcade = arcade
+        self._floor = Floor(BACKDROP)
+        self.links: dict[str, Callable[[], object]] = {
+            "Scores": lambda: app.push(ScoresPage(arcade, self.mode)),
+            "Replays": lambda: app.push(ReplaysPage(arcade)),
+            "Mods": lambda: app.push(ModsPage(arcade)),
+            "Settings": lambda: app.push(SettingsScene(app, arcade.library.blueprint.content)),
+            "Quit": app.quit,
+        }
+        self.link = ""
+        """The link that has the focus; empty while a game has it."""
+        self.games: list[Game] = []
+        self.seed = fresh_seed()
+        """Of the previews."""
+        self._at = 0
+        self._modes: dict[str, str] = {}
+        self._library: Library | None = None
+        self._previews: dict[str, Preview] = {}
+        self._bests: dict[str, int] = {}
+        self._marked = False
+
+    @property
+    def mode(self) -> Mode | None:
+        return self._mode_of(self.games[self._at]) if self.games else None
+
+    def _mode_of(self, game: Game) -> Mode:
+        chosen = self._modes.get(game.title)
+        return next((mode for mode in game.modes if mode.id == chosen), game.modes[0])
+
+    @property
+    def preview(self) -> Preview | None:
+        if (mode := self.mode) is None or self._library is None:
+            return None
+        if mode.id not in self._previews:
+            self._previews[mode.id] = Preview(self.app, self._library.blueprint, mode, self.seed)
+        return self._previews[mode.id]
+
+    def enter(self) -> None:
+        library, settings = self._arcade.library, self.app.settings
+        if library is not self._library:
+            before = self.games[self._at].title if self.games else ""
+            self._library, self.games = library, games_in(library.blueprint.content)
+            self._at = next((at for at, it in enumerate(self.games) if it.title == before), 0)
+            self._previews.clear()
+            self.link = self.link or ("" if self.games else "Mods")
+        marks = marks_of(
+            describe(library),
+            cheats=False,
+            difficulty=settings.difficulty,
+            speed=settings.game_speed,
+        )
+        scores, self._marked = self._arcade.saves.scores, bool(marks)
+        self._bests = {it.id: scores.best(it.id, marks) for game in self.games for it in game.modes}
+        self.app.audio.load(library.blueprint.content.values())
+        self.app.audio.music("menu_music")
+
+    def _cards(self) -> Iterator[tuple[int, Box]]:
+        shown = _window(len(self.games), _MOST_CARDS, self._at)
+        step = _CARDS_HEIGHT / max(3, len(shown))
+        for place, at in enumerate(shown):
+            yield at, (MARGIN, TOP + place * step, _COLUMN, step - 10)
+
+    def _chips(self) -> Iterator[tuple[Mode, Box]]:
+        modes = self.games[self._at].modes if self.games else ()
+        shown = _window(len(modes), _MOST_CHIPS, modes.index(self.mode) if self.mode else 0)
+        step = _CHIPS_WIDTH / _MOST_CHIPS
+        for place, at in enumerate(shown):
+            yield modes[at], (_CHIPS_LEFT + place * step, _CHIPS_TOP, step - 8, 40)
+
+    def _links(self) -> Iterator[tuple[str, Box]]:
+        for place, name in enumerate(self.links):
+            yield name, (MARGIN, _LINKS_TOP + place * _LINK_STEP, _COLUMN, _LINK_STEP - 5)
+
+    def handle(self, event: Event) -> None:
+        before = self._at, self.link, self.mode
+        if event.type == "drop":
+            self._arcade.open(Path(event.text))
+        elif event.type == "move" or event.click:
+            self._point(event)
+        elif event.type == "wheel" and self.games and abs(event.amount) >= 0.5:
+            self._at = min(max(0, self._at + (-1 if event.amount > 0 else 1)), len(self.games) - 1)
+            self.link = ""
+        elif event.command in ("up", "down"):
+            self._step(1 if event.command == "down" else -1, wrap=event.type == "press")
+        elif event.command in ("left", "right", "previous", "next"):
+            self._turn(1 if event.command in ("right", "next") else -1)
+        elif event.command == "accept" or (event.type, event.control) == ("press", "pad:start"):
+            self._go(self.links.get(self.link, self._play))
+        elif event.command == "back" and not event.control.startswith("mouse"):
+            # One Esc too many on the way out of a game must not close the window.
+            self.link = "Quit"
+        if before != (self._at, self.link, self.mode):
+            self.app.audio.play("menu_move")
+
+    def _point(self, event: Event) -> None:
+        targets: list[tuple[Box, str, Callable[[], object]]] = [
+            *((box, "", partial(self._pick, at)) for at, box in self._cards()),
+            *((box, "", partial(self._choose, mode)) for mode, box in self._chips()),
+            *((box, name, partial(self._go, self.links[name])) for name, box in self._links()),
+            *((box, "", partial(self._go, self._play)) for box in (_SCREEN, _PLAY) if self.games),
+        ]
+        for box, link, action in targets:
+            if event.inside(*box):
+                self.link = link
+                if event.click:
+                    action()
+                return
+
+    def _pick(self, at: int) -> None:
+        if at == self._at:
+            self._go(self._play)
+        self._at = at
+
+    def _choose(self, mode: Mode) -> None:
+        self._modes[self.games[self._at].title] = mode.id
+
+    def _step(self, way: int, wrap: bool) -> None:
+        count, links = len(self.games), list(self.links)
+        place = (count + links.index(self.link) if self.link else self._at) + way
+        if wrap or 0 <= place < count + len(links):
+            place %= count + len(links)
+            self.link = links[place - count] if place >= count else ""
+            self._at = self._at if self.link else place
+
+    def _turn(self, way: int) -> None:
+        if mode := self.mode:
+            modes = self.games[self._at].modes
+            self._choose(modes[(modes.index(mode) + way) % len(modes)])
+            self.link = ""
+
+    def _go(self, action: Callable[[], object]) -> None:
+        self.app.audio.play("menu_select")
+        action()
+
+    def _play(self) -> None:
+        if self.mode:
+            self._arcade.play(self.mode)
+
+    def update(self, dt: float) -> None:
+        if preview := self.preview:
+            preview.advance(dt)
+
+    def draw(self, pen: Painter) -> None:
+        self._floor.draw(pen, self.app.time)
+        draw_logo(pen, MARGIN + 8, 58, self.app.time)
+        for at, box in self._cards():
+            self._draw_card(pen, at, box)
+        self._draw_more(pen)
+        for name, box in self._links():
+            self._draw_link(pen, name, box)
+        if self.mode and self.preview:
+            self._draw_mode(pen, self.mode, self.preview)
+        else:
+            x, y, width, height = _SCREEN
+            pen.panel(*_SCREEN)
+            advice = "Every game is switched off. Switch one on under Mods."
+            pen.text(advice, x + width / 2, y + height / 2, 22, theme.MUTED, "center")
+        accept = "enter", "pad:a", "Select" if self.link else "Play"
+        draw_hints(pen, self.app, [(*UPRIGHT, "Choose"), (*SIDEWAYS, "Mode"), accept])
+
+    def _draw_card(self, pen: Painter, at: int, box: Box) -> None:
+        x, y, width, height = box
+        game, color, chosen = self.games[at], _COLORS[at % len(_COLORS)], at == self._at
+        edge = color if chosen else theme.MUTED if pointed_at(self.app, box) else theme.LINE
+        pen.panel(*box, edge, chosen and not self.link)
+        middle = y + height / 2
+        pen.glow(x + 52, middle, height * 0.48, color, 0.4 if chosen else 0.15)
+        if cast := characters(self._arcade.library.blueprint.content, game.modes[0]):
+            pen.picture(cast[0], x + 52, middle, height * 0.62)
+        title, _, rest = game.title.partition(": ")
+        ink = color if chosen else "#c3cdec"
+        pen.title(title, x + 100, middle - 12, 28, ink, "left", width - 120, glow=chosen)
+        modes = game.modes[0].name if len(game.modes) == 1 else f"{len(game.modes)} modes"
+        under = "  ·  ".join(filter(None, (rest, modes)))
+        pen.text(under, x + 100, middle + 19, 16, theme.MUTED, width=width - 116)
+
+    def _draw_more(self, pen: Painter) -> None:
+        shown, x = _window(len(self.games), _MOST_CARDS, self._at), MARGIN + _COLUMN / 2
+        if shown.start > 0:
+            arrow(pen, x, TOP - 9, -1j, theme.MUTED)
+        if shown.stop < len(self.games):
+            arrow(pen, x, TOP + _CARDS_HEIGHT - 1, 1j, theme.MUTED)
+
+    def _draw_link(self, pen: Painter, name: str, box: Box) -> None:
+        x, y, width, height = box
+        lit = name == self.link
+        pen.panel(*box, theme.ACCENT if lit else theme.LINE, lit)
+        pen.text(name, x + 22, y + height / 2, 20, theme.TEXT if lit else "#c3cdec")
+        if name == "Mods":
+            library = self._arcade.library
+            failed = len({it.source for it in (*library.faults, *self._arcade.faults)})
+            note = f"{failed} failed" if failed else f"{len(library.packs)} on"
+            if failed or library.packs:
+                color = theme.BAD if failed else theme.GOOD
+                pen.text(note, x + width - 20, y + height / 2, 17, color, "right")
+
+    def _draw_mode(self, pen: Painter, mode: Mode, preview: Preview) -> None:
+        color, (x, y, width, height) = _COLORS[self._at % len(_COLORS)], _SCREEN
+        pen.panel(x - 4, y - 4, width + 8, height + 8, color, lit=True)
+        preview.draw(pen, _SCREEN)
+
+        best = self._bests.get(mode.id, 0)
+        right = x + width + 4
+        pen.text("YOUR BEST" if best else "", right, 40, 14, theme.MUTED, "right")
+        if best:
+            pen.title(f"{best:,}", right, 72, 34, theme.GOLD, "right", 280)
+            if self._marked:
+                pen.text("with these mods and settings", right - 90, 40, 14, theme.MUTED, "right")
+        else:
+            pen.text("No score yet", right, 72, 18, theme.MUTED, "right")
+
+        modes = self.games[self._at].modes
+        chips = list(self._chips())
+        for other, box in chips:
+            draw_button(pen, box, other.name, other is mode, color)
+            if other is not mode and pointed_at(self.app, box):
+                pen.rect(*box, theme.MUTED, 1, 10)
+        if chips[0][0] is not modes[0]:
+            arrow(pen, _CHIPS_LEFT - 11, _CHIPS_TOP + 20, -1, theme.MUTED)
+        if chips[-1][0] is not modes[-1]:
+            arrow(pen, _CHIPS_LEFT + _CHIPS_WIDTH, _CHIPS_TOP + 20, 1, theme.MUTED)
+        pen.paragraph(mode.description, _CHIPS_LEFT + 2, 620, _CHIPS_WIDTH - 8, 18, lines=2)
+
+        x, y, width, height = _PLAY
+        pen.panel(*_PLAY, color if not self.link else theme.LINE, not self.link)
+        arrow(pen, x + 40, y + height / 2, 1, color, 13)
+        pen.title("Play", x + width / 2 + 18, y + height / 2, 36, color)

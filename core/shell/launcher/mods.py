@@ -1,0 +1,80 @@
+"""The mods screen: packs and plugins, their conflicts, and installing."""
+
+from functools import partial
+
+from prismcade.core.content.patches import Conflict
+from prismcade.core.content.shapes import shown
+from prismcade.core.shell import theme
+from prismcade.core.shell.launcher.arcade import Arcade
+from prismcade.core.shell.launcher.browser import BrowserPage
+from prismcade.core.shell.launcher.mod_rows import Folder
+from prismcade.core.shell.launcher.page import SIDEWAYS, Hint, Sheet
+from prismcade.core.shell.launcher.source import ModdingPage, SourcePage, Subject, subjects
+from prismcade.core.shell.widgets import Button, Choice, Heading, Row
+from prismcade.core.sim.blueprint import STOCK
+
+_INSTALL = (
+    "Drop a pack's zip or folder on this window, or choose this to look for one. A pack is data, "
+    "art and sandboxed Lua: any Python in it is never run."
+)
+
+
+class ModsPage(ModdingPage):
+    def __init__(self, arcade: Arcade) -> None:
+        super().__init__(arcade, "Mods")
+        for warning in arcade.overview.warnings:
+            self.app.toast(warning.message, theme.GOLD)
+
+    def rows(self) -> list[Row]:
+        everyone = subjects(self.arcade)
+        rows: list[Row] = [Heading("Mod packs"), *(self._row(it) for it in everyone if it.pack)]
+        browse = partial(BrowserPage, self.app, self.arcade.open)
+        rows.append(Button("Install a pack", lambda: self.app.push(browse()), hint=_INSTALL))
+        if conflicts := self.arcade.overview.conflicts:
+            rows += [Heading("Conflicts: pick the winner"), *map(self._conflict, conflicts)]
+        plugins = [self._row(it) for it in everyone if not it.pack]
+        return [*rows, Heading("Games and plugins"), *plugins]
+
+    def _row(self, subject: Subject) -> Row:
+        def open() -> None:
+            self.app.push(SourcePage(self.arcade, subject))
+
+        if subject.id == STOCK:
+            return self.described(Button(subject.name, open), subject.describe)
+        switch = partial(self.switch, subject.id)
+        row = Folder(subject.name, subject.on, switch, open, subject.note)
+        return self.described(row, subject.describe)
+
+    def _conflict(self, conflict: Conflict) -> Row:
+        arcade = self.arcade
+        names = {it.id: it.name for it in arcade.overview.packs}
+
+        def prefer(winner: str) -> None:
+            arcade.change(lambda mods: mods.prefer(winner, [conflict]))
+
+        def describe(sheet: Sheet) -> None:
+            sheet.heading("Conflict", theme.GOLD, conflict.id)
+            sheet.text(
+                f"These packs each set '{conflict.field}' of {name}, and only one value can stand."
+            )
+            history = arcade.overview.catalog.history(conflict.id)
+            values = {it.source: it.value for it in history if it.field == conflict.field}
+            for id in sorted(conflict.sources):
+                color = theme.GOOD if id == conflict.winner else theme.MUTED
+                value = shown(values[id]) if id in values else "its own"
+                sheet.fact(names.get(id, id), value + " (wins)" * (id == conflict.winner), color)
+
+        name = arcade.overview.catalog.all[conflict.id].name
+        row = Choice(
+            f"{name}: {conflict.field}",
+            sorted(conflict.sources),
+            lambda: conflict.winner,
+            prefer,
+            show=lambda id: names.get(id) or str(id),
+        )
+        return self.described(row, describe)
+
+    def hints(self) -> list[Hint]:
+        if isinstance(self.menu.focused, Folder):
+            return [(*SIDEWAYS, "Off, on"), ("enter", "pad:a", "Open"), super().hints()[-1]]
+        return super().hints()

@@ -1,0 +1,71 @@
+"""The list of kept replays."""
+
+from functools import partial
+from pathlib import Path
+
+from prismcade.core.shell import theme
+from prismcade.core.shell.events import Event
+from prismcade.core.shell.launcher.arcade import Arcade
+from prismcade.core.shell.launcher.page import MARK_WORDS, Page, Sheet
+from prismcade.core.shell.widgets import Button, Heading, Row
+from prismcade.core.storage.saves import Kept
+from prismcade.core.storage.wording import clock, ending, when
+
+_SECTIONS = {"last": "Last runs", "best": "Best runs", "": "Other files in the folder"}
+
+
+class ReplaysPage(Page):
+    accept = "Watch"
+
+    def __init__(self, arcade: Arcade) -> None:
+        super().__init__(arcade.app, "Replays")
+        self._arcade = arcade
+
+    def rows(self) -> list[Row]:
+        sections: dict[str, list[Row]] = {slot: [] for slot in _SECTIONS}
+        for kept in self._arcade.saves.replays():
+            watch = partial(self._arcade.watch, kept.path)
+            if replay := kept.replay:
+                label = self._arcade.name(replay.result.mode) if kept.slot else kept.path.stem
+                marks = [MARK_WORDS.get(it, it) for it in replay.marks]
+                row = Button(label, watch, "  ·  ".join([*marks, f"{replay.result.score:,}"]))
+            else:
+                row = Button(kept.path.name, watch, "Damaged", color=theme.BAD)
+            sections[kept.slot].append(self.described(row, partial(self._describe, kept)))
+        return [
+            row
+            for slot, rows in sections.items()
+            if rows
+            for row in (Heading(_SECTIONS[slot]), *rows)
+        ]
+
+    def handle(self, event: Event) -> None:
+        if event.type == "drop":
+            self._arcade.open(Path(event.text))
+        else:
+            super().handle(event)
+
+    def describe_nothing(self, sheet: Sheet) -> None:
+        sheet.heading("No replays yet")
+        sheet.text("Every run is recorded. The last and the best of each mode are kept here.")
+        sheet.text("To watch someone else's, drop its file on this window.")
+        sheet.text(f"They are kept in {self._arcade.saves.replay_folder}", theme.MUTED, 16)
+
+    def _describe(self, kept: Kept, sheet: Sheet) -> None:
+        if (replay := kept.replay) is None:
+            sheet.heading("Damaged", theme.BAD)
+            sheet.text(kept.problem)
+            return
+        result, name = replay.result, self._arcade.name
+        sheet.heading(f"{result.score:,}", theme.GOLD, name(result.mode))
+        sheet.text(result.cause, lines=2)
+        sheet.fact("Outcome", ending(replay).capitalize())
+        sheet.fact("Time", clock(result.ticks))
+        sheet.fact("Played as", name(result.character))
+        sheet.fact("Level", str(result.level) if result.level > 1 else "")
+        sheet.fact("Seed", str(result.seed))
+        sheet.fact("Date", when(replay.date))
+        sheet.fact("Marked", ", ".join(MARK_WORDS.get(it, it) for it in replay.marks), theme.PINK)
+        sheet.fact("Mods", ", ".join(replay.setup.mods))
+        sheet.y += 16
+        sheet.text(str(kept.path), theme.MUTED, 15)
