@@ -20,7 +20,7 @@ from prismcade.plugins.runner.track import LANE, LANES, RUNNER_Y
 _T = TypeVar("_T")
 
 #: The first row is this far off, so that it is in view while the runner waits.
-_RUN_UP = 400
+_RUN_UP = 470
 #: How many of the latest patterns are passed over, where there are others.
 _RECENT = 2
 
@@ -89,19 +89,20 @@ class Course:
     slide: float
     rows: deque[Row] = attrs.field(factory=deque)
     """Those that the runner has not yet left behind."""
-    _end: float = _RUN_UP
+    end: float = _RUN_UP
+    """The distance up to which it is laid."""
     _last_depth: float | None = None
     _recent: deque[Pattern] = attrs.field(factory=lambda: deque(maxlen=_RECENT))
 
     def extend(self, world: World, until: float) -> list[Row]:
         """Lay patterns until the course reaches a distance, and return the new rows."""
         laid: list[Row] = []
-        while self._end < until:
+        while self.end < until:
             if rows := self._lay(world):
                 laid += rows
             else:
                 # Content is switched off, so that nothing passable came up: leave open track.
-                self._end += RUNNER_Y / 4
+                self.end += RUNNER_Y / 4
         self.rows += laid
         return laid
 
@@ -127,20 +128,20 @@ class Course:
             row = tuple(pieces.get(cell) for cell in line.cells)
             self._advance(world, lanes, _depth(row))
             slide = sum(patterns.SLIDES.get(mark, 0) for mark in set(line.marks)) * mirror
-            rows.append(Row(self._end, row, slide * self.slide, line.cells, letters, alive))
+            rows.append(Row(self.end, row, slide * self.slide, line.cells, letters, alive))
         return rows
 
     def _advance(self, world: World, lanes: int, depth: float) -> None:
         """Move the end on by enough for the runner to see a row, and move `lanes` across."""
         if self._last_depth is not None:
-            ahead = self._end + RUNNER_Y
+            ahead = self.end + RUNNER_Y
             slow, quick = self.reaction
             thought = slow + (quick - slow) * self.pace.progress(ahead)
             seconds = (
                 thought + lanes * LANE / max(world.player.speed, LANE) if lanes else thought / 2
             )
             clearance = (self._last_depth + depth) / 2 + 2 * world.player.radius
-            self._end += clearance + seconds * self.pace.speed(ahead)
+            self.end += clearance + seconds * self.pace.speed(ahead)
         self._last_depth = depth
 
     def _cast(self, world: World, letters: Mapping[str, str]) -> dict[str, Piece]:

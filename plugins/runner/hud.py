@@ -15,6 +15,7 @@ _RIGHT = VIEW[0] - _LEFT
 
 
 def draw(world: World, canvas: Canvas, race: Race) -> None:
+    """The sides are empty halfway down, where the start screen's title goes."""
     _score(world, canvas, race)
     if secondaries := mixtures(world):
         _slots(world, canvas, race)
@@ -23,28 +24,28 @@ def draw(world: World, canvas: Canvas, race: Race) -> None:
         _colour(world, canvas, race)
     if race.state == "play":
         _next_gate(world, canvas, race)
-    canvas.text("STEER", _RIGHT, 600, 16, DIM, "center")
-    canvas.text(canvas.control("move"), _RIGHT, 628, 18, WHITE, "center")
-    canvas.text(f"or hold {canvas.control('follow')}", _RIGHT, 654, 16, DIM, "center")
+    canvas.text("STEER", _RIGHT, 60, 16, DIM, "center")
+    canvas.text(canvas.control("move"), _RIGHT, 90, 18, WHITE, "center")
+    canvas.text(f"or hold {canvas.control('follow')}", _RIGHT, 116, 16, DIM, "center")
 
 
 def _score(world: World, canvas: Canvas, race: Race) -> None:
     score = int(world.score)
-    canvas.text("DISTANCE", _LEFT, 90, 16, DIM, "center")
-    canvas.text(f"{score:,}", _LEFT, 136, 56, WHITE, "center")
+    canvas.text("DISTANCE", _LEFT, 50, 16, DIM, "center")
+    canvas.text(f"{score:,}", _LEFT, 96, 56, WHITE, "center")
     if score > canvas.best > 0:
-        canvas.text("NEW BEST", _LEFT, 184, 20, "#ffe62e", "center")
+        canvas.text("NEW BEST", _LEFT, 146, 20, "#ffe62e", "center")
     elif canvas.best:
-        canvas.text(f"BEST {int(canvas.best):,}", _LEFT, 184, 20, DIM, "center")
-    canvas.text("PASSED", _LEFT, 270, 16, DIM, "center")
-    canvas.text(str(race.gates), _LEFT, 306, 36, WHITE, "center")
-    canvas.text("TOP SPEED" if race.gear == GEARS else "SPEED", _LEFT, 390, 16, DIM, "center")
+        canvas.text(f"BEST {int(canvas.best):,}", _LEFT, 146, 20, DIM, "center")
+    canvas.text("PASSED", _LEFT, 440, 16, DIM, "center")
+    canvas.text(str(race.gates), _LEFT, 478, 36, WHITE, "center")
+    canvas.text("TOP SPEED" if race.gear == GEARS else "SPEED", _LEFT, 570, 16, DIM, "center")
     progress = race.course.pace.progress(race.distance) if race.course else 0
     for gear in range(GEARS):
         x, height = _LEFT + (gear - GEARS / 2) * 30 + 3, 14 + 8 * gear
-        canvas.rect(x, 456 - height, 24, height, FAINT, corner=3)
+        canvas.rect(x, 636 - height, 24, height, FAINT, corner=3)
         if (filled := height * min(progress * GEARS - gear, 1)) >= 1:
-            canvas.rect(x, 456 - filled, 24, filled, WHITE, corner=3)
+            canvas.rect(x, 636 - filled, 24, filled, WHITE, corner=3)
 
 
 def _slots(world: World, canvas: Canvas, race: Race) -> None:
@@ -59,10 +60,10 @@ def _slots(world: World, canvas: Canvas, race: Race) -> None:
 
 
 def _chart(world: World, canvas: Canvas, race: Race, secondaries: Sequence[Hue]) -> None:
-    canvas.text("MIXES", _RIGHT, 90, 16, DIM, "center")
-    step = min(76, 440 / len(secondaries))
+    canvas.text("MIXES", _RIGHT, 440, 16, DIM, "center")
+    step = min(68, 230 / len(secondaries))
     for index, hue in enumerate(secondaries):
-        y = 146 + index * step
+        y = 492 + index * step
         if hue is race.worn:
             canvas.rect(_RIGHT - 118, y - step / 2 + 4, 236, step - 8, WHITE, stroke=2, corner=12)
         hues = [*(hue_named(world, id) for id in hue.mixes), hue]
@@ -70,10 +71,10 @@ def _chart(world: World, canvas: Canvas, race: Race, secondaries: Sequence[Hue])
 
 
 def _colour(world: World, canvas: Canvas, race: Race) -> None:
-    canvas.text("YOU ARE", _RIGHT, 90, 16, DIM, "center")
-    swatch(world, canvas, race.worn, _RIGHT, 160, 88)
+    canvas.text("YOU ARE", _RIGHT, 440, 16, DIM, "center")
+    swatch(world, canvas, race.worn, _RIGHT, 512, 88)
     if race.worn:
-        canvas.text(race.worn.name.upper(), _RIGHT, 230, 22, WHITE, "center")
+        canvas.text(race.worn.name.upper(), _RIGHT, 584, 22, WHITE, "center")
 
 
 def _next_gate(world: World, canvas: Canvas, race: Race) -> None:

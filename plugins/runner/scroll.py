@@ -20,7 +20,7 @@ Speed = Annotated[float, Range(10, 10_000)]
 #: Pieces enter and leave this far outside the screen, so that even their glow never pops.
 _MARGIN = 80
 #: The course is laid this far ahead, so that the next gate can be announced.
-_PLANNED = 1000
+LOOKAHEAD = 700
 #: The share of its opacity that a passed barrier loses each tick.
 _FADE = 0.07
 
@@ -73,7 +73,7 @@ class Scroll(Verb):
     def update(self, world: World, group: Group) -> None:
         race = race_of(world)
         assert race.course is not None
-        race.unseen += race.course.extend(world, race.distance + _PLANNED)
+        race.unseen += race.course.extend(world, race.distance + LOOKAHEAD)
         while race.unseen and race.unseen[0].at - race.distance < track.RUNNER_Y + _MARGIN:
             _spawn(world, race.unseen.popleft(), race.distance)
         if race.state == "play":

@@ -1,0 +1,42 @@
+import functools
+
+import pytest
+
+from prismcade.testing import Arena
+
+
+def set_off(arena):
+    """Sit through the loading graphic, and answer the start screen."""
+    arena.step(seconds=5)
+    arena.choose()
+    return arena
+
+
+@functools.cache
+def every_pattern():
+    library = Arena("runner")._run.blueprint.content
+    return tuple(id for id, content in library.items() if content.kind == "runner:pattern")
+
+
+@pytest.fixture
+def running():
+    """Makes a run that is under way."""
+    return lambda mode="runner:mix", **options: set_off(Arena(mode, **options))
+
+
+@pytest.fixture
+def open_track(running):
+    """Makes a run with no course, for a test to put its own pieces on."""
+    return lambda mode="runner:mix", **options: running(mode, disable=every_pattern(), **options)
+
+
+@pytest.fixture
+def run_into():
+    """Puts pieces just ahead of the runner, one after the other, and lets each come by."""
+
+    def run_into(arena, *names):
+        for name in names:
+            piece = arena.spawn(f"runner:{name}", 0, -56)
+            arena.step(seconds=1, until=lambda piece=piece: not piece.alive)
+
+    return run_into
