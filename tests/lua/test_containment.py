@@ -81,7 +81,7 @@ CASES = {
         "local _ = string.pack('c2000000000', '')": MEMORY,
         "local function f() return 1 + f() end f()": BUDGET + "|" + DEPTH,
         # Strings and tables are handed to it, as results and as arguments, with no room left.
-        FILL + "while true do hoard = { hoard, tostring(game.player), game.find() } end": MEMORY,
+        FILL + "while true do hoard = { hoard, game.find(), game.mode.name:rep(200) } end": MEMORY,
         FILL
         + "while true do hoard = { hoard, pcall(game.spawn, ('x'):rep(900), 0, 0) } end": MEMORY,
         FILL + "game.on('attack', function(event) hoard = { hoard, event, ('y'):rep(500) } end)"

@@ -42,7 +42,7 @@ def agree(tmp_path_factory):
     (root / "main.lua").write_text(HARNESS)
     printed = []
     nothing = SimpleNamespace(makers={}, name=lambda value: None)
-    host = SimpleNamespace(handles=nothing, prepare=lambda: None)
+    host = SimpleNamespace(handles=nothing, run=SimpleNamespace(tick=0))
     sandbox = Sandbox("mod", root, 1, {b"print": printed.append}, host)
     sandbox.refill(limits.LOADING)
     ours = sandbox.run(root / "main.lua")

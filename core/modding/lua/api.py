@@ -25,7 +25,7 @@ from prismcade.core.sim.world import World
 
 @attrs.frozen
 class Member:
-    """A property, or a method: `function` is its Python definition, whose first argument is self."""
+    """A property, or a method: `function` is its definition, whose first argument is self."""
 
     name: str
     doc: str
@@ -60,7 +60,7 @@ GAME = Kind(
     looks=("content", "pool", "find", "count", "within", "nearest", "log"),
     extras=GameExtras,
 )
-"""The global `game`. Its functions are called with a dot; those of every other kind with a colon."""
+"""The global `game`. Its functions are called with a dot; those of other kinds with a colon."""
 ENTITY = Kind(
     "Entity",
     b"e",
@@ -74,13 +74,14 @@ CONTENT = Kind(
 )
 CANVAS = Kind("Canvas", b"s", Canvas, only_in="draw")
 PEN = Kind("Pen", b"p", Pen, only_in="draw")
+INPUT = Kind("Input", b"i", Input, looks=("vector", "held", "pressed", "number"))
 KINDS = (
     GAME,
     ENTITY,
     CONTENT,
     CANVAS,
     PEN,
-    Kind("Input", b"i", Input, looks=("vector", "held", "pressed", "number")),
+    INPUT,
     Kind("Modifier", b"m", Modifier),
     Kind("Bot", b"b", Bot, hidden=("random", "memory"), only_in="autoplay"),
     Kind("Spawn", b"S", Spawn),

@@ -53,11 +53,13 @@ class Signature:
     def __init__(self, name: str, function: Callable[..., Any]) -> None:
         self._name = name
         self._places: list[_Parameter] = []
+        self._types: list[set[type]] = []
         self._named: dict[str, _Parameter] = {}
         self._more_places: _Parameter | None = None
         self._more_names: _Parameter | None = None
         for given in list(inspect.signature(function).parameters.values())[1:]:
-            fit, expected = fitting(annotation_of(function, given.annotation))
+            annotation = annotation_of(function, given.annotation)
+            fit, expected = fitting(annotation)
             parameter = _Parameter(given.name, fit, expected, given.default)
             if given.kind is given.VAR_POSITIONAL:
                 self._more_places = parameter
@@ -67,8 +69,19 @@ class Signature:
                 self._named[given.name] = parameter
                 if given.kind is not given.KEYWORD_ONLY:
                     self._places.append(parameter)
+                    self._types.append(_as_they_are(annotation))
         required = [it for it in self._named.values() if it.default is inspect.Parameter.empty]
         self._required = [(([*self._places, it]).index(it), it) for it in required]
+        self._least = max((index + 1 for index, _ in self._required), default=0)
+
+    def fits(self, values: Sequence[Any]) -> bool:
+        """A quick look: whether the values can be passed just as they are."""
+        if not self._least <= len(values) <= len(self._types):
+            return False
+        for value, fitting_types in zip(values, self._types):  # noqa: B905
+            if type(value) not in fitting_types or value != value:
+                return False
+        return True
 
     def bind(
         self, values: Sequence[Any], runner: Runner, subject: object
@@ -134,6 +147,14 @@ def annotation_of(function: Callable[..., Any], annotation: Any) -> Any:
         return typing.get_type_hints(holder, names)["it"]
     except (NameError, TypeError, SyntaxError, AttributeError):
         return Any
+
+
+def _as_they_are(annotation: Any) -> set[type]:
+    union = typing.get_origin(annotation) in (typing.Union, types.UnionType)
+    parts = typing.get_args(annotation) if union else (annotation,)
+    return {it for it in (float, bool, Entity) if it in parts} | (
+        {int} if float in parts else set()
+    )
 
 
 def shown(value: object) -> str:

@@ -14,25 +14,20 @@ class Backstop:
 
     def __init__(self) -> None:
         self.patience = limits.PATIENCE
-        self._spent = 0.0
-        self._entered = 0.0
+        self.spent = 0.0
+        self.entered = 0.0
+        """When the mod was last entered. The sandbox keeps this and `spent`, to save two calls."""
         self._suspected_at: float | None = None
 
     def next_tick(self) -> None:
-        if self._spent < limits.SLOW_TICK:
+        if self.spent < limits.SLOW_TICK:
             self._suspected_at = None
-        self._spent = 0.0
-
-    def enter(self) -> None:
-        self._entered = time.perf_counter()
-
-    def leave(self) -> None:
-        self._spent += time.perf_counter() - self._entered
+        self.spent = 0.0
 
     def late(self) -> bool:
         """Whether to stop the mod. Lua asks about once a second, while it runs."""
         if self._suspected_at is not None:
             return time.thread_time() - self._suspected_at > self.patience
-        if self._spent + time.perf_counter() - self._entered >= limits.SLOW_TICK:
+        if self.spent + time.perf_counter() - self.entered >= limits.SLOW_TICK:
             self._suspected_at = time.thread_time()
         return False

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 _KINDS = {kind.python: kind for kind in api.KINDS}
 _SWEEP_FROM = 1024
+_LASTING = 2**24
+"""The world, its input and content have the numbers down to minus this."""
 
 
 class Handles:
@@ -26,14 +28,12 @@ class Handles:
     """
 
     def __init__(self, run: Run) -> None:
-        lasting = [run.world, run.world.input, *run.blueprint.content.values()]
-        self._numbers = {id(it): -place for place, it in enumerate(lasting)}
-        self.objects: dict[int, Any] = {-place: it for place, it in enumerate(lasting)}
+        self.objects: dict[int, Any] = {0: run.world, -1: run.world.input}
         self.makers: Makers = {kind.letter[0]: self.find for kind in api.KINDS}
-        self._lasting = len(lasting)
-        self._last = -len(lasting)
+        self._content = {id: -place for place, id in enumerate(run.blueprint.content, 2)}
+        self._last = -_LASTING
         self._views: list[int] = []
-        self._sweep_at = self._lasting + _SWEEP_FROM
+        self._sweep_at = _SWEEP_FROM
 
     def find(self, number: int) -> Any:
         try:
@@ -47,7 +47,10 @@ class Handles:
             self.objects[number := value.id] = value
             return b"e", number
         if isinstance(value, Content):
-            return api.CONTENT.letter, self._numbers[id(value)]
+            # Reloading can change a piece, or add one.
+            number = self._content.setdefault(value.id, -2 - len(self._content))
+            self.objects[number] = value
+            return api.CONTENT.letter, number
         if type(value) is View:
             return self._lend(value.kind, value.target)
         kind = _KINDS.get(type(value))
@@ -55,8 +58,8 @@ class Handles:
             return None
         if kind.only_in:
             return self._lend(kind, value)
-        if id(value) in self._numbers:
-            return kind.letter, self._numbers[id(value)]
+        if kind is api.GAME or kind is api.INPUT:
+            return kind.letter, 0 if kind is api.GAME else -1
         self._last -= 1
         self.objects[self._last] = value
         return kind.letter, self._last
@@ -87,7 +90,7 @@ class Handles:
             finished = [
                 number
                 for number, it in self.objects.items()
-                if number <= -self._lasting or (number > 0 and not it.alive)
+                if number < -_LASTING or (number > 0 and not it.alive)
             ]
             forgotten = unheld(finished, thorough)
             for number in forgotten:

@@ -44,7 +44,6 @@ class Mod:
         self._operations = Operations(self)
         table = {**self._operations.table, b"print": self.quotas.log, b"drift": self._warn}
         self.sandbox = Sandbox(source.name, source.root, run.options.seed, table, self)
-        self._tick = run.tick
         self._warned = False
 
     def start(self, scripts: Mapping[str, Path]) -> None:
@@ -54,7 +53,7 @@ class Mod:
             if name == self.source.name:
                 sandbox.strike_at(count)
         sandbox.refill(limits.LOADING)
-        sandbox.task(b"describe", self._operations.methods, self._operations.fields, api.LENT)
+        sandbox.task(b"describe", self._operations.kinds, api.LENT)
         if self.source.main:
             self.call(sandbox.open(self.source.main))
         functions = {path: sandbox.run(path) for path in dict.fromkeys(scripts.values())}
@@ -97,12 +96,7 @@ class Mod:
             self.looks, self.quotas.lines = "", lines
             self.handles.take_back()
 
-    def prepare(self) -> None:
-        """The sandbox is about to be entered. A tick's budget begins when it is first needed."""
-        if self._tick == self.run.tick or self.looks:
-            return
-        self._tick = self.run.tick
-        self.sandbox.refill(limits.INSTRUCTIONS)
+    def next_tick(self) -> None:
         self.quotas.next_tick()
         if self.handles.sweep(self.sandbox.unheld) > limits.KEPT:
             raise Overrun(f"It holds on to more than {limits.KEPT:,} things that have gone.")

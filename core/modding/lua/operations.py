@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import inspect
 import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
@@ -20,6 +21,11 @@ if TYPE_CHECKING:
 
 _BY_LETTER = {kind.letter[0]: kind for kind in api.KINDS}
 _SEARCHES = ("find", "count", "within", "nearest", "nearest_foe", "free_place")
+_LABELLED = ("find", "count", "within", "nearest", "matches")
+#: Besides entities' fields, the numbers that no write to one of those can change.
+_WATCHABLE = {api.GAME: ("tick", "time"), api.ENTITY: ("age", "rank")}
+_MEASURES = ("angle_to", "distance_to")
+_LASTING = ("player", "input", "settings")
 _COLOR = re.compile(r"#[0-9a-fA-F]{6}([0-9a-fA-F]{2})?")
 
 
@@ -31,24 +37,37 @@ class Operations:
         self._run = run = mod.run
         self._objects = mod.handles.objects
         self._game = GameExtras(mod)
-        self.fields = list(run.table.fields)
-        """Entities' numbers, which Lua asks for by their places in this list."""
-        self._columns = [run.table.at[name] for name in self.fields]
+        self._fields = list(run.table.fields)
         self.table: dict[bytes, Callable[..., object]] = {
             b"get": self._get,
             b"set": self._set,
-            b"read": self._read,
+            b"watch": self._watch,
             b"write": self._write,
             b"show": lambda entity: repr(entity)[1:-1],
         }
-        self.methods: dict[str, list[str]] = {}
-        for kind in api.KINDS:
-            names = self.methods[kind.letter.decode()] = []
-            for member in self._members(kind):
-                if member.function:
-                    names.append(member.name)
-                    key = b"%s:%s" % (kind.letter, member.name.encode())
-                    self.table[key] = functools.partial(self._call, kind, member)
+        self.kinds = {kind.letter.decode(): self._describe(kind) for kind in api.KINDS}
+        """What `runtime/api.lua` needs to know of each kind of handle."""
+
+    def _describe(self, kind: api.Kind) -> dict[str, Any]:
+        methods: dict[str, str] = {}
+        for member in self._members(kind):
+            if member.function:
+                key = b"%s:%s" % (kind.letter, member.name.encode())
+                self.table[key] = self._method(kind, member)
+                methods[member.name] = "looks" if member.name in kind.looks else "changes"
+                if member.name in _MEASURES:
+                    methods[member.name] = "measures"
+                elif pause := self._pause(kind, member):
+                    methods[member.name], self.table[b"%s!" % key] = "waits", pause
+        fields = self._fields if kind is api.ENTITY else []
+        # Writing health or a shared field changes other fields too.
+        tied = {"health", "max_health", *self._run.stats.shared}
+        return {
+            "methods": methods,
+            "fields": {name: place for place, name in enumerate(fields) if name not in tied},
+            "watchable": dict.fromkeys((*fields, *_WATCHABLE.get(kind, ())), True),
+            "lasting": dict.fromkeys(_LASTING if kind is api.GAME else (), True),
+        }
 
     def _members(self, kind: api.Kind) -> Iterator[api.Member]:
         yield from api.members(kind).values()
@@ -59,15 +78,37 @@ class Operations:
                 if name.startswith(own):
                     yield api.Member(name.removeprefix(own), "", verb)
 
-    def _read(self, id: int, field: int) -> float:
-        value: float = self._objects[id]._f[self._columns[field]]
+    def _pause(self, kind: api.Kind, member: api.Member) -> Callable[..., object] | None:
+        """For a verb that takes time and at most a number: a quicker way to start it."""
+        function, objects = member.function, self._objects
+        assert function is not None
+        fitter = signature(member.name, function)
+        if kind is api.GAME and member.name == "wait":
+            return lambda _, seconds: seconds
+        if kind is not api.ENTITY or not inspect.isgeneratorfunction(function):
+            return None
+        if not fitter.fits([0.0]):
+            return None
+        usual = self._method(kind, member)
+        return lambda id, it: usual(id) if it is None else function(objects[id], it)
+
+    def _watch(self, number: int, key: bytes, other: int | None = None) -> float:
+        subject, name = self._objects[number], key.decode()
+        if other is not None:
+            read = functools.partial(getattr(subject, name), self._objects[other])
+        elif hasattr(type(subject), name):
+            read = functools.partial(getattr, subject, name)
+        else:
+            read = functools.partial(subject.__getitem__, name)
+        self._mod.sandbox.watched.append(read)
+        value: float = read()
         return value
 
-    def _write(self, id: int, field: int, value: float) -> None:
-        if self._mod.looks:
-            self._refuse(f"set '{self.fields[field]}'")
-        name = self.fields[field]
-        self._run.stats.assign(self._objects[id], name, checked(name, value))
+    def _write(self, *writes: Any) -> None:
+        """Ids, places of fields and values in turn. Lua has checked the values."""
+        assign, objects, fields = self._run.stats.assign, self._objects, self._fields
+        for at in range(0, len(writes), 3):
+            assign(objects[writes[at]], fields[writes[at + 1]], writes[at + 2])
 
     def _get(self, letter: int, number: int, key: bytes) -> object:
         kind, name = _BY_LETTER[letter], key.decode("utf-8", "replace")
@@ -110,12 +151,12 @@ class Operations:
             return subject, member
         if member:
             raise UserError(f"'{name}' is a function, and cannot be set")
-        known = [*members, *self.methods[kind.letter.decode()]]
+        known = [*members, *self.kinds[kind.letter.decode()]["methods"]]
         hint = ""
         if kind is api.ENTITY:
-            if f"{self._mod.author.home}:{name}" in self.fields or name in self.fields:
+            if f"{self._mod.author.home}:{name}" in self._fields or name in self._fields:
                 return subject, None
-            known += self.fields
+            known += self._fields
             hint = " A mod's own values go in its `state` table."
         hint = did_you_mean(name[:100], known) or hint
         raise UserError(f"{_a(kind)} has no '{name[:100]}'.{hint}")
@@ -125,26 +166,38 @@ class Operations:
             return subject
         return EntityExtras(self._mod, subject) if type(subject) is Entity else self._game
 
-    def _call(self, kind: api.Kind, member: api.Member, number: int, *values: Any) -> object:
+    def _method(self, kind: api.Kind, member: api.Member) -> Callable[..., object]:
         mod, name, function = self._mod, member.name, member.function
         assert function is not None
-        subject = mod.handles.find(number)
-        changes = not kind.only_in and name not in kind.looks
-        if changes and mod.looks:
-            self._refuse(f"call {name}")
-        positional, named = signature(name, function).bind(values, mod, subject)
-        if kind.only_in:
-            mod.quotas.stroke()
+        fitter, find, quotas = signature(name, function), mod.handles.find, mod.quotas
+        changes, searches = name not in kind.looks, name in _SEARCHES
+        waits = inspect.isgeneratorfunction(function)
+
+        def draw(number: int, *values: Any) -> object:
+            positional, named = fitter.bind(values, mod, None)
+            quotas.stroke()
             _check_stroke(function, positional, named)
-            return getattr(subject, name)(*positional, **named)
-        if name in _SEARCHES:
-            mod.sandbox.surcharge += self._run.table.top // 4
-        result = function(self._holder(member, subject), *positional, **named)
-        if changes:
-            mod.quotas.changed()
-        elif not mod.looks:
-            mod.quotas.searched()
-        return result
+            return getattr(find(number), name)(*positional, **named)
+
+        def call(number: int, *values: Any) -> object:
+            if changes and mod.looks:
+                self._refuse(f"call {name}")
+            subject = find(number)
+            holder = self._holder(member, subject) if member.extra else subject
+            if fitter.fits(values):
+                result = function(holder, *values)
+            else:
+                positional, named = fitter.bind(values, mod, subject)
+                result = function(holder, *positional, **named)
+            if searches:
+                mod.sandbox.surcharge += self._run.table.top // 4
+            if changes and not waits:
+                quotas.changed()
+            elif name in _LABELLED and not mod.looks:
+                quotas.searched()
+            return result
+
+        return draw if kind.only_in else call
 
     def _refuse(self, what: str) -> None:
         raise UserError(f"a {self._mod.looks} hook must not change the run, so it cannot {what}")

@@ -60,8 +60,8 @@ class Quotas:
         self.keep("modifiers", sum(it._source == name for stat in stats for it in stat.modifiers))
         self.keep("timers", sum(author.source == name for _, _, author, _ in run.scripts._timers))
 
-    def keep(self, what: str, count: int, most: int = limits.KEPT) -> None:
-        if count > most:
+    def keep(self, what: str, count: int, most: int = 0) -> None:
+        if count > (most := most or limits.KEPT):
             raise Overrun(f"It has more than {most:,} {what} at once.")
 
     def log(self, line: str) -> None:

@@ -1,14 +1,16 @@
-"""One mod's Lua runtime, and the guarded calls into it and out of it. It knows nothing of games.
+"""One mod's Lua runtime, and the guarded calls into it and out of it.
 
-The memory limit is on only while Lua code runs. lupa pushes arguments and results outside any
-protected call, where a failed allocation would abort the process.
+The memory limit is off whenever Python hands Lua anything but numbers and booleans: lupa pushes
+arguments and results outside any protected call, where a failed allocation aborts the process.
 """
 
 from __future__ import annotations
 
 import contextlib
 import hashlib
+import operator
 import re
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from types import GeneratorType
@@ -26,9 +28,11 @@ from prismcade.core.sim.scripts import Steps
 
 if TYPE_CHECKING:
     from prismcade.core.modding.lua.handles import Handles
+    from prismcade.core.sim.run import Run
 
 _FAILED, _WAIT = 2, 0
-_BATCH = 1000
+_OUT_OF_MEMORY = (_FAILED, b"memory", None, None, b"", None)
+_BATCH, _ALLOWANCE = 1000, limits.ALLOWANCE
 #: What the game raises when it is asked for something that makes no sense.
 _MISTAKES = (UserError, ValueError, TypeError, KeyError, OverflowError)
 _PLACE = re.compile(r"([^:\n]+):(\d+): ")
@@ -46,8 +50,11 @@ class Host(Protocol):
     @property
     def handles(self) -> Handles: ...
 
-    def prepare(self) -> None:
-        """Called before each entry from outside. It may raise Overrun."""
+    @property
+    def run(self) -> Run: ...
+
+    def next_tick(self) -> None:
+        """Called before the first entry of a tick. It may raise Overrun."""
 
     def struck(self, count: int) -> None:
         """The clock has stopped the mod, at this count of instructions."""
@@ -77,7 +84,10 @@ class Sandbox:
         self.fault: Fault | None = None
         self.surcharge = 0
         """An operation adds to this the instructions that its work is worth."""
+        self.watched: list[Callable[[], float]] = []
+        """What to read for the script that is running, whenever it wakes."""
         self._host = host
+        self._run, self._tick = host.run, host.run.tick
         self._operations = {b"module": self._module, **operations}
         self._makers = {**host.handles.makers, ord("f"): self._function}
         self._namer = host.handles.name
@@ -99,7 +109,7 @@ class Sandbox:
         )
         self._limit_memory = self._runtime.set_max_memory
         digest = hashlib.sha256(f"{seed} {name}".encode()).digest()
-        self._enter, self._step, self._control = self._runtime.execute(
+        self._enter, self._step, self._wake, self._controls = self._runtime.execute(
             runtime_file(b"boot"),
             runtime_file,
             self._dispatch,
@@ -109,6 +119,13 @@ class Sandbox:
             LUA_LIMIT,
             int.from_bytes(digest[:8], signed=True),
         )
+
+    def _control(self, name: bytes, *arguments: object) -> Any:
+        self._limit_memory(0)
+        try:
+            return self._controls(name, *arguments)
+        finally:
+            self._limit_memory(limits.MEMORY)
 
     def refill(self, instructions: int) -> None:
         """Begin a new budget, as each tick does."""
@@ -176,31 +193,61 @@ class Sandbox:
     def script(self, function: Function, *arguments: object) -> Steps:
         """Run a function as a coroutine, and yield whatever it waits on."""
         self._last_script = script = self._last_script + 1
-        number, cross, step = function.number, self._cross, self._step
+        number, operations, clock = function.number, self._operations, time.perf_counter
+        watched: list[Callable[[], float]] = []
+        operation: Sequence[Any] = ()
         try:
             if not self._depth:
                 self._prepare()
             shape, values = crossing.encode(arguments, self._namer)
-            state = cross(step, script, number, shape, *values)
+            state = self._cross(self._step, script, number, shape, *values)
             while state is not None:
-                steps, self._awaited = self._awaited if state else None, None
                 try:
-                    result = yield steps
+                    if operation:
+                        result = yield operations[state](*operation)
+                    else:
+                        steps, self._awaited = self._awaited if state else None, None
+                        result = yield steps
+                    problem = None
                 except FaultError:
                     raise
                 except Exception as error:
+                    result, problem = None, error
+                if not self._depth and self._tick != self._run.tick:
                     self._prepare()
-                    state = cross(step, script, number, *self._refusal(error))
-                else:
-                    self._prepare()
-                    answer = () if result is None else self._answer(result)
-                    state = cross(step, script, number, *answer)
+                if result is not None or problem or self._depth or self.fault:
+                    reply = self._refusal(problem) if problem else self._answer(result)
+                    state, operation = self._cross(self._step, script, number, *reply), ()
+                    continue
+
+                # The common case: `_cross` written out, by way of `runtime/shortcuts.lua`.
+                grant = _ALLOWANCE if self._allowances > 0 else 0
+                self._allowances -= grant
+                self.watched, self._depth, backstop = watched, 1, self._backstop
+                backstop.entered = clock()
+                try:
+                    reply = self._wake(script, grant, number, *map(operator.call, watched))
+                except lua54.LuaMemoryError:
+                    reply = _OUT_OF_MEMORY
+                finally:
+                    self._depth = 0
+                    backstop.spent += clock() - backstop.entered
+                if (state := reply[0]) == _FAILED:
+                    self._fail(*reply[1:])
+                operation = reply[1:3] if type(state) is bytes else ()
+                if len(reply) > 3:
+                    operations[b"write"](*reply[3:])
         finally:
             self._released.append(-script)
 
     def _prepare(self) -> None:
+        """A tick's budget begins when it is first needed."""
+        if self._tick == self._run.tick or self._backstop is not self._backstops[0]:
+            return
+        self._tick = self._run.tick
+        self.refill(limits.INSTRUCTIONS)
         try:
-            self._host.prepare()
+            self._host.next_tick()
         except Overrun as overrun:
             self._stop(Fault(self.name, "", 0, str(overrun)))
 
@@ -211,22 +258,21 @@ class Sandbox:
         if depth >= limits.NESTING:
             self._raised = Overrun("Its hooks set each other off without end.")
             return None
-        if depth:
-            self._limit_memory(0)
-        else:
-            self._backstop.enter()
+        self._limit_memory(0)
+        if not depth:
+            self._backstop.entered = time.perf_counter()
             if self._allowances > 0:
                 self._allowances -= (grant := limits.ALLOWANCE)
         self._depth = depth + 1
         try:
             result = door(first, grant, *rest)
         except lua54.LuaMemoryError:
-            result = (_FAILED, b"memory", None, None, b"", None)
+            result = _OUT_OF_MEMORY
         finally:
             self._depth = depth
-            self._limit_memory(limits.MEMORY if depth else 0)
+            self._limit_memory(limits.MEMORY)
             if not depth:
-                self._backstop.leave()
+                self._backstop.spent += time.perf_counter() - self._backstop.entered
         if type(result) is tuple and result[0] == _FAILED:
             self._fail(*result[1:])
         return result
@@ -264,7 +310,8 @@ class Sandbox:
         """The one way from Lua to Python. It must not raise: lupa would hand Lua the exception.
 
         The answer starts with its cost, made negative where Lua has to put the limit back on. Then
-        comes a shape and its values; or False and a message; or 0, to wait; or None, to stop.
+        comes a shape and its values; or a letter's code and a handle's number; or False and a
+        message; or 0, to wait; or None, to stop.
         """
         try:
             try:
@@ -287,6 +334,8 @@ class Sandbox:
 
     def _answer(self, result: object) -> tuple[Any, ...]:
         cost, self.surcharge = limits.CALL + self.surcharge, 0
+        if named := self._namer(result):
+            return cost, named[0][0], named[1]
         shape, values = crossing.encode(result if type(result) is tuple else (result,), self._namer)
         if shape is True:
             return cost, True, *values

@@ -3,7 +3,8 @@
 local use = ...
 local bridge, budget, check = use("bridge"), use("budget"), use("check")
 local globals, identity = use("environment").globals, use("identity")
-local call, dispatch, receive = bridge.call, bridge.dispatch, bridge.receive
+local shortcuts = use("shortcuts")
+local call, encode, look = bridge.call, bridge.encode, bridge.look
 local ids, letters = bridge.ids, bridge.letters
 
 local ENTITY, GAME = "e", "w"
@@ -44,84 +45,103 @@ function api.write_back(handle)
   end
 end
 
-local function method(letter, name)
+local function ask(operation, ...)
+  return look(operation, encode(...))
+end
+
+local function plain_method(letter, name, send)
   local operation = letter .. ":" .. name
   if letter == GAME then
     return function(...)
       if letters[(...)] == GAME then -- Called with a colon, which does no harm.
-        return call(operation, 0, select(2, ...))
+        return send(operation, 0, select(2, ...))
       end
-      return call(operation, 0, ...)
+      return send(operation, 0, ...)
     end
   end
   return function(handle, ...)
     if letters[handle] ~= letter then
       check.fail("call '" .. name .. "' with a colon, as in thing:" .. name .. "(...)")
     end
-    return call(operation, ids[handle], ...)
+    return send(operation, ids[handle], ...)
   end
 end
 
-local function metatable_for(letter, names, fields)
-  local code, methods = string.byte(letter), {}
-  for _, name in ipairs(names) do
-    methods[name] = method(letter, name)
+--- `does` is what `operations.py` says of it: that it changes, looks, measures or waits.
+local function method(letter, name, does)
+  local usual = plain_method(letter, name, (does == "looks" or does == "measures") and ask or call)
+  if does == "measures" then
+    return shortcuts.measure(name, usual)
+  elseif does == "waits" then
+    return shortcuts.pause(letter, name, usual)
+  end
+  return usual
+end
+
+local function metatable_for(letter, kind)
+  local code, watchable, fields, constants = string.byte(letter), kind.watchable, kind.fields, {}
+  for name, does in pairs(kind.methods) do
+    constants[name] = method(letter, name, does)
   end
   local metatable = { __metatable = false, __name = "handle" }
 
-  function metatable.__index(handle, key)
-    local found = methods[key]
-    if found then
-      return found
-    elseif fields[key] then
-      return (receive(dispatch("read", true, ids[handle], fields[key])))
-    elseif key == "state" and letter == ENTITY then
-      return states[handle]
+  local function fetch(handle, key)
+    local id = ids[handle]
+    if watchable[key] and shortcuts.watch(handle, key) then
+      return (look("watch", true, id, key))
+    elseif letter == ENTITY and (key == "state" or key == "id") then
+      return key == "id" and id or states[handle]
     elseif type(key) ~= "string" or #key > 200 then
       return nil
-    elseif not lendable[key] then
-      return (receive(dispatch("get", true, code, ids[handle], key)))
-    elseif not lent[handle] then
-      lent[handle] = { key = key, value = receive(dispatch("get", true, code, ids[handle], key)) }
+    elseif lendable[key] then
+      lent[handle] = lent[handle] or { key = key, value = look("get", true, code, id, key) }
+      return lent[handle].value
     end
-    return lent[handle].value
+    local value = look("get", true, code, id, key)
+    if kind.lasting[key] and budget.side == budget.sides[1] then
+      constants[key] = value
+    end
+    return value
   end
 
-  function metatable.__newindex(handle, key, value)
-    if fields[key] and type(value) == "number" then
-      receive(dispatch("write", true, ids[handle], fields[key], value))
-    else
-      lent[handle] = lendable[key] and { key = key, value = value } or lent[handle]
-      call("set", code, ids[handle], check.string(key, 2, "index"), value)
+  function metatable.__index(handle, key)
+    local found = constants[key]
+    if found then
+      return found
     end
+    local values = shortcuts.values
+    local keys = values and shortcuts.plan[handle]
+    return keys and values[keys[key]] or fetch(handle, key)
   end
+
+  metatable.__newindex = shortcuts.writer(fields, function(handle, key, value)
+    if lendable[key] then
+      lent[handle] = { key = key, value = value }
+    end
+    call("set", code, ids[handle], check.string(key, 2, "index"), value)
+  end)
 
   if letter == ENTITY then
     function metatable.__tostring(handle)
-      return call("show", handle)
+      return ask("show", handle)
     end
   end
   return metatable
 end
 
---- Learn the methods of each kind of handle, entities' numeric fields, and what is lent.
-function api.describe(methods, field_names, lent_names)
-  local fields = {}
-  for place, name in ipairs(field_names) do
-    fields[name] = place - 1
-  end
+--- Learn what each kind of handle has.
+function api.describe(kinds, lent_names)
   for _, name in ipairs(lent_names) do
     lendable[name] = true
   end
-  for letter, names in pairs(methods) do
-    metatables[letter] = metatable_for(letter, names, letter == ENTITY and fields or {})
+  for letter, kind in pairs(kinds) do
+    metatables[letter] = metatable_for(letter, kind)
     bridge.makers[string.byte(letter)] = function(number)
       making = letter
       return handles[number]
     end
   end
   globals.game = bridge.makers[string.byte(GAME)](0)
-  rawset(globals.game, "settings", globals.game.settings)
   return true
 end
 

@@ -18,4 +18,6 @@ end
 
 local entry = use("entry")
 python, package, require, io, os, debug, dofile, loadfile = nil
-return entry.enter, entry.step, entry.control
+-- lupa looks these names up before every call, when making a string could fail.
+ANCHORED = { "debug", "traceback" }
+return entry.enter, entry.step, entry.wake, entry.control

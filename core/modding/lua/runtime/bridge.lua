@@ -3,6 +3,7 @@ local use = ...
 local budget, check, host, order = use("budget"), use("check"), use("host"), use("order")
 local byte, concat, pack, unpack = string.byte, table.concat, table.pack, table.unpack
 local dispatch, limit_memory, memory = host.dispatch, host.limit_memory, host.memory
+local shortcuts = use("shortcuts")
 local charge, yield, WAIT = budget.charge, coroutine.yield, use("threads").WAIT
 
 local DEEPEST, MOST_VALUES, MOST_BYTES = 8, 4096, 512 * 1024
@@ -58,6 +59,8 @@ local function encode(...)
   local count, a, b, c = select("#", ...), ...
   if count <= 3 and SCALARS[type(a)] and SCALARS[type(b)] and SCALARS[type(c)] then
     return true, ...
+  elseif count == 2 and letters[b] == "e" and SCALARS[type(a)] then
+    return "ve", a, ids[b]
   end
   local given, shape, values = pack(...), {}, { n = 0, bytes = 0 }
   for index = 1, count do
@@ -117,6 +120,8 @@ local function receive(cost, shape, ...)
     return ...
   elseif shape == 0 then
     return receive(yield(WAIT))
+  elseif makers[shape] then
+    return makers[shape](...)
   elseif shape then
     return decode(shape, ...)
   elseif shape == false then
@@ -125,12 +130,21 @@ local function receive(cost, shape, ...)
   budget.stop("python")
 end
 
+bridge.receive = receive
+
+--- Call an operation that changes nothing, with arguments that are already encoded.
+local function look(...)
+  if shortcuts.written > 0 then
+    shortcuts.flush()
+  end
+  return receive(dispatch(...))
+end
+bridge.look = look
+
 --- Call one of Python's operations. A mistake of the mod's comes back as an ordinary error.
 function bridge.call(operation, ...)
-  return receive(dispatch(operation, encode(...)))
+  shortcuts.values = false
+  return look(operation, encode(...))
 end
-
--- The two halves of that, for arguments that need no encoding.
-bridge.dispatch, bridge.receive = dispatch, receive
 
 return bridge

@@ -2,14 +2,14 @@
 local use = ...
 local bridge, budget, environment = use("bridge"), use("budget"), use("environment")
 local host, identity, threads = use("host"), use("identity"), use("threads")
-local api = use("api")
+local api, shortcuts = use("api"), use("shortcuts")
 local decode, encode, functions = bridge.decode, bridge.encode, bridge.functions
-local limit_memory, memory = host.limit_memory, host.memory
+local limit_memory, memory, unpack = host.limit_memory, host.memory, table.unpack
 local getinfo, resume, status, sub = debug.getinfo, coroutine.resume, coroutine.status, string.sub
 
 local DONE, FAILED = 0, 2
 local WAIT = threads.WAIT
-local scripts = {}
+local scripts, plans = {}, {}
 local tasks, controls = { describe = api.describe }, { unpin = api.unpin, held = api.held }
 
 function tasks.open(path, text)
@@ -43,6 +43,7 @@ end
 
 local function failure(thread, problem, fn, path)
   limit_memory(0)
+  shortcuts.live, shortcuts.values, shortcuts.written = false, false, 0
   local reason = budget.stopped or threads.fatal(problem) or "error"
   if threads.foreign then
     error(threads.foreign)
@@ -93,7 +94,8 @@ end
 --- a verb, false if it merely yields, and nothing once it has ended.
 local function step(script, grant, number, ...)
   budget.grant(grant)
-  local thread, ok, result = scripts[script]
+  local live, thread, ok, result = shortcuts.live, scripts[script]
+  shortcuts.live = false -- This may be a listener that a waking script has set off.
   if thread then
     limit_memory(memory)
     ok, result = resume(thread, ...)
@@ -102,6 +104,7 @@ local function step(script, grant, number, ...)
     scripts[script] = thread
     ok, result = resume(thread, functions[number], ...)
   end
+  shortcuts.live = live
   if not ok then
     return failure(thread, result, functions[number])
   elseif rawequal(result, WAIT) then
@@ -112,12 +115,38 @@ local function step(script, grant, number, ...)
   scripts[script] = nil
 end
 
+--- Go on with a script by the shortcuts. Only numbers are handed in, so the memory limit stays on.
+--- Returns what `step` does, or a verb to wait for with its two arguments; and then the writes.
+local function wake(script, grant, number, ...)
+  budget.grant(grant)
+  local thread, plan = scripts[script], plans[script]
+  if not plan then
+    plan = { size = 0 }
+    plans[script] = plan
+  end
+  shortcuts.live, shortcuts.moved, shortcuts.plan, shortcuts.values = true, false, plan, { ... }
+  local ok, result, state, id, argument = resume(thread)
+  if not ok then
+    return failure(thread, result, functions[number])
+  elseif rawequal(result, WAIT) then
+    state = state or true
+  else
+    state, id, argument = false, nil, nil
+    if status(thread) == "dead" then
+      state = nil
+    end
+  end
+  local written = shortcuts.written
+  shortcuts.live, shortcuts.values, shortcuts.written = false, false, 0
+  return state, id, argument, unpack(shortcuts.writes, 1, written)
+end
+
 function controls.release(...)
   for _, number in ipairs({ ... }) do
     if number > 0 then
       functions[number] = nil
     else
-      scripts[-number] = nil
+      scripts[-number], plans[-number] = nil, nil
     end
   end
 end
@@ -129,4 +158,4 @@ local function control(name, ...)
   return controls[name](...)
 end
 
-return { enter = enter, step = step, control = control }
+return { enter = enter, step = step, wake = wake, control = control }

@@ -1,0 +1,110 @@
+-- Saves crossings for scripts that wake again and again, with no change in what they do.
+--
+-- Python sends along, with each waking, the numbers that the script read last time. They hold until
+-- it changes something. Its writes are kept until it next calls the game or waits.
+local use = ...
+local dispatch, WAIT = use("host").dispatch, use("threads").WAIT
+local select, type, unpack, yield = select, type, table.unpack, coroutine.yield
+
+local MOST_WATCHED, MOST_WRITES = 16, 3 * 8
+
+local shortcuts = {
+  live = false, -- whether a script is being woken
+  plan = {}, -- for that script: a handle -> its watched keys -> their places in `values`
+  values = false, -- false once they may be out of date
+  moved = false, -- whether it has set a place
+  writes = {}, -- an id, a field and a value in turn
+  written = 0,
+}
+local writes = shortcuts.writes
+
+function shortcuts.flush()
+  local count = shortcuts.written
+  shortcuts.written = 0
+  if not select(2, dispatch("write", true, unpack(writes, 1, count))) then
+    use("budget").stop("python")
+  end
+end
+
+--- Ask Python to send this key with every later waking, if there is room. Returns whether.
+function shortcuts.watch(handle, key)
+  local plan = shortcuts.plan
+  local keys = plan[handle]
+  if not shortcuts.values or plan.size == MOST_WATCHED or keys and keys[key] then
+    return false
+  end
+  keys, plan.size = keys or {}, plan.size + 1
+  plan[handle], keys[key] = keys, plan.size
+  return true
+end
+
+--- A `__newindex` that keeps writes to these fields, on which no other depends. Reading one back
+--- goes to Python, which rounds it.
+function shortcuts.writer(fields, usual)
+  local ids = use("bridge").ids
+  return function(handle, key, value)
+    local field = shortcuts.live and fields[key]
+    if not (field and type(value) == "number" and value <= 1e12 and value >= -1e12) then
+      return usual(handle, key, value)
+    end
+    local count, values = shortcuts.written, shortcuts.values
+    writes[count + 1] = ids[handle]
+    writes[count + 2] = field
+    writes[count + 3] = value
+    shortcuts.written = count + 3
+    if field < 2 then -- x or y, which distances and angles follow
+      shortcuts.moved = true
+    end
+    local keys = values and shortcuts.plan[handle]
+    if keys and keys[key] then
+      values[keys[key]] = nil
+    end
+    if count == MOST_WRITES then
+      shortcuts.flush()
+    end
+  end
+end
+
+--- `angle_to` or `distance_to`, whose result is watched as a field is.
+function shortcuts.measure(name, usual)
+  local bridge = use("bridge")
+  local ids, letters = bridge.ids, bridge.letters
+  local sign = name == "angle_to" and 1 or -1 -- tells the two apart in a plan
+  return function(handle, other, more)
+    local values = not shortcuts.moved and more == nil and shortcuts.values
+    if values and letters[handle] == "e" and letters[other] == "e" then
+      local key, keys = ids[other] * sign, shortcuts.plan[handle]
+      local value = keys and values[keys[key]]
+      if value then
+        return value
+      elseif shortcuts.watch(handle, key) then
+        return (bridge.look("watch", true, ids[handle], name, ids[other]))
+      end
+    end
+    return usual(handle, other, more)
+  end
+end
+
+--- A verb such as `wait`. With just a number it leaves with the yield, in place of a call before.
+function shortcuts.pause(letter, name, usual)
+  local bridge, operation = use("bridge"), letter .. ":" .. name .. "!"
+  local ids, letters, receive = bridge.ids, bridge.letters, bridge.receive
+  if letter == "w" then
+    return function(seconds, more)
+      if shortcuts.live and more == nil and (seconds == nil or type(seconds) == "number") then
+        return receive(yield(WAIT, operation, 0, seconds))
+      end
+      return usual(seconds, more)
+    end
+  end
+  return function(handle, number, ...)
+    if shortcuts.live and letters[handle] == "e" and select("#", ...) == 0 then
+      if number == nil or type(number) == "number" and number == number then
+        return receive(yield(WAIT, operation, ids[handle], number))
+      end
+    end
+    return usual(handle, number, ...)
+  end
+end
+
+return shortcuts
