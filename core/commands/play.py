@@ -1,5 +1,9 @@
 """`prismcade play`."""
 
+import itertools
+from collections.abc import Iterator
+from pathlib import Path
+
 import attrs
 import typer
 
@@ -28,7 +32,8 @@ def play(
     """Start a game in a window."""
     # Imported here, so that `--help` does not wait for pygame.
     from prismcade.core.shell import theme
-    from prismcade.core.shell.app import App, Scene
+    from prismcade.core.shell.app import App
+    from prismcade.core.shell.launcher.settings import SettingsScene
     from prismcade.core.shell.play import PlayScene, fresh_seed
 
     given = common.options(game, 0, character, spawn, give, level, start_at, invincible)
@@ -44,17 +49,13 @@ def play(
             number = fresh_seed() if seed is None else seed
             return attrs.evolve(given, seed=number, difficulty=saves.settings.difficulty)
 
-        def settings() -> Scene:
-            from prismcade.core.shell.launcher.settings import SettingsScene
-
-            return SettingsScene(app)
-
-        app.settings_scene = settings
+        copies = _copies(record)
+        app.settings_scene = lambda: SettingsScene(app)
         scene = PlayScene(
             app,
             library.blueprint,
             options(),
-            record=lambda run: saves.record(run, library, copy=record),
+            record=lambda run: saves.record(run, library, copy=next(copies)),
             again=options,
         )
         for fault in library.faults:
@@ -65,3 +66,10 @@ def play(
     faults = [it for it in dict.fromkeys(scene.faults) if it not in library.faults]
     common.complain(faults, "Switched off: ")
     raise typer.Exit(1 if faults or library.faults or scene.problems else 0)
+
+
+def _copies(path: Path | None) -> Iterator[Path | None]:
+    """Where each run is recorded: playing again must not overwrite the run before."""
+    yield path
+    for number in itertools.count(2):
+        yield path and path.with_stem(f"{path.stem}-{number}")

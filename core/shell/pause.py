@@ -54,7 +54,7 @@ class PauseScene(Scene):
             for name, action in self.app.settings.actions(self._run.mode).items()
         ][:6]
         lines.append(("Pause", devices.label("pad:start" if devices.pad else "escape")))
-        lines.append(("Full screen", "F11"))
+        lines += [("Full screen", "F11"), ("Frame times", "F3")]
         pen.panel(_RIGHT, _TOP + 3, _WIDTH, self.menu.height - 6)
         step = min(38, (self.menu.height - 30) / len(lines))
         for number, (label, control) in enumerate(lines):

@@ -10,6 +10,7 @@ from prismcade.core.shell import theme
 from prismcade.core.shell.app import App, Scene
 from prismcade.core.shell.controls.person import Person
 from prismcade.core.shell.events import Event
+from prismcade.core.shell.meters import Meters
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.pause import PauseScene
 from prismcade.core.shell.results import ResultsScene
@@ -49,9 +50,10 @@ class PlayScene(Scene):
         self.faults: list[Fault] = []
         """Those of the runs that have ended."""
         self.problems: list[str] = []
-        """Recordings that could not be saved."""
+        """Why a recording could not be saved, or a run could not start."""
         self._source, self._record = source, record
         self._again = again or (lambda: attrs.evolve(options, seed=fresh_seed()))
+        self.meters: Meters | None = None
         self._open = False
         app.audio.load(blueprint.content.values())
         self.start(options)
@@ -69,15 +71,23 @@ class PlayScene(Scene):
         session.run.listeners.append(self._hear)
         for effect in session.opening_effects:
             self._hear(effect)
+        self.meters = self.meters and Meters(session, app.pacing)
         self._over_for = 0.0
         self._surface()
 
     def restart(self, same_character: bool = True) -> None:
         options, player = self._again(), self.session.run.player
         character = player.content.id if player and same_character else ""
-        self.start(
-            attrs.evolve(options, character=character, difficulty=self.app.settings.difficulty)
-        )
+        difficulty = self.app.settings.difficulty
+        try:
+            self.start(attrs.evolve(options, character=character, difficulty=difficulty))
+        except UserError as error:
+            self._complain(error)
+            self._quit()
+
+    def _complain(self, error: UserError) -> None:
+        self.problems.append(str(error))
+        self.app.toast(str(error), theme.BAD)
 
     def refresh(self, blueprint: Blueprint) -> None:
         """Take in reloaded content: pictures and sounds at once, the rest from the next run."""
@@ -104,8 +114,7 @@ class PlayScene(Scene):
         try:
             self.session.close()
         except UserError as error:
-            self.problems.append(str(error))
-            self.app.toast(str(error), theme.BAD)
+            self._complain(error)
         self.faults += self.session.run.guard.faults
 
     def enter(self) -> None:
@@ -125,9 +134,17 @@ class PlayScene(Scene):
         session = self.session
         if session.done:
             return
-        asked = event.command == "pause" and not self.person.uses(event.control)
-        asked |= event.type == "press" and event.control == "escape"
-        if asked or (event.type == "blur" and not (session.prompt or session.paused)):
+        pressed = event.control if event.type == "press" else ""
+        spare = pressed and not self.person.uses(pressed)
+        if spare and pressed == "f3":
+            self._toggle_meters()
+            return
+        asked = event.command == "pause" or pressed in ("mouse:right", "mouse:middle")
+        if (
+            (asked and spare)
+            or pressed == "escape"
+            or (event.type == "blur" and not (session.prompt or session.paused))
+        ):
             self.pause()
         elif self._source:
             return
@@ -142,6 +159,11 @@ class PlayScene(Scene):
         else:
             self.person.handle(event, self.app.time)
 
+    def _toggle_meters(self) -> None:
+        if self.meters:
+            self.meters.close()
+        self.meters = None if self.meters else Meters(self.session, self.app.pacing)
+
     def pause(self) -> None:
         self.app.audio.duck(True)
         self.app.push(PauseScene(self.app, self.session.run, self.restart, self._quit))
@@ -155,6 +177,8 @@ class PlayScene(Scene):
             session.speed = self.app.settings.game_speed
         session.stage.quality = self.app.pacing.quality
         session.advance(dt)
+        if self.meters:
+            self.meters.update(dt)
         if session.done:
             self._close()
             before, self._over_for = self._over_for, self._over_for + dt
@@ -173,6 +197,8 @@ class PlayScene(Scene):
         devices, covered = self.app.devices, self.app.scenes[-1] is not self
         button = devices.label("pad:a") if devices.pad else ""
         self.session.draw(pen.surface, not covered, button)
+        if self.meters and not covered:
+            self.meters.draw(pen)
 
     def cursor(self) -> int | None:
         if self.session.prompt or self._source or self.app.devices.pad:

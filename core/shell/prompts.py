@@ -1,7 +1,6 @@
 """The questions that pause a run: cards, a page of story, or a start screen."""
 
 import math
-from collections.abc import Mapping
 
 from prismcade.core.shell import theme
 from prismcade.core.shell.events import Event
@@ -9,8 +8,9 @@ from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.painter import LEADING
 from prismcade.core.shell.paint.pixels import fade
 from prismcade.core.shell.paint.text import wrap
-from prismcade.core.sim.definitions import VIEW, Body, Content
-from prismcade.core.sim.inputs import Option, Prompt
+from prismcade.core.sim.definitions import VIEW, Body
+from prismcade.core.sim.inputs import Option
+from prismcade.core.sim.run import Run
 
 Box = tuple[float, float, float, float]
 #: A player who is still fighting when a prompt opens must not answer it by accident.
@@ -24,11 +24,12 @@ _PAGE = 760
 class PromptView:
     """One open prompt: which option has the focus, how it looks, and what answers it."""
 
-    def __init__(self, prompt: Prompt, content: Mapping[str, Content]) -> None:
-        self.prompt = prompt
+    def __init__(self, run: Run) -> None:
+        self.prompt = run.prompts[0][0]
         self.focus = 0
         self.age = 0.0
-        self._content = content
+        self._content = run.blueprint.content
+        self._veil = 0.72 if run.player else 0.2
         self._first = 0
 
     def handle(self, event: Event) -> int | None:
@@ -43,7 +44,8 @@ class PromptView:
             return None
         if self.prompt.style == "start":
             return 0 if event.type == "press" else None
-        if event.click:
+        paging = event.click and count > _SHOWN and abs(event.x - _MIDDLE) > 590
+        if event.click and not paging:
             return 0 if count == 1 else under
         if event.command == "accept":
             return self.focus
@@ -53,6 +55,8 @@ class PromptView:
         step = (event.command in ("right", "down")) - (event.command in ("left", "up"))
         if event.type == "wheel" and count > _SHOWN:
             step = -1 if event.amount > 0 else 1
+        if paging:
+            self.focus, step = (self._first, -1) if event.x < _MIDDLE else (self._first, _SHOWN)
         self.focus = (self.focus + step) % count
         self._first = min(max(self._first, self.focus - _SHOWN + 1), self.focus)
         return None
@@ -81,7 +85,7 @@ class PromptView:
         if self.prompt.style == "start":
             self._start(pen, bool(pad_button))
             return
-        pen.dim(0.72 * min(1, 0.3 + self.age * 6))
+        pen.dim(self._veil * min(1, 0.3 + self.age * 6))
         boxes, count = self._boxes(), len(self.prompt.options)
         if self.prompt.style == "story":
             self._story(pen, boxes)

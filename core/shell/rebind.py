@@ -72,7 +72,12 @@ class ControlsScene(Scene):
                 rows.append(
                     Button(action_label(name, action), partial(self._ask, name, pad), value)
                 )
-        return [*rows, Button("Reset to defaults", self._reset), Button("Back", self.app.pop)]
+        return [
+            *rows,
+            Heading(""),
+            Button("Reset to defaults", self._reset),
+            Button("Back", self.app.pop),
+        ]
 
     def _ask(self, name: str, pad: bool) -> None:
         action = self._mode.actions[name]

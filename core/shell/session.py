@@ -47,6 +47,7 @@ class Session:
         self.source = source
         self.recorder = record(self.run) if record else None
         self.stage.best = self.recorder.best if self.recorder else 0
+        self.drive = (self.recorder or self.run).step
         self.speed = 1.0
         self.paused = False
         self.linger = 0.9
@@ -102,7 +103,7 @@ class Session:
         began = time.perf_counter()
         if self.prompt and CHOOSE in actions:
             self.prompt = None
-        (self.recorder or self.run).step(actions)
+        self.drive(actions)
         self.tick_seconds = time.perf_counter() - began
         self._follow_prompt()
 
@@ -111,7 +112,7 @@ class Session:
         if prompt is None:
             self.prompt = None
         elif self.prompt is None or self.prompt.prompt is not prompt:
-            self.prompt = PromptView(prompt, self.run.blueprint.content)
+            self.prompt = PromptView(self.run)
 
     def draw(self, surface: Surface, hud: bool = True, pad_button: str = "") -> None:
         """Draw on a surface of the view's proportions. Without `hud`, only the field."""

@@ -49,8 +49,8 @@ class Snapshot:
         surface = Surface(self._size, 0, 32)
         self._restage(run).draw(surface)
         pen = Painter(surface, self._sprites)
-        if prompt := run.world.prompt:
-            view = PromptView(prompt, run.blueprint.content)
+        if run.prompts:
+            view = PromptView(run)
             view.age = 1
             view.draw(pen)
         toasts = Toasts()

@@ -94,7 +94,11 @@ def letter(text: str, size: int, color: Rgba, glow: bool = True) -> Surface:
         left += (_WIDTHS[character] + _GAP) * _ACROSS * size
     tubes = [((0, 0, 0, 200), stroke * 2.1), (color, stroke)]
     if glow:
-        tubes = [(color, stroke), (mix(color, WHITE, 0.75), stroke * 0.42)]
+        tubes = [
+            ((0, 0, 0, 130), stroke * 1.7),
+            (color, stroke),
+            (mix(color, WHITE, 0.75), stroke * 0.42),
+        ]
     elements = "".join(f'<path d="{"".join(path)}" {ink(*tube)}/>' for tube in tubes)
     width, height = lettered_width(text, size) + 2 * margin, 6 * _DOWN * size + 2 * margin
     surface = vector(round(width), round(height), elements)

@@ -12,6 +12,7 @@ from pygame import Surface
 from prismcade.core.shell import theme
 from prismcade.core.shell.paint import lettering, pixels
 from prismcade.core.shell.paint import text as typeset
+from prismcade.core.shell.paint.outlines import band, strip
 from prismcade.core.shell.paint.pixels import OVER, Rgba, faded, ink, mix, rgba, stamp, vector
 from prismcade.core.shell.paint.sprites import Look, Sprites
 from prismcade.core.sim.canvas import Align, Point
@@ -39,13 +40,13 @@ class Painter:
 
     def box(self, x: float, y: float, width: float, height: float) -> pygame.Rect:
         """A logical rectangle in the surface's pixels, cut off far outside it."""
-        margin = 64 * self.scale
-        left, top, right, bottom = (
-            round(min(max(value, -margin), limit + margin))
-            for corner in (self.at(x, y), self.at(x + width, y + height))
-            for value, limit in zip(corner, self.surface.size, strict=True)
-        )
-        return pygame.Rect(left, top, max(0, right - left), max(0, bottom - top))
+        (across, down), margin = self.surface.size, 64 * self.scale
+        left, top = self.at(x, y)
+        right = round(min(max(left + width * self.scale, -margin), across + margin))
+        bottom = round(min(max(top + height * self.scale, -margin), down + margin))
+        left = round(min(max(left, -margin), right))
+        top = round(min(max(top, -margin), bottom))
+        return pygame.Rect(left, top, right - left, bottom - top)
 
     def area(self, x: float, y: float, width: float, height: float) -> Surface:
         """A part of the surface, to draw on by other means."""
@@ -246,7 +247,9 @@ class Painter:
 
     def dim(self, alpha: float = 0.7) -> None:
         """Darken everything so far, by a share from 0 to 1."""
-        self.surface.fill([round(255 * (1 - alpha))] * 3, None, pygame.BLEND_RGB_MULT)
+        # Blue is spared a little, which reads as night and not as grey.
+        shade = [round(255 * (1 - alpha * it)) for it in (1, 0.98, 0.8)]
+        self.surface.fill(shade, None, pygame.BLEND_RGB_MULT)
 
     def _points(self, size: float) -> int:
         return min(max(1, round(size * self.scale)), 600)
@@ -255,31 +258,6 @@ class Painter:
         if alpha < 255:
             picture = self._get(pixels.multiplied, picture, pixels.WHITE, round(alpha / 8) / 32)
         stamp(self.surface, picture, x, y, OVER)
-
-
-def band(
-    x: float, y: float, inner: float, outer: float, angle: float = 0, opening: float = 360
-) -> list[Point]:
-    """The outline of a slice of a ring."""
-    rim = curve(x, y, outer, angle, opening)
-    if inner > 0:
-        return rim + curve(x, y, inner, angle, opening)[::-1]
-    return rim if opening >= 360 else [*rim, (x, y)]
-
-
-def curve(x: float, y: float, radius: float, angle: float, opening: float) -> list[Point]:
-    steps = max(2, min(96, round(math.sqrt(max(0, radius)) * opening / 70)))
-    start, step = math.radians(angle - opening / 2), math.radians(opening / steps)
-    turns = [start + step * n for n in range(steps + 1)]
-    return [(x + radius * math.cos(turn), y + radius * math.sin(turn)) for turn in turns]
-
-
-def strip(start: Point, end: Point, half: float) -> list[Point]:
-    """The outline of a thick line."""
-    (x1, y1), (x2, y2) = start, end
-    across = half / (math.hypot(x2 - x1, y2 - y1) or 1)
-    dx, dy = (y1 - y2) * across, (x2 - x1) * across
-    return [(x1 + dx, y1 + dy), (x2 + dx, y2 + dy), (x2 - dx, y2 - dy), (x1 - dx, y1 - dy)]
 
 
 def _solid(color: Rgba) -> Rgba:

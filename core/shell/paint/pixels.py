@@ -17,6 +17,7 @@ from prismcade.core.sim.canvas import Point
 Rgba = tuple[int, int, int, int]
 OVER = pygame.BLEND_PREMULTIPLIED
 WHITE: Rgba = (255, 255, 255, 255)
+BLACK: Rgba = (0, 0, 0, 255)
 #: Polygons are filled with 16-bit coordinates.
 _FAR = 16_000
 
@@ -129,8 +130,17 @@ def light(radius: int, color: Rgba, strength: float = 1) -> Surface:
 def wash(surface: Surface, points: Sequence[Point], color: Rgba) -> None:
     """Fill a polygon that may be translucent, and may reach far outside the surface."""
     if color[3] and len(points) > 2:
-        corners = np.clip(np.rint(points), -_FAR, _FAR).astype(int).tolist()
+        corners = [
+            (x + 0.5, y + 0.5) if -_FAR < x < _FAR and -_FAR < y < _FAR else _nearer(x, y)
+            for x, y in points
+        ]
         pygame.gfxdraw.filled_polygon(surface, corners, color)
+
+
+def _nearer(x: float, y: float) -> Point:
+    """In the same direction, so that a long line keeps its slope."""
+    share = _FAR / max(abs(x), abs(y))
+    return x * share, y * share
 
 
 def stamp(surface: Surface, picture: Surface, x: float, y: float, flags: int = OVER) -> None:

@@ -13,7 +13,7 @@ from prismcade.core.content.files import read_text
 from prismcade.core.content.media import SVG_LIMIT
 from prismcade.core.shell.paint import pixels
 from prismcade.core.shell.paint.cache import Cache
-from prismcade.core.shell.paint.pixels import WHITE, Rgba, halo, ink, mix, rgba, vector
+from prismcade.core.shell.paint.pixels import BLACK, WHITE, Rgba, halo, ink, mix, rgba, vector
 from prismcade.core.sim.definitions import Body
 from prismcade.core.sim.faults import UserError
 from prismcade.core.sim.values import SHAPES
@@ -96,7 +96,7 @@ class Sprites:
         picture = self.cache.get(self._bare, body, width, height)
         reach = round(2 + 1.8 * math.sqrt(min(width, height * 2 or width)))
         if hostile:
-            picture = halo(picture, max(2, reach // 3), (0, 0, 0, 255), 4, 0.9)
+            picture = halo(picture, max(2, reach // 3), BLACK, 4, 0.9)
             glow *= 1.5
         return halo(picture, reach, rgba(body.color), 0.8 * glow) if glow else picture
 
@@ -155,7 +155,7 @@ def _shape(name: str, width: int, height: int, color: Rgba) -> Surface:
         outline = f'polygon points="{" ".join(f"{middle + x},{middle + y}" for x, y in points)}"'
     else:
         outline = f'circle cx="{middle}" cy="{middle}" r="{radius}"'
-    face = pixels.faded(color, 0.1) if name == "ring" else mix(color, (0, 0, 0, 255), 0.2)
+    face = pixels.faded(color, 0.1) if name == "ring" else mix(color, BLACK, 0.2)
     elements = f"<{outline} {ink(face)}/><{outline} {ink(edge, stroke)}/>"
     if name != "ring" and not height:
         hot = pixels.code(mix(color, WHITE, 0.7))[:7]

@@ -6,6 +6,7 @@ import pygame
 from pygame import Surface
 
 from prismcade.core.shell.paint.pixels import (
+    BLACK,
     OVER,
     Rgba,
     blank,
@@ -80,17 +81,18 @@ def wrap(text: str, size: float, width: float) -> tuple[str, ...]:
 
 
 def render(text: str, size: int, color: Rgba) -> Surface:
-    """One line, over a shadow that keeps it legible on a busy field."""
+    """One line, on a dark edge that keeps it legible on a busy field."""
     # Set large and reduced, letters keep the spacing that they were measured with.
     large = _set(text, max(size, min(3 * size, _MEASURED_AT)), color)
     height = _font(_MEASURED_AT).get_height() * size / _MEASURED_AT
     face = pygame.transform.smoothscale(large, (max(1, round(measure(text, size))), round(height)))
     drop = max(1, size // 16)
     surface = blank(face.width + 2 * drop, face.height + 2 * drop)
-    # Dark text lies on something bright, where a shadow would only smear it.
+    # Dark text lies on something bright, where that edge would only smear it.
     if max(color[:3]) > 96:
-        shadow = multiplied(face, (0, 0, 0, 255), 0.7)
-        surface.blit(shadow, (2 * drop, 2 * drop), special_flags=OVER)
+        shadow = multiplied(face, BLACK, 0.6)
+        around = (0, drop), (drop, 0), (2 * drop, drop), (drop, 2 * drop), (2 * drop, 2 * drop)
+        surface.fblits([(shadow, place) for place in around], OVER)
     surface.blit(face, (drop, drop), special_flags=OVER)
     return surface
 

@@ -10,9 +10,12 @@ from pygame import Surface
 
 from prismcade.core.shell.paint import Painter, pixels
 from prismcade.core.shell.paint.pixels import WHITE, Rgba, mix, rgba
+from prismcade.core.sim.columns import Floats
 from prismcade.core.sim.definitions import VIEW, Backdrop
 
 _WAVE_SECONDS = 0.7
+_MOST_WAVES = 8
+_CALM = 0.04
 _STARS = np.random.default_rng(7).random((90, 3))
 #: The grid bends at points this far apart, at most.
 _JOINT = 32
@@ -30,7 +33,7 @@ class Floor:
     def __init__(self, backdrop: Backdrop, arena: tuple[float, float] = VIEW) -> None:
         self._backdrop = backdrop
         self._arena = arena
-        self._waves: deque[_Wave] = deque(maxlen=10)
+        self._waves: deque[_Wave] = deque(maxlen=_MOST_WAVES)
         self._time = 0.0
 
     def disturb(self, x: float, y: float, reach: float, color: Rgba) -> None:
@@ -77,46 +80,45 @@ class Floor:
         spacing = max(self._backdrop.grid, 12)
         joints = math.ceil(min(spacing, 512) / _JOINT)
         step = spacing / joints
-        starts = pen.origin[0], pen.origin[1] - drift
         columns, rows = (
             np.arange(math.floor(start / step) - 1, math.ceil((start + size) / step) + 2)
-            for start, size in zip(starts, VIEW, strict=True)
+            for start, size in zip((pen.origin[0], pen.origin[1] - drift), VIEW, strict=True)
         )
-        # Places as complex numbers: x across, y up the imaginary axis.
-        rest = (columns[:, None] * step + 1j * (rows * step + drift)).astype(np.complex64)
-        moved, energy = rest.copy(), np.zeros(rest.shape, np.float32)
-        shine = np.zeros((*rest.shape, 3), np.float32)
-        for wave in self._waves if quality > 0.3 else ():
-            progress = (self._time - wave.began) / _WAVE_SECONDS
-            away = rest - complex(wave.x, wave.y)
-            distance = np.abs(away) + 1
-            front = (distance - wave.reach * (1 - (1 - progress) ** 2)) / (24 + wave.reach * 0.1)
-            crest = np.exp(-np.minimum(front * front, 20)) * (1 - progress) ** 1.5
-            moved += away / distance * crest * min(22, 4 + wave.reach * 0.06)
-            energy += crest
-            shine += crest[..., None] * np.array(wave.color[:3], np.float32) * 0.42
-        moved = (moved - complex(*pen.origin)) * pen.scale
-        points = np.stack((np.rint(moved.real), np.rint(moved.imag)), axis=-1)
-        bent = np.stack((moved.real, moved.imag), axis=-1)
-        points = np.where((energy > 0.02)[..., None], bent, points)
-        for numbers, axes in ((columns, (0, 1)), (rows, (1, 0))):
-            places, heat = points.transpose(*axes, 2), energy.transpose(axes)
-            lights, stirred = shine.transpose(*axes, 2), (heat.max(axis=1) > 0.02).tolist()
-            for index in (numbers % joints == 0).nonzero()[0].tolist():
-                major = numbers[index] % (4 * joints) == 0
-                shade = color if major else mix(color, rgba(self._backdrop.color), 0.3)
-                shade = mix(shade, WHITE, 0.04) if major else shade
-                if not stirred[index]:
-                    pygame.draw.line(pen.surface, shade, *places[index, [0, -1]].tolist())
-                    continue
-                line = places[index].tolist()
-                hot = (np.maximum(heat[index, 1:], heat[index, :-1]) > 0.02).nonzero()[0]
-                first, last = int(hot[0]), int(hot[-1]) + 1
-                pygame.draw.line(pen.surface, shade, line[0], line[first])
-                pygame.draw.line(pen.surface, shade, line[last], line[-1])
-                lit = np.minimum(lights[index, first:last] + shade[:3], 220).astype(int).tolist()
-                for at, glow in enumerate(lit, first):
-                    pygame.draw.aaline(pen.surface, glow, line[at], line[at + 1])
+        xs = (columns * step - pen.origin[0]).astype(np.float32)
+        ys = (rows * step + drift - pen.origin[1]).astype(np.float32)
+        bends = np.zeros((len(xs), len(ys), 6), np.float32)
+        waves = sorted(self._waves, key=lambda wave: -wave.reach)
+        for wave in waves[: int(_MOST_WAVES * quality)]:
+            self._bend(bends, xs - (wave.x - pen.origin[0]), ys - (wave.y - pen.origin[1]), wave)
+        bends[..., :2] *= pen.scale
+        bends[..., 0] += np.rint(xs * pen.scale)[:, None]
+        bends[..., 1] += np.rint(ys * pen.scale)
+        minor, major = mix(color, rgba(self._backdrop.color), 0.15), mix(color, WHITE, 0.06)
+        for numbers, lines in ((columns, bends), (rows, bends.transpose(1, 0, 2))):
+            drawn = numbers % joints == 0
+            lines = lines[drawn]
+            stirred = (lines[..., 2].max(axis=1) > _CALM).tolist()
+            ends = lines[:, [0, -1], :2].tolist()
+            for at, number in enumerate(numbers[drawn].tolist()):
+                shade = minor if number % (4 * joints) else major
+                if stirred[at]:
+                    _bent_line(pen.surface, lines[at], shade)
+                else:
+                    pygame.draw.line(pen.surface, shade, *ends[at])
+
+    def _bend(self, bends: Floats, dx: Floats, dy: Floats, wave: _Wave) -> None:
+        """Add a wave to each joint's shift across and down, its unrest, and its colour."""
+        progress = (self._time - wave.began) / _WAVE_SECONDS
+        radius, width = wave.reach * (1 - (1 - progress) ** 2), 24 + wave.reach * 0.1
+        limits = -radius - 2 * width, radius + 2 * width
+        across, down = slice(*dx.searchsorted(limits)), slice(*dy.searchsorted(limits))
+        near, dx, dy = bends[across, down], dx[across, None], dy[down]
+        distance = np.sqrt(dx * dx + dy * dy) + 1
+        crest = np.exp(-np.minimum(((distance - radius) / width) ** 2, 20)) * (1 - progress) ** 1.5
+        push = crest * min(24, 6 + wave.reach * 0.06) / distance
+        near[..., 0] += dx * push
+        near[..., 1] += dy * push
+        near[..., 2:] += crest[..., None] * np.array((2, *wave.color[:3]), np.float32) / 2
 
     def _edge(self, pen: Painter, color: Rgba) -> None:
         width, height = self._arena
@@ -128,13 +130,25 @@ class Floor:
             pen.rect(width, 0, out, height, shade)
 
 
+def _bent_line(surface: Surface, joints: Floats, color: Rgba) -> None:
+    stirred = (joints[:, 2] > _CALM).nonzero()[0]
+    first, last = max(0, int(stirred[0]) - 1), min(len(joints) - 1, int(stirred[-1]) + 1)
+    line = joints[:, :2].tolist()
+    pygame.draw.line(surface, color, line[0], line[first])
+    pygame.draw.line(surface, color, line[last], line[-1])
+    lit = np.minimum(joints[first + 1 : last + 1 : 2, 3:] + color[:3], 220).astype(int).tolist()
+    for at, shade in zip(range(first, last, 2), lit, strict=True):
+        pygame.draw.aalines(surface, shade, False, line[at : min(at + 2, last) + 1])
+
+
 def _gradient(size: tuple[int, int], color: Rgba, tinge: Rgba) -> Surface:
     """Lighter toward the middle, with a little noise so that it shows no bands."""
-    across, down = (np.linspace(-1, 1, it, dtype=np.float32) ** 2 for it in size)
-    lit = np.exp(-1.5 * across)[:, None] * np.exp(-1.1 * down)
-    grain = np.random.default_rng(0).random(size, np.float32)
-    surface = Surface(size, 0, 32)
+    coarse = 400, 225
+    across, down = (np.linspace(-1, 1, it, dtype=np.float32) ** 2 for it in coarse)
+    lit = np.exp(-1.3 * across)[:, None] * np.exp(-0.9 * down)
+    grain = np.random.default_rng(0).random(coarse, np.float32)
+    surface = Surface(coarse, 0, 32)
     for channel in range(3):
-        shade = color[channel] * (0.6 + 0.4 * lit) + tinge[channel] * 0.24 * lit + grain
+        shade = color[channel] * (0.6 + 0.4 * lit) + tinge[channel] * 0.28 * lit + grain
         pygame.surfarray.pixels3d(surface)[..., channel] = np.minimum(shade, 255)
-    return surface
+    return pygame.transform.scale(surface, size)

@@ -3,17 +3,32 @@
 import math
 import random
 from collections import deque
+from functools import lru_cache
 
 import attrs
 import pygame
+from pygame import Surface
 
 from prismcade.core.shell import theme
 from prismcade.core.shell.paint import Painter
-from prismcade.core.shell.paint.pixels import WHITE, Rgba, fade, mix, rgba
+from prismcade.core.shell.paint.outlines import band
+from prismcade.core.shell.paint.pixels import (
+    WHITE,
+    Rgba,
+    fade,
+    faded,
+    ink,
+    mix,
+    multiplied,
+    rgba,
+    stamp,
+    vector,
+    wash,
+)
 from prismcade.core.shell.stage.backdrop import Floor
 from prismcade.core.shell.stage.comfort import Comfort
 from prismcade.core.shell.stage.particles import Sparks
-from prismcade.core.sim.definitions import VIEW, Body
+from prismcade.core.sim.definitions import Body
 from prismcade.core.sim.events import Effect
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.settings import Settings
@@ -22,6 +37,8 @@ _MOST_RINGS, _MOST_NUMBERS, _MOST_WORDS = 48, 36, 24
 #: A stream of hits on one target adds up in one number for this long.
 _TALLY = 0.3
 _FLOAT_SECONDS = 0.75
+#: Rings up to this radius in pixels are baked, with a soft edge.
+_BAKED_RING = 110
 _DULL = rgba("#8a93a8")
 
 
@@ -85,7 +102,7 @@ class Effects:
                 self._explode(x, y, size, color, body)
             case "pickup":
                 self.sparks.burst(x, y, 5, 30, color, 0.3)
-                self._ring(x, y, 6, size + 16, color, 0.22)
+                self._ring(x, y, 4, size + 10, color, 0.16)
             case "blocked":
                 self._ring(x, y, 8, body.radius + 16, _DULL, 0.3)
             case "level_up":
@@ -133,6 +150,11 @@ class Effects:
             if len(self._numbers) >= _MOST_NUMBERS * quality:
                 return
             x, y = effect.x + self._random.uniform(-10, 10), effect.y - 16
+            fresh = (it for it in self._numbers if it.age < 0.55)
+            if effect.type == "hit" and any(
+                abs(it.x - x) < 30 and abs(it.y - y) < 22 for it in fresh
+            ):
+                return  # numbers on top of each other cannot be read
             self._tallies[key] = _Float(x, y, color, size, "+" if effect.type == "heal" else "")
             self._numbers.append(self._tallies[key])
         self._tallies[key].amount += effect.amount
@@ -154,11 +176,14 @@ class Effects:
         for ring in list(self._rings)[-max(6, round(_MOST_RINGS * quality)) :]:
             progress = ring.age / ring.seconds
             radius = ring.start + (ring.end - ring.start) * (1 - (1 - progress) ** 2)
-            color = mix(ring.color, rgba(self._run.mode.backdrop.color), progress**1.5)
-            x, y = pen.at(ring.x, ring.y)
-            if abs(x) + abs(y) < 8 * VIEW[0] * pen.scale:
-                width = max(1, round((3 - 2 * progress) * pen.scale))
-                pygame.draw.aacircle(pen.surface, color, (x, y), radius * pen.scale, width)
+            size, (x, y) = radius * pen.scale, pen.at(ring.x, ring.y)
+            if size <= _BAKED_RING:
+                look = ring.color, math.ceil((1 - progress**1.5) * 6) / 6
+                hoop = pen.sprites.cache.get(_hoop, round(size / 2) * 2, pen.scale, *look)
+                stamp(pen.surface, hoop, x, y, pygame.BLEND_RGB_ADD)
+            else:
+                inner = size - (4 - 3 * progress) * pen.scale
+                wash(pen.surface, band(x, y, inner, size), faded(ring.color, 0.8 - 0.8 * progress))
         self.sparks.draw(pen)
 
     def draw_words(self, pen: Painter) -> None:
@@ -182,3 +207,15 @@ class Effects:
 
 def _figure(amount: float) -> str:
     return f"{amount / 1000:.0f}K" if amount >= 10_000 else str(max(1, round(amount)))
+
+
+def _hoop(radius: int, scale: float, color: Rgba, strength: float) -> Surface:
+    return multiplied(_white_hoop(radius, scale), color, strength)
+
+
+@lru_cache(maxsize=_BAKED_RING)
+def _white_hoop(radius: int, scale: float) -> Surface:
+    half = radius + math.ceil(4 * scale)
+    circle = f'<circle cx="{half}" cy="{half}" r="{radius}"'
+    soft, core = ink(faded(WHITE, 0.18), 7 * scale), ink(faded(WHITE, 0.85), 2 * scale)
+    return vector(2 * half, 2 * half, f"{circle} {soft}/>{circle} {core}/>")

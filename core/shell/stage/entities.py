@@ -10,9 +10,9 @@ from pygame import Surface
 from prismcade.core.shell.paint import Painter, Sprites, pixels
 from prismcade.core.shell.paint.sprites import Look
 from prismcade.core.shell.stage.batch import Batch
-from prismcade.core.shell.stage.geometry import Figure, draw_figure, draw_warning
+from prismcade.core.shell.stage.geometry import Figure, draw_figure
 from prismcade.core.sim import columns as c
-from prismcade.core.sim.columns import Floats, Rows
+from prismcade.core.sim.columns import Floats, Mask, Rows
 from prismcade.core.sim.definitions import VIEW, Body
 from prismcade.core.sim.run import Run
 from prismcade.core.sim.values import SHAPES
@@ -21,6 +21,8 @@ Keys = NDArray[np.int64]
 
 #: With more than this many in view, glows only blur the crowd, and they triple its cost.
 _THRONG = 1200
+#: In a throng, no more than this many are drawn on one spot.
+_DEEPEST = 2
 #: A plain circle larger than this is an area, not a thing.
 _AREA = 56
 _RICH_FIGURES = 24
@@ -54,6 +56,7 @@ class Entities:
         self._trail = np.array([it.trail for it in bodies])
         self._color = np.array([pixels.pack(pixels.rgba(it.color)) for it in bodies], np.int64)
         self._between = 1.0
+        self._glows = True
         self._rows = self._bosses = np.empty(0, np.intp)
         self._x = self._y = np.empty(0, np.float32)
 
@@ -109,7 +112,14 @@ class Entities:
         figure |= area & (i["role"].take(rows) != c.FIGHTER)
         plain = ~self._warning.take(kinds)
         at = (plain & ~figure).nonzero()[0]
-        keys = self._keys(pen, rows.take(at), len(at) <= _THRONG * max(quality, 0.3))
+        # The limit is lower for glows that are off, so that they never flicker at it.
+        self._glows = len(at) <= _THRONG * max(quality, 0.3) * (1 if self._glows else 0.7)
+        if len(at) > 2 * _THRONG:
+            at = at[~self._buried(pen, at)]
+        keys = self._keys(pen, rows.take(at), self._glows)
+        # Many flashing at once would be one large flash, which only `Comfort` may make.
+        struck = np.count_nonzero(keys >> _SHIFTS["hit"] & 3)
+        flashes *= 1 if struck <= 8 else 0.4 if struck <= 24 else 0
         batch = Batch(
             keys, self._x.take(at), self._y.take(at), lambda key: self._picture(pen, key, flashes)
         )
@@ -123,10 +133,29 @@ class Entities:
             done = stop
         batch.draw(pen.surface, pixels.OVER, done)
 
-    def draw_warnings(self, pen: Painter) -> None:
+    def _buried(self, pen: Painter, at: Rows) -> Mask:
+        """Which common enemies have several of their own size drawn right over them."""
+        f, i, rows = self._run.table.f, self._run.table.i, self._rows.take(at)
+        kinds = i["kind"].take(rows)
+        size = f["radius"].take(rows) * self._scale.take(kinds)
+        usual = max(float(np.median(size[::16])), 4)
+        buried = (i["role"].take(rows) == c.FIGHTER) & (i["team"].take(rows) == c.ENEMY)
+        buried &= (np.abs(size - usual) < usual / 3) & ~self._boss.take(kinds)
+        across, down = (
+            (it.take(at) / (usual * 1.2 * pen.scale)).astype(int) for it in (self._x, self._y)
+        )
+        cells = (across & 511) << 8 | down & 255
+        topmost = np.empty(512 << 8, np.intp)
+        for _ in range(_DEEPEST):
+            left = buried.nonzero()[0]
+            topmost[cells.take(left)] = left
+            buried[topmost.take(cells.take(left))] = False
+        mask: Mask = buried
+        return mask
+
+    def warnings(self, pen: Painter) -> list[Figure]:
         at = self._warning.take(self._run.table.i["kind"].take(self._rows)).nonzero()[0]
-        for figure in self._figures(pen, self._rows[at], self._x[at], self._y[at]):
-            draw_warning(pen, figure, len(at) <= _RICH_FIGURES)
+        return self._figures(pen, self._rows[at], self._x[at], self._y[at])
 
     def draw_trails(self, pen: Painter, quality: float) -> None:
         """A row of fading lights behind each, along the way that it came."""
@@ -195,7 +224,7 @@ class Entities:
 
     def _picture(self, pen: Painter, key: int, flashes: float) -> Surface:
         body, pose = self._bodies[key >> _SHIFTS["kind"]], key & (1 << _SHIFTS["kind"]) - 1
-        return pen.sprites.cache.get(_bake, pen.sprites, body, pose, flashes)
+        return pen.sprites.cache.get(_bake, pen.sprites, body, pose, flashes, pen.scale)
 
     def _figures(self, pen: Painter, rows: Rows, xs: Floats, ys: Floats) -> list[Figure]:
         if not len(rows):
@@ -218,18 +247,20 @@ class Entities:
         return list(map(Figure._make, zip(*columns, strict=True)))
 
 
-def _bake(sprites: Sprites, body: Body, key: int, flashes: float) -> Surface:
+def _bake(sprites: Sprites, body: Body, key: int, flashes: float, scale: float) -> Surface:
     part = {name: key >> _SHIFTS[name] & (1 << bits) - 1 for name, bits in _BITS.items()}
     size = part["size"]
     if size > _EXACT:
         size = round(_EXACT * math.exp((size - _EXACT) * _GROWTH))
     red, green, blue = ((part["tint"] >> n & 31) * 255 // 31 for n in (10, 5, 0))
+    tint = (red, green, blue, 255) if part["tint"] else pixels.WHITE
     # The larger it is, the less it reacts: a boss under fire must not be a strobe.
-    hit = part["hit"] / 3 * min(1, 40 / size) ** 1.5
+    hit = part["hit"] / 3 * min(1, 44 * scale / size) ** 1.5
     look = Look(
         angle=part["turn"] * 360 / _TURNS,
         flipped=bool(part["flip"]),
-        tint=(red, green, blue, 255) if part["tint"] else pixels.WHITE,
+        # A throng is dimmed, so that shots and bosses stand out from it.
+        tint=tint if part["glow"] else pixels.mix(tint, pixels.BLACK, 0.25),
         opacity=1 - part["fade"] / 8,
         flash=hit * 0.85 * flashes,
         squash=hit * 0.2,

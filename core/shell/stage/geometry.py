@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pygame
 
 from prismcade.core.shell.paint import Painter
-from prismcade.core.shell.paint.painter import band, curve, strip
-from prismcade.core.shell.paint.pixels import WHITE, Rgba, faded, mix, stamp, wash
+from prismcade.core.shell.paint.outlines import band, curve, strip
+from prismcade.core.shell.paint.pixels import BLACK, WHITE, Rgba, faded, mix, stamp, wash
 from prismcade.core.shell.paint.sprites import Look
 from prismcade.core.sim import columns as c
 from prismcade.core.sim.canvas import Point
@@ -65,6 +65,13 @@ class Figure(NamedTuple):
         inner = self.inner - grown if self.inner else 0
         return band(self.x, self.y, inner, outer, self.angle, self.opening)
 
+    def loops(self, grown: float = 0, share: float = 1) -> list[list[Point]]:
+        """The outline as closed lines, the outer first: a whole ring has two, and no seam."""
+        if not (self.inner and self.opening >= 360):
+            return [self.outline(grown, share)]
+        radii = self.inner + (self.radius - self.inner) * share + grown, self.inner - grown
+        return [curve(self.x, self.y, radius, 0, 360) for radius in radii]
+
 
 def draw_figure(pen: Painter, figure: Figure, rich: bool) -> None:
     """`rich` adds the soft light round it."""
@@ -81,28 +88,38 @@ def draw_figure(pen: Painter, figure: Figure, rich: bool) -> None:
         _arc(pen, figure, rich)
 
 
-def draw_warning(pen: Painter, figure: Figure, rich: bool) -> None:
+def draw_zone(pen: Painter, figure: Figure, rich: bool) -> None:
+    """A warning's floor, which goes under the entities so that it hides nobody."""
     figure = figure._replace(length=min(figure.length, _LONGEST))
-    progress, strength = figure.progress, figure.opacity * min(1, 0.4 + figure.age * 6)
+    strength = figure.opacity * min(1, 0.4 + figure.age * 6)
     if rich:
-        # Darkening what is under it keeps the zone distinct over a bright crowd.
-        ground = mix(figure.color, (0, 0, 0, 255), 0.55)
-        wash(pen.surface, figure.outline(), faded(ground, 0.36 * strength))
-    wash(pen.surface, figure.outline(0, progress), faded(figure.color, 0.3 * strength))
-    edge = mix(figure.color, WHITE, 0.15 + 0.55 * progress**3)
-    edge = mix((0, 0, 0, 255), edge, strength)
-    for loop in _loops(figure):
-        if figure.shape != c.BEAM or figure.radius > 5 * pen.scale:
-            pygame.draw.lines(pen.surface, (0, 0, 0), True, loop, round(5 * pen.scale))
-            pygame.draw.lines(pen.surface, edge, True, loop, max(1, round(2 * pen.scale)))
-        pygame.draw.aalines(pen.surface, edge, True, loop)
+        wash(pen.surface, figure.outline(), faded(figure.color, 0.16 * strength))
+    wash(pen.surface, figure.outline(0, figure.progress), faded(figure.color, 0.3 * strength))
 
 
-def _loops(figure: Figure) -> list[list[Point]]:
-    """A whole ring's outline is two circles, with no seam between them."""
-    if figure.inner and figure.opening >= 360:
-        return [curve(figure.x, figure.y, it, 0, 360) for it in (figure.inner, figure.radius)]
-    return [figure.outline()]
+def draw_zone_edge(pen: Painter, figure: Figure, rich: bool) -> None:
+    """A warning's outline and the front of its filling, which go over any crowd."""
+    figure = figure._replace(length=min(figure.length, _LONGEST))
+    progress = figure.progress
+    color = mix(figure.color, WHITE, 0.15 + 0.55 * progress**3)
+    color = mix(BLACK, color, 0.5 + 0.5 * figure.opacity * min(1, figure.age * 8))
+    narrow = figure.shape == c.BEAM and figure.radius < 6 * pen.scale
+    if rich and not narrow:
+        _trace(pen, figure, BLACK, 5)
+        front = mix(BLACK, figure.color, 0.8)
+        pygame.draw.aalines(pen.surface, front, True, figure.loops(0, progress)[0])
+    _trace(pen, figure, color, 1 if narrow else 2.5)
+
+
+def _trace(pen: Painter, figure: Figure, color: Rgba, width: float) -> None:
+    """A smooth line along its edge: a plain one, with a soft hairline on either side."""
+    thick = width * pen.scale - 1
+    if thick >= 1:
+        for loop in figure.loops():
+            pygame.draw.lines(pen.surface, color, True, loop, round(thick))
+    for grown in (-thick / 2, thick / 2) if thick > 0 else (0,):
+        for loop in figure.loops(grown):
+            pygame.draw.aalines(pen.surface, color, True, loop)
 
 
 def _rect(pen: Painter, figure: Figure) -> None:
@@ -159,22 +176,29 @@ def _swing(pen: Painter, figure: Figure) -> None:
 
 
 def _arc(pen: Painter, figure: Figure, rich: bool) -> None:
-    color, scale = figure.color, pen.scale
-    left = figure.lifetime - figure.age
-    strength = figure.opacity * min(1, 0.35 + left * 5)
+    color, scale, hot = figure.color, pen.scale, mix(figure.color, WHITE, 0.75)
+    strength = figure.opacity * min(1, 0.35 + (figure.lifetime - figure.age) * 5)
+    inner, outer = figure.inner, figure.radius
+    depth = outer - inner
 
-    def ring(inner: float, outer: float, shade: Rgba, alpha: float) -> None:
-        outline = band(figure.x, figure.y, max(0, inner), outer, figure.angle, figure.opening)
+    def ring(start: float, end: float, shade: Rgba, alpha: float, opening: float = 1) -> None:
+        opening = figure.opening * (opening if figure.opening < 360 else 1)
+        outline = band(figure.x, figure.y, max(0, start), end, figure.angle, opening)
         wash(pen.surface, outline, faded(shade, alpha * strength))
 
-    depth = figure.radius - figure.inner
-    if figure.shape == c.ARC or figure.body.sprite != "ring":
-        ring(figure.inner, figure.radius, color, 0.5 if figure.inner else 0.24)
-    if rich:
-        ring(figure.radius - min(depth * 0.5, 26 * scale), figure.radius + 8 * scale, color, 0.13)
-        ring(figure.radius - min(depth * 0.3, 11 * scale), figure.radius + 4 * scale, color, 0.26)
-    hot = mix(color, WHITE, 0.6)
-    ring(figure.radius - 2.5 * scale, figure.radius, hot, 1)
-    if strength > 0.9:
-        for loop in _loops(figure):
-            pygame.draw.aalines(pen.surface, mix(color, WHITE, 0.3), True, loop)
+    if rich and figure.body.glow:
+        for grown, alpha in ((11 * scale, 0.1), (5 * scale, 0.2)):
+            ring(max(inner, outer - 40 * scale) - grown, outer + grown, color, alpha)
+    if inner:
+        ring(inner, outer, color, 0.85)
+        ring(inner + depth * 0.45, outer - depth * 0.15, hot, 0.9)
+    elif figure.opening < 360:
+        ring(0, outer, color, 0.5)
+        # Tongues that reach out from the source, as in a breath of fire.
+        for number, (reach, opening) in enumerate(((0.85, 0.75), (0.62, 0.5), (0.4, 0.28))):
+            flicker = 1 + 0.08 * math.sin(figure.age * 17 + number * 2)
+            ring(0, outer * reach * flicker, mix(color, hot, number / 2), 0.45, opening)
+    elif figure.body.sprite != "ring" or figure.shape == c.ARC:
+        ring(0, outer, color, 0.22)
+    if strength > 0.7:
+        _trace(pen, figure, mix(color, WHITE, 0.25), 1 if inner else 2.5)

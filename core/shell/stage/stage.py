@@ -9,7 +9,7 @@ from pygame import Surface
 from prismcade.core.shell import theme
 from prismcade.core.shell.controls.labels import describe
 from prismcade.core.shell.paint import Painter, Sprites, pixels
-from prismcade.core.shell.paint.painter import curve
+from prismcade.core.shell.paint.outlines import curve
 from prismcade.core.shell.stage import camera
 from prismcade.core.shell.stage.backdrop import Floor
 from prismcade.core.shell.stage.banners import Notices
@@ -17,7 +17,7 @@ from prismcade.core.shell.stage.canvas import Screen
 from prismcade.core.shell.stage.comfort import Comfort
 from prismcade.core.shell.stage.effects import Effects
 from prismcade.core.shell.stage.entities import Entities
-from prismcade.core.shell.stage.geometry import Figure
+from prismcade.core.shell.stage.geometry import Figure, draw_zone, draw_zone_edge
 from prismcade.core.sim import columns as c
 from prismcade.core.sim.canvas import Point
 from prismcade.core.sim.definitions import VIEW
@@ -30,6 +30,7 @@ _COMMON = frozenset(("spawn", "hit", "death", "pickup", "blocked", "burst", "rip
 _MOST_COMMON = 120
 #: With this many in view, the player is ringed so as not to be lost among them.
 _CROWD = 150
+_RICH_ZONES = 32
 
 
 class Stage:
@@ -41,6 +42,7 @@ class Stage:
         """The share of the effects that there is time for."""
         self.best = 0.0
         self.control: Callable[[str], str] = lambda name: describe(run.mode.actions[name].bind)
+        self.draw_hooks = run.draw
         self.time = 0.0
         self.corner = camera.corner(run, 1)
         """The place in the world at the top left of the last frame, shake included."""
@@ -98,24 +100,29 @@ class Stage:
         canvas = Screen(
             run, between, self.time, self._settings.color_symbols, self.best, self.control
         )
-        run.draw(canvas)
+        self.draw_hooks(canvas)
         self.entities.look(world, between)
-        bosses = self.entities.bosses(world)
+        bosses, zones = self.entities.bosses(world), self.entities.warnings(world)
+        rich = len(zones) <= _RICH_ZONES * quality
 
         self._floor.draw(world, max(0, run.tick - 1 + between) * c.STEP, quality)
         self._light_player(world, between)
         canvas.below.paint(world)
+        for zone in zones:
+            draw_zone(world, zone, rich)
         for boss in bosses:
             self._aura(screen, boss)
         self.effects.draw_light(world, quality)
         self.entities.draw_trails(world, quality)
         self.entities.draw(world, quality, self._settings.flashes)
         self.effects.draw_words(world)
-        self.entities.draw_warnings(world)
+        for zone in zones:
+            draw_zone_edge(world, zone, rich)
         self._ring_player(world, between)
         canvas.above.paint(world)
         self.comfort.draw(screen)
         if hud:
+            self._shade_edges(screen)
             canvas.paint(screen)
             for boss in bosses:
                 self._arrow(screen, boss)
@@ -128,12 +135,25 @@ class Stage:
             color = player.tint or player.content.color
             pen.glow(*camera.position(player, between), 130, color, 0.12)
 
+    @property
+    def _crowding(self) -> float:
+        """From 0 on an open field to 1 in a crush."""
+        return round(min(1, max(0, self.entities.in_view / _CROWD - 1)) * 16) / 16
+
+    def _shade_edges(self, pen: Painter) -> None:
+        """A crowd is darkened along the top and bottom, where it would drown the HUD."""
+        if self._crowding:
+            for top, depth in ((True, 130), (False, 100)):
+                size = pen.surface.width, round(depth * pen.scale)
+                shade = self._sprites.cache.get(_shade, size, top, self._crowding)
+                place = 0, 0 if top else pen.surface.height - shade.height
+                pen.surface.blit(shade, place, special_flags=pixels.OVER)
+
     def _ring_player(self, pen: Painter, between: float) -> None:
         player = self.run.player
-        crowding = min(1, self.entities.in_view / _CROWD - 1)
-        if player and player.alive and not player.hidden and crowding > 0:
+        if player and player.alive and not player.hidden and (strength := self._crowding):
             x, y = camera.position(player, between)
-            radius, strength = player.radius * player.content.sprite_scale + 9, round(crowding, 1)
+            radius = player.radius * player.content.sprite_scale + 9
             pen.circle(x, y, radius + 2, pixels.fade("#000000", 0.7 * strength), 6)
             pen.circle(x, y, radius, pixels.fade("#ffffff", 0.9 * strength), 2)
 
@@ -143,9 +163,9 @@ class Stage:
             return
         strength = (0.5 + 0.1 * math.sin(self.time * 3)) * boss.opacity
         x, y, size = boss.x / pen.scale, boss.y / pen.scale, round(radius / pen.scale / 4) * 4
-        pen.glow(x, y, size * 3, pixels.code(boss.color), strength)
-        color = pixels.mix((0, 0, 0, 255), boss.color, 0.85 * boss.opacity)
-        for reach, speed, dashes in ((1.35, 50, 3), (1.55, -32, 6)):
+        pen.glow(x, y, size * 2.6, pixels.code(boss.color), strength)
+        color = pixels.mix(pixels.BLACK, boss.color, 0.85 * boss.opacity)
+        for reach, speed, dashes in ((1.35, 50, 3), (1.55, -32, 5)) if self.quality > 0.5 else ():
             for dash in range(dashes):
                 turn = self.time * speed + dash * 360 / dashes
                 line = curve(boss.x, boss.y, radius * reach, turn, 220 / dashes)
@@ -158,7 +178,10 @@ class Stage:
         if abs(away.x) < middle.x + radius and abs(away.y) < middle.y + radius:
             return
         # Kept well inside the top and bottom, where games put their HUDs.
-        place = middle + away / max(abs(away.x) / (middle.x - 56), abs(away.y) / (middle.y - 130))
+        margin = 185 if away.y < 0 else 100
+        place = middle + away / max(
+            abs(away.x) / (middle.x - 56), abs(away.y) / (middle.y - margin)
+        )
         color, way = pixels.code(boss.color), away.normalize()
         reach = 44 + round(3 * math.sin(self.time * 6))
         tip = [place + way * reach, *(place + way.rotate(it) * (reach - 14) for it in (24, -24))]
@@ -166,3 +189,10 @@ class Stage:
         pen.circle(place.x, place.y, 24, pixels.fade(theme.BACKGROUND, 0.85))
         pen.circle(place.x, place.y, 24, color, 2)
         pen.picture(boss.body, place.x, place.y, 32)
+
+
+def _shade(size: tuple[int, int], top: bool, strength: float) -> Surface:
+    ramp = pixels.blank(1, 3)
+    for y, alpha in enumerate((220, 190, 0) if top else (0, 170, 200)):
+        ramp.set_at((0, y), (0, 0, 0, round(alpha * strength)))
+    return pygame.transform.smoothscale(ramp, size)
