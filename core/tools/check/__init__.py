@@ -1,0 +1,1 @@
+"""`mod check`: validates a pack, and then has bots play all that is in it."""

@@ -1,0 +1,136 @@
+"""Loads a pack with only what it declares, as a stranger's machine would."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+
+import attrs
+
+from prismcade.core.content.shapes import shown
+from prismcade.core.content.source import SettingValue
+from prismcade.core.modding.library import Library, Selection, load_library
+from prismcade.core.modding.packs.manifest import Manifest, Setting
+from prismcade.core.modding.packs.pack import Pack, read_pack
+from prismcade.core.modding.packs.shelf import Shelf
+from prismcade.core.modding.packs.state import Choices, State
+from prismcade.core.modding.plugins import discover
+from prismcade.core.sim.faults import Fault
+from prismcade.core.storage.files import user_home
+from prismcade.core.tools.check.findings import Findings
+from prismcade.core.tools.check.mentions import quoted
+
+_UNDECLARED = "Undeclared dependency"
+_NAMESPACE = re.compile(r"'([a-z][a-z0-9_-]*):\w")
+_MOST_VARIANTS = 32
+
+
+@attrs.frozen
+class Setup:
+    """One way of loading the pack."""
+
+    selection: Selection
+    library: Library
+    when: str = ""
+
+
+class Loader:
+    """`mods` and `plugins` supply dependencies that are not installed. Raises PackError."""
+
+    def __init__(self, path: Path, mods: Collection[Path], plugins: Collection[Path]) -> None:
+        self.pack = read_pack(path)
+        self._path, self._plugin_files = path, tuple(plugins)
+        self._given = {pack.id: (each, pack) for each in mods for pack in [read_pack(each)]}
+        self._shelf = Shelf(State(user_home()), {})
+        found = discover(plugins)
+        self._stock = {it.source.name for it in found.plugins if it.source.stock}
+        self._plugins = {it.source.name for it in found.plugins} - self._stock | found.absent
+
+    def validate(self, findings: Findings) -> list[Setup]:
+        """Note all that shows without playing. Gives the setups that are fit to play."""
+        manifest = self.pack.manifest
+        selections = {self._select(manifest.requires, manifest.optional): ""}
+        selections.setdefault(self._select(manifest.requires), "without its optional packs")
+        setups = [self._load(selection, when, findings) for selection, when in selections.items()]
+        if setups[0]:
+            self.pack = setups[0].library.packs[self.pack.id]
+            for name, value in list(_other_values(manifest))[:_MOST_VARIANTS]:
+                chosen = {self.pack.id: Choices(settings={name: value})}
+                selection = attrs.evolve(setups[0].selection, recorded=chosen)
+                self._load(selection, f"with the setting {name} = {shown(value)}", findings)
+        self._find_undeclared(findings)
+        return [setup for setup in setups if setup]
+
+    def explain(self, fault: Fault) -> Fault:
+        """Give a fault its full path, and name the cause if that is a pack that was left out."""
+        pack = self.pack
+        if fault.source == pack.id and fault.file in pack.files:
+            fault = attrs.evolve(fault, file=str(pack.origin / fault.file))
+        named = _NAMESPACE.search(fault.message.partition("Did you mean")[0])
+        if named and fault.source == pack.id and named[1] not in self._declared():
+            return attrs.evolve(fault, message=f"{_undeclared(named[1])} ({fault.message})")
+        return fault
+
+    def _declared(self) -> set[str]:
+        manifest = self.pack.manifest
+        return {manifest.id, *manifest.requires, *manifest.optional, *self._stock}
+
+    def _select(self, *wanted: Mapping[str, str]) -> Selection:
+        names = [self.pack.id, *(name for each in wanted for name in each)]
+        paths = [self._path]
+        for name in names:
+            if name != self.pack.id and (found := self._find(name)):
+                paths.append(found[0])
+                requires = found[1].manifest.requires if found[1] else ()
+                names += [other for other in requires if other not in names]
+        return Selection(
+            mods=tuple(paths),
+            plugins=self._plugin_files,
+            switched_off=tuple(sorted(self._plugins.difference(names))),
+            no_mods=True,
+        )
+
+    def _find(self, name: str) -> tuple[Path, Pack | None] | None:
+        if name in self._given:
+            return self._given[name]
+        found = self._shelf.find(name)
+        return (found.path, found.pack) if found else None
+
+    def _load(self, selection: Selection, when: str, findings: Findings) -> Setup | None:
+        library, id = load_library(selection), self.pack.id
+        for fault in library.faults:
+            findings.error(self.explain(fault), when)
+        for warning in library.warnings:
+            if _UNDECLARED in warning.message and warning.source == id:
+                findings.error(warning, when)
+            elif warning.source == id:
+                findings.warn(warning, when)
+        if id not in library.packs and not library.faults:
+            findings.error(Fault(id, "", 0, "It did not load: what it requires is off."), when)
+        return Setup(selection, library, when) if id in library.packs else None
+
+    def _find_undeclared(self, findings: Findings) -> None:
+        """An id of a known pack or plugin, also on a line that no bot will reach."""
+        others = {*self._shelf.ids(), *self._given, *self._plugins} - self._declared()
+        for mention in (*quoted(self.pack, "lua"), *quoted(self.pack, "toml")):
+            name = re.fullmatch(r"([\w-]+):[\w.-]+", mention.text)
+            if name and name[1] in others:
+                others.remove(name[1])
+                fault = Fault(self.pack.id, mention.file, mention.line, _undeclared(name[1]))
+                if not any(fault.message in known.message for known in findings.errors):
+                    findings.error(self.pack.relabel(fault))
+
+
+def _undeclared(name: str) -> str:
+    return f"{_UNDECLARED}: add '{name}' to requires or optional in mod.toml."
+
+
+def _other_values(manifest: Manifest) -> Iterator[tuple[str, SettingValue]]:
+    """What a player might choose in place of each default: the choices, or else the ends."""
+    for name, setting in manifest.settings.items():
+        yield from ((name, value) for value in _ends(setting) if value != setting.default)
+
+
+def _ends(setting: Setting) -> list[SettingValue]:
+    if isinstance(setting.default, bool):
+        return [False, True]
+    return [*setting.choices] or [end for end in (setting.min, setting.max) if end is not None]

@@ -1,0 +1,99 @@
+"""Draws a trial as it is played, and lays the best moments out on one picture."""
+
+import io
+import math
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import pygame
+from pygame import Surface
+
+from prismcade.core.shell import theme
+from prismcade.core.shell.paint import Painter, Sprites
+from prismcade.core.shell.snapshot import Snapshot
+from prismcade.core.shell.stage import camera
+from prismcade.core.shell.stage.canvas import Screen
+from prismcade.core.sim.definitions import VIEW, Body
+from prismcade.core.sim.entity import Entity
+from prismcade.core.sim.faults import UserError
+from prismcade.core.sim.run import Run
+
+TILE = (480, 270)
+_CROP = (800, 450)
+_ACROSS, _GAP, _CAPTION = 4, 12, 30
+_EVERY = 10
+
+
+class Camera:
+    """Runs the `draw` hooks now and then. With `keep`, it keeps each stage's busiest frame."""
+
+    def __init__(self, keep: bool, run: Run) -> None:
+        self._run, self._keep = run, keep
+        self._best: dict[str, tuple[float, Surface]] = {}
+        self._snapshot = Snapshot()
+        self._snapshot.watch(run)
+        if keep:
+            run.listeners.append(self._snapshot.listen)
+
+    def look(self, stage: str, subject: Entity | None) -> None:
+        run = self._run
+        if run.tick % _EVERY:
+            return
+        run.draw(Screen(run, 1, run.world.time, True, 0, str))
+        if not (self._keep and stage and subject and subject.alive) or run.prompts:
+            return
+        interest = self._interest(subject)
+        if stage not in self._best or interest > self._best[stage][0] * 1.25:
+            self._best[stage] = interest, self._tile(subject)
+
+    def _interest(self, subject: Entity) -> float:
+        """How much the subject has in the air, while it is in view itself."""
+        world = self._run.world
+        if subject.hidden or subject.distance_to(world.player) > _CROP[1] * 0.7:
+            return 0
+        near = world.within(subject.x, subject.y, _CROP[1] / 2)[:200]
+        made = (it for it in near if it.owner is subject and not it.held and it.age > 0.1)
+        return 1 + sum(3 if it.content.shape != "circle" else 1 for it in made)
+
+    def _tile(self, subject: Entity) -> Surface:
+        run, player = self._run, self._run.world.player
+        frame = self._snapshot.frame(run)
+        left, top = camera.corner(run, 1)
+        crop = pygame.Rect(0, 0, *(VIEW if subject is player and not player.gear else _CROP))
+        crop.center = (2 * subject.x + player.x) / 3 - left, (2 * subject.y + player.y) / 3 - top
+        return pygame.transform.smoothscale(frame.subsurface(crop.clamp(frame.get_rect())), TILE)
+
+    def develop(self) -> dict[str, bytes]:
+        return {stage: pygame.image.tobytes(it, "RGB") for stage, (_, it) in self._best.items()}
+
+
+def undrawable(bodies: Iterable[Body]) -> dict[str, str]:
+    """The ids whose pictures are well formed, and yet cannot be drawn or come out empty."""
+    found = {}
+    for body in bodies:
+        problems: list[str] = []
+        if body.sprite != "none":
+            picture = Sprites(problems.append).get(body, 64)
+            if problems or not pygame.surfarray.array_alpha(picture).any():
+                found[body.id] = (problems or [f"{Path(body.sprite).name} draws nothing."])[0]
+    return found
+
+
+def save_sheet(tiles: Sequence[tuple[str, bytes]], path: Path) -> None:
+    """Write captioned tiles as one PNG file."""
+    across = max(1, min(_ACROSS, len(tiles)))
+    width, height = TILE[0] + _GAP, TILE[1] + _CAPTION + _GAP
+    sheet = Surface((across * width + _GAP, math.ceil(len(tiles) / across) * height + _GAP), 0, 32)
+    sheet.fill(theme.PANEL)
+    pen = Painter(sheet, Sprites(print))
+    pen.scale = 1
+    for place, (caption, pixels) in enumerate(tiles):
+        x, y = _GAP + place % across * width, _GAP + place // across * height
+        sheet.blit(pygame.image.frombytes(pixels, TILE, "RGB"), (x, y))
+        pen.text(caption, x + 2, y + TILE[1] + _CAPTION / 2 + 2, 17, width=TILE[0])
+    data = io.BytesIO()
+    pygame.image.save(sheet, data, "sheet.png")
+    try:
+        path.write_bytes(data.getvalue())
+    except OSError as error:
+        raise UserError(f"The sheet cannot be saved as {path}: {error.strerror}.") from None

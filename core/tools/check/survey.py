@@ -1,0 +1,121 @@
+"""Works out where each piece of a pack can turn up, and so which trials it needs."""
+
+from collections.abc import Collection, Iterator
+
+from prismcade.core.modding.library import Library
+from prismcade.core.modding.packs.pack import Pack
+from prismcade.core.sim.definitions import Body, Character, Content, Level, Mode
+from prismcade.core.sim.faults import Fault
+from prismcade.core.sim.kinds import appearances
+from prismcade.core.sim.opening import find_mode
+from prismcade.core.tools.check.findings import about
+from prismcade.core.tools.check.mentions import quoted, strings
+from prismcade.core.tools.check.trial import Trial
+
+
+class Survey:
+    def __init__(self, library: Library, pack: Pack) -> None:
+        self._library, self._pack = library, pack
+        content = self._content = library.blueprint.content
+        self._modes = [it for it in content.values() if isinstance(it, Mode)]
+        games = dict.fromkeys(mode.provenance.source for mode in self._modes)
+        self._defaults = [find_mode(library.blueprint, game) for game in games]
+        self._has_main = any(it.main for it in library.catalog.sources if it.name == pack.id)
+        self.own = [it for it in content.values() if it.provenance.source == pack.id]
+        self._patched = {
+            id: fields
+            for id, it in content.items()
+            if it.provenance.source != pack.id
+            if (fields := {c.field for c in library.catalog.history(id) if c.source == pack.id})
+        }
+        self._in_lua: dict[str, set[str]] = {}
+        for mention in quoted(pack, "lua"):
+            for id in {mention.text, f"{pack.id}:{mention.text}"} & content.keys():
+                self._in_lua.setdefault(mention.file, set()).add(id)
+        self._where = {id: self._declared_modes(it) for id, it in content.items()}
+        self._brought_by: dict[str, str] = {}
+        self._follow_references()
+
+    def _declared_modes(self, content: Content) -> dict[Mode, None]:
+        """One mode for each game or mode that `appears` names."""
+        if isinstance(content, Mode):
+            return {content: None}
+        found = {}
+        for entry in content.appears:
+            fitting = [mode for mode in self._modes if entry in appearances(content, mode)]
+            named = [mode for mode in self._modes if mode.id == entry.mode]
+            if fitting and entry.after < entry.until:
+                games = [it for it in self._defaults if it.provenance.source == entry.mode]
+                found[next(it for it in (*named, *games, *fitting) if it in fitting)] = None
+        return found
+
+    def _follow_references(self) -> None:
+        """What does not appear by itself turns up wherever something that names it does."""
+        scripts = {it.script for it in self._content.values() if isinstance(it, Body)}
+        # Any of its scripts may `require` any other file.
+        shared = {id for file, ids in self._in_lua.items() if file not in scripts for id in ids}
+        waiting = [id for id, modes in self._where.items() if modes]
+        for id in waiting:
+            content, data = self._content[id], self._library.catalog.data(id)
+            named = set(strings({k: v for k, v in data.items() if k not in ("appears", "extends")}))
+            if isinstance(content, Body) and content.provenance.script_source == self._pack.id:
+                named |= self._in_lua.get(content.script, set()) | shared
+            for other in sorted(named & self._content.keys()):
+                if not self._where[other]:
+                    self._where[other], self._brought_by[other] = self._where[id], id
+                    waiting.append(other)
+            if id == waiting[-1] and self._has_main:
+                unplaced = [other for other in sorted(shared) if not self._where[other]]
+                self._where |= {other: self._home() for other in unplaced}
+                waiting += unplaced
+
+    def _home(self) -> dict[Mode, None]:
+        """The modes to try what names none in: the pack's usual ones, or else the first game."""
+        ids = [*(it.id for it in self.own), *self._patched]
+        modes = [mode for id in ids for mode in self._where[id]]
+        return dict.fromkeys(modes[:1] or self._defaults[:1])
+
+    def trials(self, seconds: float) -> list[Trial]:
+        trials = []
+        for content in (*self.own, *(self._content[id] for id in self._patched)):
+            own = content.provenance.source == self._pack.id
+            brief = not own and "script" not in self._patched[content.id]
+            for mode in self._where[content.id] or self._home():
+                if self._can_try(content):
+                    by = self._brought_by.get(content.id, "")
+                    trials.append(Trial(mode.id, content.id, seconds, brief, by))
+        if self._has_main:
+            tried = {trial.subject for trial in trials}
+            trials += [Trial(it.id, it.id, seconds) for it in self._defaults if it.id not in tried]
+        return trials
+
+    def _can_try(self, content: Content) -> bool:
+        """A shot means nothing without what fires it, and a sound is not met."""
+        if not isinstance(content, Body):
+            return bool(content.appears) or (isinstance(content, Level) and bool(content.played_in))
+        by_itself = bool(content.appears) or content.role not in ("shot", "none")
+        return by_itself or isinstance(content, Mode | Character)
+
+    def absentees(
+        self, met: Collection[str], drawn_on: Collection[tuple[str, str]]
+    ) -> Iterator[Fault]:
+        """Warn of content that no player will see, given what spawned and which pools were used."""
+        parents = {id for it in self._content.values() for id in it.provenance.parents}
+        for it in self.own:
+            if not self._where[it.id] and it.id not in met and it.id not in parents:
+                why = "no `appears` entry can apply" if it.appears else "it has no `appears`"
+                message = f"{it.id} never appears: {why}, and nothing that appears names it."
+                yield about(self._pack, it, message)
+            elif isinstance(it, Body) and not self._can_try(it) and it.id not in {*met, *parents}:
+                yield about(self._pack, it, f"{it.id} never appeared while the bots played.")
+            for mode in self._declared_modes(it):
+                pools = {entry.pool or it.pool for entry in appearances(it, mode)}
+                for pool in sorted(pools - self._pools_of_others(mode) - {Character.pool}):
+                    if (mode.id, pool) not in drawn_on:
+                        message = f"{it.id} never appears in {mode.id}: nothing there drew on"
+                        yield about(self._pack, it, f"{message} the pool '{pool}'.", "appears")
+
+    def _pools_of_others(self, mode: Mode) -> set[str]:
+        """A pool that a game fills itself is in use, also if no short trial gets as far."""
+        others = (it for it in self._content.values() if it.provenance.source != self._pack.id)
+        return {entry.pool or it.pool for it in others for entry in appearances(it, mode)}

@@ -1,0 +1,379 @@
+"""Writes docs/reference/ from the source. With --check, it only names the pages that are stale."""
+
+import ast
+import importlib
+import inspect
+import json
+import re
+import sys
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+import prismcade
+from prismcade.core import hooks
+from prismcade.core.content import shapes
+from prismcade.core.content.docstrings import attribute_doc, attribute_docs, summary
+from prismcade.core.content.shapes import Shape, Table, table_of
+from prismcade.core.modding.implementations import SPECS
+from prismcade.core.modding.library import Library, Selection, load_library
+from prismcade.core.modding.lua import api
+from prismcade.core.sim import columns, definitions, events, faults, inputs, values
+from prismcade.core.tools import stubs
+
+FOLDER = Path(__file__).resolve().parents[1] / "docs" / "reference"
+MODULES = ("prismcade", "prismcade.plugins.kit", "prismcade.testing")
+#: Authors are handed these, whether or not they can import them.
+HANDED_OUT = (inputs.Input, inputs.Prompt, events.Effect, faults.Fault)
+_FORMS = {"color": "colour", "mode": "game or mode", "binding": "control"}
+Blocks = Iterator[str]
+
+
+def table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    def line(cells: Iterable[str]) -> str:
+        return "| " + " | ".join(" ".join(it.split()).replace("|", "\\|") for it in cells) + " |"
+
+    header, body = list(header), [line(row) for row in rows]
+    return "\n".join([line(header), "|" + "---|" * len(header), *body]) if body else ""
+
+
+def doc(thing: object) -> str:
+    """Its own docstring, never an inherited one."""
+    return inspect.cleandoc(thing.__doc__ or "")
+
+
+def signature(function: Callable[..., Any], name: str, skip: int = 0) -> str:
+    """A function's head as its source writes it, with the values of its defaults."""
+    node = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
+    assert isinstance(node, ast.FunctionDef)
+    written = {it.arg: it.annotation for it in ast.walk(node.args) if isinstance(it, ast.arg)}
+    parts, starred = [], False
+    for it in list(inspect.signature(function).parameters.values())[skip:]:
+        stars = {it.VAR_POSITIONAL: "*", it.VAR_KEYWORD: "**"}.get(it.kind, "")
+        parts += ["*"] * (it.kind is it.KEYWORD_ONLY and not starred)
+        starred |= it.kind in (it.KEYWORD_ONLY, it.VAR_POSITIONAL)
+        annotation = f": {ast.unparse(type)}" if (type := written[it.name]) else ""
+        default = "" if it.default is it.empty else f" = {it.default!r}"
+        parts.append(f"{stars}{it.name}{annotation}{default}".replace("'", '"'))
+    result = ast.unparse(node.returns) if node.returns else "None"
+    return f"{name}({', '.join(parts)})" + ("" if result == "None" else f" -> {result}")
+
+
+def code(text: str) -> str:
+    return f"```python\n{textwrap.fill(text, 96, subsequent_indent='    ')}\n```"
+
+
+def bounds(low: float, high: float) -> str:
+    ends = [f"{it:,.10g}" if abs(it) < values.LARGEST else "" for it in (low, high)]
+    if all(ends):
+        return f"{ends[0]} to {ends[1]}"
+    return f"from {ends[0]}" if ends[0] else f"up to {ends[1]}" if ends[1] else ""
+
+
+def takes(shape: Shape, tables: dict[str, Table]) -> str:
+    """What a key takes, in a few words. The tables that it names are added to `tables`."""
+    match shape:
+        case shapes.Number(whole=whole, range=limits):
+            noun = "whole number" if whole else "number"
+            return ", ".join(filter(None, (noun, bounds(limits.low, limits.high))))
+        case shapes.Text(mark=values.Ref(kind=kind)):
+            return f"{kind} id".strip()
+        case shapes.Text(mark=values.Asset(type=type)):
+            return "file or shape" if type == "sprite" else "file"
+        case shapes.Text(mark=values.Form(name=name)):
+            return _FORMS.get(name, name)
+        case shapes.Text():
+            return "text"
+        case shapes.Choice(options=options):
+            return ", ".join(f"`{option}`" for option in options)
+        case shapes.Many(item=item):
+            return f"array of {takes(item, tables)}"
+        case shapes.Map(key=key, item=item):
+            return f"table of {takes(key, tables)} → {takes(item, tables)}"
+        case shapes.Either(options=options):
+            return " or ".join(takes(option, tables) for option in options)
+        case Table(cls=cls):
+            tables.setdefault(cls.__name__, shape)
+            return f"[{cls.__name__}](#{cls.__name__.lower()}-table)"
+    return shapes.expected(shape)
+
+
+def default(owner: Table, key: str) -> str:
+    value = owner.default(key)
+    if key in owner.required:
+        return "required"
+    if value in (None, "", [], {}) or isinstance(owner.keys[key], Table):
+        return ""
+    text = f"{value:.10g}" if type(value) is float else json.dumps(value)
+    return "`" + re.sub(r'"(\w+)":', r"\1 =", text) + "`"
+
+
+def keys(owner: Table, tables: dict[str, Table], base: Table | None = None) -> str:
+    """The keys of a class, but for those that it has from `base` unchanged."""
+
+    def row(of: Table, key: str) -> tuple[str, ...]:
+        return f"`{key}`", takes(of.keys[key], tables), default(of, key), attribute_doc(of.cls, key)
+
+    rows = [row(owner, key) for key in owner.keys]
+    inherited = [row(base, key) for key in base.keys] if base else []
+    return table(("Key", "Takes", "Default", "Meaning"), [it for it in rows if it not in inherited])
+
+
+def nested(tables: dict[str, Table]) -> Blocks:
+    yield "## Tables" if tables else ""
+    done: set[str] = set()
+    while name := next((name for name in tables if name not in done), ""):
+        done.add(name)
+        yield from (f"### {name} table", doc(tables[name].cls), keys(tables[name], tables))
+
+
+def stock(library: Library, named: dict[str, Any]) -> dict[str, Any]:
+    """Leave out what the plugins that happen to be installed have added."""
+    ours = {"", *(source.name for source in library.catalog.sources if source.stock)}
+    return {name: it for name, it in named.items() if name.rpartition(":")[0] in ours}
+
+
+def hooks_page(_: Library) -> Blocks:
+    yield from ("# Hooks", doc(hooks), "The events are described in [the Python API](python.md).")
+    for name in SPECS:
+        spec = getattr(hooks, name)
+        yield from (f"## {name}", code(signature(spec, name)), doc(spec))
+
+
+def kinds_page(library: Library) -> Blocks:
+    yield "# Kinds of content"
+    yield (
+        "`[KIND.name]` defines a piece of content. It takes the keys below, `extends`, and any "
+        "[verbs](verbs.md). Times are in seconds, lengths in pixels and angles in degrees."
+    )
+    yield "The simple shapes are " + ", ".join(f"`{it}`" for it in values.SHAPES) + "."
+    kinds = stock(library, library.kinds)
+    names = {cls: name for name, cls in kinds.items()}
+    bases = (base for cls in kinds.values() for base in cls.__mro__[-2:0:-1] if base not in names)
+    shared = {base: f"Any {base.__name__.lower()}" for base in bases if attrs.has(base)}
+    names, tables = shared | names, dict[str, Table]()
+    anchors = {
+        cls: re.sub(r"[^\w-]", "", name.lower().replace(" ", "-")) for cls, name in names.items()
+    }
+    for cls, name in names.items():
+        base = next((it for it in cls.__mro__[1:] if it in names), None)
+        yield from (f"## {name}", doc(cls))
+        notes = [f"It has the keys of [{names[base].lower()}](#{anchors[base]})."] if base else []
+        if cls.pool and cls not in shared:
+            notes.append(f"`appears` puts it in the pool `{cls.pool}`.")
+        yield from (" ".join(notes), keys(table_of(cls), tables, base and table_of(base)))
+    yield from nested(tables)
+
+
+def verbs_page(library: Library) -> Blocks:
+    yield "# Verbs for TOML"
+    yield (
+        "A table such as `[enemy.yeti.chase]` gives content a behaviour. The kit's verbs have bare "
+        "names. A game's own have its namespace, which its own content leaves out."
+    )
+    tables: dict[str, Table] = {}
+    group = None
+    for name, verb in stock(library, library.verbs).items():
+        if group != (group := name.rpartition(":")[0]):
+            yield f"## Verbs of {group or 'the kit'}"
+        yield from (f"### {name}", doc(verb), keys(table_of(verb), tables))
+    yield from nested(tables)
+
+
+def script_verbs_page(library: Library) -> Blocks:
+    yield "# Verbs for scripts"
+    yield (
+        "Every entity has these as methods, under the same names in both languages. Python must "
+        "`yield` one that takes time; Lua just calls it, and names arguments in a last table."
+    )
+    yield code("yield self.dash(distance=400)") + "\n\n```lua\nself:dash({ distance = 400 })\n```"
+    modules = set()
+    for name, verb in stock(library, dict(library.blueprint.script_verbs)).items():
+        if verb.__module__ not in modules:
+            modules.add(verb.__module__)
+            heading, _, rest = doc(sys.modules[verb.__module__]).partition(".")
+            yield from (f"## {heading}", rest.strip())
+        prefix = "yield " if inspect.isgeneratorfunction(verb) else ""
+        head = signature(verb, f"{prefix}self.{name.rpartition(':')[2]}", 1)
+        yield from (f"### {name}", code(head.removesuffix(" -> Steps")), doc(verb))
+
+
+def fields_page(library: Library) -> Blocks:
+    yield "# Entity fields"
+    yield (
+        'The numbers that every entity has. Read one as `entity["speed"]`, or for a whole group as '
+        '`group["speed"]`; modifiers work on all of them. A key of the same name, or the table '
+        "`fields`, gives the starting value. Held gear multiplies a shared field by its holder's."
+    )
+    added = stock(library, dict(library.blueprint.fields))
+    yield table(
+        ("Field", "Default", "Range", "Shared", "Meaning"),
+        (
+            (f"`{name}`", f"{it.default:g}", bounds(it.low, it.high), "yes" * it.shared, meaning)
+            for name, it in {**columns.FIELDS, **added}.items()
+            for meaning in [
+                it.description if name in added else doc(getattr(prismcade.Entity, name))
+            ]
+        ),
+    )
+
+
+def python_class(cls: type, exported: Iterable[object]) -> Blocks:
+    """A class's public members, but for those of a base that has a section of its own."""
+    parents = [it for it in cls.__mro__[1:] if it in exported]
+    owners = [
+        it for it in cls.__mro__ if it not in parents and it.__module__.startswith("prismcade")
+    ]
+    yield doc(cls)
+    yield (
+        f"It derives from [{parents[0].__name__}](#{parents[0].__name__.lower()})."
+        if parents
+        else ""
+    )
+    if issubclass(cls, definitions.Content):
+        yield "Its [keys](kinds.md) are its attributes."
+    elif cls.__name__ == "Actor":
+        yield "Its methods are the [verbs for scripts](script-verbs.md)."
+        return
+    elif cls.__module__ == "prismcade.testing":
+        yield code(signature(vars(cls)["__init__"], cls.__name__, 1))
+    listed = table_of(cls).keys if issubclass(cls, definitions.Content) else ()
+    members = {name: it for owner in owners[::-1] for name, it in vars(owner).items()}
+    written = [name for it in owners for name in attribute_docs(it.__module__, it.__name__)]
+    rows, methods = [], []
+    for name in dict.fromkeys([*written, *members]):
+        member = members.get(name)
+        if name.startswith("_") or name in listed:
+            continue
+        if inspect.isfunction(function := getattr(member, "__func__", member)):
+            methods.append(f"`{signature(function, name, 1)}`\n\n{doc(function)}".strip())
+        elif isinstance(member, property):
+            rows.append((f"`{name}`", doc(member) + " Read-only." * (member.fset is None)))
+        else:
+            rows.append((f"`{name}`", attribute_doc(cls, name)))
+    yield table(("Attribute", "Meaning"), rows)
+    yield from (f"- {textwrap.indent(it, '  ').lstrip()}" for it in methods)
+
+
+def python_page(_: Library) -> Blocks:
+    yield from ("# The Python API", "These three modules are all of it.")
+    modules = [importlib.import_module(name) for name in MODULES]
+    exported = [getattr(module, name) for module in modules for name in module.__all__]
+    for module in modules:
+        yield f"## {module.__name__}"
+        things = {name: getattr(module, name) for name in module.__all__}
+        defined = {
+            name: it for name, it in things.items() if inspect.isclass(it) or inspect.isfunction(it)
+        }
+        yield table(
+            ("Name", "Meaning"), (constant(*it) for it in things.items() if it[0] not in defined)
+        )
+        for name, thing in defined.items():
+            yield f"### {name}"
+            if inspect.isclass(thing):
+                yield from python_class(thing, exported)
+            else:
+                yield from (code(signature(thing, name)), doc(thing))
+    rest = [cls for cls in HANDED_OUT if cls not in exported]
+    yield "## Objects that you are handed" if rest else ""
+    for cls in rest:
+        yield from (f"### {cls.__name__}", *python_class(cls, exported))
+
+
+def constant(name: str, value: object) -> tuple[str, str]:
+    homes = [key for key, it in sorted(sys.modules.items()) if key.startswith("prismcade.")]
+    texts = (
+        attribute_docs(key).get(name) for key in homes if vars(sys.modules[key]).get(name) is value
+    )
+    text = next(filter(None, texts), "")
+    if hasattr(value, "__metadata__"):
+        text += f" Annotates a key that takes: {takes(shapes.shape_of(value), {})}."
+    elif isinstance(value, float | tuple):
+        text += f" It is {value:.4g}." if isinstance(value, float) else f" It is {value}."
+    return f"`{name}`", text
+
+
+def lua_page(_: Library) -> Blocks:
+    yield "# The Lua API"
+    yield (
+        "[The Lua manual](../lua.md) says how these fit together. An entity also has the "
+        "[verbs for scripts](script-verbs.md) and the [fields](fields.md), and content has the "
+        "[keys of its kind](kinds.md)."
+    )
+    yield table(
+        ("Hook", "Its listener gets"),
+        (
+            (f"[`{hook}`](hooks.md#{hook})", f"[{event}](#{event.lower()})" if event else "nothing")
+            for hook, event in api.HOOKS.items()
+        ),
+    )
+    for kind in api.KINDS:
+        entries, game = stubs.entries(kind), kind is api.GAME
+        yield from (f"## {kind.name}", "The global `game`." if game else summary(kind.python))
+        yield table(
+            ("Property", "Type", "Settable", "Meaning"),
+            (
+                (f"`{it.name}`", f"`{it.type}`", "yes" * it.writable, it.doc)
+                for it in entries
+                if it.parameters is None
+            ),
+        )
+        holder = "game." if game else re.sub(r"(?<=.)([A-Z])", r"_\1", kind.name).lower() + ":"
+        for it in entries:
+            if it.parameters is not None:
+                given = [p.name + (f" = {p.default}" if p.default else "") for p in it.parameters]
+                head = f"{holder}{it.name}({', '.join(given + ['{ fields }'] * it.more_names)})"
+                result = "" if it.type in ("nil", "any") else f" gives `{it.type}`"
+                yield f"- `{head}`{result}\n\n{textwrap.indent(it.doc, '  ')}".strip()
+
+
+PAGES: dict[str, tuple[Callable[[Library], Blocks], str]] = {
+    "hooks.md": (hooks_page, "When each hook fires, and how to change its outcome"),
+    "kinds.md": (kinds_page, "The TOML keys of enemies, bosses, weapons, modes and the rest"),
+    "verbs.md": (verbs_page, "The behaviours that TOML can name"),
+    "script-verbs.md": (script_verbs_page, "What a script can do, in Python and in Lua"),
+    "fields.md": (fields_page, "The numbers that every entity has"),
+    "python.md": (python_page, "Every public class and function"),
+    "lua.md": (lua_page, "`game`, entities, events and the canvas, as a mod sees them"),
+}
+
+
+def index_page(_: Library) -> Blocks:
+    yield "# Reference"
+    yield table(("Page", "Lists"), ((f"[{name}]({name})", it) for name, (_, it) in PAGES.items()))
+    yield "`python scripts/reference.py` writes these pages from the source's docstrings."
+
+
+def pages() -> dict[str, str]:
+    library = load_library(Selection(no_mods=True))
+    note = "<!-- Written by scripts/reference.py. Edit the docstrings, and run that again. -->"
+    makers = {"README.md": index_page} | {name: make for name, (make, _) in PAGES.items()}
+    return {
+        name: "\n\n".join(filter(None, [note, *make(library)])) + "\n"
+        for name, make in makers.items()
+    }
+
+
+def stale(folder: Path) -> dict[str, str]:
+    """The pages that differ from the source, each with the text that it should have."""
+    return {
+        name: text
+        for name, text in pages().items()
+        if not (folder / name).is_file() or (folder / name).read_text(encoding="utf-8") != text
+    }
+
+
+def main() -> None:
+    changed = stale(FOLDER)
+    if "--check" in sys.argv[1:]:
+        sys.exit(f"Stale: {', '.join(changed)}. Run scripts/reference.py." if changed else 0)
+    for name, text in changed.items():
+        (FOLDER / name).write_text(text, encoding="utf-8", newline="\n")
+        print(f"Wrote {FOLDER / name}")
+
+
+if __name__ == "__main__":
+    main()
