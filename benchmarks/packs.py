@@ -1,7 +1,7 @@
 """How loading grows with the number of installed packs: `python benchmarks/packs.py`.
 
 Each pack requires the one before, adds five enemies with a picture and patches a stock enemy. A
-figure is the median CPU time of loading the library in a fresh process, with the homes taking turns.
+figure is the median CPU time of loading the library in a fresh process, the homes taking turns.
 """
 
 import os

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from prismcade.core.commands import common
+from prismcade.core.commands import authoring, common
 from prismcade.core.commands.common import complain, say, say_table
 from prismcade.core.content.shapes import shown
 from prismcade.core.modding.library import open_mods
@@ -137,3 +137,6 @@ def prefer(
     _tell(
         mods.prefer(id, [c for c in conflicts if target in ("", c.id) and field in ("", c.field)])
     )
+
+
+authoring.attach(app)

@@ -57,7 +57,7 @@ class Catalog:
     def history(self, id: str) -> list[Change]:
         """Who set each field, in the order that it happened. Defaults have no history."""
         changes = []
-        for step in self._pieces[id].steps:
+        for step in self._pieces[id].history():
             edit = step.edit
             operator = "set" if edit.operator == "use" else edit.operator
             source, file = edit.origin.source.name, edit.origin.source.label(edit.origin.file)

@@ -44,6 +44,10 @@ class Edit:
     """The path as it was written, for errors."""
     patch: bool
 
+    def is_under(self, other: "Edit") -> bool:
+        """Whether it changes the same key as another edit, or a key inside that."""
+        return self.path[0] == other.path[0] and f"{self.field}.".startswith(f"{other.field}.")
+
     @property
     def field(self) -> str:
         steps = (step for step in self.path if step != EACH)

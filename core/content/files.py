@@ -4,6 +4,7 @@ import codecs
 import re
 import stat
 import tomllib
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -132,6 +133,11 @@ def _explain(message: str, text: str, file: Path | str) -> FileError:
     written = lines[line - 1]
     if re.search("[\u2018-\u201e]", written):
         hint = ' Use straight quotes ("), not curly ones.'
+    elif written.lstrip().startswith("```"):
+        hint = " Delete the lines of backticks that were copied with it."
+    elif odd := re.search(r"[^\t -~]", _STRING_OR_COMMENT.sub("", written)):
+        name = unicodedata.name(odd[0], "control code").lower()
+        hint = f" The line has a {name} (U+{ord(odd[0]):04X}): retype it, or put it in quotes."
     elif re.match(r"""\s*\[[^"'\]]*:""", written):
         hint = ' An id with a colon needs quotes: [patch."game:name"].'
     elif "\\" in written:

@@ -28,7 +28,7 @@ class Memo:
         self._built: dict[str, tuple[list[Edit], Piece | None, Piece]] = {}
 
     def edits(self, definition: Definition) -> tuple[str, list[Edit]] | None:
-        """A definition's parent and edits. Its data is the same object while its file is the same."""
+        """A definition's parent and edits. Its data is one object until its file changes."""
         if found := self._read.get(definition.id):
             old, parent, edits = found
             if old.data is definition.data and old.code == definition.code:
@@ -50,7 +50,7 @@ class Memo:
 
 
 def memo_for(names: Names) -> Memo:
-    """The memo for these stock ids, classes and assets. A change in any of them starts a new one."""
+    """The memo for these stock ids, classes and assets. A change in any starts a new one."""
     stock = {name: source for name, source in names.sources.items() if source.stock}
 
     def is_stock(name: str) -> bool:

@@ -35,12 +35,19 @@ class Piece:
     content: Content
     data: dict[str, Any]
     """Only what was written; a verb is an array of tables."""
+    parent: "Piece | None"
+    inherited: frozenset[str]
     steps: tuple[Step, ...]
+    """Its own; copying a much patched parent's into every child would not scale."""
     in_effect: frozenset[Edit]
-    """The patches' edits that the data has had, here or in a parent."""
+    """The selectors' edits that the data has had, here or in a parent."""
     conflicts: tuple[Conflict, ...]
     idle: tuple[Edit, ...]
     """Edits meant for this piece that found nothing to change."""
+
+    def history(self) -> list[Step]:
+        older = self.parent.history() if self.parent else []
+        return [*(step for step in older if step.edit.path[0] in self.inherited), *self.steps]
 
 
 class Resolver:
@@ -160,54 +167,38 @@ class Resolver:
         )
 
     def _piece(self, id: str, parent: Piece | None, patchers: Collection[str]) -> Piece:
-        table = self._table(id)
-        data, steps, in_effect = self._inherit(table, parent)
+        table, own = self._table(id), self._edits[id]
+        data = _inheritance(table, parent) if parent else {}
+        inherited = frozenset(data)
+        in_effect = {edit for edit in parent.in_effect if edit.path[0] in data} if parent else set()
+        steps: list[Step] = []
         idle = []
-        for edit in self._edits[id]:
+        for edit in own:
             if not self._apply(edit, table, data, steps):
                 idle.append(edit)
             if edit.operator == "set" and in_effect:
-                mine = f"{edit.field}."
-                in_effect = {old for old in in_effect if not f"{old.field}.".startswith(mine)}
+                in_effect = {old for old in in_effect if not old.is_under(edit)}
         direct = [e for e in self._patches.by_id.get(id, ()) if e.origin.source.name in patchers]
         # What a selector did to the parent is in the data already, and must not be done twice.
-        edits = [e for e in self._selected(id, data, direct, patchers) if e not in in_effect]
-        edits += direct
-        edits.sort(key=lambda edit: self._rank[edit.origin.source.name])
+        selected = [e for e in self._selected(id, data, direct, patchers) if e not in in_effect]
+        edits = sorted(selected + direct, key=lambda edit: self._rank[edit.origin.source.name])
         conflicts = self._referee.settle(id, edits)
-        for edit in sorted(edits, key=lambda edit: STAGE[edit.operator]):
-            if self._apply(edit, table, data, steps):
-                in_effect.add(edit)
-            elif edit in direct:
-                idle.append(edit)
-        for key in {
-            e.path[0]: None for e in (*self._edits[id], *edits) if e.operator in ("add", "multiply")
-        }:
-            if isinstance(key, str) and key in data:
+        ordered = sorted(edits, key=lambda edit: STAGE[edit.operator])
+        applied = {edit for edit in ordered if self._apply(edit, table, data, steps)}
+        calculated = [str(e.path[0]) for e in own + edits if e.operator in ("add", "multiply")]
+        for key in dict.fromkeys(calculated):
+            if key in data:
                 data[key] = settle(self._shape(table, key), data[key], (key,))
-        content = self._content(id, data, steps, parent)
         return Piece(
-            content, data, tuple(steps), frozenset(in_effect), tuple(conflicts), tuple(idle)
+            content=self._content(id, data, steps, parent),
+            data=data,
+            parent=parent,
+            inherited=inherited,
+            steps=tuple(steps),
+            in_effect=frozenset(in_effect | applied.intersection(selected)),
+            conflicts=tuple(conflicts),
+            idle=(*idle, *(edit for edit in direct if edit not in applied)),
         )
-
-    def _inherit(
-        self, table: Table, parent: Piece | None
-    ) -> tuple[dict[str, Any], list[Step], set[Edit]]:
-        if parent is None:
-            return {}, [], set()
-        theirs = table_of(type(parent.content))
-        data = {
-            key: plain(value)
-            for key, value in parent.data.items()
-            if (
-                table.keys.get(key) == theirs.keys[key]
-                and table.attributes[key].metadata.get("inherited", True)
-                if key in theirs.keys
-                else key not in table.keys
-            )
-        }
-        steps = [step for step in parent.steps if step.edit.path[0] in data]
-        return data, steps, {edit for edit in parent.in_effect if edit.path[0] in data}
 
     def _selected(
         self, id: str, data: Mapping[str, Any], direct: list[Edit], patchers: Collection[str]
@@ -261,7 +252,8 @@ class Resolver:
                         raise Invalid((name, *error.path), error.message) from None
                     needs.update(needed_ids(shape, verbs[-1][1]))
         older = parent.content.provenance if parent else Provenance()
-        scripts = [step.edit.origin.source.name for step in steps if step.edit.path == ("script",)]
+        writers = [older.script_source]
+        writers += [step.edit.origin.source.name for step in steps if step.edit.path == ("script",)]
         content: Content = self._builder.build(
             table, keys, id=id, kind=definition.kind, verbs=tuple(verbs)
         )
@@ -272,7 +264,7 @@ class Resolver:
             parents=parents,
             needs=frozenset({*needs, *needed_ids(table, content), *parents[:1]} - {id}),
             code=definition.code + older.code,
-            script_source=scripts[-1] if scripts and data.get("script") else "",
+            script_source=writers[-1] if data.get("script") else "",
         )
         # Its needs can only be read off the finished object, which nobody else has seen yet.
         object.__setattr__(content, "provenance", provenance)
@@ -307,3 +299,16 @@ class Resolver:
         for id, piece in self.pieces.items():
             for edit in piece.idle:
                 report.warn(edit.origin, edit.keys, f"{id} has no '{edit.field}' to change.")
+
+
+def _inheritance(table: Table, parent: Piece) -> dict[str, Any]:
+    """The keys and verbs of a parent that a child of some kind gets."""
+    theirs = table_of(type(parent.content)).keys
+
+    def passes(key: str) -> bool:
+        if key not in theirs:
+            return key not in table.keys
+        same = table.keys.get(key) == theirs[key]
+        return same and table.attributes[key].metadata.get("inherited", True)
+
+    return {key: plain(value) for key, value in parent.data.items() if passes(key)}

@@ -201,6 +201,8 @@ def test_an_error_names_the_file_line_key_and_cure(attempt, tmp_path, line, word
         ("[patch.game:bat]", "needs quotes"),
         ("[enemy.x]\n[boss.x]", "already defined"),
         ("[enemy.x]\nname = “X”", "straight quotes"),
+        ("[enemy.x]\nhealth\u00a0= 1", "no-break space"),
+        ("```toml\n[enemy.x]\n```", "backticks"),
         ('[mode.x.actions.go]\ntype = "button"\nbind = "spcae"', "Did you mean 'space'?"),
         ("x = " + "[" * 5000, "32 levels"),
         ("x" + ".x" * 5000 + " = 1", "32 levels"),

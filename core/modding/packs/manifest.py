@@ -143,6 +143,9 @@ def read_manifest(path: Path, label: str) -> Manifest:
     """Raises PackError, whose faults name the pack by `label` if it has no id."""
     try:
         text = read_text(path)
+        # Even if the rest is unreadable, its dependants should learn which pack failed.
+        if found := re.search(rf"""^[ \t]*+id\s*=\s*["']({ID.pattern})["']""", text, re.MULTILINE):
+            label = found[1]
         data = parse_toml(text, path)
         _as_people_write_it(data, parse_toml(text, path, floats=str))
     except FileError as error:
