@@ -91,8 +91,14 @@ class Course:
     """Those that the runner has not yet left behind."""
     end: float = _RUN_UP
     """The distance up to which it is laid."""
+    _letters: dict[str, str] = attrs.field(init=False)
     _last_depth: float | None = None
     _recent: deque[Pattern] = attrs.field(factory=lambda: deque(maxlen=_RECENT))
+
+    @_letters.default
+    def _in_order(self) -> dict[str, str]:
+        # The first pattern then does not ask for the first primary, which a runner may start as.
+        return dict(zip(self.primaries, LETTERS, strict=False))
 
     def extend(self, world: World, until: float) -> list[Row]:
         """Lay patterns until the course reaches a distance, and return the new rows."""
@@ -112,7 +118,7 @@ class Course:
         if pattern is None:
             return []
         self._recent.append(pattern)
-        letters = dict(zip(self.random.sample(self.primaries, len(LETTERS)), LETTERS, strict=True))
+        letters = self._recolour()
         pieces = self._cast(world, letters)
         mirror = self.random.choice((1, -1))
         lines = [self._vary(line, pieces, mirror) for line in pattern.lines]
@@ -130,6 +136,15 @@ class Course:
             slide = sum(patterns.SLIDES.get(mark, 0) for mark in set(line.marks)) * mirror
             rows.append(Row(self.end, row, slide * self.slide, line.cells, letters, alive))
         return rows
+
+    def _recolour(self) -> dict[str, str]:
+        """Every letter gets a new primary, so that the last gate's colour seldom opens the next."""
+        while True:
+            drawn = self.random.sample(self.primaries, len(LETTERS))
+            letters = dict(zip(drawn, LETTERS, strict=True))
+            if not letters.items() & self._letters.items():
+                self._letters = letters
+                return letters
 
     def _advance(self, world: World, lanes: int, depth: float) -> None:
         """Move the end on by enough for the runner to see a row, and move `lanes` across."""

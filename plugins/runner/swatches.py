@@ -19,14 +19,24 @@ def faded(color: str, opacity: float) -> str:
     return f"{color}{round(255 * min(max(opacity, 0), 1)):02x}"
 
 
+def dimmed(color: str, brightness: float) -> str:
+    """Opaque, so that shapes which overlap show no seams."""
+    return "#" + bytes(round(part * brightness) for part in bytes.fromhex(color[1:])).hex()
+
+
+def _paled(color: str) -> str:
+    return "#" + bytes(round(part * 0.72 + 71) for part in bytes.fromhex(color[1:])).hex()
+
+
 def symbols(
     world: World, pen: Pen, ids: Sequence[str], x: float, y: float, size: float, tint: str = ""
 ) -> None:
-    """The symbols of primaries side by side: in a tint, or else each in its own colour."""
+    """The symbols of primaries side by side: in a tint, or else each in its own colour, paled so
+    that red and blue stand out from black in greyscale too."""
     for index, id in enumerate(ids):
         if hue := hue_named(world, id):
             across = (index - (len(ids) - 1) / 2) * size * 1.15
-            pen.sprite(id, x + across, y, size, tint=tint or hue.color)
+            pen.sprite(id, x + across, y, size, tint=tint or _paled(hue.color))
 
 
 def swatch(world: World, canvas: Canvas, hue: Hue | None, x: float, y: float, size: float) -> None:

@@ -11,7 +11,7 @@ from prismcade.plugins.runner import hud, track
 from prismcade.plugins.runner.hues import Barrier
 from prismcade.plugins.runner.race import Race, hue_named, hue_of, mixtures, race_of
 from prismcade.plugins.runner.scroll import Scroll
-from prismcade.plugins.runner.swatches import BLACK, DIM, INK, WHITE, faded, swatch, symbols
+from prismcade.plugins.runner.swatches import BLACK, DIM, INK, WHITE, dimmed, faded, swatch, symbols
 
 _DASH = 90
 _POP = 0.25
@@ -60,13 +60,19 @@ def _best_line(pen: Pen, y: float) -> None:
 
 
 def _trail(pen: Pen, race: Race, distance: float, radius: float) -> None:
+    """A ribbon that narrows and darkens, in the colours that the runner had on the way."""
     length = VIEW[1] - track.RUNNER_Y
+    older: list[tuple[float, float]] = []
     for x, then, color in race.trail:
-        behind = distance - then
-        if 0 < behind < length:
+        behind = max(0, distance - then)
+        if behind < length:
             left = 1 - behind / length
-            y = track.RUNNER_Y + behind
-            pen.circle(x, y, 2 + (radius - 3) * left, faded(color or WHITE, 0.3 * left))
+            y, half = track.RUNNER_Y + behind, radius * left
+            if older:
+                pen.polygon(
+                    [*older, (x + half, y), (x - half, y)], dimmed(color or WHITE, left / 2)
+                )
+            older = [(x - half, y + 1), (x + half, y + 1)]
 
 
 def _rails(pen: Pen, race: Race, distance: float) -> None:

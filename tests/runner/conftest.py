@@ -40,3 +40,16 @@ def run_into():
             arena.step(seconds=1, until=lambda piece=piece: not piece.alive)
 
     return run_into
+
+
+@pytest.fixture
+def pack(tmp_path):
+    """Makes a mod pack of one content file."""
+
+    def pack(content):
+        (tmp_path / "content").mkdir()
+        (tmp_path / "content" / "all.toml").write_text(content)
+        (tmp_path / "mod.toml").write_text('id = "mod"\nname = "Mod"\nversion = "1.0.0"\napi = 1\n')
+        return tmp_path
+
+    return pack

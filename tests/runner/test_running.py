@@ -100,15 +100,13 @@ def test_the_score_is_the_distance_that_the_field_has_moved(open_track):
 
 
 @pytest.mark.parametrize("top_speed", [600, 10_000])
-def test_nothing_tunnels_through_a_barrier(running, tmp_path, top_speed):
+def test_nothing_tunnels_through_a_barrier(running, pack, top_speed):
     """The stock top speed moves 10 pixels a tick, and the most that a mod can ask for, 167."""
-    (tmp_path / "content").mkdir()
-    (tmp_path / "mod.toml").write_text('id = "fast"\nname = "Fast"\nversion = "1.0.0"\napi = 1\n')
-    (tmp_path / "content" / "fast.toml").write_text(
+    mod = pack(
         f'[patch."runner:classic"."runner:scroll"]\ntop_speed = {top_speed}\n'
         '[patch."kind:runner:pattern"]\nappears = []\n'
     )
-    arena = running("runner:classic", mods=[tmp_path], start_at=1000)
+    arena = running("runner:classic", mods=[mod], start_at=1000)
     arena.player.max_health = 1e9
     assert speed(arena) == pytest.approx(top_speed, rel=1e-3)
     for phase in range(20):

@@ -13,8 +13,8 @@ from prismcade.core.content.sounds import BEATS_PER_BAR, Music, Sound, Tone, Tra
 from prismcade.core.shell.audio.instruments import DRUMS, RATE, Samples, note
 
 #: Root mean square levels at `volume = 1`. They are low, since the mixer adds voices up and clips.
-EFFECT_LOUDNESS = 0.12
-MUSIC_LOUDNESS = 0.055
+EFFECT_LOUDNESS = 0.14
+MUSIC_LOUDNESS = 0.08
 #: No sample of one recipe is larger than this.
 CEILING = 0.5
 
