@@ -16,6 +16,7 @@ BEATS_PER_BAR = 4
 LONGEST_MUSIC = 240
 MOST_PARTS = 16
 MOST_STEPS = 4096
+MOST_STEPS_OF_A_TONE = 64
 LARGEST_CHORD = 6
 
 Wave = Literal[
@@ -118,6 +119,10 @@ class Tone(Voice):
     """Its length, which its steps share equally. The last note fades out."""
     delay: Moment = 0
     """When it starts."""
+
+    def __attrs_post_init__(self) -> None:
+        if (steps := read_notes(self.notes)[1]) > MOST_STEPS_OF_A_TONE:
+            raise ValueError(f"a tone has at most {MOST_STEPS_OF_A_TONE} steps, not {steps}")
 
 
 @attrs.frozen(kw_only=True)

@@ -90,7 +90,9 @@ def test_stock_tunes_keep_time_are_equally_loud_and_loop_without_a_click(stock):
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(
     wave=st.sampled_from(get_args(Wave)),
-    notes=st.lists(st.sampled_from(["C0", "B8", "x", ".", "-", "C4+E4"]), min_size=1).map(" ".join),
+    notes=st.lists(
+        st.sampled_from(["C0", "B8", "x", ".", "-", "C4+E4"]), min_size=1, max_size=8
+    ).map(" ".join),
     seconds=st.floats(0.01, 0.2),
     slide=st.floats(-72, 72),
     vibrato=st.floats(0, 24),
@@ -110,6 +112,7 @@ def test_any_recipe_stays_under_the_ceiling(**keys):
     [
         ('[sound.a]\ntones.b.notes = "C4 H4"', "'H4'"),
         ('[sound.a]\ntones.b.notes = " "', "steps"),
+        (f'[sound.a]\ntones.b.notes = "{"x " * 65}"', "at most 64 steps"),
         ('[sound.a]\ntones.b.wave = "sqare"', "square"),
         ("[sound.a]\nvolume = 1", "`file`"),
         ('[music.a]\ntracks.b.plays = "1010"', "one for each bar"),

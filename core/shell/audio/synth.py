@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Iterator
 from typing import Any
@@ -91,15 +92,12 @@ def _track(line: Samples, track: Track, bars: int, bar: float) -> None:
     notes, steps = read_notes(track.notes)
     plays = "".join(track.plays.split())
     step, end = bar / track.steps, bars * track.steps
-    made: dict[tuple[int, tuple[float, ...]], Samples] = {}
+    play = functools.lru_cache(maxsize=64)(functools.partial(note, track))
     for origin in range(0, end, steps):
         for start, held, hertz in notes:
             at = origin + start
             if at < end and plays[at // track.steps % len(plays)] == "x":
-                key = (min(held, end - at), hertz)
-                if key not in made:
-                    made[key] = note(track, hertz, key[0] * step)
-                _add(line, made[key], round(at * step * RATE))
+                _add(line, play(hertz, min(held, end - at) * step), round(at * step * RATE))
 
 
 def _repeats(echo: float) -> int:
