@@ -9,8 +9,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
-from collections.abc import Hashable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from prismcade.core.content.documents import Definition
 from prismcade.core.content.edits import Edit
@@ -74,5 +73,5 @@ def memo_for(names: Names) -> Memo:
 
 
 @functools.lru_cache(maxsize=4)
-def _memo(key: Hashable) -> Memo:
+def _memo(key: Any) -> Memo:
     return Memo()

@@ -42,6 +42,9 @@ class State:
         self._backup = home / "mods.toml.bak"
         self._damaged = False
         self._data: dict[str, Any] = {"format": FORMAT} if blank else self._load()
+        if self._data["format"] > FORMAT:
+            message = "It is from a newer Prismcade, so some of your choices may not apply."
+            self.warnings.append(Fault("prismcade", str(self.file), 0, message))
         self.packs: dict[str, dict[str, Any]] = self._data.setdefault("packs", {})
         """By id: `folder` if it is installed, `enabled` and `settings`."""
         self.winners: dict[str, str] = self._data.setdefault("winners", {})
