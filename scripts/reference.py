@@ -59,6 +59,7 @@ def signature(function: Callable[..., Any], name: str, skip: int = 0) -> str:
         default = "" if it.default is it.empty else f" = {it.default!r}"
         parts.append(f"{stars}{it.name}{annotation}{default}".replace("'", '"'))
     result = ast.unparse(node.returns) if node.returns else "None"
+    result = result.replace("c.Floats", "ndarray")
     return f"{name}({', '.join(parts)})" + ("" if result == "None" else f" -> {result}")
 
 
@@ -246,7 +247,7 @@ def python_class(cls: type, exported: Iterable[object]) -> Blocks:
     rows, methods = [], []
     for name in dict.fromkeys([*written, *members]):
         member = members.get(name)
-        if name.startswith("_") or name in listed:
+        if name.startswith("_") or name in listed or name == "provenance":
             continue
         if inspect.isfunction(function := getattr(member, "__func__", member)):
             methods.append(f"`{signature(function, name, 1)}`\n\n{doc(function)}".strip())
@@ -290,7 +291,9 @@ def constant(name: str, value: object) -> tuple[str, str]:
     )
     text = next(filter(None, texts), "")
     if hasattr(value, "__metadata__"):
-        text += f" Annotates a key that takes: {takes(shapes.shape_of(value), {})}."
+        text += f" The type of a key: {takes(shapes.shape_of(value), {})}."
+    elif value is hooks.hookimpl:
+        text = "Marks a function as a [hook](hooks.md). It takes `tryfirst`, `trylast`, `specname`."
     elif isinstance(value, float | tuple):
         text += f" It is {value:.4g}." if isinstance(value, float) else f" It is {value}."
     return f"`{name}`", text

@@ -1,14 +1,17 @@
 """`prismcade play`."""
 
+import contextlib
 import itertools
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Annotated
 
 import attrs
 import typer
 
 from prismcade.core.commands import common
 from prismcade.core.sim.blueprint import Options
+from prismcade.core.sim.faults import UsageError
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.files import user_home
 from prismcade.core.storage.saves import Saves
@@ -28,6 +31,9 @@ def play(
     plugin: common.Plugins = None,
     disable: common.Disable = None,
     no_mods: common.NoMods = False,
+    dev: Annotated[
+        bool, typer.Option("--dev", help="Reload files as they are saved, with authors' keys.")
+    ] = False,
 ) -> None:
     """Start a game in a window."""
     # Imported here, so that `--help` does not wait for pygame.
@@ -37,12 +43,16 @@ def play(
     from prismcade.core.shell.play import PlayScene, fresh_seed
 
     given = common.options(game, 0, character, spawn, give, level, start_at, invincible)
-    library = common.load(common.selection(mod, plugin, disable, no_mods))
+    if dev and record:
+        raise UsageError("--dev cannot go with --record: a replay needs content that stays put.")
+    selection = common.selection(mod, plugin, disable, no_mods)
+    library = common.load(selection)
     Run(library.blueprint, given)  # a wrong id is reported before any window opens
 
     with (
         Saves(user_home()) as saves,
         App(saves.settings, saves.save_settings, saves.take_warnings) as app,
+        contextlib.ExitStack() as tools,
     ):
 
         def options() -> Options:
@@ -55,14 +65,22 @@ def play(
             app,
             library.blueprint,
             options(),
-            record=lambda run: saves.record(run, library, copy=next(copies)),
+            record=None if dev else lambda run: saves.record(run, library, copy=next(copies)),
             again=options,
         )
         for fault in library.faults:
             app.toast(f"Switched off: {fault}", theme.BAD)
+        if dev:
+            from prismcade.core.tools.dev.bench import Bench
+
+            bench = Bench(app, scene, selection, library, common.warn)
+            app.gadgets.append(tools.enter_context(contextlib.closing(bench)))
         app.push(scene)
         app.run()
     common.complain([*saves.take_warnings(), *scene.problems])
+    if dev:
+        # Each fault was told of when it came, and only those that were not mended count.
+        raise typer.Exit(1 if scene.session.run.guard.faults else 0)
     faults = [it for it in dict.fromkeys(scene.faults) if it not in library.faults]
     common.complain(faults, "Switched off: ")
     raise typer.Exit(1 if faults or library.faults or scene.problems else 0)

@@ -3,6 +3,7 @@
 import collections.abc as abc
 import inspect
 import json
+import re
 import sys
 import types
 import typing
@@ -55,7 +56,9 @@ def entries(kind: api.Kind) -> list[Entry]:
             found.append(function_entry(name, member.function))
         else:
             doc = member.doc or attribute_doc(owner, name)
-            found.append(Entry(name, doc, lua_type(_type_of(owner, name)), member.writable))
+            found.append(
+                Entry(name, _in_lua_words(doc), lua_type(_type_of(owner, name)), member.writable)
+            )
     return found
 
 
@@ -77,8 +80,12 @@ def function_entry(name: str, function: Callable[..., Any]) -> Entry:
         returns = ", ".join(map(lua_type, typing.get_args(result)))
     else:
         returns = "nil" if result is None else lua_type(result)
-    doc = inspect.getdoc(function) or ""
+    doc = _in_lua_words(inspect.getdoc(function) or "")
     return Entry(name, doc, returns, False, tuple(parameters), more_names)
+
+
+def _in_lua_words(doc: str) -> str:
+    return re.sub(r"\bNone\b", "Nil", doc)
 
 
 def _literal(value: object) -> str:
@@ -95,13 +102,10 @@ def _type_of(owner: type, name: str) -> Any:
         setup = vars(base).get("__init__")
         for written in (inspect.get_annotations(base), getattr(setup, "__annotations__", {})):
             if name in written:
-                scope = types.FunctionType(_nothing.__code__, vars(sys.modules[base.__module__]))
+                # An annotation is read in the names of the module that wrote it.
+                scope: Any = types.SimpleNamespace(__globals__=vars(sys.modules[base.__module__]))
                 return annotation_of(scope, written[name])
     return _UNANNOTATED.get(name, Any)
-
-
-def _nothing() -> None:
-    """Lends its code to a function that stands for a module's names."""
 
 
 #: Attributes whose type only a type checker works out.

@@ -100,8 +100,8 @@ def _stage_levels(trials: list[Trial], setup: Setup, id: str, scratch: Path) -> 
             trial = attrs.evolve(trial, mode=f"{_PROVING_GROUND}:level_{place}")
         staged.append(trial)
     manifest = {"id": _PROVING_GROUND, "version": "1", "api": API, "requires": [id]}
-    tables = {"mod.toml": manifest, "content/modes.toml": {"mode": modes}}
-    write_files(scratch, {name: tomli_w.dumps(table) for name, table in tables.items()})
+    content = tomli_w.dumps({"mode": modes})
+    write_files(scratch, {"mod.toml": tomli_w.dumps(manifest), "content/modes.toml": content})
     return staged
 
 

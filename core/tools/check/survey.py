@@ -40,7 +40,7 @@ class Survey:
         """One mode for each game or mode that `appears` names."""
         if isinstance(content, Mode):
             return {content: None}
-        found = {}
+        found: dict[Mode, None] = {}
         for entry in content.appears:
             fitting = [mode for mode in self._modes if entry in appearances(content, mode)]
             named = [mode for mode in self._modes if mode.id == entry.mode]

@@ -209,7 +209,8 @@ class _Referee:
                 break
             share = floor if 0 < floor < share else rungs[0]
             subject.health = subject.health_floor if share == floor else share * subject.max_health
-        self._kill(subject)
+        if self._subject:
+            self._kill(self._subject)
         self._watch(long / 8, "death")
 
     def _kill(self, victim: Entity, by: Entity | None = None) -> None:

@@ -1,0 +1,1 @@
+"""`play --dev`: saved files take effect in the running game."""

@@ -1,0 +1,54 @@
+"""Outlines what each entity really collides with."""
+
+import pygame
+
+from prismcade.core.shell import theme
+from prismcade.core.shell.paint import Painter
+from prismcade.core.shell.paint.outlines import curve
+from prismcade.core.sim import columns as c
+from prismcade.core.sim.canvas import Point
+from prismcade.core.sim.definitions import VIEW
+from prismcade.core.sim.run import Run
+
+_COLORS = {c.NEUTRAL: theme.GOLD, c.PLAYER: theme.GOOD, c.ENEMY: "#ffffff"}
+_SIZES = ("radius", "width", "height", "length", "arc", "angle")
+
+
+def draw_hitboxes(pen: Painter, run: Run, between: float) -> None:
+    """`pen` draws in the world's coordinates."""
+    table, top = run.table, run.table.top
+    f, i = table.f, table.i
+    rows = (table.live() & (i["role"][:top] != c.NO_ROLE) & (i["intangible"][:top] == 0)).nonzero()[
+        0
+    ]
+    xs, ys = (f[f"prev_{it}"][rows] * (1 - between) + f[it][rows] * between for it in "xy")
+    reach = sum(f[name][rows] for name in _SIZES[:4])
+    seen = abs(xs - pen.origin[0] - VIEW[0] / 2) < VIEW[0] / 2 + reach
+    seen &= abs(ys - pen.origin[1] - VIEW[1] / 2) < VIEW[1] / 2 + reach
+    rows = rows[seen]
+    columns = (
+        i["shape"][rows],
+        i["team"][rows],
+        xs[seen],
+        ys[seen],
+        *(f[it][rows] for it in _SIZES),
+    )
+    for shape, team, x, y, *sizes in zip(*(column.tolist() for column in columns), strict=True):
+        points = [pen.at(*point) for point in _outline(shape, x, y, *sizes)]
+        if len(points) > 1:
+            pygame.draw.lines(pen.surface, _COLORS[team], True, points, 2)
+
+
+def _outline(shape: int, x: float, y: float, *sizes: float) -> list[Point]:
+    radius, width, height, length, arc, angle = sizes
+    if shape == c.RECT:
+        corners = ((-1, -1), (1, -1), (1, 1), (-1, 1))
+        return [(x + across * width / 2, y + down * height / 2) for across, down in corners]
+    if shape == c.BEAM:
+        tip = pygame.Vector2(x, y) + pygame.Vector2(length, 0).rotate(angle)
+        return [*curve(x, y, radius, angle + 180, 180), *curve(tip.x, tip.y, radius, angle, 180)]
+    if shape == c.ARC and (arc < 360 or width):
+        inner = max(0, radius - width) if width else 0
+        edges = [curve(x, y, it, angle, arc) for it in (radius, inner)]
+        return [*edges[0], *edges[1][::-1]]
+    return curve(x, y, radius, 0, 360)

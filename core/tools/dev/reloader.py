@@ -1,0 +1,137 @@
+"""Loads the library again, and tells a good save from a broken one."""
+
+import contextlib
+import math
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import attrs
+
+from prismcade.core.content.source import Source
+from prismcade.core.modding.library import Library, Selection, load_library
+from prismcade.core.sim.blueprint import STOCK, Options
+from prismcade.core.sim.definitions import Body, Gear
+from prismcade.core.sim.faults import Fault, UserError
+from prismcade.core.sim.opening import _find as find_id
+from prismcade.core.sim.run import Run
+
+#: Respawned content stands this far from the player: in view, and not on top of them.
+_DISTANCE = 300
+
+
+@attrs.frozen
+class Edition:
+    """A library that loaded, with the code that was on disk at the time."""
+
+    library: Library
+    python: Mapping[Path, bytes]
+    lua: Mapping[str, object]
+    """For each source, all that its Lua depends on."""
+
+
+class BrokenSave(UserError):
+    def __init__(self, faults: Iterable[Fault]) -> None:
+        self.faults = list(faults)
+        super().__init__("\n".join(map(str, self.faults)))
+
+
+class Reloader:
+    def __init__(self, selection: Selection, library: Library) -> None:
+        self._selection = selection
+        self.good = self._edition(library)
+
+    def places(self) -> tuple[set[Path], set[Path]]:
+        """The trees and the single folders that files come from. A lone file may be anywhere at
+        all, such as in a home folder, so what is below it is not watched."""
+        library, given = self.good.library, [path.resolve() for path in self._selection.mods]
+        trees = {path for path in given if path.is_dir()}
+        trees |= {pack.root for pack in library.packs.values() if pack.origin.is_dir()}
+        trees |= {path.parent for path in given if path.name.lower() == "mod.toml"}
+        trees |= {path.parent for path in self.good.python if path.name == "__init__.py"}
+        trees |= {path for source in library.catalog.sources for path in source.assets}
+        plugins = [source for source in library.catalog.sources if not source.pack]
+        files = [*given, *self.good.python, *(file for it in plugins for file in it.files)]
+        for body in library.blueprint.content.values():
+            if isinstance(body, Body):
+                files += [
+                    path for path in map(Path, (body.sprite, body.script)) if path.is_absolute()
+                ]
+        trees = {it for it in trees if it.is_dir() and trees.isdisjoint(it.parents)}
+        folders = {file.parent for file in files if trees.isdisjoint((file, *file.parents))}
+        return trees, {folder for folder in folders if folder.is_dir()}
+
+    def load(self, options: Options) -> Edition:
+        """What is on disk now, if a run can start on it. Raises BrokenSave."""
+        self._forget_modules()
+        try:
+            library = load_library(self._selection)
+            known = {fault.source for fault in self.good.library.faults}
+            faults = [fault for fault in library.faults if fault.source not in known]
+            # Lua is compiled, and `start` hooks fire, only when a run begins.
+            if not faults:
+                opening = Run(library.blueprint, options).guard.faults
+                faults = [fault for fault in opening if fault not in library.faults]
+        except UserError as error:
+            raise BrokenSave([Fault("This run", "", 0, str(error))]) from None
+        if faults:
+            raise BrokenSave(faults)
+        return self._edition(library)
+
+    def _edition(self, library: Library) -> Edition:
+        files = [path.resolve() for path in self._selection.plugins]
+        for plugin in library._plugins:
+            main = Path(plugin.module.__file__ or "").resolve()
+            # The core holds on to the kit's classes, so the kit cannot be imported again.
+            if plugin.source.name != STOCK:
+                files += main.parent.rglob("*.py") if main.stem == "__init__" else [main]
+                files += [file.with_suffix(".py") for file in plugin.source.files]
+        lua = {source.name: _lua_of(source, library) for source in library.catalog.sources}
+        return Edition(library, _read(files), lua)
+
+    def _forget_modules(self) -> None:
+        """An installed plugin is imported once, unless Python forgets it."""
+        old = self.good.python
+        edited = {path for path, _ in _read(old).items() ^ old.items()}
+        for plugin in self.good.library._plugins:
+            main, name = Path(plugin.module.__file__ or "").resolve(), plugin.module.__name__
+            if any(path.is_relative_to(main.parent) for path in edited):
+                for module in [it for it in sys.modules if f"{it}.".startswith(f"{name}.")]:
+                    del sys.modules[module]
+
+
+def _read(files: Iterable[Path]) -> dict[Path, bytes]:
+    found = {}
+    for file in files:
+        with contextlib.suppress(OSError):
+            found[file] = file.read_bytes()
+    return found
+
+
+def _lua_of(source: Source, library: Library) -> object:
+    if pack := library.packs.get(source.name):
+        files = [path for name, path in pack.files.items() if name.lower().endswith(".lua")]
+    else:
+        bodies = (it for it in library.blueprint.content.values() if isinstance(it, Body))
+        files = [Path(it.script) for it in bodies if it.provenance.script_source == source.name]
+    return _read(files), source.settings
+
+
+def respawn(run: Run) -> None:
+    """Put what `--spawn` named back beside the player, fresh, and hand back what `--give` named."""
+    world, player = run.world, run.world.player
+    wanted = [(find_id(run, name, Body, "something to spawn"), n) for name, n in run.options.spawn]
+    old = {it for id, _ in wanted for it in world.find(id) if not it.held and it is not player}
+    for entity in [it for it in world.find() if it in old or it.owner in old]:
+        entity.remove()
+    ids = [id for id, count in wanted for _ in range(count)]
+    for place, id in enumerate(ids):
+        turn = math.tau * (place / len(ids) - 0.25)
+        reach = _DISTANCE + 10 * math.sqrt(len(ids) - 1) * (place * 0.618 % 1)
+        x, y = player.x + math.cos(turn) * reach, player.y + math.sin(turn) * reach
+        world.spawn(id, min(max(x, 0), world.mode.width), min(max(y, 0), world.mode.height))
+    for name, rank in run.options.give:
+        id = find_id(run, name, Gear, "a weapon or item")
+        if all(gear.content.id != id for gear in player.gear):
+            player.give(id, rank)
+    run.population.settle()
