@@ -130,10 +130,10 @@ class Chat:
         return response.status, body
 
     def _failure(self, status: int, body: bytes) -> Exception:
-        said: object = body
+        said: Any = body
         with contextlib.suppress(ValueError, LookupError, TypeError, RecursionError):
             said = json.loads(body)["error"]
-            said = said["message"]  # type: ignore[index]
+            said = said["message"]
         answer = f"{self.url} answered {status}" + (f": {self._quote(said)}" if said else "")
         if status in (408, 429) or status >= 500:
             return Busy(answer)

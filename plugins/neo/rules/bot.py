@@ -114,4 +114,4 @@ def _danger(paths: Places, threats: list[Entity], radius: float) -> NDArray[np.f
 
 def _fear(gap: NDArray[np.float64]) -> NDArray[np.float64]:
     """Rises steeply over the last pixels, and goes on rising inside, so that there is a way out."""
-    return np.add(6 * (1 - gap / 26).clip(0, 1), (-gap / 12).clip(0, 20), dtype=np.float64)
+    return np.interp(gap, (-240, 0, 26), (26, 6, 0))

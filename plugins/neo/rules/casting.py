@@ -9,6 +9,8 @@ from prismcade import STEP, Degrees, Group, Pixels, Range, Ref, Seconds, Verb, W
 from prismcade.plugins.neo.rules.hues import RAINBOW
 
 _STREAM = "neo:stream"
+#: Ticks, in which a particle grows by about a pixel.
+_SWELL_EVERY = 4
 
 
 @attrs.define
@@ -75,5 +77,6 @@ class Billow(Verb):
     """How fast it fades."""
 
     def update(self, world: World, group: Group) -> None:
-        group["radius"] = group["radius"] + self.growth * STEP
-        group["opacity"] = 1 - self.thinning * group["age"] ** 2
+        if world.tick % _SWELL_EVERY == 0:
+            group["radius"] = group["radius"] + self.growth * STEP * _SWELL_EVERY
+            group["opacity"] = 1 - self.thinning * group["age"] ** 2

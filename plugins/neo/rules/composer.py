@@ -27,8 +27,9 @@ def compose(
     """A name, a colour and waves for the level with this number. One enemy leads it."""
     if not cast:
         return "Stillness", "#3040a0", ()
-    cast = [(enemy, weight * (6 if _suits(enemy, theme) else 1)) for enemy, weight in cast]
-    lead = _draw(random, cast)
+    suited = [it for it in cast if _suits(it[0], theme)]
+    cast = [*cast, *suited * 3]
+    lead = _draw(random, suited or cast)
     cast = [(enemy, weight * (2.5 if enemy is lead else 1)) for enemy, weight in cast]
     length, waves = min(16, 8 + number), list[Wave]()
     for place in range(length):

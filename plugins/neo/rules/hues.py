@@ -53,7 +53,9 @@ def spectrum(degrees: float) -> str:
 
 def color_at(hues: Sequence[Hue], degrees: float) -> str:
     """What a hue looks like: an enemy colour's own shade where it is one."""
-    return next((it.color for it in hues if apart(it.degrees, degrees) < 1), spectrum(degrees))
+    return next((it.color for it in hues if apart(it.degrees, degrees) < 1), "") or spectrum(
+        degrees
+    )
 
 
 def turned(hues: Sequence[Hue], degrees: float, steps: float) -> float:

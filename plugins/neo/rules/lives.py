@@ -19,10 +19,9 @@ from prismcade import (
     hookimpl,
     only,
 )
-from prismcade.plugins.neo.rules.lookup import is_foe
 
 LIVES = "neo:lives"
-_LEAKED_AT = "neo:leaked_at"
+_LEAKED_AT, _USHERING = "neo:leaked_at", "neo:ushering"
 #: Enemies this close to the bottom are marked on it.
 _ALARM = 230
 
@@ -93,13 +92,12 @@ class Bottom(Verb):
         world.player.y = world.mode.height * 0.78
 
     def update(self, world: World, group: Group) -> None:
-        _usher(world)
-        bottom, enemies = world.mode.height, world.group(team="enemy")
+        if world.tick % 20 == 0 or world.state.get(_USHERING):
+            world.state[_USHERING] = _usher(world)
+        bottom, enemies = world.mode.height, world.group("enemy", "enemy")
         for enemy in enemies.where(enemies["y"] >= bottom):
-            if not is_foe(enemy):
-                continue
-            if enemy.matches("boss") or (enemy.owner and enemy.vy <= 0):
-                # Nor does a minion that is called up beyond the edge count as having got through.
+            if enemy.vy <= 0 or enemy.age < 0.1:
+                # It was pushed, or called up beyond the edge: that is not getting through.
                 enemy.y = bottom - 1
                 continue
             enemy.remove()
@@ -127,13 +125,23 @@ class Bottom(Verb):
             pen.polygon(tip, "#ff3050cc")
 
 
-def _usher(world: World) -> None:
-    """Keep enemies within reach: one that stayed out of sight would hold a level up for ever."""
+def _usher(world: World) -> bool:
+    """Keep enemies within reach: one that stayed out of sight would hold a level up for ever.
+
+    Says whether any is still on its way in.
+    """
+    busy = False
     for kind in ("enemy", "boss"):
         enemies = world.group(kind, "enemy")
         x, y, vy = enemies["x"], enemies["y"], enemies["vy"]
         if (outside := (x < 0) | (x > world.mode.width)).any():
             enemies.where(outside)["x"] = x[outside].clip(0, world.mode.width)
+            busy = True
+        if kind == "boss" and (sunk := y > world.mode.height).any():
+            enemies.where(sunk)["y"] = world.mode.height
+            busy = True
         still = (vy == 0) & (enemies["vx"] == 0) & (enemies["steered"] == 0)
         if (stalled := (vy <= 0) & (y < np.where(still, 140, 0))).any():
             enemies.where(stalled)["y"] = y[stalled] + 2
+            busy = True
+    return busy

@@ -17,8 +17,8 @@ def is_foe(entity: Entity) -> bool:
 
 
 def foes(world: World) -> list[Entity]:
-    """The enemy fighters in play, whatever their kind."""
-    return [it for it in world.find(team="enemy") if it.role == "fighter"]
+    """The enemies and bosses in play."""
+    return [*world.find("enemy", "enemy"), *world.find("boss", "enemy")]
 
 
 def in_arena(entity: Entity) -> bool:

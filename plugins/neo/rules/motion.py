@@ -13,6 +13,8 @@ from prismcade.plugins.neo.rules.lookup import in_arena, rule
 #: Nothing attacks from under the HUD, from out of the view, or too close to be dodged.
 _TOP, _FAR, _NEAR = 50, 460, 110
 _EDGE = 60
+#: Ticks. Their courses are gentle enough that nobody could tell it from every tick.
+_STEER_EVERY = 3
 #: They swoop in over the first stretch, so that the fight is in the field and not at its edge.
 _ENTRY, _RUSH = 170, 130
 PEACEFUL = "neo:peaceful"
@@ -33,6 +35,8 @@ class Descend(Verb):
     """The seconds that one swing takes, there and back."""
 
     def update(self, world: World, group: Group) -> None:
+        if world.tick % _STEER_EVERY:
+            return
         # By age alone, so that a formation swings as one.
         swing = np.cos(group["age"] * (math.tau / self.sway_every)) * math.radians(self.sway)
         speed = group["speed"]

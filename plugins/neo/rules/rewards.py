@@ -7,10 +7,10 @@ import attrs
 
 from prismcade import (
     STEP,
-    VIEW,
     Canvas,
     Group,
     Pickup,
+    Pixels,
     Range,
     Verb,
     World,
@@ -85,6 +85,10 @@ class Ultimate(Verb):
     """The Elixirs that fill the gauge."""
     seconds: Annotated[float, Range(0.1, 3600)] = 7
     """How long it lasts."""
+    x: Pixels = 24
+    """The gauge's left edge on the screen."""
+    y: Pixels = 688
+    """Its top edge."""
 
     def left(self, world: World) -> float:
         """The seconds of Rainbow God that remain."""
@@ -128,24 +132,26 @@ def _halo(world: World, canvas: Canvas, left: float) -> None:
 
 
 def _gauge(world: World, canvas: Canvas, ultimate: Ultimate) -> None:
-    left, ready, y = ultimate.left(world), ultimate.ready(world), VIEW[1] - 32.0
+    left, ready, y = ultimate.left(world), ultimate.ready(world), ultimate.y
     step = 238 / ultimate.cost
     filled = left / ultimate.seconds * ultimate.cost if left else world.player[ELIXIRS]
     for place in range(ultimate.cost):
-        x, share = 24 + place * step, min(1, filled - place)
+        x, share = ultimate.x + place * step, min(1, filled - place)
         color = hues.spectrum(place / ultimate.cost * 330) if left or ready else _ELIXIR
         canvas.rect(x, y, step - 5, 14, "#05060fc0", corner=4)
         if share > 0:
             canvas.rect(x, y, max(2, (step - 5) * share), 14, color, corner=4)
         canvas.rect(x, y, step - 5, 14, color if share > 0 else "#4a5590", 1.5, 4)
     if left:
-        canvas.text(f"Rainbow God  {left:.1f}", 24, y - 16, 18)
+        canvas.text(f"Rainbow God  {left:.1f}", ultimate.x, y - 16, 18)
     elif ready:
-        canvas.text(f"Rainbow God: {canvas.control('ultimate')}", 24, y - 16, 20)
+        canvas.text(f"Rainbow God: {canvas.control('ultimate')}", ultimate.x, y - 16, 20)
         x, y = canvas.position(world.player)
         for place in range(7):
             turn = (canvas.time * 90 + place * 360 / 7) % 360
             spot = complex(x, y) + 42 * 1j ** (turn / 90)
             canvas.above.circle(spot.real, spot.imag, 3.5, hues.spectrum(place * 48))
     else:
-        canvas.text(f"Elixir {world.player[ELIXIRS]:g} / {ultimate.cost}", 24, y - 16, 16, _DIM)
+        canvas.text(
+            f"Elixir {world.player[ELIXIRS]:g} / {ultimate.cost}", ultimate.x, y - 16, 16, _DIM
+        )

@@ -1,7 +1,7 @@
 """What comes when: levels with a boss between them, or one unbroken flood."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from random import Random
 from typing import Annotated, get_args
 
@@ -33,6 +33,7 @@ from prismcade.plugins.neo.rules.waves import Side, Wave, send
 STAGE = "neo:stage"
 _TASK = "neo:stage_task"
 LevelId = Annotated[str, Ref("level", needed=False)]
+EnemyId = Annotated[str, Ref("enemy", needed=False)]
 Growth = Annotated[float, Range(0, 10)]
 #: About how long a level and its boss take, for a run that starts with the clock ahead.
 _LEVEL_SECONDS = 100
@@ -202,6 +203,8 @@ class Flood(Verb):
     """The time between two waves, at the first level."""
     growth: Growth = 0.1
     """The share that a wave's strength grows by, each level."""
+    debuts: Mapping[EnemyId, Seconds] = attrs.field(factory=dict)
+    """Enemies that are held back at first, each with the time at which it joins."""
 
     def update(self, world: World, group: Group) -> None:
         if _TASK not in world.state:
@@ -220,7 +223,9 @@ class Flood(Verb):
         yield 1
         while True:
             rise = 1 + self.growth * (world.player.level - 1)
-            for enemy in draw_lots(world, world.pool("waves")):
+            pool = world.pool("waves")
+            due = [it for it in pool if world.time >= self.debuts.get(it[0].id, 0)]
+            for enemy in draw_lots(world, due or pool):
                 side = world.random.choice(get_args(Side))
                 send(world, composer.wave_of(world.random, enemy, 0.8 * rise, side, 0))
             yield _lull(world, max(0.25, self.pause / rise**0.7))

@@ -32,6 +32,8 @@ class Wheel(Verb):
             degrees = hues.turned(palette, degrees, steps)
         if "pick" in given and 1 <= (number := int(given.number("pick"))) <= len(palette):
             degrees = palette[number - 1].degrees
+        if degrees == player[HUE]:
+            return
         if (hue := hues.nearest(palette, degrees)) is not hues.nearest(palette, player[HUE]):
             world.sound("neo:hue_sound")
             world.effect("ripple", player.x, player.y, 60, hue.color)
