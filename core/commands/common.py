@@ -138,5 +138,5 @@ def say_table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
 def tolerant_streams() -> None:
     """Under the C locale or an old code page, a name with accents must not stop a command."""
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
+        if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import heapq
 from collections.abc import Mapping
 from typing import get_args
 
@@ -14,6 +13,7 @@ from prismcade.core.sim.definitions import Role, Shape, Team
 from prismcade.core.sim.values import LARGEST
 
 Floats = NDArray[np.float32]
+Points = NDArray[np.complex64]
 Ints = NDArray[np.int32]
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -98,6 +98,8 @@ INTS = (
     # A link is a row and the id that the row had, so that a reused row is never mistaken.
     *("owner", "owner_id", "weapon", "weapon_id", "anchor", "anchor_id"),
     "hit_by",
+    "has_struck",  # whether it has hit something that it must not hit again at once
+    "counted",  # whether it is among the population's active ones
     "credit",  # the kind that its damage is counted under
     "maker",  # the plugin that spawned it
     "ears",  # one bit for each hook that someone hears of it
@@ -113,6 +115,9 @@ class Table:
     """
 
     def __init__(self, extra: Mapping[str, Field]) -> None:
+        # Once glibc has seen a block this large freed, it stops handing the memory of NumPy's
+        # temporaries back to the system, only to fault it in again a moment later.
+        np.empty(30_000_000, np.uint8)
         self.fields = {**FIELDS, **extra}
         self.at = {name: index for index, name in enumerate((*FLOAT_AT, *extra))}
         self.size = MAX_ENTITIES + 1
@@ -120,18 +125,23 @@ class Table:
         self.ints = np.zeros((len(INTS), self.size), np.int32)
         self.f: dict[str, Floats] = dict(zip(self.at, self.floats, strict=True))
         self.i: dict[str, Ints] = dict(zip(INTS, self.ints, strict=True))
+        self.places, self.places_before, self.velocities, self.pushes = (
+            self.floats[FLOAT_AT[name] : FLOAT_AT[name] + 2]
+            for name in ("x", "prev_x", "vx", "push_x")
+        )
         self.clock = np.zeros(self.size)
         """Each entity's age in ticks, run faster by its attack speed."""
         self.flat_floats = self.floats.reshape(-1).data
         self.flat_ints = self.ints.reshape(-1).data
         self.top = 1
         self._free: list[int] = []
+        """Highest first, so that the lowest is used first and the rows stay close together."""
         self._freed: list[int] = []
 
     def claim(self) -> int:
         """The lowest free row, or NOBODY when the table is full."""
         if self._free:
-            return heapq.heappop(self._free)
+            return self._free.pop()
         if self.top == self.size:
             return NOBODY
         self.top += 1
@@ -139,7 +149,9 @@ class Table:
 
     def claim_many(self, count: int) -> Rows:
         """Up to `count` free rows."""
-        reused = [heapq.heappop(self._free) for _ in range(min(count, len(self._free)))]
+        keep = max(0, len(self._free) - count)
+        reused = self._free[keep:][::-1]
+        del self._free[keep:]
         start, self.top = self.top, min(self.size, self.top + count - len(reused))
         return np.array([*reused, *range(start, self.top)], np.intp)
 
@@ -153,14 +165,14 @@ class Table:
         """Make released rows available again, and lower `top` past those at the end."""
         if not self._freed:
             return
-        for row in self._freed:
-            heapq.heappush(self._free, row)
+        self._free += self._freed
+        self._free.sort(reverse=True)
         self._freed.clear()
         state = self.i["state"]
         if state[self.top - 1] == FREE and len(self._free) > self.top // 4:
             used = state[: self.top].nonzero()[0]
             self.top = int(used[-1]) + 1 if len(used) else 1
-            self._free = sorted(row for row in self._free if row < self.top)
+            self._free = [row for row in self._free if row < self.top]
 
     def live(self) -> Mask:
         """Which of the rows below `top` are in play."""

@@ -11,7 +11,7 @@ from prismcade.core.sim import motion, shapes, solids
 from prismcade.core.sim.crowd import separate
 from prismcade.core.sim.dispatch import COLLIDE, PICKUP
 from prismcade.core.sim.events import Collision, Effect, Pickup
-from prismcade.core.sim.grid import Grid, Pairs
+from prismcade.core.sim.grid import Grid, Pairs, points
 
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
@@ -33,61 +33,76 @@ class Contacts:
         f, top = table.f, table.top
         role, team = table.i["role"][:top], table.i["team"][:top]
         present = table.live() & (table.i["intangible"][:top] == 0) & (role != c.NO_ROLE)
-        fighter, friendly = role == c.FIGHTER, team == c.PLAYER
-        friends = (present & fighter & friendly).nonzero()[0]
-        others = (present & fighter & ~friendly).nonzero()[0]
+        fighter, friendly = present & (role == c.FIGHTER), team == c.PLAYER
+        friend, solid = fighter & friendly, role == c.SOLID
         if run.mode.walls != "none":
-            solids.confine(run, friends)
+            solids.confine(run, fighter if run.mode.walls == "all" else friend)
         motion.follow_anchors(table)
 
+        places, travel = points(f["x"][:top], f["y"][:top]), shapes.travels(table)
+        reach = shapes.extents(table) + travel + 0.01
+        others = (fighter ^ friend).nonzero()[0]
         grid = Grid(f["x"].take(others), f["y"].take(others), f["radius"].take(others))
         others = others.take(grid.order)
         armed = (role == c.SHOT) | (fighter & (f["damage"][:top] > 0))
-        outward = (present & ((armed & (team != c.ENEMY)) | (role == c.SOLID))).nonzero()[0]
-        inward = (present & ~friendly).nonzero()[0]
-        near = Grid(f["x"].take(friends), f["y"].take(friends), f["radius"].take(friends))
-        found = self._near(outward, grid, others), self._near(inward, near, friends[near.order])
-        sources, targets = (np.concatenate(side) for side in zip(*found, strict=True))
+        outward = (present & ((armed & (team != c.ENEMY)) | solid)).nonzero()[0]
+        sources, targets = self._near_friends(present & ~friendly, friend, places, reach)
+        if len(outward) and len(others):
+            pace = travel.take(others)
+            first, second = grid.touching(
+                places.take(outward), reach.take(outward) + pace[pace.argmax()]
+            )
+            sources = np.concatenate((sources, outward.take(first)))
+            targets = np.concatenate((targets, others.take(second)))
 
-        blocking = role.take(sources) == c.SOLID
-        self._touch(sources[~blocking], targets[~blocking])
+        blocking = solid.take(sources)
+        blocked = np.count_nonzero(blocking)
+        if blocked < len(sources):
+            self._touch(
+                *((sources[~blocking], targets[~blocking]) if blocked else (sources, targets))
+            )
         if len(others) > 1 and run.mode.crowd.separation:
-            move_x, move_y = separate(grid, table.i["id"].take(others), run.mode.crowd)
-            f["x"][others] += move_x
-            f["y"][others] += move_y
-        blocking &= table.i["phasing"].take(targets) == 0
-        self._block(sources[blocking], targets[blocking])
-        if run.mode.walls == "all":
-            solids.confine(run, others)
+            moves = separate(grid, table.i["id"].take(others), run.mode.crowd)
+            if moves is not None:
+                f["x"][others] += moves.real
+                f["y"][others] += moves.imag
+        if blocked:
+            blocking &= table.i["phasing"].take(targets) == 0
+            self._block(sources[blocking], targets[blocking])
 
-    def _near(self, probes: c.Rows, grid: Grid, targets: c.Rows) -> Pairs:
-        table = self._run.table
-        if not len(probes) or not len(targets):
-            return probes[:0], probes[:0]
-        reach = shapes.reach(table, probes) + (shapes.travel(table, targets).max() + 0.01)
-        first, second = grid.touching(table.f["x"].take(probes), table.f["y"].take(probes), reach)
-        return probes.take(first), targets.take(second)
+    def _near_friends(
+        self, probe: c.Mask, friend: c.Mask, places: c.Points, reach: c.Floats
+    ) -> Pairs:
+        """Pairs of a probe and a fighter of the player's side. That is mostly the player alone."""
+        friends = friend.nonzero()[0]
+        if len(friends) == 1:
+            row = friends[0]
+            near = (probe & (np.abs(places - places[row]) <= reach + reach[row])).nonzero()[0]
+            return near, friends.repeat(len(near))
+        probes, at = probe.nonzero()[0], places.take(friends)
+        grid = Grid(at.real, at.imag, reach.take(friends))
+        first, second = grid.touching(places.take(probes), reach.take(probes))
+        return probes.take(first), friends.take(grid.order.take(second))
 
     def _block(self, sources: c.Rows, targets: c.Rows) -> None:
         if not len(sources):
             return
         table, f = self._run.table, self._run.table.f
-        if self._heard(sources, targets).any():
+        if np.count_nonzero(self._heard(sources, targets)):
             place = f["x"][targets], f["y"][targets], f["radius"][targets]
             inside = solids.way_out(table, sources, *place)[2] > 0
             sources, targets = self._ask(sources[inside], targets[inside])
         solids.block(self._run, sources, targets)
 
     def _touch(self, sources: c.Rows, targets: c.Rows) -> None:
-        if not len(sources):
-            return
         table, i = self._run.table, self._run.table.i
         hit, distance = shapes.touches(table, sources, targets)
         at = (hit & (i["team"].take(sources) != i["team"].take(targets))).nonzero()[0]
         if not len(at):
             return
         # Each source meets its nearest target first.
-        at = at.take(np.lexsort((targets.take(at), distance.take(at), sources.take(at))))
+        nearness = distance.take(at).view(np.int32)  # the bits of positive floats sort as they do
+        at = at.take((sources.take(at) << 32 | nearness).argsort(kind="stable"))
         sources, targets = sources.take(at), targets.take(at)
         role = i["role"].take(sources)
         passive = (role == c.PICKUP) | (role == c.TRIGGER)
@@ -123,8 +138,10 @@ class Contacts:
         pierce, shot = f["pierce"].take(sources), i["role"].take(sources) == c.SHOT
         turn = np.arange(len(sources)) - sources.searchsorted(sources)
         lands = ~shot | (pierce < 0) | (turn <= pierce)
-        sources, targets, turn = sources[lands], targets[lands], turn[lands]
-        pierce, shot = pierce[lands], shot[lands]
+        at = lands.nonzero()[0]
+        sources, targets, turn, pierce, shot = (
+            it[at] for it in (sources, targets, turn, pierce, shot)
+        )
         limited = shot & (pierce >= 0)
         spent = limited & (turn >= np.floor(pierce))
         f["pierce"][sources[limited]] = np.maximum(pierce - turn - 1, 0)[limited]
@@ -134,16 +151,18 @@ class Contacts:
         run.population.remove(sources[spent])
 
     def _not_yet_struck(self, sources: c.Rows, targets: c.Rows) -> Pairs:
-        if not self._struck:
+        at = self._run.table.i["has_struck"].take(sources).nonzero()[0]
+        if not len(at):
             return sources, targets
-        tick, again = self._run.tick, self._struck.get
-        fresh = np.array([again(key, 0) <= tick for key in self._keys(sources, targets)])
+        tick, again, fresh = self._run.tick, self._struck.get, np.ones(len(sources), bool)
+        fresh[at] = [again(key, 0) <= tick for key in self._keys(sources[at], targets[at])]
         return sources[fresh], targets[fresh]
 
     def _remember(self, sources: c.Rows, targets: c.Rows) -> None:
         if not len(sources):
             return
         run, table = self._run, self._run.table
+        table.i["has_struck"][sources] = 1
         rehit = table.f["rehit"].take(sources).astype(float)
         usual = np.where(table.i["role"].take(sources) == c.SHOT, 1e7, _TOUCH_AGAIN)
         until = run.tick + np.rint(np.where(rehit > 0, rehit, usual) * c.RATE).astype(np.int64)
@@ -164,6 +183,8 @@ class Contacts:
 
     def _heard(self, sources: c.Rows, targets: c.Rows) -> c.Mask:
         i = self._run.table.i
+        if not self._run.dispatch.anyone & COLLIDE:
+            return np.zeros(len(sources), bool)
         ears = i["ears"].take(sources) | i["ears"].take(targets)
         heard: c.Mask = (ears | i["ears"].take(i["weapon"].take(sources))) & COLLIDE != 0
         return heard

@@ -4,68 +4,72 @@ from __future__ import annotations
 
 import numpy as np
 
-from prismcade.core.sim.columns import Floats, Ints
+from prismcade.core.sim.columns import Ints, Points
 from prismcade.core.sim.definitions import Crowd
 from prismcade.core.sim.grid import Grid
 
 #: With more candidates than this, an enemy is left to pressure alone.
 _MOST_CANDIDATES = 32
-#: How many enemies a cell holds before pressure builds.
+#: How many enemies a cell of their own size holds before pressure builds.
 _COMFORT = 1.5
 
 
-def separate(grid: Grid, ids: Ints, crowd: Crowd) -> tuple[Floats, Floats]:
-    """How far to move each circle of the grid. `ids` are in the grid's order."""
-    count = len(grid.x)
-    move_x, move_y = np.zeros(count, np.float32), np.zeros(count, np.float32)
+def separate(grid: Grid, ids: Ints, crowd: Crowd) -> Points | None:
+    """How far to move each circle, if any has to move. `ids` are in the grid's order too."""
+    places, radius = grid.places, grid.radius
+    moves, moved = np.zeros(len(places), np.complex64), False
     for first, second in grid.neighbours(_MOST_CANDIDATES if crowd.pressure else 0):
-        dx = grid.x.take(second) - grid.x.take(first)
-        dy = grid.y.take(second) - grid.y.take(first)
-        squares = dx * dx + dy * dy
-        apart = grid.radius.take(first) + grid.radius.take(second)
-        close = (squares < apart * apart).nonzero()[0]
+        offset = places.take(second)
+        offset -= places.take(first)
+        distance = np.abs(offset)
+        apart = 2 * grid.uniform or radius.take(first) + radius.take(second)
+        close = (distance < apart).nonzero()[0]
         if not len(close):
             continue
-        first, second, apart = first.take(close), second.take(close), apart.take(close)
-        dx, dy, distance = dx.take(close), dy.take(close), np.sqrt(squares.take(close))
-        if np.count_nonzero(distance) < len(distance):
-            same = distance == 0
-            dx[same], dy[same] = _nudge(ids[first[same]] * 31 + ids[second[same]])
-            distance[same] = 1
-        push = (apart - distance) * np.float32(crowd.separation) / distance
-        # The larger body gives way less.
-        share = grid.radius.take(first) / apart
-        for move, delta in ((move_x, dx * push), (move_y, dy * push)):
-            part = delta * share
-            np.add.at(move, second, part)
-            np.add.at(move, first, part - delta)
+        moved, first, second = True, first.take(close), second.take(close)
+        offset, distance = offset.take(close), distance.take(close)
+        if distance.item(distance.argmin()) < 1e-4:
+            same = distance < 1e-4
+            offset[same], distance[same] = _nudge(ids[first[same]] * 31 + ids[second[same]]), 1
+        if isinstance(apart, float):
+            offset *= (apart * crowd.separation / 2) / distance - crowd.separation / 2
+            np.add.at(moves, second, offset)
+            np.subtract.at(moves, first, offset)
+        else:
+            # The larger body gives way less.
+            apart = apart.take(close)
+            offset *= (apart - distance) * crowd.separation / distance
+            part = offset * (radius.take(first) / apart)
+            np.add.at(moves, second, part)
+            np.add.at(moves, first, part - offset)
     if crowd.pressure and grid.cells is not None:
-        _add_pressure(grid, ids, crowd.pressure, move_x, move_y)
+        moved |= _add_pressure(grid, ids, crowd.pressure, moves)
+    if not moved:
+        return None
     # Many pushes at once must not throw anyone further than its own size.
-    limit = np.maximum(grid.radius, np.float32(1))
-    scale = limit / np.maximum(np.sqrt(move_x * move_x + move_y * move_y), limit)
-    move_x *= scale
-    move_y *= scale
-    return move_x, move_y
+    limit = np.maximum(radius, 1)
+    moves *= limit / np.maximum(np.abs(moves), limit)
+    return moves
 
 
-def _add_pressure(grid: Grid, ids: Ints, strength: float, move_x: Floats, move_y: Floats) -> None:
+def _add_pressure(grid: Grid, ids: Ints, strength: float, moves: Points) -> bool:
     assert grid.cells is not None
     comfort = _COMFORT * (grid.cell / (2 * max(grid.reach, 2))) ** 2
     own = grid.counts.take(grid.cells)
-    dense = (own > comfort + 1).nonzero()[0]
+    dense = (own > min(comfort + 1, _MOST_CANDIDATES / 4)).nonzero()[0]
     if not len(dense):
-        return
-    cells, counts = grid.cells.take(dense), grid.counts
-    shake = np.maximum(own.take(dense) / comfort - 4, 0) * strength
-    nudge_x, nudge_y = _nudge(ids.take(dense))
-    slope = 0.3 * strength / comfort
-    move_x[dense] += (counts[cells - 1] - counts[cells + 1]) * slope + nudge_x * shake
-    across = grid.columns
-    move_y[dense] += (counts[cells - across] - counts[cells + across]) * slope + nudge_y * shake
+        return False
+    cells, counts, across = grid.cells.take(dense), grid.counts, grid.columns
+    downhill = counts[cells - 1] - counts[cells + 1]
+    downhill = downhill + 1j * (counts[cells - across] - counts[cells + across])
+    shake = np.maximum(own.take(dense) / comfort - 4, 0)
+    moves[dense] += (downhill * (0.3 / comfort) + _nudge(ids.take(dense)) * shake) * strength
+    return True
 
 
-def _nudge(ids: Ints) -> tuple[Floats, Floats]:
+def _nudge(ids: Ints) -> Points:
     """A direction for each id: bodies on exactly one spot have no other way to part."""
-    turn = ((ids * 0.6180339887498949 % 1) * (2 * np.pi)).astype(np.float32)
-    return np.cos(turn), np.sin(turn)
+    return _DIRECTIONS.take(ids % len(_DIRECTIONS))
+
+
+_DIRECTIONS = np.exp(2j * np.pi * 0.6180339887498949 * np.arange(1021)).astype(np.complex64)

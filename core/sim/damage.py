@@ -1,17 +1,19 @@
-"""All damage. Hits that someone listens to land one by one; the others land in bulk.
+"""All damage. A tick's many hits land in bulk; a script's, or just a few, land one by one.
 
-Both ways compute in the same precision, so that listening changes nothing by itself.
+Both ways compute in the same precision, and so give the same result.
 """
 
 from __future__ import annotations
 
 import math
+import weakref
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from prismcade.core.sim import columns as c
-from prismcade.core.sim.dispatch import ATTACK
+from prismcade.core.sim.dispatch import ATTACK, HOLDS, Listener
 from prismcade.core.sim.events import Attack, Effect
 from prismcade.core.sim.motion import PUSH_RATE
 from prismcade.core.sim.values import LARGEST
@@ -30,6 +32,11 @@ _STATE, _ROLE, _TEAM, _EARS, _CREDIT = (
 _SAFE, _PROTECTED = _I["safe_until"], _I["protected_until"]
 _HIT_AT, _HIT_BY = _I["hit_at"], _I["hit_by"]
 
+#: Up to this many hits, arrays cost more than they save.
+_FEW = 4
+
+Doubles = NDArray[np.float64]
+
 
 class Damage:
     def __init__(self, run: Run) -> None:
@@ -43,27 +50,23 @@ class Damage:
         amounts = f["damage"].take(sources)
         guarded = np.maximum(i["safe_until"].take(targets), i["protected_until"].take(targets))
         landed: c.Mask = guarded <= run.tick
-        ears = i["ears"].take(sources) | i["ears"].take(targets)
-        heard = (ears | i["ears"].take(i["owner"].take(sources))) & ATTACK != 0
-        hurts = landed & (amounts > 0)
-        at = (hurts & heard).nonzero()[0]
-        if len(at):
-            handle = run.population.handle
-            for row, other, amount in zip(
-                sources[at].tolist(), targets[at].tolist(), amounts[at].tolist(), strict=True
-            ):
-                self.attack(handle(row), handle(other), amount, False)
+        at = (landed & (amounts > 0)).nonzero()[0]
         # A target takes its hits in turn, so each round has at most one for it.
-        at = (hurts & ~heard).nonzero()[0]
-        while len(at):
+        while len(at) > _FEW:
             victims = targets.take(at)
-            first = (
-                np.unique(victims, return_index=True)[1] if len(at) > 1 else np.zeros(1, np.intp)
-            )
-            self._land_all(sources.take(at.take(first)), victims.take(first))
-            waiting = (f["health"].take(victims) > 0) & (i["safe_until"].take(victims) <= run.tick)
+            first = np.unique(victims, return_index=True)[1]
+            if len(first) <= _FEW:
+                break
+            first.sort()
+            self._strike_all(sources.take(at.take(first)), victims.take(first))
+            waiting = f["health"].take(victims) > 0
             waiting[first] = False
             at = at[waiting]
+        handle = run.population.handle
+        for row, other, amount in zip(
+            sources[at].tolist(), targets[at].tolist(), amounts[at].tolist(), strict=True
+        ):
+            self.attack(handle(row), handle(other), amount, False)
         return landed
 
     def attack(self, source: Entity | None, target: Entity, amount: float, steady: bool) -> float:
@@ -91,7 +94,7 @@ class Damage:
                     ears |= party._i[_EARS]
         amount = max(0.0, amount)
         if ears & ATTACK:
-            event = Attack(source, target, amount, knockback, dx, dy, steady)
+            event = Attack(run.population.handle, source, target, amount, knockback, dx, dy, steady)
             run.dispatch.fire("attack", event, parties)
             if event.cancelled:
                 self._show("blocked", target, 0)
@@ -113,28 +116,86 @@ class Damage:
                 flags[_SAFE] = run.tick + round(cells[_SAFETY] * c.RATE)
             if source is not None:
                 self.dealt.data[source._i[_CREDIT]] += loss  # type: ignore[call-overload]
-            run.population.wounded |= loss >= health - 1e-6
+            run.population.wounded |= cells[_HEALTH] <= 0
             if run.listeners:
                 self._show("hurt" if target is run.player else "hit", target, loss)
         return loss
 
-    def _land_all(self, sources: c.Rows, targets: c.Rows) -> None:
-        run, table, i = self._run, self._run.table, self._run.table.i
+    def _open(self, targets: c.Rows) -> c.Mask:
+        table, i = self._run.table, self._run.table.i
+        guarded = np.maximum(i["safe_until"].take(targets), i["protected_until"].take(targets))
+        open: c.Mask = (table.f["health"].take(targets) > 0) & (guarded <= self._run.tick)
+        return open & (i["state"].take(targets) == c.LIVE)
+
+    def _strike_all(self, sources: c.Rows, targets: c.Rows) -> None:
+        table, i = self._run.table, self._run.table.i
         origin = table.floats.take(sources, axis=1).astype(float)
+        flying = (i["role"].take(sources) == c.SHOT) & np.logical_or(origin[_VX], origin[_VY])
+        away = table.places.take(targets, axis=1) - origin[_X : _Y + 1]
+        # The rows are the amount, the knockback, and the direction's x and y.
+        hits = np.empty((4, len(sources)))
+        hits[0] = np.minimum(origin[_F["damage"]] * origin[_POWER], LARGEST)
+        hits[1] = origin[_KNOCKBACK]
+        hits[2:] = np.where(flying, origin[_VX : _VY + 1], away)
+        if self._run.dispatch.anyone & ATTACK:
+            self._announce(sources, targets, hits)
+        self._land_all(sources, targets, hits)
+
+    def _announce(self, sources: c.Rows, targets: c.Rows, hits: Doubles) -> None:
+        """Fire `attack` for the hits that someone hears, and write the outcome into `hits`."""
+        run, i = self._run, self._run.table.i
+        owners = i["owner"].take(sources)
+        owners *= i["id"].take(owners) == i["owner_id"].take(sources)
+        owners *= (i["role"].take(sources) != c.FIGHTER) & (owners != targets)
+        parties = np.array((targets, sources, owners))
+        ears = np.bitwise_or.reduce(i["ears"].take(parties))
+        heard = ((ears & ATTACK != 0) & self._open(targets)).nonzero()[0]
+        kinds = i["kind"].take(parties).astype(np.int64)
+        casts = (kinds[0] << 42 | kinds[1] << 21 | kinds[2]) * np.where(ears & HOLDS, -1, 1)
+        callers: dict[int, list[Listener] | None] = {}
+        world, call, handle = run.world, run.guard.call, run.population.handle
+        for at, cast, target, source, owner, amount, knockback, dx, dy in zip(
+            heard.tolist(),
+            casts.take(heard).tolist(),
+            *parties.take(heard, axis=1).tolist(),
+            *hits.take(heard, axis=1).tolist(),
+            strict=True,
+        ):
+            event = Attack(handle, source, target, amount, knockback, dx, dy, False)
+            if cast not in callers:
+                callers[cast] = self._without_handles(kinds[:, at].tolist()) if cast > 0 else None
+            if (caller := callers[cast]) is None:
+                rows = (target, source, owner) if owner else (target, source)
+                run.dispatch.fire("attack", event, [handle(row) for row in rows])
+            else:
+                for listener in caller:
+                    call(listener.author, listener.function, *listener.pick((world, event)))
+            if event.cancelled:
+                hits[:2, at] = 0
+                self._show("blocked", event.target, 0)
+            elif event._amount != amount or event._knockback != knockback:
+                hits[:2, at] = event._amount, event._knockback
+            watch = weakref.ref(event)
+            del event
+            if kept := watch():  # a listener keeps it, and its rows will not stay the same
+                kept._source, kept._target = kept.source, kept.target
+
+    def _without_handles(self, kinds: list[int]) -> list[Listener] | None:
+        """The listeners to a hit between some kinds, unless one of them wants its `entity`."""
+        cast = tuple((self._run.kinds.bodies[kind], False) for kind in kinds if kind)
+        caller = [listener for listener, _ in self._run.dispatch.caller("attack", cast, len(cast))]
+        return None if any("entity" in listener.arguments for listener in caller) else caller
+
+    def _land_all(self, sources: c.Rows, targets: c.Rows, hits: Doubles) -> None:
+        run, table, i = self._run, self._run.table, self._run.table.i
         cells = table.floats.take(targets, axis=1).astype(float)
-        amount = np.minimum(origin[_F["damage"]] * origin[_POWER], LARGEST)
+        (amount, knockback, dx, dy), open = hits, self._open(targets)
         if run.options.difficulty != 1:
             amount[i["team"].take(targets) == c.PLAYER] *= run.options.difficulty
-        # A listener to an earlier hit may have ended these, or made them safe.
-        open = (cells[_HEALTH] > 0) & (i["state"].take(targets) == c.LIVE)
-        open &= np.maximum(i["safe_until"][targets], i["protected_until"][targets]) <= run.tick
         loss = np.minimum(amount * (1 - cells[_ARMOR]), cells[_HEALTH] - cells[_FLOOR]) * open
-        if np.count_nonzero(origin[_KNOCKBACK]):
-            flying = (i["role"].take(sources) == c.SHOT) & ((origin[_VX] != 0) | (origin[_VY] != 0))
-            dx = np.where(flying, origin[_VX], cells[_X] - origin[_X])
-            dy = np.where(flying, origin[_VY], cells[_Y] - origin[_Y])
+        if np.count_nonzero(knockback):
             length = np.maximum(np.sqrt(dx * dx + dy * dy), 1e-30)
-            scale = origin[_KNOCKBACK] * PUSH_RATE / cells[_MASS] / length * open
+            scale = knockback * PUSH_RATE / cells[_MASS] / length * open
             table.f["push_x"][targets] = cells[_PUSH_X] + dx * scale
             table.f["push_y"][targets] = cells[_PUSH_Y] + dy * scale
         at = (loss > 0).nonzero()[0]
@@ -145,11 +206,16 @@ class Damage:
         if len(at := cells[_SAFETY].nonzero()[0]):
             i["safe_until"][targets[at]] = run.tick + np.rint(cells[_SAFETY, at] * c.RATE)
         np.add.at(self.dealt, i["credit"].take(sources), loss)
-        run.population.wounded = True
+        run.population.wounded |= bool(np.count_nonzero(table.f["health"].take(targets) <= 0))
         if run.listeners:
-            for row, lost in zip(targets.tolist(), loss.tolist(), strict=True):
-                target = run.population.handle(row)
-                self._show("hurt" if target is run.player else "hit", target, lost)
+            player, bodies = run.world.player.id, run.kinds.bodies
+            columns = (cells[_X], cells[_Y], i["kind"][targets], loss, i["id"][targets])
+            for x, y, kind, lost, id in zip(*(it.tolist() for it in columns), strict=True):
+                run.emit(
+                    Effect(
+                        "hurt" if id == player else "hit", x, y, bodies[kind].id, lost, "", "", id
+                    )
+                )
 
     def _show(self, type: str, target: Entity, amount: float) -> None:
         effect = Effect(type, target.x, target.y, target._content.id, amount, entity=target.id)

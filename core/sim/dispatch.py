@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +10,7 @@ import attrs
 import numpy as np
 
 from prismcade.core.sim.blueprint import Author
+from prismcade.core.sim.columns import INT_AT
 from prismcade.core.sim.definitions import Content, Gear
 from prismcade.core.sim.faults import fault_from
 from prismcade.core.sim.guard import CONTAINED
@@ -24,6 +25,11 @@ EARS = {
     for bit, hook in enumerate(("spawn", "collide", "attack", "pickup", "level_up", "death"))
 }
 SPAWN, COLLIDE, ATTACK, PICKUP, LEVEL_UP, DEATH = EARS.values()
+HOLDS = 1 << len(EARS)
+"""Set on a fighter that has held gear which listens."""
+Cast = tuple[tuple[Content, bool], ...]
+"""The parties to an event: the content of each, and whether it is held."""
+_RANK = INT_AT["rank"]
 _SLOTS = {"world": 0, "event": 1, "canvas": 1, "bot": 1, "entity": 2}
 
 
@@ -57,8 +63,11 @@ class Dispatch:
         self._general: dict[str, list[Listener]] = {}
         self._own: dict[str, dict[str, list[Listener]]] = {}
         self._callers: dict[tuple[Any, ...], list[tuple[Listener, int]]] = {}
+        self._listening: set[str] = set()
         self._muted: set[Listener] = set()
         self._broadcasts: dict[str, list[tuple[Listener, int]]] = {}
+        self.anyone = 0
+        """The hooks that have a listener at all."""
         self.kind_ears = np.zeros(len(run.kinds.bodies), np.int32)
         # The mode's rules come before other general plugins.
         for listener in sorted(run.blueprint.listeners, key=lambda it: it.content != run.mode.id):
@@ -74,11 +83,22 @@ class Dispatch:
         elif listener.content in run.kinds.index:
             own = self._own.setdefault(listener.hook, {})
             own.setdefault(listener.content, []).append(listener)
+            self._listening.add(listener.content)
             self.kind_ears[run.kinds.index[listener.content]] |= bit
+        self.anyone |= bit
         self._callers.clear()
         self._broadcasts.clear()
         if (top := run.table.top) > 1:
-            run.table.i["ears"][:top] |= self.kind_ears[run.table.i["kind"][:top]]
+            i = run.table.i
+            i["ears"][:top] |= self.kind_ears[i["kind"][:top]]
+            if listener.content:
+                for gear in [it for it in run.population.handles.values() if it.held]:
+                    self.lend_ears(gear)
+
+    def lend_ears(self, gear: Entity) -> None:
+        """Let a holder's events reach the listeners of its gear."""
+        if gear.content.id in self._listening and (holder := gear.owner):
+            holder._i[INT_AT["ears"]] |= gear._i[INT_AT["ears"]] | HOLDS
 
     def fire(
         self, hook: str, event: Any, parties: list[Entity], gear_of: Entity | None = None
@@ -87,29 +107,38 @@ class Dispatch:
         concerned = len(parties)
         for holder in (*parties, gear_of):
             if holder is not None and holder._gear:
-                parties += [gear for gear in holder._gear if gear not in parties]
-        key = (hook, concerned, *[party._content for party in parties])
-        caller = self._callers.get(key)
-        if caller is None:
-            caller = self._build(hook, parties, concerned)
-            if len(self._callers) > 20_000:
-                self._callers.clear()
-            self._callers[key] = caller
+                parties += [
+                    gear
+                    for gear in holder._gear
+                    if gear._content.id in self._listening and gear not in parties
+                ]
+        cast = tuple([(party._content, party._i[_RANK] > 0) for party in parties])
         world, call = self._run.world, self._run.guard.call
-        for listener, party in caller:
+        for listener, party in self.caller(hook, cast, concerned):
             call(listener.author, listener.function, *listener.pick((world, event, parties[party])))
 
-    def _build(
-        self, hook: str, parties: Sequence[Entity], concerned: int
-    ) -> list[tuple[Listener, int]]:
+    def caller(self, hook: str, cast: Cast, concerned: int) -> list[tuple[Listener, int]]:
+        """The listeners in order, each with the party that it hears as.
+
+        The first `concerned` parties are in the event; the rest is gear that they hold.
+        """
+        caller = self._callers.get((hook, cast, concerned))
+        if caller is None:
+            if len(self._callers) > 20_000:
+                self._callers.clear()
+            caller = self._callers[hook, cast, concerned] = self._build(hook, cast, concerned)
+        return caller
+
+    def _build(self, hook: str, cast: Cast, concerned: int) -> list[tuple[Listener, int]]:
         own, kinds = self._own.get(hook, {}), self._run.kinds
         caller = [
             (listener, index)
-            for index, party in enumerate(parties)
-            if self._hears(hook, party.content, held=index >= concerned or party.held)
-            for listener in own.get(party.content.id, ())
+            for index, (content, held) in enumerate(cast)
+            # Gear on the ground hears only of being put there and picked up.
+            if held or not isinstance(content, Gear) or hook in ("spawn", "pickup")
+            for listener in own.get(content.id, ())
         ]
-        involved = [kinds.index[party.content.id] for party in parties[:concerned]]
+        involved = [kinds.index.get(content.id, 0) for content, _ in cast[:concerned]]
         caller += [
             (listener, 0)
             for listener in self._general.get(hook, ())
@@ -117,11 +146,6 @@ class Dispatch:
             or any(kinds.mask(it, listener.author.home)[involved].any() for it in listener.only)
         ]
         return sorted(caller, key=lambda entry: entry[0].order)
-
-    @staticmethod
-    def _hears(hook: str, content: Content, held: bool) -> bool:
-        """Gear on the ground hears only of being put there and picked up."""
-        return held or not isinstance(content, Gear) or hook in ("spawn", "pickup")
 
     def broadcast(self, hook: str) -> None:
         """Fire a hook that concerns the whole run."""

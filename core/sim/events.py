@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from prismcade.core.sim.values import LARGEST
@@ -49,12 +50,16 @@ class Collision(Cancellable):
 class Attack(Cancellable):
     """`source` (a shot, a fighter or gear; None for the world itself) hurts `target`."""
 
-    __slots__ = ("_amount", "_dx", "_dy", "_knockback", "source", "steady", "target")
+    __slots__ = (
+        *("__weakref__", "_amount", "_dx", "_dy", "_handle", "_knockback"),
+        *("_source", "_target", "steady"),
+    )
 
     def __init__(
         self,
-        source: Entity | None,
-        target: Entity,
+        handle: Callable[[int], Entity],
+        source: Entity | int | None,
+        target: Entity | int,
         amount: float,
         knockback: float,
         dx: float,
@@ -62,16 +67,30 @@ class Attack(Cancellable):
         steady: bool,
     ) -> None:
         self.cancelled = False
-        self.source = source
-        """What deals the damage."""
-        self.target = target
-        """The fighter that takes it."""
+        # A party may come as a row: in a crowd, handles that no listener asks for cost the most.
+        self._handle = handle
+        self._source = source
+        self._target = target
         self.steady = steady
         """Damage over time, which neither gives nor respects the safety after a hit."""
         self._amount = amount
         self._knockback = knockback
         self._dx = dx
         self._dy = dy
+
+    @property
+    def source(self) -> Entity | None:
+        """What deals the damage."""
+        if isinstance(self._source, int):
+            self._source = self._handle(self._source)
+        return self._source
+
+    @property
+    def target(self) -> Entity:
+        """The fighter that takes it."""
+        if isinstance(self._target, int):
+            self._target = self._handle(self._target)
+        return self._target
 
     @property
     def amount(self) -> float:

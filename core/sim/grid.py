@@ -2,30 +2,41 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
-from prismcade.core.sim.columns import Floats, Rows
+from prismcade.core.sim.columns import Floats, Points, Rows
 
 #: Up to this many circles, testing all pairs is quicker than sorting.
 _FEW = 48
 #: Likewise for probes times circles.
 _FEW_PAIRS = 4096
-#: Candidates are expanded this many at a time: larger temporaries page-fault.
-CHUNK = 8192
+#: Candidates are expanded this many at a time, so that the temporaries stay in the cache.
+_CHUNK = 16_384
 
 Pairs = tuple[Rows, Rows]
 
 
 def expand(owners: Rows, starts: Rows, counts: Rows) -> Pairs:
     """Pair each owner with the `count` consecutive indices from its start."""
-    ends = counts.cumsum()
-    others = (starts - ends + counts).repeat(counts)
+    others = (starts - counts.cumsum() + counts).repeat(counts)
     others += np.arange(len(others))
     return owners.repeat(counts), others
+
+
+def points(x: Floats, y: Floats) -> Points:
+    """Places as complex numbers: one gather, subtraction or `abs` then serves both axes."""
+    result = np.empty(len(x), np.complex64)
+    result.real, result.imag = x, y
+    return result
+
+
+def _bounds(values: Floats) -> tuple[float, float]:
+    return values.item(values.argmin()), values.item(values.argmax())
 
 
 class Grid:
@@ -40,24 +51,30 @@ class Grid:
         self.cells: Rows | None = None
         self.small = len(x)
         self.order: Rows = np.arange(len(x))
+        self.places, self.radius = points(x, y), radius
+        self.uniform = 0.0
+        """The radius of all the circles, where it is known that they have just one."""
         if len(x) > _FEW:
             self._sort(x, y, radius)
-            x, y, radius = x.take(self.order), y.take(self.order), radius.take(self.order)
-        self.x, self.y, self.radius = x, y, radius
+            self.places = self.places.take(self.order)
+            if not self.uniform:
+                self.radius = radius.take(self.order)
 
     def _sort(self, x: Floats, y: Floats, radius: Floats) -> None:
-        self.reach = float(radius.max())
-        limit = 1.75 * float(radius.mean()) + 1
+        least, self.reach = _bounds(radius)
         small = tail = self.order
-        if self.reach > limit:
+        if least == self.reach:
+            self.uniform = least
+        elif self.reach > (limit := 1.75 * float(radius.sum()) / len(x) + 1):
             big = radius > limit
             small, tail = (~big).nonzero()[0], big.nonzero()[0]
             self.large = Grid(x[tail], y[tail], radius[tail])
             x, y, self.small = x[small], y[small], len(small)
-            self.reach = float(radius[small].max())
-        left, top = float(x.min()), float(y.min())
-        width, height = float(x.max()) - left, float(y.max()) - top
-        most = max(16_384, 8 * len(x))
+            self.reach = _bounds(radius[small])[1]
+        (left, right), (top, bottom) = _bounds(x), _bounds(y)
+        width, height = right - left, bottom - top
+        # A thin crowd gets larger cells, since each empty one costs time too.
+        most = min(max(32 * len(x), 2048), max(16_384, 8 * len(x)))
         self.cell = max(
             2 * self.reach, 4, math.sqrt(width * height / most), (width + height) / most
         )
@@ -70,7 +87,8 @@ class Grid:
         by_cell = (cells.astype(np.uint16) if total <= 65_536 else cells).argsort(kind="stable")
         self.cells = cells.take(by_cell)
         self.counts = np.bincount(self.cells, minlength=total)
-        self.starts = np.zeros(total + 1, np.intp)
+        self.starts = np.empty(total + 1, np.intp)
+        self.starts[0] = 0
         self.counts.cumsum(out=self.starts[1:])
         if self.large is None:
             self.order = by_cell
@@ -84,32 +102,28 @@ class Grid:
         return self._cell_of(y, self.top, self.lines)
 
     def _cell_of(self, values: Floats, origin: float, count: int) -> Rows:
-        cells = (values - np.float32(origin)) * np.float32(1 / self.cell)
-        return np.minimum(np.maximum(cells, 1), count - 2).astype(np.intp)
+        cells = values - origin
+        cells *= 1 / self.cell
+        return np.minimum(np.maximum(cells, 1, out=cells), count - 2, out=cells).astype(np.intp)
 
-    def touching(self, x: Floats, y: Floats, reach: Floats) -> Pairs:
-        """Pairs of a probe and a circle that include all within `reach` of each other's edge."""
-        if self.cells is None or len(x) * len(self.x) <= _FEW_PAIRS:
-            dx, dy = x[:, None] - self.x, y[:, None] - self.y
-            limit = reach[:, None] + self.radius
-            probes, circles = (dx * dx + dy * dy <= limit * limit).nonzero()
-            return probes, circles
-        far = reach + np.float32(self.reach)
+    def touching(self, places: Points, reach: Floats) -> Pairs:
+        """The pairs of a probe and a circle whose edge is within the probe's reach."""
+        if self.cells is None or len(places) * len(self.places) <= _FEW_PAIRS:
+            close = np.abs(places[:, None] - self.places) <= reach[:, None] + self.radius
+            return np.divmod(close.ravel().nonzero()[0], len(self.places))
+        x, y, far = places.real, places.imag, reach + self.reach
         first, last = self._column(x - far), self._column(x + far) + 1
         top = self._line(y - far)
         # Each line of cells that a probe covers is one run of sorted circles.
         probes, lines = expand(np.arange(len(x)), top, self._line(y + far) - top + 1)
         lines *= self.columns
-        starts = self.starts.take(lines + first.take(probes))
-        probes, circles = expand(
-            probes, starts, self.starts.take(lines + last.take(probes)) - starts
-        )
-        dx, dy = x.take(probes) - self.x.take(circles), y.take(probes) - self.y.take(circles)
-        limit = reach.take(probes) + self.radius.take(circles)
-        close = (dx * dx + dy * dy <= limit * limit).nonzero()[0]
-        probes, circles = probes.take(close), circles.take(close)
+        starts, ends = (self.starts.take(lines + it.take(probes)) for it in (first, last))
+        probes, circles = expand(probes, starts, ends - starts)
+        distance = np.abs(places.take(probes) - self.places.take(circles))
+        at = (distance <= reach.take(probes) + self.radius.take(circles)).nonzero()[0]
+        probes, circles = probes.take(at), circles.take(at)
         if self.large is not None:
-            more, large = self.large.touching(x, y, reach)
+            more, large = self.large.touching(places, reach)
             return np.concatenate((probes, more)), np.concatenate((circles, large + self.small))
         return probes, circles
 
@@ -119,27 +133,31 @@ class Grid:
         With `most`, a circle that has more candidates than that starts no pairs.
         """
         if self.cells is None:
-            index = self.order
-            first, second = (index[:, None] < index).nonzero()
-            yield first, second
+            yield _all_pairs(len(self.places))
             return
-        own = np.arange(self.small)
-        below = self.cells + (self.columns - 1)
+        count, own = self.small, np.arange(self.small)
         # The rest of its own cell with the next one; then the three cells below.
-        beside = self.starts.take(self.cells + 2) - own - 1
-        under_start = self.starts.take(below)
-        under = self.starts.take(below + 3) - under_start
+        starts = np.concatenate((own + 1, self.starts.take(self.cells + (self.columns - 1))))
+        counts = self.starts.take(np.concatenate((self.cells + 2, self.cells + (self.columns + 2))))
+        counts -= starts
         if most:
-            calm = beside + under <= most
-            beside, under = beside * calm, under * calm
-        owners = np.concatenate((own, own))
-        starts, counts = np.concatenate((own + 1, under_start)), np.concatenate((beside, under))
-        ends = counts.cumsum()
-        cuts = [0, *ends.searchsorted(np.arange(CHUNK, ends[-1], CHUNK)).tolist(), len(counts)]
+            both = counts.reshape(2, count)
+            both *= both[0] + both[1] <= most
+        runs = counts.astype(bool).nonzero()[0]
+        owners = np.concatenate((own, own)).take(runs)
+        starts, counts = starts.take(runs), counts.take(runs)
+        cuts = [0, len(runs)]
+        if (total := counts.sum()) > _CHUNK:
+            cuts[1:1] = counts.cumsum().searchsorted(np.arange(_CHUNK, total, _CHUNK)).tolist()
         for at, end in pairwise(cuts):
-            if end > at:
-                yield expand(owners[at:end], starts[at:end], counts[at:end])
+            yield expand(owners[at:end], starts[at:end], counts[at:end])
         if (large := self.large) is not None:
-            first, second = self.touching(large.x, large.y, large.radius)
-            first += self.small
+            first, second = self.touching(large.places, large.radius)
+            first += count
             yield first[second < first], second[second < first]
+
+
+@functools.cache
+def _all_pairs(count: int) -> Pairs:
+    first, second = np.triu_indices(count, 1)
+    return first, second

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
 
 _GOLDEN = 0.6180339887498949
+_DEGREES = np.float32(180 / np.pi)
 _READ_ONLY = ("id", "rank", "hidden", "intangible", "steered")
 
 
@@ -40,10 +41,12 @@ class Group:
     def __iter__(self) -> Iterator[Entity]:
         rows, handle = self._fresh(), self._run.population.handle
         state = self._run.table.i["state"]
-        return iter([handle(row) for row in rows.tolist() if state[row] != c.FREE])
+        return iter([handle(row) for row in rows.tolist() if state.item(row) != c.FREE])
 
     def __getitem__(self, field: str) -> c.Floats:
         table, rows = self._run.table, self._fresh()
+        if (column := table.f.get(field)) is not None:
+            return column.take(rows)
         if field == "age":
             return ((self._tick - table.i["born"].take(rows)) * c.STEP).astype(np.float32)
         if field in _READ_ONLY:
@@ -73,6 +76,11 @@ class Group:
         """
         table, rows = self._run.table, self._fresh()
         period = max(1.0, seconds * c.RATE)
+        if len(rows) == 1:  # as for every held weapon
+            row = rows.item()
+            moment = table.clock.item(row) + table.i["id"].item(row) * (_GOLDEN * period)
+            due = moment % period < table.f["attack_speed"].item(row)
+            return self if due else Group(self._run, rows[:0])
         phase = (table.clock.take(rows) + table.i["id"].take(rows) * (_GOLDEN * period)) % period
         return Group(self._run, rows[phase < table.f["attack_speed"].take(rows)])
 
@@ -94,9 +102,9 @@ class Group:
         table.f["vy"][rows] = ys
         if face:
             if np.count_nonzero(xs) < len(rows):
-                moving = (xs != 0) | (ys != 0)
+                moving = np.logical_or(xs, ys).nonzero()[0]
                 rows, xs, ys = rows[moving], xs[moving], ys[moving]
-            table.f["angle"][rows] = np.arctan2(ys, xs) * np.float32(180 / np.pi)
+            table.f["angle"][rows] = np.arctan2(ys, xs) * _DEGREES
 
     def remove(self) -> None:
         """Take them all out of play, with no death."""
@@ -112,7 +120,7 @@ def safe(name: str, values: ArrayLike, field: c.Field) -> c.Floats:
     """Values as a column may hold them: finite, and within the field's bounds."""
     array = np.asarray(values)
     if array.size:
-        low, high = array.min(), array.max()
+        low, high = array.item(array.argmin()), array.item(array.argmax())
         if not -LARGEST <= low <= high <= LARGEST:
             raise ValueError(f"{name} must be finite and within ±{LARGEST:g}: it got {low}, {high}")
         if low < field.low or high > field.high:

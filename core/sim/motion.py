@@ -16,19 +16,17 @@ PUSH_RATE = 0.2
 #: Shots this far outside the arena are gone.
 _MARGIN = 400
 _PULL_START, _PULL_GAIN = 160, 22
-_X, _VX = c.FLOAT_AT["x"], c.FLOAT_AT["vx"]
-_PREV, _PUSH = c.FLOAT_AT["prev_x"], c.FLOAT_AT["push_x"]
 
 
 def remember_places(table: c.Table) -> None:
-    table.floats[_PREV : _PREV + 2, : table.top] = table.floats[_X : _X + 2, : table.top]
+    table.places_before[:, : table.top] = table.places[:, : table.top]
 
 
 def move(run: Run) -> None:
     table, top = run.table, run.table.top
     _pull_pickups(run)
-    place, push = table.floats[_X : _X + 2, :top], table.floats[_PUSH : _PUSH + 2, :top]
-    place += table.floats[_VX : _VX + 2, :top] * np.float32(c.STEP) + push
+    place, push = table.places[:, :top], table.pushes[:, :top]
+    place += table.velocities[:, :top] * np.float32(c.STEP) + push
     push *= np.float32(1 - PUSH_RATE)
     if run.tick % 16 == 0:
         # Left to decay for ever they would turn into denormals, which are slow.
@@ -39,7 +37,7 @@ def move(run: Run) -> None:
 
 def follow_anchors(table: c.Table) -> None:
     f = table.f
-    rows = table.i["anchor"][: table.top].nonzero()[0]
+    rows = (table.i["anchor"][: table.top] != c.NOBODY).nonzero()[0]
     if len(rows):
         anchors = table.i["anchor"].take(rows)
         f["x"][rows] = f["x"].take(anchors) + f["offset_x"].take(rows)
@@ -72,6 +70,6 @@ def _pull_pickups(run: Run) -> None:
     if len(at):
         rows, distance = rows.take(at), np.sqrt(squares.take(at)) + np.float32(1e-3)
         table.i["steered"][rows] = 1
-        speed = f["speed"][rows] = np.clip(f["speed"].take(rows) + _PULL_GAIN, _PULL_START, 5000)
+        speed = f["speed"][rows] = (f["speed"].take(rows) + _PULL_GAIN).clip(_PULL_START, 5000)
         scale = np.minimum(speed / distance, c.RATE)
         f["vx"][rows], f["vy"][rows] = dx.take(at) * scale, dy.take(at) * scale

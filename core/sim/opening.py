@@ -121,10 +121,9 @@ def _enter(
 
 
 def _places(run: Run, player: Entity, count: int) -> tuple[c.Floats, c.Floats]:
-    size = np.array([[run.mode.width], [run.mode.height]])
     places = np.empty((2, count), np.float32)
     close = np.ones(count, bool)
     for _ in range(8):
-        places[:, close] = run.world.rng.uniform(0.05, 0.95, (2, int(close.sum()))) * size
+        places[:, close] = run.world.rng.uniform(0.05, 0.95, (2, int(close.sum()))) * run.arena
         close = np.hypot(places[0] - player.x, places[1] - player.y) < _CLEARANCE
     return places[0], places[1]

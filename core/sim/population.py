@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections import Counter
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -35,7 +36,6 @@ class Population:
         self.spawned = [0] * count
         self.killed = [0] * count
         self._is_gear = [isinstance(body, Gear) for body in run.kinds.bodies]
-        self._counted: set[int] = set()
 
     def handle(self, row: int) -> Entity:
         entity = self.handles.get(row)
@@ -81,18 +81,27 @@ class Population:
                 run.dispatch.fire("spawn", None, [entity])
         rows = rows[i["state"].take(rows) == c.ARRIVING]
         i["state"][rows] = c.LIVE
-        bodies, scripts, off = run.kinds.bodies, run.scripts.by_content, run.guard.off
-        for row, kind, rank in zip(
-            rows.tolist(), i["kind"].take(rows).tolist(), i["rank"].take(rows).tolist(), strict=True
-        ):
-            self.spawned[kind] += 1
-            if rank or not self._is_gear[kind]:
-                self.active[kind] += 1
-                self.changed.add(kind)
-                self._counted.add(row)
-                if (script := scripts.get(bodies[kind].id)) and script[1].source not in off:
+        kinds = i["kind"].take(rows)
+        arrivals = Counter(kinds.tolist())
+        for kind, count in arrivals.items():
+            self.spawned[kind] += count
+        active = rows
+        if any(self._is_gear[kind] for kind in arrivals):
+            active = rows[(i["rank"].take(rows) > 0) | ~np.take(self._is_gear, kinds)]
+        self._count(active, 1)
+        bodies, scripts = run.kinds.bodies, run.scripts.by_content
+        if any(bodies[kind].id in scripts for kind in arrivals):
+            for row, kind in zip(active.tolist(), i["kind"].take(active).tolist(), strict=True):
+                if script := scripts.get(bodies[kind].id):
                     run.scripts.start(self.handle(row), *script)
         self._announce("spawn", rows[i["rank"].take(rows) == 0] if run.listeners else rows)
+
+    def _count(self, rows: c.Rows, change: int) -> None:
+        i = self._run.table.i
+        i["counted"][rows] = change > 0
+        for kind, count in Counter(i["kind"].take(rows).tolist()).items():
+            self.active[kind] += change * count
+            self.changed.add(kind)
 
     def _bury(self) -> None:
         run, table, i = self._run, self._run.table, self._run.table.i
@@ -127,16 +136,10 @@ class Population:
         run, table, i = self._run, self._run.table, self._run.table.i
         self.leaving = False
         rows = (i["state"][: table.top] == c.LEAVING).nonzero()[0]
-        for row, kind in zip(rows.tolist(), i["kind"].take(rows).tolist(), strict=True):
-            if row in self._counted:
-                self._counted.remove(row)
-                self.active[kind] -= 1
-                self.changed.add(kind)
-            if entity := self.handles.get(row):
-                self._retire(entity)
-                del self.handles[row]
+        self._count(rows[i["counted"].take(rows) != 0], -1)
+        self._retire([self.handles[row] for row in rows.tolist() if row in self.handles])
         table.release(rows)
-        attached = i["anchor"][: table.top].nonzero()[0]
+        attached = (i["anchor"][: table.top] != c.NOBODY).nonzero()[0]
         if len(attached):
             ids = i["id"]
             loose = ids.take(i["anchor"].take(attached)) != i["anchor_id"].take(attached)
@@ -147,12 +150,21 @@ class Population:
         if run.player is not None and not run.player.alive:
             run.finish("lost", "")
 
-    def _retire(self, entity: Entity) -> None:
-        while entity._undo:
-            entity._undo.popitem()[1]()
-        if entity.held and (holder := entity.owner) and holder.alive:
-            holder._gear = tuple(gear for gear in holder._gear if gear is not entity)
-        entity._f, entity._i = list(entity._f), list(entity._i)
+    def _retire(self, entities: list[Entity]) -> None:
+        """End what hangs on these handles, and leave each with a copy of its last values."""
+        if not entities:
+            return
+        for entity in entities:
+            while entity._undo:
+                entity._undo.popitem()[1]()
+            if entity.held and (holder := entity.owner) and holder.alive:
+                holder._gear = tuple(gear for gear in holder._gear if gear is not entity)
+        table, rows = self._run.table, [entity._row for entity in entities]
+        floats, ints = (it.take(rows, axis=1).reshape(-1).data for it in (table.floats, table.ints))
+        for at, entity in enumerate(entities):
+            entity._f = cast(list[float], floats[at :: len(rows)])
+            entity._i = cast(list[int], ints[at :: len(rows)])
+            del self.handles[entity._row]
 
     def _announce(self, type: str, rows: c.Rows) -> None:
         run, table = self._run, self._run.table

@@ -41,6 +41,7 @@ class Run:
     ) -> None:
         self.blueprint = blueprint
         self.mode = opening.find_mode(blueprint, options.mode)
+        self.arena = np.array([[self.mode.width], [self.mode.height]], np.float32)
         self.options = options
         self.tick = 0
         self.outcome = ""

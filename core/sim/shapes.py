@@ -11,21 +11,21 @@ _TINY = np.float32(1e-9)
 _ZERO, _HALF = np.float32(0), np.float32(0.5)
 
 
-def reach(table: Table, rows: Rows) -> Floats:
-    """How far from its place each entity has touched during this tick."""
-    f = table.f
-    result: Floats = f["radius"].take(rows) + travel(table, rows)
-    if np.count_nonzero(table.i["shape"].take(rows)):
-        result += f["length"].take(rows) + _HALF * np.hypot(f["width"][rows], f["height"][rows])
+def extents(table: Table) -> Floats:
+    """For every row in use, no less than how far its shape reaches from its place."""
+    f, top = table.f, table.top
+    result = f["width"][:top] + f["height"][:top]
+    result *= _HALF
+    result += f["radius"][:top]
+    result += f["length"][:top]
     return result
 
 
-def travel(table: Table, rows: Rows) -> Floats:
-    f = table.f
-    dx = f["x"].take(rows) - f["prev_x"].take(rows)
-    dy = f["y"].take(rows) - f["prev_y"].take(rows)
-    distance: Floats = np.sqrt(dx * dx + dy * dy)
-    return distance
+def travels(table: Table) -> Floats:
+    """For every row in use, no less than how far it has moved in this tick."""
+    moved = np.abs(table.places[:, : table.top] - table.places_before[:, : table.top])
+    result: Floats = moved[0] + moved[1]
+    return result
 
 
 def touches(table: Table, probes: Rows, targets: Rows) -> tuple[Mask, Floats]:

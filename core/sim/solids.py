@@ -8,7 +8,7 @@ import numpy as np
 
 from prismcade.core.sim import columns as c
 from prismcade.core.sim import shapes
-from prismcade.core.sim.grid import Grid
+from prismcade.core.sim.grid import Grid, points
 
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
@@ -63,12 +63,12 @@ def block(run: Run, solids: c.Rows, fighters: c.Rows) -> None:
     np.add.at(f["y"], fighters, out_y * depth + out_x * slide)
 
 
-def confine(run: Run, rows: c.Rows) -> None:
+def confine(run: Run, held: c.Mask) -> None:
     """Hold entities inside the arena."""
-    f = run.table.f
-    radius = f["radius"].take(rows)
-    for name, size in (("x", run.mode.width), ("y", run.mode.height)):
-        f[name][rows] = np.minimum(np.maximum(f[name].take(rows), radius), size - radius)
+    table = run.table
+    place, radius = table.places[:, : len(held)], table.f["radius"][: len(held)]
+    inside = np.minimum(np.maximum(place, radius), run.arena - radius)
+    np.copyto(place, inside, where=(inside != place) & held)
 
 
 def free_places(
@@ -87,9 +87,8 @@ def free_places(
         if not len(solids):
             break
         grid = Grid(x, y, radius)
-        near, at = grid.touching(
-            table.f["x"].take(solids), table.f["y"].take(solids), shapes.reach(table, solids)
-        )
+        centres = points(table.f["x"].take(solids), table.f["y"].take(solids))
+        near, at = grid.touching(centres, shapes.extents(table).take(solids))
         if not len(at):
             break
         at = grid.order.take(at)

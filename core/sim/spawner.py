@@ -158,7 +158,7 @@ class Spawner:
         for name, value in cells.items():
             gear._i[_I[name]] = value
         holder._gear += (gear,)
-        holder._i[_I["ears"]] |= gear._i[_I["ears"]]
+        run.dispatch.lend_ears(gear)
         for name in run.stats.shared:
             run.stats.refresh(gear, name)
         return gear
