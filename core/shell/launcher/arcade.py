@@ -6,7 +6,8 @@ from pathlib import Path
 from prismcade.core.modding.library import Library, Selection, load_library, open_mods
 from prismcade.core.modding.packs.manager import Mods, Outcome, Overview
 from prismcade.core.shell import theme
-from prismcade.core.shell.app import App
+from prismcade.core.shell.app import App, Scene
+from prismcade.core.shell.events import Event
 from prismcade.core.shell.launcher.dialogs import MessageScene
 from prismcade.core.shell.launcher.games import title_of
 from prismcade.core.shell.launcher.viewer import ViewerScene
@@ -26,6 +27,7 @@ class Arcade:
         self._overview: Overview | None = None
         self._plays: list[PlayScene] = []
         self._faults: list[Fault] = []
+        app.gadgets.append(_DropTarget(self))
 
     @property
     def library(self) -> Library:
@@ -87,6 +89,11 @@ class Arcade:
         else:
             self.change(lambda mods: mods.install(path), "It was not installed", tell=True)
 
+    def switch(self, id: str, on: bool) -> None:
+        """Switch a pack, a plugin or a piece of content on or off."""
+        failure = f"It cannot be switched {'on' if on else 'off'}"
+        self.change(lambda mods: mods.enable(id) if on else mods.disable(id), failure)
+
     def change(
         self, edit: Callable[[Mods], Outcome], failure: str = "That failed", tell: bool = False
     ) -> None:
@@ -106,6 +113,22 @@ class Arcade:
     def refuse(self, title: str, error: UserError) -> None:
         faults: tuple[Fault, ...] = getattr(error, "faults", ())
         self.app.push(MessageScene(self.app, title, [*map(plainly, faults)] or [str(error)]))
+
+
+class _DropTarget(Scene):
+    """Takes dropped files, whichever of the launcher's screens is showing."""
+
+    def __init__(self, arcade: Arcade) -> None:
+        super().__init__(arcade.app)
+        self._arcade = arcade
+
+    def handle(self, event: Event) -> None:
+        if event.type != "drop":
+            return
+        if any(isinstance(scene, PlayScene) for scene in self.app.scenes):
+            self.app.toast("Leave the game first, and then drop the file again.", theme.GOLD)
+        else:
+            self._arcade.open(Path(event.text))
 
 
 def plainly(fault: Fault) -> str:

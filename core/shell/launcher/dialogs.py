@@ -35,12 +35,16 @@ class MessageScene(Scene):
         self._color = theme.GOLD if confirm else theme.BAD
         rows = [Button("Cancel" if confirm else "OK", app.pop)]
         if confirm:
-            rows.append(Button(confirm[0], lambda: (app.pop(), confirm[1]()), color=theme.BAD))
+            rows.append(Button(confirm[0], lambda: self._go_on(confirm[1]), color=theme.BAD))
         text = sum(len(wrap(it, 20, _WIDTH - 56)) * 20 * LEADING + 12 for it in self.paragraphs)
         self._height = min(480, text + 92)
         self._top = (VIEW[1] - self._height - 48 * len(rows) - 20) / 2
         below = self._top + self._height - 4
         self.menu = Menu(app, rows, _LEFT + 28, below, _WIDTH - 56, 48 * len(rows))
+
+    def _go_on(self, action: Callable[[], object]) -> None:
+        self.app.pop()
+        action()
 
     def handle(self, event: Event) -> None:
         if event.command == "back":

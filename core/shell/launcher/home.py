@@ -1,14 +1,16 @@
 """The launcher's first screen: the games, a live preview of one, and the ways to the rest."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
-from pathlib import Path
+from functools import lru_cache, partial
+
+import pygame
 
 from prismcade.core.modding.library import Library
 from prismcade.core.shell import theme
 from prismcade.core.shell.app import Scene
 from prismcade.core.shell.events import Event
 from prismcade.core.shell.launcher.arcade import Arcade
+from prismcade.core.shell.launcher.controls import ControlsPage
 from prismcade.core.shell.launcher.games import Game, games_in
 from prismcade.core.shell.launcher.logo import draw_logo
 from prismcade.core.shell.launcher.mods import ModsPage
@@ -29,6 +31,7 @@ from prismcade.core.shell.launcher.replays import ReplaysPage
 from prismcade.core.shell.launcher.scores import ScoresPage
 from prismcade.core.shell.launcher.settings import SettingsScene
 from prismcade.core.shell.paint import Painter
+from prismcade.core.shell.paint.sprites import Look
 from prismcade.core.shell.play import fresh_seed
 from prismcade.core.shell.stage.backdrop import Floor
 from prismcade.core.sim.definitions import Mode
@@ -36,8 +39,8 @@ from prismcade.core.sim.kinds import characters
 from prismcade.core.storage.recorder import marks_of
 from prismcade.core.storage.setup import describe
 
-_COLUMN, _CARDS_HEIGHT, _MOST_CARDS = 364, 312, 4
-_LINKS_TOP, _LINK_STEP = 434, 47
+_COLUMN, _CARDS_HEIGHT, _MOST_CARDS = 364, 288, 4
+_LINKS_TOP, _LINK_STEP = 410, 43.2
 _SCREEN: Box = (452, TOP + 4, 776, 436.5)
 _PLAY: Box = (1036, 572, 196, 92)
 _CHIPS_LEFT, _CHIPS_TOP, _CHIPS_WIDTH, _MOST_CHIPS = 448, 572, 576, 4
@@ -48,6 +51,13 @@ def _window(count: int, most: int, chosen: int) -> range:
     """The items to show. The chosen one's neighbours are among them, so clicks reach them all."""
     first = max(0, min(chosen - 1, count - most))
     return range(first, min(count, first + most))
+
+
+@lru_cache(maxsize=16)
+def _is_grey(picture: pygame.Surface) -> bool:
+    """Whether a picture has no colours of its own, as those have that their game tints."""
+    channels = pygame.surfarray.array3d(picture)
+    return bool((channels.max(axis=2) - channels.min(axis=2)).max() < 48)
 
 
 class HomeScene(Scene):
@@ -61,7 +71,8 @@ class HomeScene(Scene):
             "Scores": lambda: app.push(ScoresPage(arcade, self.mode)),
             "Replays": lambda: app.push(ReplaysPage(arcade)),
             "Mods": lambda: app.push(ModsPage(arcade)),
-            "Settings": lambda: app.push(SettingsScene(app, arcade.library.blueprint.content)),
+            "Controls": lambda: app.push(ControlsPage(arcade)),
+            "Settings": lambda: app.push(SettingsScene(app)),
             "Quit": app.quit,
         }
         self.link = ""
@@ -130,9 +141,7 @@ class HomeScene(Scene):
 
     def handle(self, event: Event) -> None:
         before = self._at, self.link, self.mode
-        if event.type == "drop":
-            self._arcade.open(Path(event.text))
-        elif event.type == "move" or event.click:
+        if event.type == "move" or event.click:
             self._point(event)
         elif event.type == "wheel" and self.games and abs(event.amount) >= 0.5:
             self._at = min(max(0, self._at + (-1 if event.amount > 0 else 1)), len(self.games) - 1)
@@ -223,13 +232,15 @@ class HomeScene(Scene):
         middle = y + height / 2
         pen.glow(x + 52, middle, height * 0.48, color, 0.4 if chosen else 0.15)
         if cast := characters(self._arcade.library.blueprint.content, game.modes[0]):
-            pen.picture(cast[0], x + 52, middle, height * 0.62)
+            picture = pen.sprites.get(cast[0], 32, 0, Look())
+            tint = color if _is_grey(picture) else ""
+            pen.picture(cast[0], x + 52, middle, height * 0.62, tint=tint)
         title, _, rest = game.title.partition(": ")
         ink = color if chosen else "#c3cdec"
         pen.title(title, x + 100, middle - 12, 28, ink, "left", width - 120, glow=chosen)
         modes = game.modes[0].name if len(game.modes) == 1 else f"{len(game.modes)} modes"
         under = "  ·  ".join(filter(None, (rest, modes)))
-        pen.text(under, x + 100, middle + 19, 16, theme.MUTED, width=width - 116)
+        pen.text(under, x + 97, middle + 19, 16, theme.MUTED, width=width - 116)
 
     def _draw_more(self, pen: Painter) -> None:
         shown, x = _window(len(self.games), _MOST_CARDS, self._at), MARGIN + _COLUMN / 2

@@ -8,8 +8,8 @@ from prismcade.core.shell import theme
 from prismcade.core.shell.launcher.arcade import Arcade
 from prismcade.core.shell.launcher.browser import BrowserPage
 from prismcade.core.shell.launcher.mod_rows import Folder
-from prismcade.core.shell.launcher.page import SIDEWAYS, Hint, Sheet
-from prismcade.core.shell.launcher.source import ModdingPage, SourcePage, Subject, subjects
+from prismcade.core.shell.launcher.page import SIDEWAYS, Hint, Page, Sheet
+from prismcade.core.shell.launcher.source import SourcePage, Subject, subjects
 from prismcade.core.shell.widgets import Button, Choice, Heading, Row
 from prismcade.core.sim.blueprint import STOCK
 
@@ -19,9 +19,10 @@ _INSTALL = (
 )
 
 
-class ModsPage(ModdingPage):
+class ModsPage(Page):
     def __init__(self, arcade: Arcade) -> None:
-        super().__init__(arcade, "Mods")
+        super().__init__(arcade.app, "Mods")
+        self.arcade = arcade
         for warning in arcade.overview.warnings:
             self.app.toast(warning.message, theme.GOLD)
 
@@ -41,7 +42,7 @@ class ModsPage(ModdingPage):
 
         if subject.id == STOCK:
             return self.described(Button(subject.name, open), subject.describe)
-        switch = partial(self.switch, subject.id)
+        switch = partial(self.arcade.switch, subject.id)
         row = Folder(subject.name, subject.on, switch, open, subject.note)
         return self.described(row, subject.describe)
 
@@ -61,7 +62,7 @@ class ModsPage(ModdingPage):
             values = {it.source: it.value for it in history if it.field == conflict.field}
             for id in sorted(conflict.sources):
                 color = theme.GOOD if id == conflict.winner else theme.MUTED
-                value = shown(values[id]) if id in values else "its own"
+                value = shown(values[id]).removesuffix(".0") if id in values else "its own"
                 sheet.fact(names.get(id, id), value + " (wins)" * (id == conflict.winner), color)
 
         name = arcade.overview.catalog.all[conflict.id].name

@@ -107,11 +107,17 @@ class Page(Scene):
         arrow(pen, MARGIN + 22, 58, -1, theme.MUTED)
         pen.title(self.title, VIEW[0] / 2, 58, 42, width=880)
         self.menu.draw(pen)
-        row = self.menu.focused
         left = MARGIN + self.menu_width + 32 if self.menu.rows else 340
-        box = left, TOP, VIEW[0] - left - (MARGIN if self.menu.rows else left), HEIGHT
-        pen.panel(*box)
-        sheet = Sheet(pen, box)
+        width = VIEW[0] - left - (MARGIN if self.menu.rows else left)
+        # The sheet is written twice: first unseen, to learn how tall its panel must be.
+        with pen.clip(0, 0, 0, 0):
+            self._describe_row(trial := Sheet(pen, (left, TOP, width, HEIGHT)))
+        pen.panel(left, TOP, width, min(HEIGHT, trial.y - TOP + 16))
+        self._describe_row(Sheet(pen, (left, TOP, width, HEIGHT)))
+        draw_hints(pen, self.app, self.hints())
+
+    def _describe_row(self, sheet: Sheet) -> None:
+        row = self.menu.focused
         if row is None:
             self.describe_nothing(sheet)
         elif row in self._sheets:
@@ -119,7 +125,6 @@ class Page(Scene):
         else:
             sheet.heading(row.label)
             sheet.text(row.hint)
-        draw_hints(pen, self.app, self.hints())
 
     def hints(self) -> list[Hint]:
         accept = [("enter", "pad:a", self.accept)] if self.menu.focused else []

@@ -1,10 +1,8 @@
 """The list of kept replays."""
 
 from functools import partial
-from pathlib import Path
 
 from prismcade.core.shell import theme
-from prismcade.core.shell.events import Event
 from prismcade.core.shell.launcher.arcade import Arcade
 from prismcade.core.shell.launcher.page import MARK_WORDS, Page, Sheet
 from prismcade.core.shell.widgets import Button, Heading, Row
@@ -38,12 +36,6 @@ class ReplaysPage(Page):
             if rows
             for row in (Heading(_SECTIONS[slot]), *rows)
         ]
-
-    def handle(self, event: Event) -> None:
-        if event.type == "drop":
-            self._arcade.open(Path(event.text))
-        else:
-            super().handle(event)
 
     def describe_nothing(self, sheet: Sheet) -> None:
         sheet.heading("No replays yet")

@@ -62,9 +62,9 @@ class ScoresPage(Page):
             sheet.text("No scores yet. Your ten best runs will stand here.", theme.MUTED)
             return
         y = sheet.y + 12
-        for label, at in (("SCORE", 160), ("TIME", 240), ("LEVEL", 310)):
+        for label, at in (("SCORE", 144), ("TIME", 214), ("LEVEL", 278)):
             pen.text(label, x + at, y, 14, theme.MUTED, "right")
-        for label, at in (("AS", 342), ("DATE", 490)):
+        for label, at in (("AS", 302), ("DATE", 446)):
             pen.text(label, x + at, y, 14, theme.MUTED)
         for rank, score in enumerate(scores, 1):
             y += _STEP
@@ -72,18 +72,20 @@ class ScoresPage(Page):
             if rank % 2:
                 pen.rect(x - 10, y - _STEP / 2, sheet.width + 20, _STEP, "#141c42", 0, 6)
             pen.text("" if score.marks else str(rank), x + 22, y, 17, theme.MUTED, "right")
-            pen.text(f"{score.score:,}", x + 160, y, 21, ink, "right", 125)
-            pen.text(clock(score.ticks), x + 240, y, 18, ink, "right", 70)
-            pen.text(str(score.level), x + 310, y, 18, ink, "right", 60)
+            pen.text(f"{score.score:,}", x + 144, y, 21, ink, "right", 112)
+            pen.text(clock(score.ticks), x + 214, y, 18, ink, "right", 60)
+            pen.text(str(score.level), x + 278, y, 18, ink, "right", 54)
             if isinstance(who := self._arcade.library.catalog.all.get(score.character), Body):
-                pen.picture(who, x + 354, y, 25)
-            pen.text(self._arcade.name(score.character), x + 374, y, 18, ink, width=106)
-            pen.text(when(score.date)[:10], x + 490, y, 17, theme.MUTED)
+                pen.picture(who, x + 314, y, 25)
+            name = who.name if who else score.character.partition(":")[2].replace("_", " ").title()
+            pen.text(name, x + 334, y, 18, ink, width=106)
+            pen.text(when(score.date)[:10], x + 446, y, 17, theme.MUTED)
             notes = ["Won"] * (score.outcome == "won") + [
                 MARK_WORDS.get(it, it) for it in score.marks
             ]
             color = theme.PINK if score.marks else theme.GOOD
-            pen.text(" · ".join(notes), x + sheet.width, y, 16, color, "right", 142)
+            pen.text(" · ".join(notes), x + sheet.width, y, 16, color, "right", 188)
+        sheet.y = y + _STEP / 2 + 4
 
 
 def _table(scores: list[Score]) -> list[Score]:

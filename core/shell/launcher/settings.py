@@ -1,17 +1,13 @@
 """The settings screen. The pause menu opens it too."""
 
-from collections.abc import Mapping
 from functools import partial
 
 import attrs
 
 from prismcade.core.shell.app import App
 from prismcade.core.shell.launcher.dialogs import MessageScene
-from prismcade.core.shell.launcher.games import title_of
 from prismcade.core.shell.launcher.page import SIDEWAYS, Hint, Page
-from prismcade.core.shell.rebind import ControlsScene
 from prismcade.core.shell.widgets import Button, Heading, Row, Slider, Toggle
-from prismcade.core.sim.definitions import Content, Mode
 from prismcade.core.storage.settings import RANGES, Settings
 
 _EASED = "Below 100%, scores are marked as eased and ranked apart."
@@ -53,23 +49,19 @@ _NOT_RESET = ("bindings", "window_width", "window_height")
 
 
 class SettingsScene(Page):
-    def __init__(self, app: App, content: Mapping[str, Content] | None = None) -> None:
-        """With `content`, it also offers the controls of each game in it."""
+    def __init__(self, app: App) -> None:
         super().__init__(app, "Settings")
-        self._content = content or {}
 
     def rows(self) -> list[Row]:
         rows: list[Row] = []
         for heading, section in _SECTIONS.items():
             rows += [Heading(heading), *(self._row(name, *it) for name, it in section.items())]
-        if controls := self._controls():
-            rows += [Heading("Controls"), *controls]
         hint = "Puts sound, play and picture back as they came. Your controls stay as they are."
         question = partial(
             MessageScene, self.app, "Reset settings?", [hint], ("Reset", self._reset)
         )
         reset = Button("Reset settings", lambda: self.app.push(question()), hint=hint)
-        return [*rows, Heading("Start afresh"), reset]
+        return [*rows, reset]
 
     def _row(self, name: str, label: str, hint: str) -> Row:
         get, put = partial(getattr, self.app.settings, name), partial(self._set, name)
@@ -81,23 +73,6 @@ class SettingsScene(Page):
 
     def _set(self, name: str, value: object) -> None:
         setattr(self.app.settings, name, value)
-
-    def _controls(self) -> list[Row]:
-        """A row for each game, and for each mode that adds actions to those of its game."""
-        rows: list[Row] = []
-        offered: dict[str, set[str]] = {}
-        modes = [it for it in self._content.values() if isinstance(it, Mode)]
-        for mode in sorted(modes, key=lambda it: (bool(it.provenance.parents), not it.default)):
-            known = offered.setdefault(Settings.group(mode), set())
-            if not known.issuperset(mode.actions):
-                label = f"{title_of(mode)} · {mode.name}" if known else title_of(mode)
-                hint = "Choose the keys, mouse buttons and gamepad buttons for each action."
-                rows.append(Button(label, partial(self._rebind, mode), "Change", hint))
-                known.update(mode.actions)
-        return rows
-
-    def _rebind(self, mode: Mode) -> None:
-        self.app.push(ControlsScene(self.app, mode))
 
     def _reset(self) -> None:
         for name, value in attrs.asdict(Settings()).items():

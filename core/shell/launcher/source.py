@@ -1,7 +1,6 @@
 """One pack or plugin: its errors, its settings and each piece of its content."""
 
 from functools import partial
-from pathlib import Path
 
 import attrs
 
@@ -10,7 +9,6 @@ from prismcade.core.content.source import SettingValue
 from prismcade.core.modding.packs.manager import Listing
 from prismcade.core.modding.packs.manifest import Setting
 from prismcade.core.shell import theme
-from prismcade.core.shell.events import Event
 from prismcade.core.shell.launcher.arcade import Arcade, plainly
 from prismcade.core.shell.launcher.dialogs import MessageScene, TextScene
 from prismcade.core.shell.launcher.games import title_of
@@ -129,27 +127,10 @@ def subjects(arcade: Arcade) -> list[Subject]:
     return found
 
 
-class ModdingPage(Page):
-    """A page that changes the mods, and takes a pack that is dropped on it."""
-
-    def __init__(self, arcade: Arcade, title: str) -> None:
-        super().__init__(arcade.app, title)
-        self.arcade = arcade
-
-    def handle(self, event: Event) -> None:
-        if event.type == "drop":
-            self.arcade.open(Path(event.text))
-        else:
-            super().handle(event)
-
-    def switch(self, id: str, on: bool) -> None:
-        failure = f"It cannot be switched {'on' if on else 'off'}"
-        self.arcade.change(lambda mods: mods.enable(id) if on else mods.disable(id), failure)
-
-
-class SourcePage(ModdingPage):
+class SourcePage(Page):
     def __init__(self, arcade: Arcade, subject: Subject) -> None:
-        super().__init__(arcade, subject.name)
+        super().__init__(arcade.app, subject.name)
+        self.arcade = arcade
         self._subject = subject
         self._unsaved: dict[str, SettingValue] = {}
         self._rested = 0.0
@@ -159,7 +140,9 @@ class SourcePage(ModdingPage):
         subject = self._subject = next((it for it in subjects(self.arcade) if it.id == old.id), old)
         rows: list[Row] = []
         if subject.id != STOCK:
-            switch = Toggle("Switched on", lambda: subject.on, partial(self.switch, subject.id))
+            switch = Toggle(
+                "Switched on", lambda: subject.on, partial(self.arcade.switch, subject.id)
+            )
             rows.append(self.described(switch, subject.describe))
         if subject.pack and subject.pack.place == "installed":
             hint = "Deletes the pack. Its settings and scores are kept, in case it comes back."
@@ -195,7 +178,7 @@ class SourcePage(ModdingPage):
                 sheet.text(f"Off with it: {', '.join(users)}.", theme.GOLD, 18)
 
         color = theme.GOLD if on and reason else ""
-        row = Toggle(piece.name, lambda: on, partial(self.switch, piece.id), color=color)
+        row = Toggle(piece.name, lambda: on, partial(self.arcade.switch, piece.id), color=color)
         return self.described(row, describe)
 
     def _setting(self, pack: Listing, name: str, setting: Setting) -> Row:

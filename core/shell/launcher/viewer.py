@@ -83,7 +83,7 @@ class ViewerScene(Scene):
     def _hear(self, effect: Effect) -> None:
         if effect.type == "fault":
             self.app.toast(f"Switched off: {effect.text}", theme.BAD)
-        elif self.session and self.session.run.tick >= self._goal and self.speed <= 2:
+        elif self.session and not self._hurrying and self.speed <= 2:
             self.app.audio.hear(self.session.run.world, effect)
 
     def enter(self) -> None:
@@ -100,6 +100,12 @@ class ViewerScene(Scene):
     @property
     def _place(self) -> int:
         return max(self._goal, self.session.run.tick) if self.session else 0
+
+    @property
+    def _hurrying(self) -> bool:
+        if self.session is None or self.session.done:
+            return False
+        return self.session.run.tick < self._goal or self._goal == self._length
 
     def seek(self, tick: float) -> None:
         self._goal = min(max(0, round(tick)), self._length)
@@ -119,10 +125,10 @@ class ViewerScene(Scene):
     def handle(self, event: Event) -> None:
         if event.type != "release":
             self._idle = 0
-        if event.click:
-            self._click(event)
-        elif event.command == "back" or (event.command == "accept" and not self.session):
+        if event.command == "back" or (self.problem and (event.click or event.command == "accept")):
             self.app.pop()
+        elif event.click:
+            self._click(event)
         elif event.command in ("accept", "pause"):
             self._toggle()
         elif event.command in ("up", "down") and event.type == "press":
@@ -147,11 +153,9 @@ class ViewerScene(Scene):
             return
         self._idle += dt
         deadline = time.perf_counter() + _HURRY_SECONDS
-        if session.run.tick < self._goal and not session.done:
-            while session.run.tick < self._goal and not session.done:
+        if self._hurrying:
+            while self._hurrying and time.perf_counter() < deadline:
                 session.step()
-                if time.perf_counter() > deadline:
-                    break
             session.stage.advance(dt, 20)
         else:
             session.speed, session.paused = self.speed, self.paused and not session.done
@@ -177,7 +181,7 @@ class ViewerScene(Scene):
         if session is None or session.done:
             self._draw_result(pen)
         if session is None:
-            draw_button(pen, _CLOSE, "Close", True)
+            draw_button(pen, (560, 620, 160, 48), "Close", True)
         elif self.paused or session.done or self._idle < _BAR_SECONDS:
             self._draw_bar(pen, session)
 
@@ -217,8 +221,8 @@ class ViewerScene(Scene):
         if self.paused or session.done:
             arrow(pen, 184, middle, 1, theme.TEXT, 9)
         else:
-            for x in (176, 187):
-                pen.rect(x, middle - 9, 5, 18, theme.TEXT)
+            for left in (176, 187):
+                pen.rect(left, middle - 9, 5, 18, theme.TEXT)
         x, _, width, _ = _TIMELINE
         pen.text(clock(session.run.tick), x - 16, middle, 18, theme.TEXT, "right", 54)
         pen.text(clock(self._length), x + width + 16, middle, 18, theme.MUTED, width=54)
