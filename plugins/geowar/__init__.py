@@ -4,7 +4,6 @@ from prismcade import Registry, hookimpl
 from prismcade.plugins.geowar.bot import Autoplay
 from prismcade.plugins.geowar.hud import Hud
 from prismcade.plugins.geowar.rotation import BossRotation
-from prismcade.plugins.geowar.volley import volley
 
 
 @hookimpl
@@ -12,4 +11,3 @@ def register(registry: Registry) -> None:
     registry.verb("boss_rotation", BossRotation)
     registry.verb("hud", Hud)
     registry.verb("bot", Autoplay)
-    registry.script_verb("volley", volley)

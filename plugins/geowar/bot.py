@@ -13,7 +13,7 @@ from prismcade import Bot, Group, Verb, World, hookimpl
 Places = NDArray[np.complex64]
 Costs = NDArray[np.float32]
 
-_THINK_EVERY = 10
+_THINK_EVERY = 12
 _WAYS = np.append(np.exp(2j * np.pi * np.arange(12) / 12), 0).astype(np.complex64)
 _MOMENTS = np.array([0.15, 0.35, 0.6, 0.9], np.float32)
 _URGENCY = np.array([1, 0.8, 0.5, 0.3], np.float32)
@@ -51,13 +51,15 @@ def _best_way(world: World, last: complex) -> complex:
     player = world.player
     here = complex(player.x, player.y)
     walk = (_WAYS[:, None] * _MOMENTS * player.speed).astype(np.complex64)
-    foes = [world.group(kind, "enemy") for kind in ("enemy", "boss")]
+    horde, bosses = world.group("enemy", "enemy"), world.group("boss", "enemy")
     shots = world.group("projectile", "enemy")
     danger = _obstacles(world, here, walk) + _shots(shots, here, walk, player.radius)
-    for group in foes:
-        danger += _fighters(group, here, walk, player.radius)
-    goal = _goal(world, here, foes)
-    wish = _WAYS * np.conj(goal / max(abs(goal), 30) + 0.15 * last)
+    # While it is healthy it presses in, where its short weapons reach.
+    caution = 1.6 - 1.2 * player.health / player.max_health
+    danger += caution * _fighters(horde, here, walk, player.radius)
+    danger += 3 * _fighters(bosses, here, walk, player.radius)
+    goal = _goal(world, here, horde, bosses)
+    wish = _WAYS * np.conj(goal / max(abs(goal), 30) + 0.4 * last)
     return complex(_WAYS[(danger @ _URGENCY - wish.real).argmin()])
 
 
@@ -75,9 +77,9 @@ def _fighters(group: Group, here: complex, walk: Places, size: float) -> Costs |
     near = near[distance[near] < _SIGHT]
     pace = np.hypot(group["vx"], group["vy"])[near]
     gap = np.abs(walk[..., None] - places[near]) - group["radius"][near] - size
-    gap -= 0.7 * _MOMENTS[:, None] * pace
-    closeness: Costs = np.clip(1 - gap / 45, 0, 1.6)
-    total: Costs = 1.5 * (closeness**2).sum(axis=2)
+    gap -= 0.5 * _MOMENTS[:, None] * pace
+    closeness: Costs = np.clip(1 - gap / 32, 0, 1.6)
+    total: Costs = (closeness**2).sum(axis=2)
     return total
 
 
@@ -122,22 +124,24 @@ def _obstacles(world: World, here: complex, walk: Places) -> Costs:
     return cost
 
 
-def _goal(world: World, here: complex, foes: list[Group]) -> complex:
+def _goal(world: World, here: complex, horde: Group, bosses: Group) -> complex:
     """Where it would go if nothing were in the way: to loot, to a boss, or to the middle."""
     player = world.player
     hurt = player.health < player.max_health * _HURT
-    best = 0.0
-    goal = complex(world.mode.width / 2, world.mode.height / 2) - here
-    gems, gear = world.group("pickup"), world.group("item")
-    wanted = [
-        (gems, np.sqrt(gems["value"].clip(0)) + gems["radius"] ** 2 / 50),
-        (gear, 60 if hurt else 4),
-        (foes[1], (0.5 if hurt else 8) * (1 - foes[1]["hidden"])),
-    ]
-    for group, worth in wanted:
-        if len(group):
-            places = _places(group, here)
-            pull = worth / (np.abs(places) + 80)
-            if pull.max() > best:
-                best, goal = float(pull.max()), complex(places[pull.argmax()])
-    return goal
+    loot, gear = world.group("pickup"), world.group("item")
+    places = np.concatenate([_places(group, here) for group in (loot, gear, bosses)])
+    if not len(places):
+        return complex(world.mode.width / 2, world.mode.height / 2) - here
+    worth = np.concatenate(
+        [
+            # What is drawn larger is worth more.
+            np.sqrt(loot["value"].clip(0)) + (loot["radius"] / 7) ** 3,
+            np.full(len(gear), 80 if hurt else 10),
+            (3 if hurt else 20) * (1 - bosses["hidden"]),
+        ]
+    )
+    pull = worth / (np.abs(places) + 150)
+    best = np.argsort(-pull, kind="stable")[:_NEAREST]
+    # Fresh gems lie under the front of the crowd. Those that it has walked past are the ones to get.
+    guards = (np.abs(places[best, None] - _places(horde, here)) < 70).sum(axis=1)
+    return complex(places[best[(pull[best] / (1 + guards)).argmax()]])

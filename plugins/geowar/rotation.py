@@ -65,9 +65,9 @@ class BossRotation(Verb):
     """Multiplies a boss's radius."""
     health: Factor = 5
     """Multiplies its health."""
-    health_per_level: Amount = 0.2
+    health_per_level: Amount = 0.12
     """The share that its health grows by with each of its levels after the first."""
-    power_per_level: Amount = 0.03
+    power_per_level: Amount = 0.015
     """The same for its damage."""
     final_strength: Factor = 2
     """Multiplies health, damage and experience in the final wave."""

@@ -14,7 +14,7 @@ def frost(self: Actor) -> Steps:
     yield self.wait(1.5)
     yield call_the_guard(self, 3)
     yield self.wait(1.5)
-    yield frost_nova(self, shards=6)
+    yield frost_nova(self, shards=7)
 
 
 def blizzard(self: Actor) -> Steps:
@@ -24,7 +24,7 @@ def blizzard(self: Actor) -> Steps:
     player = self.world.player
     for _ in range(4):
         yield self.blast(56, player.x, player.y, warn=1.4, shot="frost_nova")
-    yield frost_nova(self, shards=10)
+    yield frost_nova(self, shards=11)
     yield self.wait(1.5)
 
 

@@ -26,8 +26,8 @@ def reaper(self: Actor) -> Steps:
     yield raise_the_dead(self, 10)
     yield self.wait(1)
     angle = self.aim()
-    for turn in (0, 22.5):
-        yield self.volley("death_bolt", 8, spread=360, angle=angle + turn, warn=1.1)
+    for turn in (0, 20):
+        yield self.volley("death_bolt", 9, spread=360, angle=angle + turn, warn=1.1)
         yield self.wait(0.5)
     yield self.volley("death_bolt", 5, spread=120, warn=1)
     yield self.wait(2)

@@ -8,7 +8,7 @@ import math
 from prismcade import Canvas, Entity, Steps, World, hookimpl
 from prismcade.plugins.kit import Actor
 
-REACH = 170
+REACH = 160
 """The tether catches whoever is this near."""
 BREAKS_AT = 260
 SIP, SIP_EVERY = 1, 0.25
@@ -30,7 +30,8 @@ def frenzy(self: Actor) -> Steps:
     self.world.sound("prismcade:roar_sound")
     yield turn_into_bats(self, 12, seconds=3)
     yield drain(self, seconds=4)
-    yield self.dash(min(self.distance_to(self.world.player), 500), speed=620, warn=1.2)
+    past_the_player = self.distance_to(self.world.player) + 100
+    yield self.dash(min(past_the_player, 600), speed=620, warn=1.2)
     yield drain(self, seconds=4)
     yield self.wait(1)
 
@@ -50,7 +51,10 @@ def turn_into_bats(self: Actor, count: int, seconds: float) -> Steps:
 
 def share_health(self: Actor, bats: list[Entity]) -> Steps:
     """His health is the sum of theirs, and he is wherever the last in the line is."""
-    yield  # The mode scales them as they arrive, so they get their shares after that.
+    # The mode scales them as they arrive, so they get their shares a tick later.
+    for bat in bats:
+        bat.protect(0.1)
+    yield
     for bat in bats:
         bat.health = bat.max_health = self.health / len(bats)
     while True:
@@ -64,7 +68,7 @@ def share_health(self: Actor, bats: list[Entity]) -> Steps:
 
 def drain(self: Actor, seconds: float) -> Steps:
     """He slows as he drinks, so that even the Knight can walk the tether to its end."""
-    yield self.warn(1.8, size=REACH)
+    yield self.warn(2, size=REACH)
     victim = self.nearest_foe(REACH)
     if victim is None:
         return

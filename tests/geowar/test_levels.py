@@ -1,0 +1,95 @@
+import pytest
+from pytest import approx
+
+WEAPONS = ["sword", "spinning_axe", "auto_bow", "magic_wand", "laser_gun"]
+ITEMS = [
+    "speed_boots",
+    "shield",
+    "amulet_of_power",
+    "experience_magnet",
+    "ring_of_haste",
+    "crown_of_experience",
+]
+
+
+def offered(prompt):
+    return [option.id.partition(":")[2] for option in prompt.options]
+
+
+def test_a_kill_drops_a_gem_and_the_gem_is_experience(field):
+    arena = field()
+    zombie = arena.spawn("zombie", 90, 0)
+    arena.kill(zombie)
+    assert [gem.value for gem in arena.world.find("gem")] == [zombie.content.experience]
+    assert arena.world.score > 0 and arena.player["experience"] == 0
+    arena.step(seconds=1, move=(1, 0))
+    assert arena.player["experience"] == zombie.content.experience
+
+
+def test_a_level_pauses_and_offers_three_different_cards_in_their_authors_words(field):
+    arena = field()
+    arena.player["experience"] = arena.player["experience_needed"]
+    tick = arena.world.tick
+    arena.step(100)
+    assert (arena.world.tick, arena.player.level) == (tick + 1, 2)
+    options = arena.world.prompt.options
+    assert len({option.id for option in options}) == 3
+    assert all(it.text and it.text == arena.world.content(it.id).description for it in options)
+
+
+def test_several_levels_queue(field):
+    arena = field()
+    arena.spawn("gem", 0, 0, value=100)
+    arena.step(2)
+    titles = []
+    while arena.world.prompt:
+        titles.append(arena.world.prompt.title)
+        arena.choose(0)
+    assert len(titles) > 2
+    assert titles == [f"Level {level}" for level in range(2, int(arena.player.level) + 1)]
+
+
+def test_taking_a_card_again_raises_its_rank_to_five_and_then_it_is_not_offered(field):
+    arena = field(armed=True)
+    seen = set()
+    for _ in range(55 - 1):
+        cards = offered(arena.level_up())
+        seen.update(cards)
+        before = arena.ranks()
+        assert all(before.get(card, 0) < 5 for card in cards)
+        card = next(card for card in cards if card != "health_potion")
+        arena.choose(cards.index(card))
+        assert arena.ranks() == {**before, card: before.get(card, 0) + 1}
+    assert seen == {*WEAPONS, *ITEMS, "health_potion"}
+    assert set(arena.ranks().values()) == {5}
+    assert offered(arena.level_up()) == ["health_potion"]
+
+
+def test_an_empty_pool_offers_a_heal(field):
+    arena = field(give=dict.fromkeys(WEAPONS + ITEMS, 5), disable=["geowar:health_potion"])
+    assert len(arena.level_up().options) == 1
+    arena.player.health = 1
+    arena.choose(0)
+    assert arena.player.health > 10 and arena.world.prompt is None
+
+
+@pytest.mark.parametrize(("kind", "stock"), [("weapon", WEAPONS), ("item", ITEMS[:5])])
+def test_there_are_six_slots_for_each_kind(field, plugin, kind, stock):
+    table = '[{}.{}]\nappears = {{ mode = "geowar", weight = 1e6 }}\nmax_rank = 1\n'
+    guest = plugin(table.format(kind, "one") + table.format(kind, "two"))
+    arena = field(plugins=[guest], give=dict.fromkeys(stock, 1))
+    cards = offered(arena.level_up())
+    assert {"one", "two"} < set(cards)
+    arena.choose(cards.index("one"))
+    assert "two" not in offered(arena.level_up())
+
+
+def test_above_400_gems_experience_pools_into_one_and_none_is_lost(field):
+    arena = field()
+    for _ in range(3):
+        arena.kill(*(arena.spawn("skeleton", 400 + at, 300) for at in range(150)))
+    assert (arena.world.count("gem"), arena.world.count("big_gem")) == (400, 1)
+    gems = arena.world.find("gem") + arena.world.find("big_gem")
+    assert sum(gem.value for gem in gems) == approx(
+        450 * arena.world.content("skeleton").experience
+    )
