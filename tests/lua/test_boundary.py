@@ -34,11 +34,14 @@ WALK = """
     end
     game.on("start", function()
       local me = game.player
-      walk { _G, getmetatable("").__index, me:modify("speed"), me:ring("bullet", 1), me:give("charm") }
+      walk { _G, getmetatable("").__index, me:modify("speed"), me:give("charm") }
+      walk { me:ring("bullet", 1) }
       walk { game.find(), game.pool("waves"), game.free_place(0, 0), me:warn(0.1) }
       walk { pcall(game.spawn), pcall(require, "nothing"), coroutine.running() }
     end)
-    game.on("end", function() print(counts.table > 50, counts["function"] > 100, counts.userdata) end)
+    game.on("end", function()
+      print(counts.table > 50, counts["function"] > 100, counts.userdata)
+    end)
 """
 
 

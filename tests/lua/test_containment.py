@@ -21,7 +21,9 @@ sys.exit(run(sys.argv[1:]))
 """
 WITNESS = """
     game.on("tick", function() game.score = game.score + 1 end)
-    game.on("end", function() print("witness", ("a b"):upper(), _G.leak, game.player.state.leak) end)
+    game.on("end", function()
+      print("witness", ("a b"):upper(), _G.leak, game.player.state.leak)
+    end)
 """
 MODE = '[mode.field]\n[character.hero]\nappears = { mode = "field" }'
 
@@ -33,7 +35,7 @@ FOREVER = "function() while true do end end"
 FILL = "local hoard = require('fill') "
 FILL_FILE = "local t = {} for n = 1, 332 do t[n] = ('x'):rep(1000):rep(100) end return t"
 ENDLESS = "setmetatable({}, { __len = function() return 1 << 60 end, __index = rawlen })"
-HOLED = "local t = { %s } " % ", ".join(f"[{2**n}] = 1" for n in range(50))
+HOLED = "local t = { " + ", ".join(f"[{2**n}] = 1" for n in range(50)) + " } "
 
 CASES = {
     "reaching Python and the system": {
@@ -54,7 +56,8 @@ CASES = {
         "print('\\255\\254', game.player:matches('\\200')) game.notice('\\192')": HARMLESS,
         "error('\\255 bad bytes')": "bad bytes",
         "local _ = game.player['\\255']": "has no",
-        "assert(math.type(game.player.id) == 'integer' and type(game.pool('x')) == 'table')": HARMLESS,
+        "assert(math.type(game.player.id) == 'integer')"
+        " assert(type(game.pool('x')) == 'table')": HARMLESS,
         "game.log(coroutine.create(print))": "cannot be given to the game",
         "game.player.x = math.maxinteger": "finite number",
         "game.player:modify('speed', 1e308, 1e308)": "finite number",
@@ -66,7 +69,8 @@ CASES = {
         "game.notice(('x'):rep(1e6))": "too long",
     },
     "the strings' metatable": {
-        "assert(getmetatable('').__index == string and not rawget(getmetatable(''), '__add'))": HARMLESS,
+        "assert(getmetatable('').__index == string)"
+        " assert(not rawget(getmetatable(''), '__add'))": HARMLESS,
         f"getmetatable('').__index = {FOREVER} print(('a'):len())": BUDGET,
         f"getmetatable('').__index = {FOREVER} error('still described')": "still described",
         "getmetatable('').__close = string.upper": "can only give strings",
@@ -137,7 +141,8 @@ CASES = {
         "for _ in ('a'):rep(1e5):gmatch('a*b') do end": BUDGET,
         "local _ = ('a'):rep(4e6):find(('a'):rep(2e6) .. 'b', 1, true)": BUDGET,
         "local _ = ('a'):rep(4e6):find('[' .. ('b'):rep(1e5) .. 'a]*c')": "too complex",
-        "local step = ('a'):rep(300):gmatch(('a?'):rep(300)) for _ = 1, 9 do pcall(step) end": HARMLESS,
+        "local step = ('a'):rep(300):gmatch(('a?'):rep(300))"
+        " for _ = 1, 9 do pcall(step) end": HARMLESS,
     },
     "huge ranges": {
         "assert((''):rep(math.maxinteger) == '')": HARMLESS,

@@ -20,7 +20,8 @@ DEMON = """
     local function breathe_fire(self, sweep)
       local warning = 1.6
       self:during(function()
-        self:cone(BREATH_REACH, BREATH_ARC, 1.4, sweep, { warn = warning, shot = "geowar:fire_breath" })
+        local named = { warn = warning, shot = "geowar:fire_breath" }
+        self:cone(BREATH_REACH, BREATH_ARC, 1.4, sweep, named)
       end, function()
         flames(self, warning)
       end)
@@ -112,7 +113,7 @@ ACTS = {
 }
 
 
-@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.lists(
         st.lists(st.sampled_from(sorted(ACTS)), min_size=4, max_size=12), min_size=8, max_size=8

@@ -197,8 +197,8 @@ def test_a_stopped_mod_takes_its_entities_and_modifiers_with_it(play):
 def test_require_loads_each_of_the_mods_own_files_once(play):
     arena = play(
         """
-        print(require("lib.thing") == require("lib.thing"), require("kit").name, require("Lib.Quiet"))
-        print(require("string") == string)
+        print(require("lib.thing") == require("lib.thing"), require("kit").name)
+        print(require("string") == string, require("Lib.Quiet"))
         for _, name in ipairs { "lib.thong", "os", "../other/main", "lib.loop", "lib.broken" } do
           print(select(2, pcall(require, name)))
         end
@@ -215,8 +215,8 @@ def test_require_loads_each_of_the_mods_own_files_once(play):
     lines = log(arena)
     assert lines[:3] == [
         "loading\tlib.thing\tlib/thing.lua",
-        "true\tkit\ttrue\tlib/quiet.lua",
-        "true",
+        "true\tkit",
+        "true\ttrue\tlib/quiet.lua",
     ]
     said = [
         "Did you mean 'lib/thing.lua'?",
