@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 #: How soon a fighter with no `rehit` of its own hurts the same foe again.
 _TOUCH_AGAIN = 0.5
+_HEAVY = 10
 
 
 class Contacts:
@@ -62,13 +63,22 @@ class Contacts:
                 *((sources[~blocking], targets[~blocking]) if blocked else (sources, targets))
             )
         if len(others) > 1 and run.mode.crowd.separation:
-            moves = separate(grid, table.i["id"].take(others), run.mode.crowd)
-            if moves is not None:
-                f["x"][others] += moves.real
-                f["y"][others] += moves.imag
+            self._separate(grid, others)
         if blocked:
             blocking &= table.i["phasing"].take(targets) == 0
             self._block(sources[blocking], targets[blocking])
+
+    def _separate(self, grid: Grid, rows: c.Rows) -> None:
+        table, f, crowd = self._run.table, self._run.table.f, self._run.mode.crowd
+        if (found := separate(grid, table.i["id"].take(rows), crowd)) is None:
+            return
+        moves, held_back = found
+        if crowd.pressure and np.count_nonzero(held_back):
+            # A heavy body wades through, and so does one that a script drives.
+            held_back *= (table.i["steered"].take(rows) == 0) & (f["mass"].take(rows) < _HEAVY)
+            moves -= points(f["vx"].take(rows), f["vy"].take(rows)) * (held_back * c.STEP)
+        f["x"][rows] += moves.real
+        f["y"][rows] += moves.imag
 
     def _near_friends(
         self, probe: c.Mask, friend: c.Mask, places: c.Points, reach: c.Floats

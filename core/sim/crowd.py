@@ -1,10 +1,14 @@
-"""Keeps enemies out of each other: exact pairs, helped by pressure where they are dense."""
+"""Keeps enemies out of each other.
+
+Exact pairs undo overlaps. Alone they cannot hold up a large crowd that keeps walking inward, so
+with `pressure` the squeezed also stop walking, and a pile too dense for pairs flows downhill.
+"""
 
 from __future__ import annotations
 
 import numpy as np
 
-from prismcade.core.sim.columns import Ints, Points
+from prismcade.core.sim.columns import Floats, Ints, Points
 from prismcade.core.sim.definitions import Crowd
 from prismcade.core.sim.grid import Grid
 
@@ -12,12 +16,18 @@ from prismcade.core.sim.grid import Grid
 _MOST_CANDIDATES = 32
 #: How many enemies a cell of their own size holds before pressure builds.
 _COMFORT = 1.5
+#: An enemy's overlaps, as shares of its size, at which it starts to slow, and at which it stops.
+_SQUEEZED, _STUCK = 0.4, 1.4
 
 
-def separate(grid: Grid, ids: Ints, crowd: Crowd) -> Points | None:
-    """How far to move each circle, if any has to move. `ids` are in the grid's order too."""
+def separate(grid: Grid, ids: Ints, crowd: Crowd) -> tuple[Points, Floats] | None:
+    """How far to move each circle, and the share of its own step to take back; None for nothing.
+
+    `ids` are in the grid's order too.
+    """
     places, radius = grid.places, grid.radius
     moves, moved = np.zeros(len(places), np.complex64), False
+    squeeze = np.zeros(len(places), np.float32)
     for first, second in grid.neighbours(_MOST_CANDIDATES if crowd.pressure else 0):
         offset = places.take(second)
         offset -= places.take(first)
@@ -31,32 +41,38 @@ def separate(grid: Grid, ids: Ints, crowd: Crowd) -> Points | None:
         if distance.item(distance.argmin()) < 1e-4:
             same = distance < 1e-4
             offset[same], distance[same] = _nudge(ids[first[same]] * 31 + ids[second[same]]), 1
+        apart = apart if isinstance(apart, float) else apart.take(close)
+        if crowd.pressure:
+            overlap = 1 - distance / apart
+            np.add.at(squeeze, first, overlap)
+            np.add.at(squeeze, second, overlap)
         if isinstance(apart, float):
             offset *= (apart * crowd.separation / 2) / distance - crowd.separation / 2
             np.add.at(moves, second, offset)
             np.subtract.at(moves, first, offset)
         else:
             # The larger body gives way less.
-            apart = apart.take(close)
             offset *= (apart - distance) * crowd.separation / distance
             part = offset * (radius.take(first) / apart)
             np.add.at(moves, second, part)
             np.add.at(moves, first, part - offset)
     if crowd.pressure and grid.cells is not None:
-        moved |= _add_pressure(grid, ids, crowd.pressure, moves)
+        moved |= _add_pressure(grid, ids, crowd.pressure, moves, squeeze)
     if not moved:
         return None
     # Many pushes at once must not throw anyone further than its own size.
     limit = np.maximum(radius, 1)
     moves *= limit / np.maximum(np.abs(moves), limit)
-    return moves
+    if crowd.pressure:
+        squeeze = ((squeeze * crowd.pressure - _SQUEEZED) / (_STUCK - _SQUEEZED)).clip(0, 1)
+    return moves, squeeze
 
 
-def _add_pressure(grid: Grid, ids: Ints, strength: float, moves: Points) -> bool:
+def _add_pressure(grid: Grid, ids: Ints, strength: float, moves: Points, squeeze: Floats) -> bool:
     assert grid.cells is not None
     comfort = _COMFORT * (grid.cell / (2 * max(grid.reach, 2))) ** 2
     own = grid.counts.take(grid.cells)
-    dense = (own > min(comfort + 1, _MOST_CANDIDATES / 4)).nonzero()[0]
+    dense = (own > min(comfort + 2, _MOST_CANDIDATES / 5)).nonzero()[0]
     if not len(dense):
         return False
     cells, counts, across = grid.cells.take(dense), grid.counts, grid.columns
@@ -64,6 +80,7 @@ def _add_pressure(grid: Grid, ids: Ints, strength: float, moves: Points) -> bool
     downhill = downhill + 1j * (counts[cells - across] - counts[cells + across])
     shake = np.maximum(own.take(dense) / comfort - 4, 0)
     moves[dense] += (downhill * (0.3 / comfort) + _nudge(ids.take(dense)) * shake) * strength
+    squeeze[dense] += own.take(dense) / comfort - 1
     return True
 
 

@@ -101,8 +101,11 @@ class Content:
     """The pool that `appears` puts this kind in, unless it names another."""
 
     id: str = attrs.field(default="", metadata=_LOADER)
+    """`namespace:name`."""
     kind: str = attrs.field(default="", metadata=_LOADER)
+    """The name of its kind, such as `enemy`."""
     verbs: tuple[tuple[str, Verb], ...] = attrs.field(default=(), metadata=_LOADER)
+    """The verbs that it uses, each with its full name, in the order written."""
     provenance: Provenance = attrs.field(factory=Provenance, metadata=_LOADER)
 
     name: str = attrs.field(default="", metadata=_OWN)
@@ -168,7 +171,7 @@ class Body(Content):
     knockback: Pixels = 0
     """How far its hits push a target of mass 1."""
     mass: Annotated[float, Range(0.01)] = 1
-    """Divides the knockback that it takes."""
+    """Divides the knockback that it takes. From 10, a crowd does not slow it."""
     safety: Seconds = 0
     """How long nothing can hurt it after a hit."""
     pierce: Annotated[int, Range(-1, 100_000)] = 0
@@ -243,7 +246,8 @@ class Crowd:
     separation: Annotated[float, Range(0, 1)] = 0.5
     """The share of an overlap that is undone each tick; 0 lets them overlap."""
     pressure: Annotated[float, Range(0, 10)] = 1
-    """How hard dense crowds spread out. At 0, only exact pairs are used, whatever they cost."""
+    """How soon the squeezed stop walking, and how hard a pile spreads out.
+    At 0, only exact pairs are used, whatever they cost."""
 
 
 @attrs.frozen(kw_only=True)

@@ -43,7 +43,9 @@ def _refuse_if_off(blueprint: Blueprint, *ids: str) -> None:
             raise UserError(f"'{id}' is switched off: {blueprint.off[id]}")
 
 
-def _find(run: Run, name: str, type: type[Content], what: str, first: Collection[str] = ()) -> str:
+def find_id(
+    run: Run, name: str, type: type[Content], what: str, first: Collection[str] = ()
+) -> str:
     """The id that a person meant. A bare name will do where it is this game's, or unique."""
     fitting = [
         id for id, it in run.blueprint.content.items() if isinstance(it, type) and it.kind != "mode"
@@ -70,11 +72,13 @@ def spawn_director(run: Run) -> Entity:
 def begin(run: Run) -> None:
     """Check the options, attach extensions, and start play or ask who is to play."""
     options, cast = run.options, characters(run.blueprint.content, run.mode)
-    spawns = [(_find(run, id, Body, "something to spawn"), count) for id, count in options.spawn]
-    gifts = [(_find(run, id, Gear, "a weapon or item"), rank) for id, rank in options.give]
+    spawns = [(find_id(run, id, Body, "something to spawn"), count) for id, count in options.spawn]
+    gifts = [(find_id(run, id, Gear, "a weapon or item"), rank) for id, rank in options.give]
     if options.character:
         ids = [character.id for character in cast]
-        chosen = run.blueprint.content[_find(run, options.character, Character, "a character", ids)]
+        chosen = run.blueprint.content[
+            find_id(run, options.character, Character, "a character", ids)
+        ]
         assert isinstance(chosen, Character)
         cast = [chosen]
     if not cast:
