@@ -145,13 +145,16 @@ def test_the_search_finds_no_way_through_a_course_that_comes_too_fast(mode):
 
 @pytest.mark.parametrize("mode", MODES)
 def test_a_course_has_gates_across_the_whole_width_and_grows_harder(mode):
-    rows, moved = lay_course(Arena(mode))
-    ticks = [bisect.bisect(moved, row.at) for row in rows]
-    whole = [row for row in rows if len(set(row.pieces)) == 1 and row.is_gate]
-    assert sum(piece.width for piece in whole[0].pieces) == track.WIDTH
-    assert not any(row.drift for row in rows[:15])
-    assert any(row.drift for row in rows[15:])
-    assert ticks[-1] - ticks[-31] < 0.8 * (ticks[30] - ticks[0])
+    early = late = 0
+    for seed in range(10):
+        rows, moved = lay_course(Arena(mode, seed=seed))
+        ticks = [bisect.bisect(moved, row.at) for row in rows]
+        early, late = early + ticks[30] - ticks[0], late + ticks[-1] - ticks[-31]
+        whole = next(row for row in rows if len(set(row.pieces)) == 1 and row.is_gate)
+        assert sum(piece.width for piece in whole.pieces) == track.WIDTH
+        assert not any(row.drift for row in rows[:15])
+        assert any(row.drift for row in rows[15:])
+    assert late < 0.8 * early
 
 
 def test_a_seed_always_gives_its_own_course():
