@@ -9,7 +9,8 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from prismcade.core.content.documents import Definition
 from prismcade.core.content.edits import Edit
@@ -72,6 +73,4 @@ def memo_for(names: Names) -> Memo:
     )
 
 
-@functools.lru_cache(maxsize=4)
-def _memo(key: Any) -> Memo:
-    return Memo()
+_memo: Callable[[object], Memo] = functools.lru_cache(maxsize=4)(lambda key: Memo())
