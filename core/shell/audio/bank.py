@@ -8,6 +8,7 @@ import queue
 import threading
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pygame
@@ -25,7 +26,15 @@ LONGEST_MUSIC_FILE = 600
 _TUNES_KEPT = 2
 
 Recipe = Sound | Music
-Takes = tuple[pygame.mixer.Sound, ...]
+
+
+class Take(NamedTuple):
+    sound: pygame.mixer.Sound
+    peak: float
+    """Its largest sample, from 0 to 1."""
+
+
+Takes = tuple[Take, ...]
 """One sound at each of its pitches. There are none if it is broken."""
 
 
@@ -116,10 +125,10 @@ class Bank:
     def _make(self, recipe: Recipe) -> Takes:
         if isinstance(recipe, Music):
             if not recipe.file:
-                return (self._sound(to_pcm(render_music(recipe))),)
+                return (self._take(to_pcm(render_music(recipe))),)
             tune = self._decode(Path(recipe.file), LONGEST_MUSIC_FILE)
             tune.set_volume(min(recipe.volume, 1))
-            return (tune,)
+            return (Take(tune, min(recipe.volume, 1)),)
         if recipe.file:
             frames = np.frombuffer(
                 self._decode(Path(recipe.file), LONGEST_SOUND_FILE).get_raw(), np.int16
@@ -128,16 +137,17 @@ class Bank:
         else:
             samples = render_sound(recipe)
         shifts = (-1, -0.5, 0, 0.5, 1) if recipe.vary else (0,)
-        return tuple(self._sound(to_pcm(transpose(samples, recipe.vary * s))) for s in shifts)
+        return tuple(self._take(to_pcm(transpose(samples, recipe.vary * s))) for s in shifts)
 
     def _decode(self, path: Path, longest: float) -> pygame.mixer.Sound:
         check_recording(path, longest)
         with self._open_mixer():
             return pygame.mixer.Sound(path)
 
-    def _sound(self, pcm: NDArray[np.int16]) -> pygame.mixer.Sound:
+    def _take(self, pcm: NDArray[np.int16]) -> Take:
+        peak = max(int(pcm.max(initial=0)), -int(pcm.min(initial=0))) / 32767
         with self._open_mixer():
-            return pygame.mixer.Sound(buffer=pcm.data)
+            return Take(pygame.mixer.Sound(buffer=pcm.data), peak)
 
     @contextlib.contextmanager
     def _open_mixer(self) -> Iterator[None]:

@@ -11,6 +11,7 @@ import pygame
 
 from prismcade.core.content.sounds import Music, Sound
 from prismcade.core.shell.audio.bank import Bank, Recipe, open_device
+from prismcade.core.shell.audio.synth import CEILING
 from prismcade.core.sim.definitions import Body, Content
 from prismcade.core.sim.events import Effect
 from prismcade.core.sim.world import World
@@ -21,6 +22,7 @@ VOICES_OF_ONE_SOUND = 3
 _LATEST = 0.25
 _FADE = 0.5
 _DUCKED = 0.35
+_FULL = 0.98
 #: The key of a content's `sounds` that each type of effect plays.
 _OWN_SOUNDS = {"spawn": "spawn", "hit": "hit", "hurt": "hit", "death": "death", "pickup": "pickup"}
 
@@ -32,6 +34,21 @@ class _Deck:
     channel: pygame.mixer.Channel
     tune: Music | None = None
     level: float = 0
+    peak: float = 0
+
+
+@attrs.define(eq=False)
+class _Voice:
+    """A channel for effects, and what it last played."""
+
+    channel: pygame.mixer.Channel
+    sound: Sound | None = None
+    volume: float = 1
+    peak: float = 0
+
+    @property
+    def importance(self) -> float:
+        return self.sound.volume if self.sound else 0
 
 
 class Audio:
@@ -52,7 +69,8 @@ class Audio:
         self._updated = clock()
         self._bank: Bank | None = None
         self._decks: list[_Deck] = []
-        self._voices: dict[pygame.mixer.Channel, Sound | None] = {}
+        self._voices: list[_Voice] = []
+        self._gain = 1.0
         self._started: dict[str, float] = {}
         self._waiting: dict[Sound, float] = {}
 
@@ -116,7 +134,9 @@ class Audio:
         for sound, volume in waiting.items():
             if now - self._started[sound.id] <= _LATEST:
                 self._start(self._bank, sound, volume)
-        self._fade(self._bank, min(elapsed, 0.1) / _FADE)
+        step = min(elapsed, 0.1) / _FADE
+        self._fade(self._bank, step)
+        self._limit([voice for voice in self._voices if voice.channel.get_busy()], step)
 
     def close(self) -> None:
         """Fall silent for good. Call it before `pygame.quit`."""
@@ -129,36 +149,45 @@ class Audio:
         pygame.mixer.set_num_channels(2 + VOICES)
         channels = [pygame.mixer.Channel(number) for number in range(2 + VOICES)]
         self._decks = [_Deck(channel) for channel in channels[:2]]
-        self._voices = dict.fromkeys(channels[2:])
+        self._voices = [_Voice(channel) for channel in channels[2:]]
         self._bank = Bank()
 
     def _start(self, bank: Bank, sound: Sound, volume: float) -> None:
         if (takes := bank.get(sound)) is None:
             self._waiting[sound] = volume
             return
-        busy = {voice: held for voice, held in self._voices.items() if held and voice.get_busy()}
-        if not takes or sum(held is sound for held in busy.values()) >= VOICES_OF_ONE_SOUND:
+        busy = [voice for voice in self._voices if voice.channel.get_busy()]
+        if not takes or sum(voice.sound is sound for voice in busy) >= VOICES_OF_ONE_SOUND:
             return
         voice = next((voice for voice in self._voices if voice not in busy), None)
         if voice is None:
             # A loud sound is an important one: a crowd of hits must not hide a boss's roar.
-            voice = min(busy, key=lambda voice: busy[voice].volume)
-            if busy[voice].volume >= sound.volume:
+            voice = min(busy, key=lambda voice: voice.importance)
+            if voice.importance >= sound.volume:
                 return
-        # The mixer only adds voices up, so each makes room for those that are sounding.
-        crowding = sum(held.volume**2 for held in busy.values())
-        voice.set_volume(volume * self._effects_volume / (1 + crowding / 2) ** 0.5)
-        voice.play(self._random.choice(takes))
-        self._voices[voice] = sound
+            voice.channel.stop()
+        take = self._random.choice(takes)
+        voice.sound, voice.volume, voice.peak = sound, volume, take.peak
+        self._limit([voice, *(other for other in busy if other is not voice)], 0)
+        voice.channel.play(take.sound)
+
+    def _limit(self, sounding: list[_Voice], recovery: float) -> None:
+        """The mixer adds voices up and clips, so turn them down until even their peaks fit."""
+        music = sum(deck.peak * deck.level for deck in self._decks) * self._music_volume
+        room = _FULL - min(music, CEILING)
+        wanted = sum(voice.peak * voice.volume for voice in sounding) * self._effects_volume
+        self._gain = min(self._gain + recovery, room / max(wanted, room))
+        for voice in sounding:
+            voice.channel.set_volume(voice.volume * self._effects_volume * self._gain)
 
     def _fade(self, bank: Bank, step: float) -> None:
         wanted = self._recipes.get(self._tune) if self._music_volume else None
         if isinstance(wanted, Music) and all(deck.tune is not wanted for deck in self._decks):
             deck = min(self._decks, key=lambda deck: deck.level)
             if not deck.level and (takes := bank.get(wanted)):
-                deck.tune = wanted
+                deck.tune, deck.peak = wanted, takes[0].peak
                 deck.channel.set_volume(0)
-                deck.channel.play(takes[0], loops=-1)
+                deck.channel.play(takes[0].sound, loops=-1)
         for deck in self._decks:
             if deck.tune:
                 goal = (_DUCKED if self._ducked else 1) if deck.tune is wanted else 0
