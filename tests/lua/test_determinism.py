@@ -174,7 +174,7 @@ def test_the_rules_cannot_read_a_canvas_that_was_kept(start):
 
 
 def test_a_replay_strikes_where_the_clock_did(start, monkeypatch):
-    monkeypatch.setattr(limits, "SLOW_TICK", 0)
+    monkeypatch.setattr(limits, "SLOW_TICK", -1)
     monkeypatch.setattr(limits, "PATIENCE", 0)
     run = start("""game.after(0.05, function()
         local long = ("x"):rep(4e6)

@@ -187,9 +187,8 @@ def fitting(annotation: Any) -> tuple[Fit, str]:
         fit, expected = fitting(parts[0] if parts else Any)
         return functools.partial(_many, fit, origin), f"a list, each item {expected}"
     if origin in (dict, abc.Mapping):
-        return functools.partial(
-            _mapping, *(fitting(it)[0] for it in parts or (Any, Any))
-        ), "a table"
+        key, item = (fitting(part)[0] for part in parts or (Any, Any))
+        return functools.partial(_mapping, key, item), "a table"
     if origin in _SIMPLE:
         return _SIMPLE[origin]
     if inspect.isclass(origin) and attrs.has(origin):

@@ -40,5 +40,7 @@ PEN_REACH = 200_000
 
 SLOW_TICK = 0.25
 """Seconds in one tick after which the clock takes an interest."""
+GRACE = 25e-9
+"""Seconds that the clock overlooks for each instruction of allowance, to spare a large crowd."""
 PATIENCE = 0.75
 """Seconds of processor time that the clock then allows, until a tick is quick again."""

@@ -145,7 +145,8 @@ class Operations:
     def _property(self, kind: api.Kind, number: int, name: str) -> tuple[Any, api.Member | None]:
         """An object and its member; no member for an entity's field that a plugin added."""
         subject = self._mod.handles.find(number)
-        members = api.members(kind, type(subject) if kind is api.CONTENT else None)
+        narrowed: Any = type(subject) if kind is api.CONTENT else None
+        members = api.members(kind, narrowed)
         member = members.get(name)
         if member and not member.function:
             return subject, member

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 _FAILED, _WAIT = 2, 0
 _OUT_OF_MEMORY = (_FAILED, b"memory", None, None, b"", None)
-_BATCH, _ALLOWANCE = 1000, limits.ALLOWANCE
+_BATCH, _ALLOWANCE, _GRACE = 1000, limits.ALLOWANCE, limits.GRACE
 #: What the game raises when it is asked for something that makes no sense.
 _MISTAKES = (UserError, ValueError, TypeError, KeyError, OverflowError)
 _PLACE = re.compile(r"([^:\n]+):(\d+): ")
@@ -231,7 +231,7 @@ class Sandbox:
                     reply = _OUT_OF_MEMORY
                 finally:
                     self._depth = 0
-                    backstop.spent += clock() - backstop.entered
+                    backstop.spent += clock() - backstop.entered - grant * _GRACE
                 if (state := reply[0]) == _FAILED:
                     self._fail(*reply[1:])
                 operation = reply[1:3] if type(state) is bytes else ()
@@ -272,7 +272,9 @@ class Sandbox:
             self._depth = depth
             self._limit_memory(limits.MEMORY)
             if not depth:
-                self._backstop.spent += time.perf_counter() - self._backstop.entered
+                self._backstop.spent += (
+                    time.perf_counter() - self._backstop.entered - grant * _GRACE
+                )
         if type(result) is tuple and result[0] == _FAILED:
             self._fail(*result[1:])
         return result

@@ -3,7 +3,7 @@
 local TURN_EVERY, BOSS_TURNS_EVERY = 30, 6
 local WIDTH, HEIGHT, THICKNESS = 1280, 720, 5
 
--- Right, bottom, left and top, in the order of angles: a strip along the edge, and a symbol's place.
+-- Right, bottom, left and top, as angles go: a strip along the edge, and a place for its symbol.
 local SIDES = {
   { strip = { WIDTH - THICKNESS, 110, THICKNESS, HEIGHT - 220 }, x = WIDTH - 26, y = HEIGHT / 2 },
   { strip = { 200, HEIGHT - THICKNESS, WIDTH - 400, THICKNESS }, x = 420, y = HEIGHT - 26 },

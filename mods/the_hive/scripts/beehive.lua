@@ -5,7 +5,7 @@ local RANGE, MOST_ROUSED = 420, 4
 return function(self)
   local roused = 0
 
-  -- Gear hears of its holder's kills, whichever weapon made them.
+  -- Gear hears of all its holder's kills, so pick out the bees' own.
   self:on("death", function(event)
     if event.source and event.source.weapon == self then
       roused = math.min(roused + 1, MOST_ROUSED)

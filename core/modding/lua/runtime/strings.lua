@@ -189,7 +189,7 @@ metatable.__metatable = setmetatable({}, {
   end,
   __newindex = function(_, name, value)
     if not operators[name] or type(value) ~= "function" and name ~= "__index" then
-      check.fail("a mod can only give strings the functions __index, __call, __mod, __mul and __div")
+      check.fail("a mod can only give strings __index, __call, __mod, __mul and __div")
     end
     metatable[name] = value
   end,

@@ -36,7 +36,8 @@ end
 
 function library.move(from, first, last, place, to)
   check.type(from, "table", 1, "move")
-  first, last, place = integer(first, 2, "move"), integer(last, 3, "move"), integer(place, 4, "move")
+  first, last = integer(first, 2, "move"), integer(last, 3, "move")
+  place = integer(place, 4, "move")
   to = to == nil and from or check.type(to, "table", 5, "move")
   return last < first and to or copy(from, first, last, place, to)
 end
