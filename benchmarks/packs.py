@@ -1,4 +1,4 @@
-"""How loading grows with the number of installed packs: `python benchmarks/packs.py`.
+"""How loading grows with the number of installed packs.
 
 Each pack requires the one before, adds five enemies with a picture and patches a stock enemy. A
 figure is the median CPU time of loading the library in a fresh process, the homes taking turns.
@@ -9,8 +9,10 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.report import Figure
 from prismcade.core.modding.packs.install import changing, put_in_place, staging_folder
 from prismcade.core.modding.packs.pack import read_pack
 
@@ -61,19 +63,12 @@ def seconds(home: Path, count: int) -> float:
     return float(subprocess.check_output(command, env={**os.environ, "PRISMCADE_HOME": str(home)}))
 
 
-def main() -> int:
+def packs() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as scratch:
         homes = {count: Path(scratch, str(count)) for count in COUNTS}
         for count, home in homes.items():
             fill(home, count)
         rounds = [[seconds(home, count) for count, home in homes.items()] for _ in range(ROUNDS)]
-    none, few, many = (statistics.median(column) for column in zip(*rounds, strict=True))
-    for count, taken in zip(COUNTS, (none, few, many), strict=True):
-        print(f"{count:>3} packs: {taken * 1000:.0f} ms")
-    print(f"200 over 20: {many / few:.1f}x (at most {MOST}x)")
-    print(f"The same, less the stock games' time: {(many - none) / (few - none):.1f}x")
-    return int(many / few > MOST)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    none, few, many = (1000 * statistics.median(column) for column in zip(*rounds, strict=True))
+    detail = f"{many:.0f} and {few:.0f} ms; {none:.0f} ms with none"
+    yield Figure("Loading 200 packs, over 20", many / few, "×", "at most", MOST, None, detail)

@@ -1,0 +1,51 @@
+"""The stock games as they are played."""
+
+import statistics
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+from benchmarks.ours import library
+from benchmarks.report import Figure
+from benchmarks.workload import milliseconds
+from prismcade.core.sim.blueprint import Options
+from prismcade.core.sim.inputs import Actions
+from prismcade.core.sim.run import Run
+from prismcade.core.tools.headless import drive
+
+LATE = 8 * 60 * 60
+"""The tick from which a fight counts as late."""
+
+
+def geo_war() -> Iterator[Figure]:
+    """One whole run, invincible so that it reaches the final wave whatever the balance."""
+    options = Options(mode="geowar", character="archer", invincible=True)
+    started = time.perf_counter()
+    run, late = Run(library().blueprint, options), []
+
+    def step(actions: Actions) -> None:
+        fighting = run.tick >= LATE and not run.prompts
+        cost = milliseconds(lambda: run.step(actions))
+        if fighting:
+            late.append(cost)
+
+    for _ in drive(run, 15 * 60, step=step):
+        pass
+    elapsed, median = time.perf_counter() - started, statistics.median(late)
+    worst = float(np.percentile(late, 99))
+    name = "99th-percentile tick over the median, late Geo War"
+    yield Figure(name, worst / median, "×", "at most", 3, 2, f"{worst:.3g} and {median:.3g} ms")
+    detail = f"{run.tick / 60:.0f} s of play in {elapsed:.1f} s"
+    name, ratio = "A whole bot run of Geo War, headless", run.tick / 60 / elapsed
+    yield Figure(name, ratio, "× real time", "at least", 15, 40, detail)
+
+    run = Run(
+        library().blueprint, Options(mode="geowar", invincible=True, spawn=(("zombie", 10_000),))
+    )
+    elapsed = milliseconds(lambda: list(drive(run, 30))) / 1000
+    name, detail = (
+        "Geo War with 10,000 zombies",
+        f"{run.tick / 60:.0f} s of play in {elapsed:.1f} s",
+    )
+    yield Figure(name, run.tick / 60 / elapsed, "× real time", "at least", 1, None, detail)

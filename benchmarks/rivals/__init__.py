@@ -1,0 +1,1 @@
+"""The horde workload, written for what people would otherwise use."""
