@@ -179,6 +179,35 @@ def test_a_replay_never_loads_a_plugin_or_pack_that_it_names(cli, file, tmp_path
     assert "The mod pack swift 1.0.0 was in the recording" in done.out
 
 
+def test_a_replay_does_not_wake_an_outside_plugins_piece(cli, file, paddock):
+    record(cli, file, "--plugin", paddock, "--spawn", "paddock:goat")
+    open_mods([paddock]).disable("paddock:goat")
+    done = cli("replay", file, "--verify", "--plugin", paddock)
+    assert done.status == 1 and "now off or missing: paddock:goat" in done.out
+
+
+def test_a_mod_that_the_clock_stopped_is_stopped_at_the_same_point(
+    cli, file, tmp_path, monkeypatch
+):
+    pack = write_pack(tmp_path / "swift")
+    (pack / "main.lua").write_text(
+        """game.after(0.05, function()
+          local long = ("x"):rep(4e6)
+          while true do
+            local _, _, _ = long .. "a", long .. "b", long .. "c"
+            game.score = game.score + 1
+          end
+        end)"""
+    )
+    with monkeypatch.context() as patch:
+        patch.setattr("prismcade.core.modding.lua.limits.SLOW_TICK", -1)
+        patch.setattr("prismcade.core.modding.lua.limits.PATIENCE", 0)
+        assert cli("sim", "geowar", "--seconds", 1, "--mod", pack, "--record", file).status == 1
+    assert [strike[:2] for strike in read_header(file).strikes] == [("swift", 3)]
+    done = cli("replay", file, "--verify", "--mod", pack)
+    assert done.status == 0 and "Switched off: swift" in done.err
+
+
 def test_a_replay_whose_game_is_gone_still_shows_its_result(cli, recorded):
     done = cli("replay", recorded, "--verify")
     assert done.status == 1 and "Score 199" in done.out

@@ -44,6 +44,7 @@ _LINKS_TOP, _LINK_STEP = 410, 43.2
 _SCREEN: Box = (452, TOP + 4, 776, 436.5)
 _PLAY: Box = (1036, 572, 196, 92)
 _CHIPS_LEFT, _CHIPS_TOP, _CHIPS_WIDTH, _MOST_CHIPS = 448, 572, 576, 4
+_MARKS = {"mods": " with mods", "eased": " on eased settings"}
 _COLORS = (theme.ACCENT, theme.PINK, theme.GOLD, theme.GOOD, "#a07bff", "#ff8a3d")
 
 
@@ -85,7 +86,7 @@ class HomeScene(Scene):
         self._library: Library | None = None
         self._previews: dict[str, Preview] = {}
         self._bests: dict[str, int] = {}
-        self._marked = False
+        self._marks: tuple[str, ...] = ()
 
     @property
     def mode(self) -> Mode | None:
@@ -117,7 +118,7 @@ class HomeScene(Scene):
             difficulty=settings.difficulty,
             speed=settings.game_speed,
         )
-        scores, self._marked = self._arcade.saves.scores, bool(marks)
+        scores, self._marks = self._arcade.saves.scores, marks
         self._bests = {it.id: scores.best(it.id, marks) for game in self.games for it in game.modes}
         self.app.audio.load(library.blueprint.content.values())
         self.app.audio.music("menu_music")
@@ -237,10 +238,11 @@ class HomeScene(Scene):
             pen.picture(cast[0], x + 52, middle, height * 0.62, tint=tint)
         title, _, rest = game.title.partition(": ")
         ink = color if chosen else "#c3cdec"
-        pen.title(title, x + 100, middle - 12, 28, ink, "left", width - 120, glow=chosen)
+        size = 28 if height > 80 else 23
+        pen.title(title, x + 100, middle - size * 0.43, size, ink, "left", width - 120, glow=chosen)
         modes = game.modes[0].name if len(game.modes) == 1 else f"{len(game.modes)} modes"
         under = "  ·  ".join(filter(None, (rest, modes)))
-        pen.text(under, x + 97, middle + 19, 16, theme.MUTED, width=width - 116)
+        pen.text(under, x + 97, middle + size * 0.68, 16, theme.MUTED, width=width - 116)
 
     def _draw_more(self, pen: Painter) -> None:
         shown, x = _window(len(self.games), _MOST_CARDS, self._at), MARGIN + _COLUMN / 2
@@ -269,13 +271,12 @@ class HomeScene(Scene):
 
         best = self._bests.get(mode.id, 0)
         right = x + width + 4
-        pen.text("YOUR BEST" if best else "", right, 40, 14, theme.MUTED, "right")
+        marks = "".join(_MARKS.get(it, "") for it in self._marks)
         if best:
+            pen.text(f"Your best{marks}", right, 40, 16, theme.MUTED, "right")
             pen.title(f"{best:,}", right, 72, 34, theme.GOLD, "right", 280)
-            if self._marked:
-                pen.text("with these mods and settings", right - 90, 40, 14, theme.MUTED, "right")
         else:
-            pen.text("No score yet", right, 72, 18, theme.MUTED, "right")
+            pen.text(f"No score yet{marks}", right, 72, 18, theme.MUTED, "right")
 
         modes = self.games[self._at].modes
         chips = list(self._chips())

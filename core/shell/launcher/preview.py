@@ -20,7 +20,7 @@ from prismcade.core.sim.kinds import appearances, characters
 #: A run's first minute is its dullest, so the preview joins one that is well under way.
 _START_AT, _LEVEL, _GEAR, _RANK = 262, 6, 5, 2
 #: These ticks, in which the field fills, are hurried through in the spare time of each frame.
-_WARM_UP, _SPARE_SECONDS = 6 * RATE, 0.007
+_WARM_UP, _SPARE_SECONDS = 12 * RATE, 0.007
 _LENGTH = 75 * RATE
 _FADE_SECONDS = 0.4
 

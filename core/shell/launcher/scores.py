@@ -78,7 +78,7 @@ class ScoresPage(Page):
             if isinstance(who := self._arcade.library.catalog.all.get(score.character), Body):
                 pen.picture(who, x + 314, y, 25)
             name = who.name if who else score.character.partition(":")[2].replace("_", " ").title()
-            pen.text(name, x + 334, y, 18, ink, width=106)
+            pen.text(name, x + 334, y, 18, ink, width=96)
             pen.text(when(score.date)[:10], x + 446, y, 17, theme.MUTED)
             notes = ["Won"] * (score.outcome == "won") + [
                 MARK_WORDS.get(it, it) for it in score.marks
