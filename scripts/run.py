@@ -53,7 +53,7 @@ def check_source() -> list[str]:
 
     Neither can follow a package whose folder has another name, so they read a copy.
     """
-    config, failed = ROOT / "pyproject.toml", []
+    failed = []
     with tempfile.TemporaryDirectory() as folder:
         package = Path(folder, "prismcade")
         package.mkdir()
@@ -64,11 +64,12 @@ def check_source() -> list[str]:
                 shutil.copy2(ROOT / name, package / name)
         for name in ("scripts", "benchmarks"):
             shutil.copytree(ROOT / name, Path(folder, name))
-        mypy = ("-m", "mypy", "--config-file", config, "--cache-dir", ROOT / ".mypy_cache")
+        shutil.copy2(ROOT / "pyproject.toml", folder)
+        mypy = ("-m", "mypy", "--cache-dir", ROOT / ".mypy_cache")
         if call(*mypy, "prismcade", "scripts", "benchmarks", cwd=Path(folder)):
             failed.append("mypy")
         linter = "from importlinter.cli import lint_imports_command as main; main()"
-        if call("-c", linter, "--config", config, "--no-cache", cwd=Path(folder)):
+        if call("-c", linter, "--no-cache", cwd=Path(folder)):
             failed.append("import-linter")
     return failed
 

@@ -91,6 +91,9 @@ def load_library(selection: Selection | None = None) -> Library:
         off = [name for name in off if ":" not in name]
     disabled = {*selection.disabled, *selection.switched_off, *off}
     found = discover(selection.plugins, disabled)
+    # A replay may bring back stock and pack content, but no outside Python that was switched off.
+    outside = {plugin.source.name for plugin in found.plugins if not plugin.source.stock}
+    disabled |= {id for id in state.off if id.partition(":")[0] in outside}
     base = _base(found)
     shelf = Shelf(state, base.versions)
     for path in selection.mods:

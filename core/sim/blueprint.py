@@ -67,6 +67,8 @@ class Options:
     level: int = 1
     start_at: float = 0
     invincible: bool = False
+    retry: bool = False
+    """Whether the player came here by "play again"."""
     strikes: tuple[tuple[str, int, int], ...] = ()
     """Where a clock stopped a mod in the recorded run: source, tick, instruction count."""
 

@@ -12,10 +12,10 @@ from prismcade.core.sim import columns as c
 from prismcade.core.sim.definitions import Body, Role, Team
 from prismcade.core.sim.events import Effect, checked
 from prismcade.core.sim.faults import did_you_mean
+from prismcade.core.sim.stats import ENTANGLED, Modifier, Stat
 
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
-    from prismcade.core.sim.stats import Modifier, Stat
     from prismcade.core.sim.world import World
 
 _I = c.INT_AT
@@ -35,13 +35,18 @@ class _Cell(Protocol[_T]):
 
 
 def _number(name: str, doc: str) -> _Cell[float]:
-    index = c.FLOAT_AT[name]
+    index, field = c.FLOAT_AT[name], c.FIELDS[name]
+    low, high = field.low, field.high
+    simple = not field.shared and name not in ENTANGLED
 
     def read(self: Entity) -> float:
         return self._f[index]
 
     def write(self: Entity, value: float) -> None:
-        self._run.stats.assign(self, name, checked(name, value))
+        if simple and type(value) is float and low <= value <= high and not self._stats:
+            self._f[index] = value
+        else:
+            self._run.stats.assign(self, name, checked(name, value))
 
     return cast("_Cell[float]", property(read, write, doc=doc))
 

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 _HEALTH, _MAX_HEALTH = FLOAT_AT["health"], FLOAT_AT["max_health"]
 _PREVIOUS = {"x": FLOAT_AT["prev_x"], "y": FLOAT_AT["prev_y"]}
 
+#: The fields that cannot be written without writing another.
+ENTANGLED = ("health", "max_health", *_PREVIOUS)
+
 
 @attrs.define(eq=False)
 class Modifier:

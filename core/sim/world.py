@@ -69,6 +69,11 @@ class World:
         return self._run.options.difficulty
 
     @property
+    def retry(self) -> bool:
+        """Whether the player chose "play again", and so need not see the opening once more."""
+        return self._run.options.retry
+
+    @property
     def tick(self) -> int:
         """How many ticks have run. There are 60 in a second."""
         return self._run.tick

@@ -78,6 +78,8 @@ class Scroll(Verb):
             _spawn(world, race.unseen.popleft(), race.distance)
         if race.state == "play":
             self._scroll(world, race, race.course)
+        elif world.retry:
+            _set_off(world)
         elif race.state == "boot":
             race.state = "loading"
         elif race.loaded < 1:

@@ -4,6 +4,8 @@ import statistics
 import pytest
 
 from prismcade import VIEW
+from prismcade.core.sim.blueprint import Options
+from prismcade.core.sim.run import Run
 from prismcade.plugins.runner import track
 from prismcade.plugins.runner.race import race_of
 from prismcade.testing import Arena
@@ -138,3 +140,10 @@ def test_the_bot_holds_on_at_top_speed_and_nothing_piles_up(mode):
     assert race.gates >= 10
     assert max(piece.y for piece in arena.world.find()) < VIEW[1] + 100
     assert len(race.course.rows) < 20
+
+
+def test_playing_again_sets_off_with_no_further_press():
+    run = Run(Arena("runner")._run.blueprint, Options(mode="runner", retry=True))
+    for _ in range(10):
+        run.step({})
+    assert not run.prompts and run.world.score > 0
