@@ -7,7 +7,7 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import attrs
 import typer
@@ -19,6 +19,9 @@ from prismcade.core.modding.packs.pack import read_pack
 from prismcade.core.sim.columns import RATE
 from prismcade.core.sim.faults import Fault, UsageError, UserError
 from prismcade.core.tools.check.findings import Findings
+
+if TYPE_CHECKING:
+    from prismcade.core.tools.check.checker import Played
 
 PackPath = Annotated[Path, typer.Argument(metavar="PATH", help="A pack's folder or zip.")]
 Needs = Annotated[
@@ -98,16 +101,8 @@ def check(
         findings = {"errors": _as_data(errors), "warnings": _as_data(warnings)}
         common.say_json({"id": report.id, **findings, "played": played})
     elif report.played:
-        say_table(
-            ("Content", "Mode", "Played", "ms a tick", "Worst", "Stages"),
-            (
-                (it.id, it.mode, f"{it.ticks / RATE:.0f} s", *map("{:.2f}".format, costs), stages)
-                for it in report.played
-                for costs, stages in [
-                    ((it.ms_per_tick, it.worst_ms_per_tick), ", ".join(it.stages))
-                ]
-            ),
-        )
+        header = ("Content", "Mode", "Played", "ms a tick", "Worst", "Stages")
+        say_table(header, map(_row, report.played))
         say()
     sys.stdout.flush()
     _tell(report.findings)
@@ -145,6 +140,11 @@ def pack(
     data = bundle(loader.pack, target)
     say(f"Wrote {target}")
     say(f"{len(data):,} bytes, SHA-256 {hashlib.sha256(data).hexdigest()}")
+
+
+def _row(it: "Played") -> tuple[str, ...]:
+    costs = f"{it.ms_per_tick:.2f}", f"{it.worst_ms_per_tick:.2f}"
+    return it.id, it.mode, f"{it.ticks / RATE:.0f} s", *costs, ", ".join(it.stages)
 
 
 def _progress(done: int, total: int) -> None:

@@ -122,15 +122,15 @@ def _judge(
     for line in plain.log:
         if line.startswith(prefix := f"{pack.id}: warning: "):
             findings.warn(Fault(pack.id, "", 0, line.removeprefix(prefix).capitalize()), where)
-    costs = [1000 * cost / RATE for cost in plain.costs] or [0]
+    mean = round(1000 * sum(plain.costs) / max(1, plain.ticks), 2)
+    worst = max(mean, round(1000 * max(plain.costs) / RATE, 2))
     if plain.cut_short:
-        message = f"The game all but stops: a tick takes {max(costs):.0f} ms."
+        message = f"The game all but stops: a tick takes over {worst:.0f} ms."
         findings.error(about(pack, subject, message), where)
-    elif max(costs) > SLOW:
-        message = f"It is slow: a tick takes up to {max(costs):.0f} ms of a frame's 17."
+    elif worst > SLOW:
+        message = f"It is slow: a tick takes up to {worst:.0f} ms of a frame's 17."
         findings.warn(about(pack, subject, message), where)
     if not setup.when:
-        mean, worst = round(sum(costs) / len(costs), 2), round(max(costs), 2)
         stages = tuple(plain.stages)
         report.played.append(Played(trial.subject, trial.mode, stages, plain.ticks, mean, worst))
         report.pictures += [(f"{where}: {stage}", it) for stage, it in drawn.pictures.items()]

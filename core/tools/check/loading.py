@@ -14,7 +14,7 @@ from prismcade.core.modding.packs.pack import Pack, read_pack
 from prismcade.core.modding.packs.shelf import Shelf
 from prismcade.core.modding.packs.state import Choices, State
 from prismcade.core.modding.plugins import discover
-from prismcade.core.sim.faults import Fault
+from prismcade.core.sim.faults import Fault, nearest
 from prismcade.core.storage.files import user_home
 from prismcade.core.tools.check.findings import Findings
 from prismcade.core.tools.check.mentions import quoted
@@ -66,9 +66,14 @@ class Loader:
         if fault.source == pack.id and fault.file in pack.files:
             fault = attrs.evolve(fault, file=str(pack.origin / fault.file))
         named = _NAMESPACE.search(fault.message.partition("Did you mean")[0])
-        if named and fault.source == pack.id and named[1] not in self._declared():
-            return attrs.evolve(fault, message=f"{_undeclared(named[1])} ({fault.message})")
-        return fault
+        if not named or fault.source != pack.id or named[1] in self._declared():
+            return fault
+        if named[1] not in self._known() and nearest(named[1], self._declared()):
+            return fault  # Only a slip of the keys.
+        return attrs.evolve(fault, message=f"{_undeclared(named[1])} ({fault.message})")
+
+    def _known(self) -> set[str]:
+        return {*self._shelf.ids(), *self._given, *self._plugins}
 
     def _declared(self) -> set[str]:
         manifest = self.pack.manifest
@@ -110,7 +115,7 @@ class Loader:
 
     def _find_undeclared(self, findings: Findings) -> None:
         """An id of a known pack or plugin, also on a line that no bot will reach."""
-        others = {*self._shelf.ids(), *self._given, *self._plugins} - self._declared()
+        others = self._known() - self._declared()
         for mention in (*quoted(self.pack, "lua"), *quoted(self.pack, "toml")):
             name = re.fullmatch(r"([\w-]+):[\w.-]+", mention.text)
             if name and name[1] in others:

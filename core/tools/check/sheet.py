@@ -49,17 +49,20 @@ class Camera:
     def _interest(self, subject: Entity) -> float:
         """How much the subject has in the air, while it is in view itself."""
         world = self._run.world
-        if subject.hidden or subject.distance_to(world.player) > _CROP[1] * 0.7:
+        if subject is self._run.director:
+            return len(world.within(world.player.x, world.player.y, _CROP[1]))
+        if subject.hidden or subject.age < 1 or subject.distance_to(world.player) > _CROP[1] * 0.7:
             return 0
         near = world.within(subject.x, subject.y, _CROP[1] / 2)[:200]
-        made = (it for it in near if it.owner is subject and not it.held and it.age > 0.1)
+        near = [it for it in near if not it.held and it.age > 0.1]
+        made = (it for it in near if subject in (it.owner, it.weapon))
         return 1 + sum(3 if it.content.shape != "circle" else 1 for it in made)
 
     def _tile(self, subject: Entity) -> Surface:
         run, player = self._run, self._run.world.player
         frame = self._snapshot.frame(run)
         left, top = camera.corner(run, 1)
-        crop = pygame.Rect(0, 0, *(VIEW if subject is player and not player.gear else _CROP))
+        crop = pygame.Rect(0, 0, *(VIEW if subject is run.director else _CROP))
         crop.center = (2 * subject.x + player.x) / 3 - left, (2 * subject.y + player.y) / 3 - top
         return pygame.transform.smoothscale(frame.subsurface(crop.clamp(frame.get_rect())), TILE)
 

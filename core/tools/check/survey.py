@@ -110,7 +110,9 @@ class Survey:
                 yield about(self._pack, it, f"{it.id} never appeared while the bots played.")
             for mode in self._declared_modes(it):
                 pools = {entry.pool or it.pool for entry in appearances(it, mode)}
-                for pool in sorted(pools - self._pools_of_others(mode) - {Character.pool}):
+                for pool in sorted(
+                    pools - self._pools_of_others(mode) - {Character.pool, Level.pool}
+                ):
                     if (mode.id, pool) not in drawn_on:
                         message = f"{it.id} never appears in {mode.id}: nothing there drew on"
                         yield about(self._pack, it, f"{message} the pool '{pool}'.", "appears")

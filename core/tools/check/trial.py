@@ -11,7 +11,7 @@ import attrs
 
 from prismcade.core.sim.blueprint import Blueprint, Options
 from prismcade.core.sim.columns import RATE
-from prismcade.core.sim.definitions import Body, Character, Content, Gear, Mode
+from prismcade.core.sim.definitions import VIEW, Body, Character, Content, Gear, Mode
 from prismcade.core.sim.entity import Entity
 from prismcade.core.sim.events import Effect
 from prismcade.core.sim.faults import Fault, UserError
@@ -48,8 +48,8 @@ class Outcome:
     stages: list[str] = attrs.field(factory=list)
     hashes: list[str] = attrs.field(factory=list)
     """The state after each second, and at the end."""
-    costs: list[float] = attrs.field(factory=list)
-    """The processor time of each second of play."""
+    costs: list[float] = attrs.field(factory=lambda: [0.0])
+    """The processor time of each second of play. The last is of a part of one."""
     ticks: int = 0
     cut_short: bool = False
     met: set[str] = attrs.field(factory=set)
@@ -92,7 +92,6 @@ class _Referee:
         self._steps = drive(run, LARGEST)
         self._subject: Entity | None = None
         self._stage = "the start"
-        self._spent = 0.0
 
     def _hear(self, effect: Effect) -> None:
         if effect.type == "spawn" and effect.entity not in self._placed:
@@ -143,25 +142,28 @@ class _Referee:
             hold()
             self._step()
             if self._camera and run.player:
-                self._camera.look(stage, self._subject)
+                picture = "in action" if stage.endswith("health") else stage
+                self._camera.look(picture, self._subject)
 
     def _step(self) -> None:
         run, outcome = self._run, self._outcome
         before, began = run.tick, time.thread_time()
         next(self._steps, None)
-        self._spent += time.thread_time() - began
-        outcome.cut_short = self._spent > _HOPELESS
-        if outcome.cut_short or (run.tick > before and run.tick % RATE == 0):
-            outcome.costs.append(self._spent * RATE / (run.tick % RATE or RATE))
-            self._spent = 0
+        outcome.costs[-1] += time.thread_time() - began
+        outcome.cut_short = outcome.costs[-1] > _HOPELESS
         if run.tick > before and run.tick % RATE == 0:
+            outcome.costs.append(0)
             outcome.hashes.append(run.state_hash())
 
     def _place(self, id: str, distance: float, by: Entity | None = None) -> Entity:
-        """Spawn something above the player, or below where there is no room."""
+        """Spawn something beside the player; in an arena of one screen, toward its far end."""
         world, player = self._run.world, self._run.world.player
-        y = player.y - distance if player.y - distance > 40 else player.y + distance
-        entity = world.spawn(id, *world.free_place(player.x, y), by=by)
+        x, y = player.x, player.y
+        if world.mode.width > VIEW[0]:
+            x += distance if x <= world.mode.width / 2 else -distance
+        else:
+            y += distance if y < world.mode.height / 2 else -distance
+        entity = world.spawn(id, *world.free_place(x, y), by=by)
         if entity is None:
             raise _Over
         self._placed.add(entity.id)
@@ -176,7 +178,7 @@ class _Referee:
         if isinstance(master, Character):
             return self._run.player
         if isinstance(master, Body) and master.role == "fighter":
-            return self._place(master.id, 320)
+            return self._place(master.id, 380)
         return None
 
     def _fight(self, content: Body) -> None:
@@ -184,7 +186,7 @@ class _Referee:
         trial, by = self._trial, self._summoner()
         scripted = content.id in self._run.scripts.by_content and not trial.brief
         long = trial.seconds if scripted else trial.seconds / 8
-        share, phase, reached = 1.0, 0, 0
+        share, reached = 1.0, 0
 
         def hold() -> None:
             if self._subject is None or not self._subject.alive:
@@ -195,13 +197,16 @@ class _Referee:
             self._subject.armor = 1
 
         for _ in range(_MOST_STAGES):
-            self._watch(0.1, hold=hold)
-            subject = self._subject
+            try:
+                self._watch(0.1, hold=hold)
+            finally:
+                # Also after a fault: a gone entity still tells which phase it had just begun.
+                subject, phased = self._subject, "phase" in self._run.table.fields
+                phase = round(subject["phase"]) if subject and phased else 0
+                self._stage = f"phase {phase}" if phase else f"{share:.0%} health"
             assert subject is not None
-            phase = round(subject["phase"]) if "phase" in self._run.table.fields else 0
             fresh, reached = phase > reached or share == 1, max(phase, reached)
-            name = f"phase {phase}" if phase else f"{share:.0%} health"
-            self._watch(long if fresh else long / 4, name, hold)
+            self._watch(long if fresh else long / 4, self._stage, hold)
             subject = self._subject or subject
             floor = subject.health_floor / subject.max_health
             rungs = [rung for rung in _RUNGS[:: 1 if scripted else 3] if rung < share - 0.1]
@@ -245,13 +250,13 @@ class _Referee:
         player, trial = self._run.world.player, self._trial
         self._place(content.id, 0)
         self._watch(0.2, "pickup")
-        self._subject, gear = player, None
+        gear = None
         ranks = (
             [content.max_rank] if trial.brief else [1, -(-content.max_rank // 2), content.max_rank]
         )
         for rank in dict.fromkeys(ranks):
             held = next((it.rank for it in player.gear if it.content is content), 0)
-            gear = player.give(content.id, max(0, rank - held))
+            gear = self._subject = player.give(content.id, max(0, rank - held))
             for _ in range(1 if trial.brief else 2):
                 self._watch(trial.seconds / 8, f"rank {rank}")
                 self._stir(gear if gear and gear.alive else None)
@@ -269,7 +274,7 @@ class _Referee:
     def _live(self) -> None:
         """Play a stretch of the game, and lose it."""
         trial, player = self._trial, self._run.world.player
-        self._subject = player
+        self._subject = player if isinstance(self._content, Character) else self._run.director
         for _ in range(3):
             self._watch(trial.seconds / (4 if trial.brief else 1), "play")
             self._stir()

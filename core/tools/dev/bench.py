@@ -40,6 +40,8 @@ class Bench(Scene):
         self.errors: list[Fault] = []
         """Those of the last save, if it was broken."""
         self._scene, self._tell = scene, tell
+        # The author is in an editor half of the time, and wants to see the game from there.
+        scene.pauses_on_blur = False
         self._reloader = Reloader(selection, library)
         self._watcher = Watcher(*self._reloader.places())
         self._told: set[Fault] = set(library.faults)
@@ -112,7 +114,8 @@ class Bench(Scene):
         self._reloader.good, self.errors = edition, []
         self._told.clear()
         blueprint = edition.library.blueprint
-        why = "Python has changed" if edition.python != before.python else obstacle(run, blueprint)
+        edited = sorted(path for path, _ in edition.python.items() ^ before.python.items())
+        why = f"{edited[0].name} has changed" if edited else obstacle(run, blueprint)
         if not why and not run.over:
             lost = bool(run.guard.off)
             swap(

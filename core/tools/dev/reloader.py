@@ -13,7 +13,7 @@ from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.sim.blueprint import STOCK, Options
 from prismcade.core.sim.definitions import Body, Gear
 from prismcade.core.sim.faults import Fault, UserError
-from prismcade.core.sim.opening import _find as find_id
+from prismcade.core.sim.opening import find_id
 from prismcade.core.sim.run import Run
 
 #: Respawned content stands this far from the player: in view, and not on top of them.

@@ -1,0 +1,192 @@
+"""`play --dev`, in the real play scene on SDL's off-screen driver."""
+
+import contextlib
+import time
+
+import pygame
+import pytest
+
+from prismcade.core.modding.library import Selection, load_library
+from prismcade.core.shell.app import App
+from prismcade.core.shell.events import Event
+from prismcade.core.shell.paint import Painter
+from prismcade.core.shell.play import PlayScene
+from prismcade.core.sim.blueprint import Options
+from prismcade.core.storage.settings import Settings
+from prismcade.core.tools.dev.bench import Bench
+
+OGRE = '[boss.ogre]\nscript = "ogre.lua"\nsprite = "ogre.svg"\nradius = 30\nglow = 0'
+SCRIPT = 'return function(self)\n  self:wait(0.05)\n  print("roar")\nend'
+SQUARE = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><path d="M0 0H9V9H0Z" fill="#00ff00"/></svg>'
+
+
+class Desk:
+    def __init__(self, app, selection, spawn):
+        library, self.app, self.told = load_library(selection), app, []
+        options = Options(mode="geowar", seed=42, character="knight", spawn=((spawn, 1),))
+        self.scene = PlayScene(app, library.blueprint, options)
+        self.bench = Bench(app, self.scene, selection, library, self.told.append)
+        app.gadgets.append(self.bench)
+        app.push(self.scene)
+
+    @property
+    def run(self):
+        return self.scene.session.run
+
+    def press(self, key):
+        self.bench.handle(Event("press", key))
+
+    def frames(self, count):
+        for _ in range(count):
+            self.scene.update(1 / 60)
+
+    def picture(self):
+        pen = Painter(pygame.Surface((1280, 720), 0, 32), self.app.sprites)
+        self.scene.draw(pen)
+        self.bench.draw(pen)
+        return pen.surface
+
+    def color_of(self, entity):
+        picture, (left, top) = self.picture(), self.scene.session.stage.corner
+        red, green, blue, _ = picture.get_at((round(entity.x - left), round(entity.y - top)))
+        return max((red, "red"), (green, "green"), (blue, "blue"))[1]
+
+
+@pytest.fixture
+def open_desk(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    with contextlib.ExitStack() as stack:
+
+        def call(spawn, **selection):
+            app = stack.enter_context(App(Settings(music_volume=0, effects_volume=0)))
+            desk = Desk(app, Selection(**selection), spawn)
+            stack.callback(desk.bench.close)
+            return desk
+
+        yield call
+
+
+@pytest.fixture
+def pack(make_pack):
+    pack = make_pack(OGRE, ogre=SCRIPT)
+    pack.write("ogre.svg", SQUARE)
+    return pack
+
+
+def test_a_saved_sprite_is_noticed_and_shown_in_the_same_run(open_desk, pack):
+    desk = open_desk("demo:ogre", mods=(pack.root,))
+    desk.press("f7")
+    desk.frames(30)
+    run, (ogre,) = desk.run, desk.run.world.find("boss")
+    assert desk.color_of(ogre) == "green"
+    for _ in range(100):
+        pack.write("ogre.svg", SQUARE.replace("#00ff00", "#ff0000"))
+        time.sleep(0.3)
+        desk.bench.update(0)
+        if desk.told:
+            break
+    assert desk.told == ["Reloaded."]
+    assert desk.run is run and desk.color_of(ogre) == "red"
+
+
+def test_a_broken_save_shows_its_error_and_keeps_the_last_good_version(open_desk, pack):
+    desk = open_desk("demo:ogre", mods=(pack.root,))
+    for name, good, bad, line in (
+        ("content/all.toml", "radius", "radios", 4),
+        ("ogre.lua", "self:wait(0.05)", "self:wait(0.05))", 2),
+        ("ogre.svg", "</svg>", "</gvs>", 3),
+    ):
+        pack.edit(name, good, bad)
+        desk.bench.reload()
+        assert [error.line for error in desk.bench.errors] == [line]
+        assert "last good version" in desk.told[-1]
+        pack.edit(name, bad, good)
+    desk.picture()
+    desk.frames(10)
+    assert desk.run.log == ["roar"]
+    desk.bench.reload()
+    assert not desk.bench.errors
+
+
+def test_a_mod_that_failed_in_play_comes_back_with_the_next_save(open_desk, pack):
+    pack.edit("ogre.lua", "print", "pirnt")
+    desk = open_desk("demo:ogre", mods=(pack.root,))
+    desk.frames(10)
+    run = desk.run
+    assert run.guard.faults and not run.world.count("boss")
+    pack.edit("ogre.lua", "pirnt", "print")
+    desk.bench.reload()
+    desk.frames(10)
+    assert desk.run is run and run.log == ["roar"]
+    assert not run.guard.faults and run.world.count("boss") == 1
+
+
+def test_a_plugin_restarts_the_run_with_its_seed_and_its_toml_does_not(open_desk, tmp_path):
+    code, data = tmp_path / "imp.py", tmp_path / "imp.toml"
+    code.write_text('def script(self):\n    self.world.log("old")\n')
+    data.write_text("[enemy.imp]\nspeed = 1\n")
+    desk = open_desk("imp:imp", plugins=(code,))
+    desk.frames(5)
+    first = desk.run
+    data.write_text("[enemy.imp]\nspeed = 2\n")
+    desk.bench.reload()
+    assert desk.run is first and first.world.find("imp:imp")[0].speed == 2
+
+    code.write_text("def script(self:\n")
+    desk.bench.reload()
+    assert desk.run is first and "SyntaxError" in desk.bench.errors[0].message
+    code.write_text('def script(self):\n    self.world.log("new")\n')
+    desk.bench.reload()
+    assert (desk.run.tick, desk.run.options.seed, desk.run.log) == (0, 42, ["new"])
+
+
+def test_an_installed_plugin_is_imported_again(open_desk, tmp_path, monkeypatch):
+    (package := tmp_path / "dev_sample").mkdir()
+    (package / "__init__.py").write_text(
+        "from prismcade import hookimpl\n@hookimpl\ndef register(registry): registry.content('.')"
+    )
+    (package / "imp.toml").write_text("[enemy.imp]")
+    (package / "imp.py").write_text('def script(self): self.world.log("old")')
+    (info := tmp_path / "dev_sample-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: dev_sample\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[prismcade]\nsample = dev_sample\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    desk = open_desk("sample:imp")
+    (package / "imp.py").write_text('def script(self): self.world.log("newer")')
+    desk.bench.reload()
+    desk.frames(2)
+    assert desk.run.log == ["newer"]
+
+
+def test_the_keys_pause_step_respawn_and_outline(open_desk, pack):
+    desk = open_desk("demo:ogre", mods=(pack.root,))
+    desk.frames(3)
+    tick, world = desk.run.tick, desk.run.world
+    desk.press("f5")
+    desk.frames(3)
+    assert desk.run.tick == tick
+    desk.press("f6")
+    assert desk.run.tick == tick + 1
+
+    (old,) = world.find("boss")
+    desk.press("f7")
+    (new,) = world.find("boss")
+    assert not old.alive and new.distance_to(world.player) < 400
+
+    def white():
+        return pygame.mask.from_threshold(desk.picture(), "white", (1, 1, 1)).count()
+
+    before = white()
+    desk.press("f8")
+    assert white() - before > 6 * new.radius
+
+
+def test_leaving_for_the_editor_does_not_cover_the_game(open_desk, pack):
+    desk = open_desk("demo:ogre", mods=(pack.root,))
+    desk.scene.handle(Event("blur"))
+    assert desk.app.scenes == [desk.scene]
+
+
+def test_a_run_whose_content_changes_cannot_be_recorded(cli, tmp_path):
+    refused = cli("play", "geowar", "--dev", "--record", tmp_path / "run")
+    assert refused.status == 2 and "--record" in refused.err
