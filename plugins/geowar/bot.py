@@ -7,15 +7,18 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from prismcade import Bot, Group, Verb, World, hookimpl
+from prismcade import STEP, Bot, Group, Verb, World, hookimpl
 
 #: Places are complex numbers, x + iy. A walk has a row for each way and a column for each moment.
 Places = NDArray[np.complex64]
 Costs = NDArray[np.float32]
 
-_THINK_EVERY = 12
+_PLAN = "geowar:plan"
+#: The ticks from seeing to doing. With a person's reflexes, its results say something of theirs.
+_REACTION = 12
 _WAYS = np.append(np.exp(2j * np.pi * np.arange(12) / 12), 0).astype(np.complex64)
-_MOMENTS = np.array([0.15, 0.35, 0.6, 0.9], np.float32)
+_DELAY = _REACTION * STEP
+_MOMENTS = _DELAY + np.array([0.15, 0.35, 0.6, 0.9], np.float32)
 _URGENCY = np.array([1, 0.8, 0.5, 0.3], np.float32)
 _SIGHT, _NEAREST = 520, 40
 _HURT = 0.6
@@ -31,9 +34,10 @@ class Autoplay(Verb):
             worth = [_worth(world, option.id, bot) for option in world.prompt.options]
             bot.actions["choose"] = worth.index(max(worth))
             return
-        if world.tick % _THINK_EVERY == 0:
-            bot.memory["geowar:way"] = _best_way(world, bot.memory.get("geowar:way", 0j))
-        way = bot.memory.get("geowar:way", 0j)
+        way, planned = bot.memory.get(_PLAN, (0j, 0j))
+        if world.tick % _REACTION == 0:
+            way = planned
+            bot.memory[_PLAN] = way, _best_way(world, way)
         bot.actions["move"] = (way.real, way.imag)
 
 
@@ -50,7 +54,8 @@ def _worth(world: World, id: str, bot: Bot) -> float:
 def _best_way(world: World, last: complex) -> complex:
     player = world.player
     here = complex(player.x, player.y)
-    walk = (_WAYS[:, None] * _MOMENTS * player.speed).astype(np.complex64)
+    steps = last * _DELAY + _WAYS[:, None] * (_MOMENTS - _DELAY)
+    walk = (steps * player.speed).astype(np.complex64)
     horde, bosses = world.group("enemy", "enemy"), world.group("boss", "enemy")
     shots = world.group("projectile", "enemy")
     danger = _obstacles(world, here, walk) + _shots(shots, here, walk, player.radius)
@@ -77,7 +82,7 @@ def _fighters(group: Group, here: complex, walk: Places, size: float) -> Costs |
     near = near[distance[near] < _SIGHT]
     pace = np.hypot(group["vx"], group["vy"])[near]
     gap = np.abs(walk[..., None] - places[near]) - group["radius"][near] - size
-    gap -= 0.5 * _MOMENTS[:, None] * pace
+    gap -= 0.4 * _MOMENTS[:, None] * pace
     closeness: Costs = np.clip(1 - gap / 32, 0, 1.6)
     total: Costs = (closeness**2).sum(axis=2)
     return total
@@ -137,11 +142,11 @@ def _goal(world: World, here: complex, horde: Group, bosses: Group) -> complex:
             # What is drawn larger is worth more.
             np.sqrt(loot["value"].clip(0)) + (loot["radius"] / 7) ** 3,
             np.full(len(gear), 80 if hurt else 10),
-            (3 if hurt else 20) * (1 - bosses["hidden"]),
+            (5 if hurt else 30) * (1 - bosses["hidden"]),
         ]
     )
     pull = worth / (np.abs(places) + 150)
     best = np.argsort(-pull, kind="stable")[:_NEAREST]
-    # Fresh gems lie under the front of the crowd. Those that it has walked past are the ones to get.
+    # Fresh gems lie under the front of the crowd. It wants those left behind.
     guards = (np.abs(places[best, None] - _places(horde, here)) < 70).sum(axis=1)
     return complex(places[best[(pull[best] / (1 + guards)).argmax()]])

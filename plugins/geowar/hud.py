@@ -44,7 +44,9 @@ class Hud(Verb):
 
         if world.tick < _HINT_SECONDS * 60 and "move" in world.input and world.prompt is None:
             hint = f"Move with {canvas.control('move')}. Your weapons fire by themselves."
-            canvas.text(hint, _WIDTH / 2, _HEIGHT - 110, 20, _DIM, "center")
+            width = len(hint) * 10 + 40
+            canvas.rect((_WIDTH - width) / 2, _HEIGHT - 130, width, 40, _PANEL, corner=20)
+            canvas.text(hint, _WIDTH / 2, _HEIGHT - 110, 20, align="center")
 
 
 def _health(canvas: Canvas, player: Entity) -> None:

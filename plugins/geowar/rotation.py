@@ -65,7 +65,7 @@ class BossRotation(Verb):
     """Multiplies a boss's radius."""
     health: Factor = 5
     """Multiplies its health."""
-    health_per_level: Amount = 0.12
+    health_per_level: Amount = 0.17
     """The share that its health grows by with each of its levels after the first."""
     power_per_level: Amount = 0.015
     """The same for its damage."""

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from pytest import approx
 
@@ -66,7 +68,7 @@ def test_a_slime_splits_for_two_generations_that_share_its_experience(field):
         sizes.append([(slime.radius, slime.max_health) for slime in slimes])
         arena.kill(*slimes)
     assert [len(generation) for generation in sizes] == [1, 2, 4]
-    for parents, children in zip(sizes, sizes[1:]):
+    for parents, children in pairwise(sizes):
         assert children[0][0] < parents[0][0] and children[0][1] < parents[0][1]
     assert sum(gem.value for gem in arena.world.find("gem")) == first.content.experience
 

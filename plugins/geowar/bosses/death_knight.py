@@ -1,6 +1,6 @@
 """The Death Knight is a duel: sidestep the charge, strike while he is winded, and get out."""
 
-from prismcade import Steps
+from prismcade import Body, Steps
 from prismcade.plugins.kit import Actor
 
 
@@ -33,7 +33,10 @@ def charge(self: Actor) -> Steps:
 
 def whirlwind(self: Actor) -> Steps:
     """He walks on behind his blades, slowly enough to be outwalked."""
-    yield self.warn(1.6, size=125)
+    data = self.world.content("whirlwind")
+    if not isinstance(data, Body):
+        return
+    yield self.warn(1.6, size=data.radius)
     self.world.sound("prismcade:swing_sound")
     blades = self.fire("whirlwind", attach=True)
     if blades is not None:
