@@ -4,12 +4,14 @@ from collections import deque
 
 #: Frames that take longer than the first shed effects; below the second they come back.
 _TIGHT, _ROOMY = 0.0155, 0.0115
+#: So much costs next to nothing, and without it hits would not be felt at all.
+LEAST = 0.15
 
 
 class Pacing:
     def __init__(self) -> None:
         self.quality = 1.0
-        """The share of the effects to draw, from 0 to 1."""
+        """The share of the effects to draw, from `LEAST` to 1."""
         self.frames: deque[float] = deque(maxlen=240)
         """The seconds of work in each recent frame."""
         self.draw_seconds = 0.0
@@ -21,6 +23,6 @@ class Pacing:
         # Capped, so that one stall does not count as a slow machine.
         self._typical += (min(seconds, 2 * _TIGHT) - self._typical) / 8
         if self._typical > _TIGHT:
-            self.quality = max(0, self.quality - 0.04)
+            self.quality = max(LEAST, self.quality - 0.04)
         elif self._typical < _ROOMY:
             self.quality = min(1, self.quality + 0.01)

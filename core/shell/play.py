@@ -54,6 +54,7 @@ class PlayScene(Scene):
         self._source, self._record = source, record
         self._again = again or (lambda: attrs.evolve(options, seed=fresh_seed()))
         self.meters: Meters | None = None
+        self.pauses_on_blur = True
         self._open = False
         app.audio.load(blueprint.content.values())
         self.start(options)
@@ -78,9 +79,9 @@ class PlayScene(Scene):
     def restart(self, same_character: bool = True) -> None:
         options, player = self._again(), self.session.run.player
         character = player.content.id if player and same_character else ""
-        difficulty = self.app.settings.difficulty
+        options = attrs.evolve(options, character=character, retry=bool(character))
         try:
-            self.start(attrs.evolve(options, character=character, difficulty=difficulty))
+            self.start(attrs.evolve(options, difficulty=self.app.settings.difficulty))
         except UserError as error:
             self._complain(error)
             self._quit()
@@ -140,11 +141,10 @@ class PlayScene(Scene):
             self._toggle_meters()
             return
         asked = event.command == "pause" or pressed in ("mouse:right", "mouse:middle")
-        if (
-            (asked and spare)
-            or pressed == "escape"
-            or (event.type == "blur" and not (session.prompt or session.paused))
-        ):
+        away = (
+            event.type == "blur" and self.pauses_on_blur and not (session.prompt or session.paused)
+        )
+        if (asked and spare) or pressed == "escape" or away:
             self.pause()
         elif self._source:
             return
@@ -152,7 +152,8 @@ class PlayScene(Scene):
             focus, choice = prompt.focus, prompt.handle(event)
             if choice is not None:
                 self.app.audio.play("menu_select")
-                self.person.forget()
+                if prompt.prompt.style != "start":
+                    self.person.forget()
                 session.apply({CHOOSE: choice})
             elif prompt.focus != focus:
                 self.app.audio.play("menu_move")

@@ -18,7 +18,7 @@ GRACE = 0.3
 _MIDDLE = VIEW[0] / 2
 _SHOWN = 5
 _CARD_TOP, _CARD_HEIGHT, _GAP = 176, 420, 24
-_PAGE = 760
+_PAGE, _TEXT_HEIGHT = 760, 400
 
 
 class PromptView:
@@ -73,12 +73,22 @@ class PromptView:
 
     def _page(self) -> tuple[float, float, float]:
         """The size of a story's text, and the top and height of its page."""
+        room = _TEXT_HEIGHT - self._portrait
         for size in (24, 21, 18, 15):
             height = len(wrap(self.prompt.text, size, _PAGE)) * size * LEADING
-            if height <= 380:
+            if height <= room:
                 break
-        height = min(height, 380) + (150 if self.prompt.text else 110)
-        return size, (VIEW[1] - height - 100) / 2, height
+        height = min(height, room) + self._portrait + (150 if self.prompt.text else 110)
+        return size, (VIEW[1] - height - 120) / 2, height
+
+    @property
+    def _portrait(self) -> float:
+        """The room above a story's title for the picture of the option in focus."""
+        return 130 if any(map(self._body, self.prompt.options)) else 0
+
+    def _body(self, option: Option) -> Body | None:
+        body = self._content.get(option.id)
+        return body if isinstance(body, Body) and body.sprite != "none" else None
 
     def draw(self, pen: Painter, pad_button: str = "") -> None:
         """With the label of the button that accepts, the hints are worded for a gamepad."""
@@ -123,8 +133,12 @@ class PromptView:
     def _story(self, pen: Painter, boxes: dict[int, Box]) -> None:
         size, top, height = self._page()
         pen.panel(_MIDDLE - _PAGE / 2 - 50, top, _PAGE + 100, height)
+        if body := self._body(self.prompt.options[self.focus]):
+            pen.glow(_MIDDLE, top + 86, 84, body.color, 0.25)
+            pen.picture(body, _MIDDLE, top + 86 + 3 * math.sin(self.age * 2), 110)
+        top += self._portrait
         pen.title(self.prompt.title, _MIDDLE, top + 56, 44, width=_PAGE)
-        left, lines = _MIDDLE - _PAGE / 2, int(380 / size / LEADING)
+        left, lines = _MIDDLE - _PAGE / 2, int((_TEXT_HEIGHT - self._portrait) / size / LEADING)
         pen.paragraph(self.prompt.text, left, top + 112, _PAGE, size, align="center", lines=lines)
         for index, (x, y, width, height) in boxes.items():
             lit = index == self.focus
@@ -136,8 +150,7 @@ class PromptView:
         option, lit = self.prompt.options[index], index == self.focus
         x, y, width, height = box
         y += 70 * (1 - arrived) ** 3 - 8 * lit
-        body = self._content.get(option.id)
-        body = body if isinstance(body, Body) and body.sprite != "none" else None
+        body = self._body(option)
         color = body.color if body else theme.ACCENT
         middle = x + width / 2
         pen.panel(x, y, width, height, color if lit else theme.LINE, lit)

@@ -76,6 +76,7 @@ class Session:
             return
         seconds = STEP if seconds > _STALL else min(seconds, _LONGEST_FRAME)
         self.stage.advance(seconds, self.speed)
+        self._follow_prompt()
         if self.prompt:
             self.prompt.age += seconds * max(1, self.speed)
             if self.prompt.age < self.linger:

@@ -58,6 +58,9 @@ class Window:
     def __init__(self, settings: Settings) -> None:
         if not has_display():
             raise NoDisplayError
+        if pygame.display.get_driver() == "x11":
+            # Else SDL opens the window a second time, to send each frame through OpenGL.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         self._settings = settings
         size = settings.window_width, settings.window_height
         desktop = pygame.display.get_desktop_sizes()[0]

@@ -48,6 +48,7 @@ class Devices:
         self.pointer: Point = VIEW[0] / 2, VIEW[1] / 3
         self.pad = False
         """Whether the last thing touched was a gamepad."""
+        self.last_pressed = ""
         self._to_view, self._tell = to_view, tell
         self._held: set[tuple[int | None, str]] = set()
         self._axes: dict[tuple[int, int], float] = {}
@@ -148,7 +149,7 @@ class Devices:
             if self._repeating and self._repeating.control == control:
                 self._repeating = None
             return Event("release", control, "", *self.pointer)
-        self.pad = on_pad(control)
+        self.pad, self.last_pressed = on_pad(control), control
         event = Event("press", control, command, *self.pointer)
         self._repeating = event if command in ("up", "down", "left", "right") else None
         self._repeat_in = _REPEAT_AFTER

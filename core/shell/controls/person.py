@@ -35,6 +35,7 @@ class Person:
         self._turned: defaultdict[str, float] = defaultdict(float)
         self._numbers: defaultdict[str, deque[int]] = defaultdict(deque)
         self._down: set[str] = set()
+        self._spent = ""
         self._aims: dict[str, complex] = {}
 
     @property
@@ -48,7 +49,8 @@ class Person:
         return describe(self._actions[action].bind, self._devices.label, self._devices.pad)
 
     def forget(self) -> None:
-        """Drop the presses that no tick has seen, as when a menu has come between."""
+        """A menu has closed. Neither the presses before it nor the one that closed it count."""
+        self._spent = self._devices.last_pressed
         for waiting in (self._tapped, self._presses, self._turned, self._numbers):
             waiting.clear()
 
@@ -63,6 +65,7 @@ class Person:
                     self._presses[name] = 1
         elif event.type == "press":
             self._tapped.add(event.control)
+            self._spent = "" if event.control == self._spent else self._spent
             for name, action in self._actions.items():
                 self._press(name, action, event.control)
 
@@ -120,7 +123,8 @@ class Person:
             down = name not in self._down
             self._presses[name] -= down
         else:
-            down = any(self._devices.held(it) for each in action.bind for it in each.split())
+            controls = set(" ".join(action.bind).split()) - {self._spent}
+            down = any(map(self._devices.held, controls))
         (self._down.add if down else self._down.discard)(name)
         return down
 

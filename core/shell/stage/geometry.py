@@ -163,7 +163,7 @@ def _swing(pen: Painter, figure: Figure) -> None:
     rays = [pygame.Vector2(figure.radius, 0).rotate(start + swept * it) for it in shares]
     rim = [(figure.x + x, figure.y + y) for x, y in rays]
     hot = mix(figure.color, WHITE, 0.85)
-    layers = (0.8, figure.color, 0.1), (0.55, figure.color, 0.2), (0.3, figure.color, 0.45)
+    layers = [(0.75 * 0.78**n, figure.color, 0.07 + 0.06 * n) for n in range(6)]
     for depth, color, alpha in (*layers, (0.11, hot, 0.95)):
         inside = [
             ray * (1 - depth * math.sin(math.pi * share**2.2) ** 0.8 * (share < 1))

@@ -48,7 +48,7 @@ class Sparks:
         asked, self._asked = np.array(self._asked), []
         room = max(0, _MOST * quality - len(self))
         # Every burst is thinned alike, so that the last is not the one that goes unseen.
-        counts = asked[:, 5] * min(quality, room / 2 / max(1, asked[:, 5].sum()))
+        counts = asked[:, 5] * min(0.4 + 0.6 * quality, room / 2 / max(1, asked[:, 5].sum()))
         counts = (counts + self._random.random(len(counts))).astype(int)
         x, y, reach, seconds, color, _ = asked.repeat(counts, axis=0).T
         turn, speed, life = self._random.random((3, len(x)))

@@ -1,23 +1,21 @@
 """One frame of a run, from the floor up."""
 
-import math
 from collections.abc import Callable
 
 import pygame
 from pygame import Surface
 
-from prismcade.core.shell import theme
 from prismcade.core.shell.controls.labels import describe
 from prismcade.core.shell.paint import Painter, Sprites, pixels
-from prismcade.core.shell.paint.outlines import curve
 from prismcade.core.shell.stage import camera
 from prismcade.core.shell.stage.backdrop import Floor
 from prismcade.core.shell.stage.banners import Notices
+from prismcade.core.shell.stage.bosses import draw_arrows, draw_aura
 from prismcade.core.shell.stage.canvas import Screen
 from prismcade.core.shell.stage.comfort import Comfort
 from prismcade.core.shell.stage.effects import Effects
 from prismcade.core.shell.stage.entities import Entities
-from prismcade.core.shell.stage.geometry import Figure, draw_zone, draw_zone_edge
+from prismcade.core.shell.stage.geometry import draw_zone, draw_zone_edge
 from prismcade.core.sim import columns as c
 from prismcade.core.sim.canvas import Point
 from prismcade.core.sim.definitions import VIEW
@@ -111,7 +109,7 @@ class Stage:
         for zone in zones:
             draw_zone(world, zone, rich)
         for boss in bosses:
-            self._aura(screen, boss)
+            draw_aura(screen, boss, self.time, quality > 0.5)
         self.effects.draw_light(world, quality)
         self.entities.draw_trails(world, quality)
         self.entities.draw(world, quality, self._settings.flashes)
@@ -124,8 +122,7 @@ class Stage:
         if hud:
             self._shade_edges(screen)
             canvas.paint(screen)
-            for boss in bosses:
-                self._arrow(screen, boss)
+            draw_arrows(screen, bosses, self.time)
             if not run.prompts and not run.over:
                 self.notices.draw(screen)
 
@@ -141,11 +138,11 @@ class Stage:
         return round(min(1, max(0, self.entities.in_view / _CROWD - 1)) * 16) / 16
 
     def _shade_edges(self, pen: Painter) -> None:
-        """A crowd is darkened along the top and bottom, where it would drown the HUD."""
-        if self._crowding:
+        """What passes under the HUD, along the top and bottom, is darkened: a crowd most."""
+        if strength := max(self._crowding, 0.5 * (self.run.mode.height > VIEW[1])):
             for top, depth in ((True, 130), (False, 100)):
                 size = pen.surface.width, round(depth * pen.scale)
-                shade = self._sprites.cache.get(_shade, size, top, self._crowding)
+                shade = self._sprites.cache.get(_shade, size, top, strength)
                 place = 0, 0 if top else pen.surface.height - shade.height
                 pen.surface.blit(shade, place, special_flags=pixels.OVER)
 
@@ -156,39 +153,6 @@ class Stage:
             radius = player.radius * player.content.sprite_scale + 9
             pen.circle(x, y, radius + 2, pixels.fade("#000000", 0.7 * strength), 6)
             pen.circle(x, y, radius, pixels.fade("#ffffff", 0.9 * strength), 2)
-
-    def _aura(self, pen: Painter, boss: Figure) -> None:
-        radius = min(boss.radius * boss.body.sprite_scale, 400 * pen.scale)
-        if not pen.surface.get_rect().inflate(6 * radius, 6 * radius).collidepoint(boss.x, boss.y):
-            return
-        strength = (0.5 + 0.1 * math.sin(self.time * 3)) * boss.opacity
-        x, y, size = boss.x / pen.scale, boss.y / pen.scale, round(radius / pen.scale / 4) * 4
-        pen.glow(x, y, size * 2.6, pixels.code(boss.color), strength)
-        color = pixels.mix(pixels.BLACK, boss.color, 0.85 * boss.opacity)
-        for reach, speed, dashes in ((1.35, 50, 3), (1.55, -32, 5)) if self.quality > 0.5 else ():
-            for dash in range(dashes):
-                turn = self.time * speed + dash * 360 / dashes
-                line = curve(boss.x, boss.y, radius * reach, turn, 220 / dashes)
-                pygame.draw.aalines(pen.surface, color, False, line)
-
-    def _arrow(self, pen: Painter, boss: Figure) -> None:
-        middle = pygame.Vector2(VIEW) / 2
-        away = pygame.Vector2(boss.x, boss.y) / pen.scale - middle
-        radius = boss.radius / pen.scale
-        if abs(away.x) < middle.x + radius and abs(away.y) < middle.y + radius:
-            return
-        # Kept well inside the top and bottom, where games put their HUDs.
-        margin = 185 if away.y < 0 else 100
-        place = middle + away / max(
-            abs(away.x) / (middle.x - 56), abs(away.y) / (middle.y - margin)
-        )
-        color, way = pixels.code(boss.color), away.normalize()
-        reach = 44 + round(3 * math.sin(self.time * 6))
-        tip = [place + way * reach, *(place + way.rotate(it) * (reach - 14) for it in (24, -24))]
-        pen.polygon([(x, y) for x, y in tip], color)
-        pen.circle(place.x, place.y, 24, pixels.fade(theme.BACKGROUND, 0.85))
-        pen.circle(place.x, place.y, 24, color, 2)
-        pen.picture(boss.body, place.x, place.y, 32)
 
 
 def _shade(size: tuple[int, int], top: bool, strength: float) -> Surface:

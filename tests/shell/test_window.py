@@ -1,0 +1,127 @@
+"""The real things: an X server and its keyboard layouts, SDL's gamepads, and the command."""
+
+import ctypes
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pygame
+import pytest
+
+linux = pytest.mark.skipif(sys.platform != "linux", reason="Other systems always have a display.")
+
+
+@pytest.fixture
+def x11(monkeypatch):
+    """A display of our own. Gives a function that runs a program on it."""
+    if not all(map(shutil.which, ("Xvfb", "xdotool", "setxkbmap"))):
+        pytest.skip("It needs Xvfb, xdotool and setxkbmap.")
+    command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1280x1024x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        monkeypatch.setenv("DISPLAY", f":{int(server.stdout.readline())}")
+        monkeypatch.setenv("SDL_VIDEODRIVER", "x11")
+        yield lambda line: subprocess.run(line.split(), check=True, timeout=20)
+        server.terminate()
+
+
+def until(seat, holds):
+    deadline = time.monotonic() + 20
+    while not holds():
+        assert time.monotonic() < deadline
+        seat.frames()
+        time.sleep(0.01)
+
+
+FOCUS = "xdotool search --sync --class prismcade windowmove 0 0 windowfocus --sync"
+
+
+def test_wasd_sits_right_on_azerty_with_true_labels(x11, open_seat):
+    x11("setxkbmap fr")
+    seat = open_seat()
+    seat.play()
+    x11(FOCUS)
+    x11("xdotool keydown 25")  # the key left of E, by its code
+    until(seat, lambda: seat.sent[-1].get("move") == (0, -1))
+    assert seat.scene.person.describe("move") == "ZQSD"
+    assert seat.app.devices.label("semicolon") == "M"
+
+
+def test_aim_stays_true_in_a_resized_window(x11, open_seat):
+    seat = open_seat()
+    seat.play()
+    x11(f"{FOCUS} windowsize --sync 640 600")
+    until(seat, lambda: seat.settings.window_height == 600)
+    # The view is 640 by 360, under a bar of 120.
+    x11("xdotool mousemove 420 270 click 1 click --repeat 3 --delay 5 4")
+    until(seat, lambda: sum(it.get("turn", 0) for it in seat.sent) == 3)
+    (shot,) = (it for it in seat.sent if it.get("fire"))
+    assert shot["aim"] == (seat.run.player.x + 200, seat.run.player.y - 60)
+
+
+@pytest.fixture
+def sdl(seat):
+    """The SDL that pygame has loaded, which can make virtual gamepads."""
+    lines = Path("/proc/self/maps").read_text().splitlines()
+    library = ctypes.CDLL(next(it.split(None, 5)[5] for it in lines if "libSDL2-2" in it))
+    library.SDL_JoystickFromInstanceID.restype = ctypes.c_void_p
+    library.SDL_SetHint(b"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", b"1")
+    return library
+
+
+@linux
+def test_a_gamepad_can_be_plugged_in_and_pulled_out_in_play(seat, sdl):
+    seat.play()
+    for _ in range(2):
+        index = sdl.SDL_JoystickAttachVirtual(1, 6, 15, 0)
+        seat.frames(2)
+        pad = sdl.SDL_JoystickFromInstanceID(sdl.SDL_JoystickGetDeviceInstanceID(index))
+        sdl.SDL_JoystickSetVirtualAxis(ctypes.c_void_p(pad), 0, -32768)
+        assert seat.values("move") == [(-1, 0)]
+        sdl.SDL_JoystickDetachVirtual(index)
+        seat.frames(2)
+        assert seat.top == "PauseScene"
+        seat.press("enter")
+        assert seat.values("move") == [None]
+
+
+@linux
+def test_with_no_display_play_says_so_and_points_to_sim(cli_process):
+    unset = dict.fromkeys(("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER"))
+    outcome = cli_process("play", "geowar", **unset)
+    assert outcome.status == 1
+    assert "no display" in outcome.err and "prismcade sim" in outcome.err
+
+
+def test_a_mistyped_game_is_named_before_a_window_opens(cli):
+    outcome = cli("play", "geowr")
+    assert outcome.status == 2 and "Did you mean 'geowar'" in outcome.err
+
+
+PRESSER = """
+import pygame
+from prismcade import hookimpl
+
+runs = []
+
+@hookimpl
+def tick(world):
+    if world.tick == 5:
+        runs.append(world)
+        # Esc, Down, Enter restarts; Esc, Up, Enter quits.
+        for code in (41, 81 if len(runs) == 1 else 82, 40):
+            for type in (pygame.KEYDOWN, pygame.KEYUP):
+                pygame.event.post(pygame.Event(type, scancode=code))
+"""
+
+
+def test_play_records_each_run_in_a_file_of_its_own(cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    (plugin := tmp_path / "presser.py").write_text(PRESSER)
+    flags = "--character", "mage", "--plugin", plugin, "--record", tmp_path / "run.replay"
+    assert cli("play", "geowar", *flags).status == 0
+    files = sorted(tmp_path.glob("*.replay"))
+    assert [it.name for it in files] == ["run-2.replay", "run.replay"]
+    plugin.write_text("")
+    assert "Verified" in cli("replay", files[1], "--verify").out
