@@ -95,7 +95,7 @@ def test_any_inputs_are_stored_exactly_and_recording_changes_nothing(library, ne
 
 def test_a_replay_holds_all_that_the_run_depended_on(library, new_run, file):
     comfort = Settings(game_speed=0.75, free_scrolling=True)
-    run = new_run(seed=7, difficulty=1.5, spawn=(("goat", 2),))
+    run = new_run(seed=7, difficulty=1.5, retry=True, spawn=(("goat", 2),))
     with Recorder(run, library, copy=file, settings=comfort) as recorder:
         for _ in range(130):
             recorder.step({"graze": True})

@@ -13,12 +13,14 @@ from prismcade.core.shell.session import Session
 from prismcade.core.shell.sources import BotSource
 from prismcade.core.sim.blueprint import Blueprint, Options
 from prismcade.core.sim.columns import RATE
-from prismcade.core.sim.definitions import Gear, Mode
+from prismcade.core.sim.definitions import VIEW, Body, Gear, Mode
 from prismcade.core.sim.faults import UserError
 from prismcade.core.sim.kinds import appearances, characters
 
 #: A run's first minute is its dullest, so the preview joins one that is well under way.
 _START_AT, _LEVEL, _GEAR, _RANK = 262, 6, 5, 2
+#: A large arena takes minutes to fill, so it starts with this many foes for each further screen.
+_CROWD = 36
 #: These ticks, in which the field fills, are hurried through in the spare time of each frame.
 _WARM_UP, _SPARE_SECONDS = 12 * RATE, 0.007
 _LENGTH = 75 * RATE
@@ -36,12 +38,17 @@ class Preview:
     def _begin(self) -> None:
         content, mode, chance = self._blueprint.content, self._mode, self._random
         cast = characters(content, mode)
-        gear = [id for id, it in content.items() if isinstance(it, Gear) and appearances(it, mode)]
+        bodies = [it for it in content.values() if isinstance(it, Body) and appearances(it, mode)]
+        gear = [it.id for it in bodies if isinstance(it, Gear)]
+        foes = [it.id for it in bodies if it.matches("enemy")]
+        unseen = min(10, mode.width * mode.height / (VIEW[0] * VIEW[1]) - 1)
+        each = int(unseen * _CROWD / max(1, len(foes)))
         options = Options(
             mode=mode.id,
             seed=chance.randrange(1_000_000),
             character=chance.choice(cast).id if cast else "",
             give=tuple((id, _RANK) for id in chance.sample(gear, min(_GEAR, len(gear)))),
+            spawn=tuple((id, each) for id in foes if each > 0),
             level=_LEVEL,
             start_at=_START_AT,
         )
