@@ -17,7 +17,7 @@ Box = tuple[float, float, float, float]
 GRACE = 0.3
 _MIDDLE = VIEW[0] / 2
 _SHOWN = 5
-_CARD_TOP, _CARD_HEIGHT, _GAP = 176, 420, 24
+_CARD_MIDDLE, _SHORTEST, _TALLEST, _GAP = 400, 330, 430, 24
 _PAGE, _TEXT_HEIGHT = 760, 400
 
 
@@ -65,7 +65,12 @@ class PromptView:
         shown = range(len(self.prompt.options))[self._first : self._first + _SHOWN]
         width = min(300, (VIEW[0] - 100 + _GAP) / len(shown) - _GAP)
         left = _MIDDLE - (len(shown) * (width + _GAP) - _GAP) / 2
-        top, height = float(_CARD_TOP), _CARD_HEIGHT
+        lines = max(
+            sum(len(wrap(text, 18, width - 36)) for text in (option.text, *option.details))
+            for option in self.prompt.options
+        )
+        height = min(max(_SHORTEST, 246 + lines * 18 * LEADING), _TALLEST)
+        top = _CARD_MIDDLE - height / 2
         if self.prompt.style != "cards":
             _, page_top, page_height = self._page()
             top, height = page_top + page_height + 24, 54
@@ -100,8 +105,9 @@ class PromptView:
         if self.prompt.style == "story":
             self._story(pen, boxes)
         else:
-            pen.title(self.prompt.title, _MIDDLE, 92, 50)
-            pen.text(self.prompt.text, _MIDDLE, 142, 20, theme.MUTED, "center", 1100)
+            top = boxes[self._first][1]
+            pen.title(self.prompt.title, _MIDDLE, top - (80 if self.prompt.text else 62), 50)
+            pen.text(self.prompt.text, _MIDDLE, top - 32, 20, theme.MUTED, "center", 1100)
             for order, (index, box) in enumerate(boxes.items()):
                 self._card(pen, index, box, min(1, max(0, self.age * 5 - order * 0.15)))
         y = boxes[self._first][1] + boxes[self._first][3] / 2

@@ -130,7 +130,11 @@ def test_leaving_in_mid_run_keeps_the_score(seat, home, leave):
 
 
 def test_a_fault_is_shown_and_play_goes_on(seat, make_library):
-    code = b"from prismcade import *\n@hookimpl\ndef draw(world, canvas):\n    canvas.circle(0, 0, 9, 'red')\n"
+    code = b"""from prismcade import hookimpl
+@hookimpl
+def draw(world, canvas):
+    canvas.circle(0, 0, 9, "red")
+"""
     seat.library = make_library(files={"range.py": code})
     seat.play()
     seat.frames(3)

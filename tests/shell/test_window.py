@@ -7,7 +7,6 @@ import sys
 import time
 from pathlib import Path
 
-import pygame
 import pytest
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="Other systems always have a display.")

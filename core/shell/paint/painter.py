@@ -290,7 +290,7 @@ def _plate(width: int, height: int, color: Rgba, lit: bool, scale: float) -> Sur
     stroke = max(1, round((2.2 if lit else 1.3) * scale))
     frame, base = _frame(width, height, stroke, 10 * scale), rgba(theme.PANEL)
     top, bottom = (
-        pixels.code(mix(base, color, it))[:7] for it in ((0.2, 0.04) if lit else (0.1, 0))
+        pixels.code(mix(base, color, it))[:7] for it in ((0.14, 0.02) if lit else (0.1, 0))
     )
     plate = vector(
         width,

@@ -19,7 +19,7 @@ from prismcade.core.sim.values import SHAPES
 
 Keys = NDArray[np.int64]
 
-#: With more than this many in view, glows only blur the crowd, and they triple its cost.
+#: With more enemies than this in view, glows only blur the crowd, and they triple its cost.
 _THRONG = 1200
 #: In a throng, no more than this many are drawn on one spot.
 _DEEPEST = 2
@@ -57,6 +57,8 @@ class Entities:
         self._color = np.array([pixels.pack(pixels.rgba(it.color)) for it in bodies], np.int64)
         self._between = 1.0
         self._glows = True
+        self.foes = 0
+        """How many enemy fighters are in view."""
         self._rows = self._bosses = np.empty(0, np.intp)
         self._x = self._y = np.empty(0, np.float32)
 
@@ -80,6 +82,8 @@ class Entities:
         rows = shown.nonzero()[0]
         self._rows = rows.take(self._layer.take(kinds.take(rows)).argsort(kind="stable"))
         self._x, self._y = self._places(pen, self._rows)
+        foes = (i["team"].take(rows) == c.ENEMY) & (i["role"].take(rows) == c.FIGHTER)
+        self.foes = int(np.count_nonzero(foes))
 
     def _places(self, pen: Painter, rows: Rows) -> tuple[Floats, Floats]:
         f = self._run.table.f
@@ -97,7 +101,7 @@ class Entities:
     def _ages(self, rows: Rows) -> Floats:
         """In ticks."""
         born = self._run.table.i["born"].take(rows)
-        return np.maximum(self._run.tick - born - 1 + self._between, 0).astype(np.float32)
+        return np.asarray(np.maximum(self._run.tick - born - 1 + self._between, 0), np.float32)
 
     def bosses(self, pen: Painter) -> list[Figure]:
         """Every boss that is not hidden, in view or not."""
@@ -113,8 +117,8 @@ class Entities:
         plain = ~self._warning.take(kinds)
         at = (plain & ~figure).nonzero()[0]
         # The limit is lower for glows that are off, so that they never flicker at it.
-        self._glows = len(at) <= _THRONG * max(quality, 0.3) * (1 if self._glows else 0.7)
-        if len(at) > 2 * _THRONG:
+        self._glows = self.foes <= _THRONG * max(quality, 0.3) * (1 if self._glows else 0.7)
+        if self.foes > 2 * _THRONG:
             at = at[~self._buried(pen, at)]
         keys = self._keys(pen, rows.take(at), self._glows)
         # Many flashing at once would be one large flash, which only `Comfort` may make.
@@ -214,7 +218,7 @@ class Entities:
             "fade": np.minimum((1 - opacity) * 8 + 0.5, 7),
             "hit": np.maximum((i["hit_at"].take(rows) - tick + 8) // 2 - 1, 0),
             "hostile": hostile,
-            "glow": glow | ~foe | hostile | self._boss.take(kinds),
+            "glow": glow | ~foe | (role != c.FIGHTER) | self._boss.take(kinds),
             "tint": tint >> 9 & 0xFC00 | tint >> 6 & 0x3E0 | tint >> 3 & 0x1F,
         }
         keys = kinds.astype(np.int64) << _SHIFTS["kind"]

@@ -26,8 +26,8 @@ from prismcade.core.storage.settings import Settings
 #: Effects that a crowd makes by the thousand. Only so many are shown in a frame.
 _COMMON = frozenset(("spawn", "hit", "death", "pickup", "blocked", "burst", "ripple", "text"))
 _MOST_COMMON = 120
-#: With this many in view, the player is ringed so as not to be lost among them.
-_CROWD = 150
+#: With this many enemies in view, the player is ringed so as not to be lost among them.
+_CROWD = 100
 _RICH_ZONES = 32
 
 
@@ -135,7 +135,7 @@ class Stage:
     @property
     def _crowding(self) -> float:
         """From 0 on an open field to 1 in a crush."""
-        return round(min(1, max(0, self.entities.in_view / _CROWD - 1)) * 16) / 16
+        return round(min(1, max(0, self.entities.foes / _CROWD - 1)) * 16) / 16
 
     def _shade_edges(self, pen: Painter) -> None:
         """What passes under the HUD, along the top and bottom, is darkened: a crowd most."""
