@@ -73,16 +73,20 @@ def _places(group: Group, here: complex) -> Places:
 
 
 def _fighters(group: Group, here: complex, walk: Places, size: float) -> Costs | float:
-    """Each one is taken to come straight for the bot."""
+    """Each one is taken to come for the bot, but one that is charging keeps its line."""
     if not len(group):
         return 0
     places = _places(group, here)
     distance = np.abs(places) + 1e6 * group["hidden"]
     near = distance.argsort(kind="stable")[:_NEAREST]
     near = near[distance[near] < _SIGHT]
-    pace = np.hypot(group["vx"], group["vy"])[near]
-    gap = np.abs(walk[..., None] - places[near]) - group["radius"][near] - size
-    gap -= 0.4 * _MOMENTS[:, None] * pace
+    pace, charging = np.hypot(group["vx"], group["vy"])[near], group["steered"][near]
+    seen = walk[..., None] - places[near]
+    if charging.any():
+        seen /= np.exp(1j * np.radians(group["angle"][near]))
+        seen -= np.clip(seen.real, 0, pace * charging * _MOMENTS[:, None])
+    gap = np.abs(seen) - group["radius"][near] - size
+    gap -= 0.4 * _MOMENTS[:, None] * pace * (1 - charging)
     closeness: Costs = np.clip(1 - gap / 32, 0, 1.6)
     total: Costs = (closeness**2).sum(axis=2)
     return total
@@ -105,7 +109,9 @@ def _shots(shots: Group, here: complex, walk: Places, size: float) -> Costs | fl
     beside = np.where(shots["arc"] < 360, distance * np.sin(np.clip(outside, -1.5, 1.5)), -1e6)
     gap = np.maximum(distance - radius, beside)
     gap = np.where(band > 0, np.maximum(gap, radius - band - growth * 0.28 - distance), gap)
-    depth = np.maximum(size + 10 - gap, 0)
+    # A wide circle may be carried along by its owner, so it gets more room.
+    room = np.where(shots["arc"] < 360, 10, 10 + 0.15 * shots["radius"])
+    depth = np.maximum(size + room - gap, 0)
     total: Costs = (np.minimum(depth / 4, 4) + depth / 7).sum(axis=2)
     return total
 

@@ -15,6 +15,8 @@ PHASES = [
 ]
 KNIGHTS_PACE = 0.45 * 150
 REACTION = 0.25
+#: Minions that hurt by plain touch, which nobody announces.
+WALKERS = ["geowar:zombie", "geowar:skeleton_warrior"]
 
 
 @pytest.fixture
@@ -212,8 +214,7 @@ def covered(warnings, places, radius):
 def test_every_attack_is_announced_where_it_lands_in_time_for_the_knight_to_leave(
     fight, name, share, distance
 ):
-    minions = ["geowar:zombie", "geowar:skeleton_warrior"]
-    arena, boss = fight(name, distance, share, disable=minions)
+    arena, boss = fight(name, distance, share, disable=WALKERS)
     world, player = arena.world, arena.player
     # Walking into the player is no attack, and a Knight who was thrown has a new problem.
     boss.speed, player.mass = 0, 1e6
@@ -241,7 +242,7 @@ def test_every_attack_is_announced_where_it_lands_in_time_for_the_knight_to_leav
 @pytest.mark.parametrize("name", sorted({name for name, _ in PHASES}))
 def test_the_bot_dodges_what_is_announced(fight, name):
     def damage(bot):
-        arena, _ = fight(name, character="mage")
+        arena, _ = fight(name, character="mage", disable=WALKERS)
         arena.step(seconds=11, bot=bot)
         return 1000 - arena.player.health
 

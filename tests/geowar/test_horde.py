@@ -109,3 +109,11 @@ def test_what_needs_a_piece_goes_with_it_and_is_named(cli):
     outcome = cli("sim", "geowar", "--disable", "geowar:sword", "--character", "knight")
     assert outcome.status == 1
     assert "geowar:knight" in outcome.err and "geowar:sword" in outcome.err
+
+
+@pytest.mark.parametrize("character", ["knight", "archer", "mage"])
+def test_the_bot_gathers_gems_and_takes_cards(character):
+    arena = Arena("geowar", character=character, start_at=20)
+    assert arena.step(seconds=30, bot=True, until=lambda: arena.player.level == 2)
+    arena.step(bot=True)
+    assert sum(gear.rank for gear in arena.player.gear) == 2
