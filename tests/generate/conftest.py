@@ -23,7 +23,8 @@ class Hill(Level):
 
     @classmethod
     def invent(cls, random, theme, cast):
-        return {"name": theme, "height": random.randint(1, 90), "guard": cast[0].id}
+        guard = random.choice([it.id for it in cast if it.kind == "enemy"])
+        return {"name": theme, "height": random.randint(1, 90), "guard": guard}
 
     @classmethod
     def trial(cls, id):

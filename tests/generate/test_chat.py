@@ -130,11 +130,8 @@ def test_a_reply_is_only_ever_data_within_the_schema(change, words):
         read(json.dumps(LEVEL | change), SCHEMA)
 
 
-VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
-    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.text(max_size=3), inner),
-    max_leaves=4,
-)
+PLAIN = st.none() | st.booleans() | st.integers() | st.floats() | st.text('a#0{}"\x00é', max_size=7)
+VALUES = PLAIN | st.lists(PLAIN, max_size=5) | st.fixed_dictionaries({"set": PLAIN})
 
 
 @given(

@@ -47,3 +47,9 @@ def test_with_no_lives_to_take_a_black_hole_only_hurts_and_the_knight_can_outwal
         arena.step(seconds=2)
         arena.step(seconds=3, move=move)
         assert [event.amount for event in arena.events("hurt")] == hurts
+
+
+def test_a_character_of_either_game_walks_as_fast_in_the_other():
+    for character in ("neo:neo", "geowar:knight"):
+        here, there = (Arena(game, character=character).player for game in ("neo", "geowar"))
+        assert here.speed == there.speed > 60

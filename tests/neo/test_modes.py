@@ -1,6 +1,8 @@
 """Levels, the three modes, and the bot."""
 
+import re
 import statistics
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -8,6 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from prismcade import hookimpl
+from prismcade.core.sim.blueprint import Options
+from prismcade.core.sim.run import Run
 from prismcade.plugins.neo.rules.composer import compose
 from prismcade.plugins.neo.rules.stages import STAGE
 from prismcade.testing import Arena
@@ -54,6 +58,11 @@ def test_a_run_opens_with_the_story():
     assert arena.step(seconds=3, until=lambda: arena.world.count("enemy"))
 
 
+def test_playing_again_skips_the_story():
+    blueprint = Arena("neo")._run.blueprint
+    assert Run(blueprint, Options(mode="neo", retry=True)).world.prompt is None
+
+
 def test_three_written_levels_come_in_order_with_entropy_between_and_then_more():
     arena, met = reaped()
     for number, id in enumerate(("ember_fields", "storm_peaks", "shattered_sky"), 1):
@@ -96,7 +105,7 @@ def test_generated_levels_come_from_the_seed_alone():
 def test_every_generated_level_is_one_that_a_file_could_hold(seed, number):
     cast = Arena("neo").world.pool("waves")
     _, _, waves = compose(Random(seed), cast, number)
-    assert 4 <= len(waves) <= 40
+    assert 4 <= len(waves) <= 24
     assert all(it.enemy in ENEMIES and 1 <= it.count <= 12 and it.pause <= 12 for it in waves)
 
 
@@ -191,3 +200,13 @@ def test_idle_loses_on_ten_seeds_and_the_bots_median_is_three_times_as_long():
     # Six survivors of ten settle the median, so the rest need not be played.
     survivors = (seed for seed in range(10) if not play(seed, goal, bot=True).outcome)
     assert all(next(survivors, None) is not None for _ in range(6))
+
+
+def test_the_manuals_examples_load_and_play(make_field, pack):
+    manual = (Path(__file__).parents[2] / "docs" / "neo.md").read_text("utf-8")
+    examples = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    field = make_field(keep=["levels"], level=4, mods=pack("\n".join(examples)))
+    assert title(field) == "The Thaw"
+    assert field.step(seconds=30, bot=True, until=lambda: field.world.count("geowar:ghost"))
+    field.step(pick=3)
+    assert field.player["neo:hue"] == 120

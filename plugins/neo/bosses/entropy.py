@@ -85,7 +85,9 @@ def glide(self: Actor, haste: float = 1.4) -> Steps:
         x, y = self.x + side * reach * (self.y > 0), world.random.uniform(190, 270)
     elif foe is not None:
         turn = math.radians(foe.angle_to(self) + side * 45)
-        x, y = foe.x + math.cos(turn) * 270, foe.y + math.sin(turn) * 270
+        # Close enough for a sword.
+        reach = self.radius + 120
+        x, y = foe.x + math.cos(turn) * reach, foe.y + math.sin(turn) * reach
     else:
         x, y = self.x, self.y
     yield self.move(*world.free_place(x, y, self.radius), self.speed * haste)

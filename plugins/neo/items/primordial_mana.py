@@ -6,4 +6,6 @@ from prismcade import Pickup, World, hookimpl
 @hookimpl(trylast=True)
 def pickup(world: World, event: Pickup) -> None:
     if not event.cancelled:
-        world.effect("text", event.item.x, event.item.y, color="#ffffff", text=f"+{event.value:g}")
+        item = event.item
+        world.effect("text", item.x, item.y - 40, color="#ffffff", text=f"+{event.value:g}")
+        world.effect("burst", item.x, item.y, 60, item.content.color)

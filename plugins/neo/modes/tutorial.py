@@ -129,10 +129,10 @@ def draw(world: World, canvas: Canvas) -> None:
     if lesson := world.state.get(LESSON):
         controls = {action: canvas.control(action) for action in world.mode.actions}
         middle = VIEW[0] / 2
-        canvas.rect(middle - 480, 92, 960, 84, "#0b0d26d8", corner=12)
-        canvas.rect(middle - 480, 92, 960, 84, "#4a5590", 2, 12)
-        canvas.text(lesson.task.format_map(controls), middle, 120, 26, align="center")
-        canvas.text(lesson.reason, middle, 153, 18, "#aab4dc", "center")
+        canvas.rect(middle - 360, 56, 720, 68, "#0b0d26b0", corner=12)
+        canvas.rect(middle - 360, 56, 720, 68, "#4a5590", 2, 12)
+        canvas.text(lesson.task.format_map(controls), middle, 78, 24, align="center")
+        canvas.text(lesson.reason, middle, 106, 17, "#aab4dc", "center")
 
 
 @hookimpl(trylast=True)

@@ -36,7 +36,7 @@ class Cast(Verb):
     """How long one click streams for."""
     spread: Degrees = 16
     """How wide the cloud fans out."""
-    rainbow_spread: Degrees = 34
+    rainbow_spread: Degrees = 25
     """The same for a rainbow, which is as much thicker as it is wider."""
 
     def update(self, world: World, group: Group) -> None:

@@ -7,7 +7,7 @@ from random import Random
 from typing import get_args
 
 from prismcade import Body, Content
-from prismcade.plugins.neo.rules.waves import Formation, Side, Wave
+from prismcade.plugins.neo.rules.waves import MOST_WAVES, Formation, Side, Wave
 
 Cast = Sequence[tuple[Content, float]]
 
@@ -45,7 +45,7 @@ def compose(
         waves.append(wave_of(random, first, strength * share, sides[0], pause))
     mood = random.choice(_MOODS.get(lead.id, ("Strange Lost Forgotten",))[0].split())
     color = lead.color if isinstance(lead, Body) else "#3040a0"
-    return f"The {mood} {random.choice(_PLACES)}", color, tuple(waves)
+    return f"The {mood} {random.choice(_PLACES)}", color, tuple(waves[:MOST_WAVES])
 
 
 def wave_of(random: Random, enemy: Content, strength: float, side: Side, pause: int) -> Wave:

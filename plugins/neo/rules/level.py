@@ -9,7 +9,7 @@ from attrs.validators import max_len, min_len
 
 from prismcade import Color, Content, Level
 from prismcade.plugins.neo.rules import composer
-from prismcade.plugins.neo.rules.waves import Wave
+from prismcade.plugins.neo.rules.waves import MOST_WAVES, Wave
 
 #: Generated levels are first met after the three written ones, and are tried at that pace.
 _FIRST_GENERATED = 4
@@ -25,7 +25,7 @@ class NeoLevel(Level):
 
     color: Color = "#3040a0"
     """The colour of its sky."""
-    waves: tuple[Wave, ...] = attrs.field(validator=[min_len(4), max_len(40)])
+    waves: tuple[Wave, ...] = attrs.field(validator=[min_len(4), max_len(MOST_WAVES)])
     """What comes, in order."""
 
     @classmethod

@@ -88,5 +88,5 @@ def _mark(canvas: Canvas, enemy: Entity, hue: Hue) -> None:
         # Its own picture does not say which colour it counts as.
         canvas.below.circle(x, y, size + 5, hue.color, 3)
     if canvas.symbols:
-        badge = min(34, max(18, size * 0.85))
+        badge = min(34, max(21, size * 0.85))
         canvas.above.sprite(hue.id, x, y - size - badge * 0.45, badge)

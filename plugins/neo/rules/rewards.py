@@ -59,7 +59,9 @@ class Charge(Verb):
         player, item = world.player, event.item
         before = player[ELIXIRS]
         player[ELIXIRS] = now = min(ultimate.cost, before + event.value)
-        world.effect("text", item.x, item.y, 1, item.content.color, f"{now:g} / {ultimate.cost}")
+        world.effect(
+            "text", item.x, item.y - 40, 1, item.content.color, f"{now:g} / {ultimate.cost}"
+        )
         if before < ultimate.cost <= now:
             world.sound("neo:ready_sound")
 

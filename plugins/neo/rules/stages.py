@@ -100,7 +100,7 @@ class Levels(Verb):
     heal: Share = 0.5
     """The share of the player's health that beating a boss restores."""
     bonus: Amount = 500
-    """Points for clearing a level."""
+    """Points for clearing a level and its boss."""
 
     def update(self, world: World, group: Group) -> None:
         if _TASK not in world.state:
@@ -161,7 +161,6 @@ class Levels(Verb):
         yield
         while foes(world):
             yield 0.2
-        world.score += self.bonus
 
     def _boss(self, world: World) -> Steps:
         for content in draw_lots(world, world.pool("bosses")):
@@ -173,7 +172,10 @@ class Levels(Verb):
                 yield 0.1
             world.effect("shake", size=0.8)
         world.player.heal(world.player.max_health * self.heal)
+        world.score += self.bonus
         world.notice("Level clear", "#7dffb0", 2)
+        if self.bonus:
+            world.effect("text", world.player.x, world.player.y - 40, text=f"+{self.bonus:g}")
         yield 3
 
 

@@ -7,7 +7,7 @@ from prismcade import Option, Verb, World, hookimpl
 
 @attrs.frozen(kw_only=True)
 class Story(Verb):
-    """For a mode: show a page of text before play starts."""
+    """For a mode: show a page of text before play starts, unless it is a second try."""
 
     title: str
     """Its heading."""
@@ -18,5 +18,7 @@ class Story(Verb):
 
     @hookimpl
     def start(self, world: World) -> None:
+        if world.retry:
+            return
         option = Option(self.button, id=world.player.content.id)
         world.ask(self.title, [option], text=self.text.strip(), style="story")

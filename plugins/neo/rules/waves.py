@@ -11,6 +11,7 @@ from prismcade.plugins.kit import draw_lots
 
 Formation = Literal["line", "column", "wedge", "ring", "pincer", "swarm"]
 Side = Literal["left", "middle", "right"]
+MOST_WAVES = 24
 _SIDES = {"left": 0.25, "middle": 0.5, "right": 0.75}
 _GAP, _MARGIN, _ABOVE = 68, 80, 36
 #: Ranks close up as they slow down from their swoop, so they start further apart.

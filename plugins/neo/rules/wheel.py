@@ -64,7 +64,7 @@ class Wheel(Verb):
         canvas.below.circle(x, y, reach, color, 2.5)
         marked = canvas.symbols and not player[RAINBOW]
         if marked:
-            canvas.above.sprite(hue.id, x, y + reach + 2, 20)
+            canvas.above.sprite(hue.id, x, y + reach + 3, 23)
         if "aim" in world.input:
             _pointer(canvas, *world.input.vector("aim"), color, hue.id if marked else "")
         if self.legend:
