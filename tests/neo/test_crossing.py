@@ -32,10 +32,10 @@ def test_a_foe_of_geo_war_fights_and_can_be_killed_in_neo(field, id):
 def test_a_foe_of_neo_fights_and_can_be_killed_in_geo_war(id):
     arena = Arena("geowar", character="geowar:archer", without=["waves", "levelling"])
     hero = arena.player
-    hero.max_health, hero.power = 1000, 0
-    foe = arena.spawn(id, 0, 330)
+    hero.max_health = 1000
+    foe = arena.spawn(id, 0, 330, armor=1)
     assert arena.step(seconds=15, until=lambda: arena.events("hurt")), "from below, too"
-    hero.power, hero.attack_speed = 10, 5
+    foe.armor, hero.power, hero.attack_speed = 0, 10, 5
     assert arena.step(seconds=40, until=lambda: not foe.alive)
     assert arena.events("death", id)
 

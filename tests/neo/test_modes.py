@@ -10,8 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from prismcade import hookimpl
+from prismcade.core.modding.library import Selection, load_library
 from prismcade.core.sim.blueprint import Options
 from prismcade.core.sim.run import Run
+from prismcade.core.tools.headless import Plan, simulate
 from prismcade.plugins.neo.rules.composer import compose
 from prismcade.plugins.neo.rules.stages import STAGE
 from prismcade.testing import Arena
@@ -189,16 +191,19 @@ def test_the_tutorial_cannot_be_lost():
 
 
 def test_idle_loses_on_ten_seeds_and_the_bots_median_is_three_times_as_long():
-    def play(seed, seconds, bot):
-        arena = Arena("neo", seed=seed, without=["story"])
-        arena.step(seconds=seconds, bot=bot)
-        return arena.world
+    library = load_library(Selection(no_mods=True))
 
-    idle = [play(seed, 120, bot=False) for seed in range(10)]
-    assert [world.outcome for world in idle] == ["lost"] * 10
-    goal = 3 * statistics.median(world.time for world in idle)
+    def play(seed, seconds, idle):
+        plan = Plan(options=Options(mode="neo", seed=seed), seconds=seconds, idle=idle)
+        result = simulate(library, plan)
+        assert not result["faults"]
+        return result
+
+    idle = [play(seed, 120, idle=True) for seed in range(10)]
+    assert [it["outcome"] for it in idle] == ["lost"] * 10
+    goal = 3 * statistics.median(it["ticks"] for it in idle) / 60
     # Six survivors of ten settle the median, so the rest need not be played.
-    survivors = (seed for seed in range(10) if not play(seed, goal, bot=True).outcome)
+    survivors = (seed for seed in range(10) if play(seed, goal, idle=False)["outcome"] != "lost")
     assert all(next(survivors, None) is not None for _ in range(6))
 
 
