@@ -45,6 +45,11 @@ def doc(thing: object) -> str:
     return inspect.cleandoc(thing.__doc__ or "")
 
 
+def spelt(annotation: ast.expr) -> str:
+    text = annotation.value if isinstance(annotation, ast.Constant) else ast.unparse(annotation)
+    return str(text).replace("c.Floats", "ndarray")
+
+
 def signature(function: Callable[..., Any], name: str, skip: int = 0) -> str:
     """A function's head as its source writes it, with the values of its defaults."""
     node = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
@@ -55,11 +60,10 @@ def signature(function: Callable[..., Any], name: str, skip: int = 0) -> str:
         stars = {it.VAR_POSITIONAL: "*", it.VAR_KEYWORD: "**"}.get(it.kind, "")
         parts += ["*"] * (it.kind is it.KEYWORD_ONLY and not starred)
         starred |= it.kind in (it.KEYWORD_ONLY, it.VAR_POSITIONAL)
-        annotation = f": {ast.unparse(type)}" if (type := written[it.name]) else ""
+        annotation = f": {spelt(type)}" if (type := written[it.name]) else ""
         default = "" if it.default is it.empty else f" = {it.default!r}"
         parts.append(f"{stars}{it.name}{annotation}{default}".replace("'", '"'))
-    result = ast.unparse(node.returns) if node.returns else "None"
-    result = result.replace("c.Floats", "ndarray")
+    result = spelt(node.returns) if node.returns else "None"
     return f"{name}({', '.join(parts)})" + ("" if result == "None" else f" -> {result}")
 
 

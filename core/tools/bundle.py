@@ -22,7 +22,7 @@ def default_path(pack: Pack) -> Path:
 def bundle(pack: Pack, target: Path) -> bytes:
     """Write the zip, whole or not at all, and return it."""
     if target.is_dir() or target.suffix.lower() != ".zip":
-        raise UserError(f"Expected the name of a .zip file to write, but got {target}.")
+        raise UserError(f"Expected the name of a .zip file to write, but got '{target}'.")
     data = io.BytesIO()
     # Not compressed: two builds of zlib deflate the same file differently.
     with zipfile.ZipFile(data, "w", zipfile.ZIP_STORED) as archive:

@@ -3,7 +3,7 @@
 import re
 import shutil
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from string import Template
 from typing import Literal
@@ -21,7 +21,7 @@ _TEMPLATES = Path(__file__).with_name("templates")
 
 def new_plugin(folder: Path, kind: Literal["enemy", "boss"], library: Library) -> str:
     """Write an installable package, and return its namespace."""
-    name = _name_for(folder, library)
+    name = _name_for(folder, [it.name for it in library.catalog.sources if it.stock])
     package = f"{STOCK}_{name}"
     layout = {
         "pyproject.toml": "plugin/pyproject.toml.in",
@@ -38,7 +38,7 @@ def new_plugin(folder: Path, kind: Literal["enemy", "boss"], library: Library) -
 
 def new_mod(folder: Path, library: Library, more: Mapping[str, str]) -> str:
     """Write a pack, with `more` files beside its own, and return its id."""
-    name = _name_for(folder, library)
+    name = _name_for(folder, [it.name for it in library.catalog.sources if not it.pack])
     layout = {
         "mod.toml": "mod/mod.toml.in",
         "README.md": "mod/README.md.in",
@@ -52,16 +52,15 @@ def new_mod(folder: Path, library: Library, more: Mapping[str, str]) -> str:
     return name
 
 
-def _name_for(folder: Path, library: Library) -> str:
+def _name_for(folder: Path, taken: Collection[str]) -> str:
     """The namespace for a folder: `Forêt noire` gives `foret_noire`."""
     letters = unicodedata.normalize("NFKD", true_name(folder.resolve().name).casefold())
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
     name = re.sub(r"[^a-z0-9]+", "_", bare).strip("_")
     name = re.sub(f"^({STOCK}_)+", "", name)[:48].rstrip("_")
     name = name if re.match("[a-z]", name) else f"my_{name or 'content'}"
-    stock = {source.name for source in library.catalog.sources if source.stock}
-    if name in stock or name in SELECTORS:
-        raise UserError(f"The name '{name}' is Prismcade's own. Choose another for the folder.")
+    if name in taken or name in SELECTORS:
+        raise UserError(f"The name '{name}' is taken by Prismcade or a plugin. Choose another.")
     Tally().add((name,), 0)
     return name
 

@@ -75,6 +75,13 @@ def test_an_undeclared_dependency_on_a_line_of_lua_that_never_runs(cli, make_pac
     assert cli("mod", "pack", declared.root, *flags).status == 0
 
 
+def test_lua_that_does_not_compile_even_if_nothing_requires_it(cli, make_pack):
+    pack = make_pack(good="#!/usr/bin/lua\nerror('never run')", late="local a\nlocal = 1")
+    refused = cli("mod", "pack", pack.root)
+    assert refused.status == 1 and "late.lua:2: <name> expected" in refused.err
+    assert "good.lua" not in refused.err
+
+
 def test_a_setting_that_a_player_can_turn_too_far(cli, make_pack):
     pack = make_pack(
         '[patch."geowar:zombie"]\narmor = { setting = "hide" }',

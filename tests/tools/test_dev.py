@@ -17,7 +17,7 @@ from prismcade.core.tools.dev.bench import Bench
 
 OGRE = '[boss.ogre]\nscript = "ogre.lua"\nsprite = "ogre.svg"\nradius = 30\nglow = 0'
 SCRIPT = 'return function(self)\n  self:wait(0.05)\n  print("roar")\nend'
-SQUARE = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><path d="M0 0H9V9H0Z" fill="#00ff00"/></svg>'
+SQUARE = '<svg viewBox="0 0 9 9"><path d="M0 0H9V9H0Z" fill="#00ff00"/></svg>'
 
 
 class Desk:

@@ -1,4 +1,4 @@
-"""The schemas and stubs agree with the loader and the sandbox, and the reference with the source."""
+"""The schemas agree with the loader, the stubs with the sandbox, the reference with the source."""
 
 import json
 import re
@@ -46,7 +46,7 @@ WRITTEN = {
     "[[boss.a.shoot]]\nevery = 1\n[[boss.a.shoot]]\ncount = 3.0": True,
     '[patch."kind:enemy"]\nhealth = { add = { setting = "n" } }\nonly_if = true': True,
     '[patch."geowar:shield"]\nappears.2.weight = 3\ntags = { append = "x" }': True,
-    '[patch."geowar:survival"]\n"geowar:boss_rotation".every = 5\ncaps = { remove = "speed" }': True,
+    '[patch."geowar:blitz"]\n"geowar:boss_rotation".every = 5\ncaps.remove = "speed"': True,
     "[enemy.a]\nhelth = 1": False,
     "[enmy.a]": False,
     "[enemy.a]\narmor = 2": False,

@@ -75,7 +75,7 @@ def test_any_folder_name_gives_a_valid_id(cli, tmp_path, folder, id):
 @pytest.mark.parametrize("command", ["mod", "plugin"])
 def test_nothing_is_overwritten_and_no_game_is_shadowed(cli, tmp_path, command):
     (tmp_path / "README.md").write_text("mine")
-    for folder, reason in (("", "not empty"), ("README.md", "is a file"), ("neo", "own")):
+    for folder, reason in (("", "not empty"), ("README.md", "is a file"), ("neo", "taken")):
         refused = cli(command, "new", tmp_path / folder)
         assert refused.status == 1 and reason in refused.err
     assert [(it.name, it.read_text()) for it in tmp_path.iterdir()] == [("README.md", "mine")]

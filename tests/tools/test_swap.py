@@ -46,10 +46,11 @@ def test_unrelated_edits_leave_a_run_exactly_as_it_would_have_been(make_pack, mo
     )
     edited, untouched = Live(pack, mode), Live(pack, mode)
     edited.play(1.5)
+    untouched.play(1.5)
     pack.edit("content/all.toml", "[enemy.first]", "[boss.third]\n[boss.fourth]")
     edited.swap()
     edited.play(1.5)
-    untouched.play(3)
+    untouched.play(1.5)
     assert edited.run.result() == untouched.run.result()
 
 

@@ -127,7 +127,7 @@ def _judge(
     if plain.cut_short:
         message = f"The game all but stops: a tick takes over {worst:.0f} ms."
         findings.error(about(pack, subject, message), where)
-    elif worst > SLOW:
+    elif worst > SLOW and not setup.when:
         message = f"It is slow: a tick takes up to {worst:.0f} ms of a frame's 17."
         findings.warn(about(pack, subject, message), where)
     if not setup.when:

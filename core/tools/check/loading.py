@@ -9,15 +9,16 @@ import attrs
 from prismcade.core.content.shapes import shown
 from prismcade.core.content.source import SettingValue
 from prismcade.core.modding.library import Library, Selection, load_library
-from prismcade.core.modding.packs.manifest import Manifest, Setting
+from prismcade.core.modding.packs.manifest import Manifest, PackError, Setting
 from prismcade.core.modding.packs.pack import Pack, read_pack
 from prismcade.core.modding.packs.shelf import Shelf
 from prismcade.core.modding.packs.state import Choices, State
 from prismcade.core.modding.plugins import discover
-from prismcade.core.sim.faults import Fault, nearest
+from prismcade.core.sim.faults import Fault, UsageError, nearest
 from prismcade.core.storage.files import user_home
 from prismcade.core.tools.check.findings import Findings
 from prismcade.core.tools.check.mentions import quoted
+from prismcade.core.tools.check.syntax import syntax_errors
 
 _UNDECLARED = "Undeclared dependency"
 _NAMESPACE = re.compile(r"'([a-z][a-z0-9_-]*):\w")
@@ -39,7 +40,10 @@ class Loader:
     def __init__(self, path: Path, mods: Collection[Path], plugins: Collection[Path]) -> None:
         self.pack = read_pack(path)
         self._path, self._plugin_files = path, tuple(plugins)
-        self._given = {pack.id: (each, pack) for each in mods for pack in [read_pack(each)]}
+        try:
+            self._given = {pack.id: (each, pack) for each in mods for pack in [read_pack(each)]}
+        except PackError as error:
+            raise UsageError(f"--mod takes a pack that it depends on. {error}") from None
         self._shelf = Shelf(State(user_home()), {})
         found = discover(plugins)
         self._stock = {it.source.name for it in found.plugins if it.source.stock}
@@ -58,6 +62,8 @@ class Loader:
                 selection = attrs.evolve(setups[0].selection, recorded=chosen)
                 self._load(selection, f"with the setting {name} = {shown(value)}", findings)
         self._find_undeclared(findings)
+        for fault in syntax_errors(self.pack):
+            findings.error(self.pack.relabel(fault))
         return [setup for setup in setups if setup]
 
     def explain(self, fault: Fault) -> Fault:
