@@ -1,11 +1,14 @@
 """The launcher. `prismcade`, `python -m prismcade` and `python cli.py` all start here."""
 
+import gc
 import importlib.util
 import sys
 from pathlib import Path
 
 
 def main() -> None:
+    # Loading makes many objects and little garbage, so collecting less often starts sooner.
+    gc.set_threshold(20_000)
     from prismcade.core.commands.app import run
 
     sys.exit(run(sys.argv[1:]))

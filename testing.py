@@ -9,12 +9,14 @@ assert arena.events("hurt")
 from __future__ import annotations
 
 import functools
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from random import Random
 from typing import Any
 
 import attrs
+import pytest
 
 from prismcade.core.modding.implementations import implementations
 from prismcade.core.modding.library import Library, Selection, load_library
@@ -22,7 +24,7 @@ from prismcade.core.sim.blueprint import STOCK, Author, Blueprint, Options
 from prismcade.core.sim.columns import ticks as to_ticks
 from prismcade.core.sim.definitions import Action, Character, Mode, Provenance
 from prismcade.core.sim.entity import Entity
-from prismcade.core.sim.events import Effect
+from prismcade.core.sim.events import EFFECTS, Effect
 from prismcade.core.sim.faults import Fault, did_you_mean
 from prismcade.core.sim.inputs import CHOOSE, Bot
 from prismcade.core.sim.opening import find_mode
@@ -36,6 +38,10 @@ __all__ = ["Arena"]
 @functools.lru_cache(maxsize=16)
 def _installed(disabled: tuple[str, ...]) -> Library:
     return load_library(Selection(disabled=disabled, no_mods=True))
+
+
+def _paths(given: Iterable[str | Path]) -> tuple[Path, ...]:
+    return (Path(given),) if isinstance(given, str | Path) else tuple(map(Path, given))
 
 
 class Arena:
@@ -64,8 +70,8 @@ class Arena:
         allow_faults: bool = False,
     ) -> None:
         selection = Selection(
-            plugins=tuple(map(Path, plugins)),
-            mods=tuple(map(Path, mods)),
+            plugins=_paths(plugins),
+            mods=_paths(mods),
             disabled=tuple(disable),
             no_mods=True,
         )
@@ -73,6 +79,8 @@ class Arena:
         library = load_library(selection) if from_files else _installed(selection.disabled)
         self._allow_faults = allow_faults
         self._check(library.faults)
+        for warning in library.warnings:
+            warnings.warn(str(warning), stacklevel=2)
         blueprint = library.blueprint
         if not mode:
             field, dummy = _bare_field(library)
@@ -92,10 +100,9 @@ class Arena:
         )
         self._effects: list[Effect] = []
         self._bot = Bot(Random(seed))
-        self._run = Run(blueprint, options, self._effects.append)
+        self._run = Run(blueprint, options, self._hear)
         if self._run.player is None:
             self._run.step({CHOOSE: 0})
-        self._check(self.faults)
 
     @property
     def world(self) -> World:
@@ -122,7 +129,6 @@ class Arena:
         entity = self.world.spawn(id, self.player.x + dx, self.player.y + dy, None, False, **fields)
         assert entity is not None, f"{id} is switched off"
         self._run.population.settle()
-        self._check(self.faults)
         return entity
 
     def listen(self, holder: object, name: str = "test") -> None:
@@ -152,7 +158,6 @@ class Arena:
         end = run.tick + (ticks if seconds is None else to_ticks(seconds))
         while run.tick < end and not run.over and (bot or not run.prompts):
             run.step({**run.autoplay(self._bot), **actions} if bot else actions)
-            self._check(self.faults)
             if until is not None and until():
                 return True
         return False
@@ -160,14 +165,19 @@ class Arena:
     def choose(self, index: int = 0) -> None:
         """Answer the open prompt, `world.prompt`."""
         assert self._run.prompts, "no prompt is open"
+        assert 0 <= index < len(self._run.prompts[0][0].options), (
+            f"the prompt has no option {index}"
+        )
         self._run.step({CHOOSE: index})
-        self._check(self.faults)
 
     def events(self, type: str = "", id: str = "") -> list[Effect]:
         """What has happened so far, oldest first: `spawn`, `hit`, `hurt`, `death`, `pickup`...
 
         Each has `type`, `id` (of the content), `x`, `y`, `amount`, `text` and `entity` (its id).
         """
+        if type and type not in EFFECTS:
+            raise ValueError(f"there is no event '{type}'.{did_you_mean(type, EFFECTS)}")
+        id = id and self._run.kinds.resolve(id)
         return [it for it in self._effects if type in ("", it.type) and id in ("", it.id)]
 
     def result(self) -> dict[str, Any]:
@@ -179,11 +189,16 @@ class Arena:
         from prismcade.core.shell.snapshot import Snapshot
 
         Snapshot().save(self._run, Path(path))
-        self._check(self.faults)
+
+    def _hear(self, effect: Effect) -> None:
+        self._effects.append(effect)
+        if effect.type == "fault" and not self._allow_faults:
+            # pytest's failure is no `Exception`, so it passes the guards that contain plugins.
+            pytest.fail(f"A plugin or mod failed: {effect.text}", pytrace=False)
 
     def _check(self, faults: Iterable[Fault]) -> None:
         if faults and not self._allow_faults:
-            raise AssertionError("\n".join(["A plugin or mod failed:", *map(str, faults)]))
+            pytest.fail("\n".join(["A plugin or mod failed:", *map(str, faults)]), pytrace=False)
 
 
 def _bare_field(library: Library) -> tuple[Mode, Character]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 def first_frame() -> None:
     """Start a game as a player does, and leave as soon as a frame has been shown."""
-    from prismcade.core.commands.app import run
+    from prismcade.cli import main
     from prismcade.core.shell.app import App
 
     show = App.frame
@@ -17,7 +17,8 @@ def first_frame() -> None:
         os._exit(0)
 
     App.frame = frame  # type: ignore[method-assign]
-    sys.exit(run(["play", "geowar", "--character", "knight"]) or "no frame was shown")
+    sys.argv[1:] = ["play", "geowar", "--character", "knight"]
+    main()
 
 
 def _megabytes(key: str) -> float:

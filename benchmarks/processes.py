@@ -17,7 +17,9 @@ def _python(*arguments: str) -> list[float]:
     with tempfile.TemporaryDirectory() as home:
         quiet = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "PRISMCADE_HOME": home}
         command, root = [sys.executable, *arguments], Path(__file__).parents[1]
-        printed = subprocess.check_output(command, cwd=root, env={**os.environ, **quiet}, text=True)
+        env = {**os.environ, **quiet}
+        env.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+        printed = subprocess.check_output(command, cwd=root, env=env, text=True)
     return [float(word) for word in printed.split()]
 
 

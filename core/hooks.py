@@ -39,6 +39,8 @@ _Function = TypeVar("_Function", bound=Callable[..., object])
 
 def only(*labels: str) -> Callable[[_Function], _Function]:
     """Limit a general listener to events that concern these full ids, kinds or tags."""
+    if not labels or not all(isinstance(label, str) for label in labels):
+        raise TypeError('write @only("enemy", "boss"): one or more strings')
 
     def mark(function: _Function) -> _Function:
         function.prismcade_only = labels  # type: ignore[attr-defined]

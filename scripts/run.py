@@ -75,6 +75,8 @@ def check_source() -> list[str]:
 
 
 def test(arguments: list[str]) -> int:
+    # Many tests start a process, and each would compile all the source again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     failed = [
         f"ruff {step[0]}"
         for step in (("check",), ("format", "--check"))

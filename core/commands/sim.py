@@ -96,7 +96,7 @@ def sim(
 
 
 def _numbered(path: Path | None, seed: int, runs: int) -> Path | None:
-    return path.with_stem(f"{path.stem}-{seed}") if path and runs > 1 else path
+    return path.parent / f"{path.stem}-{seed}{path.suffix}" if path and runs > 1 else path
 
 
 def _with_progress(results: Iterable[Result], total: int) -> Iterable[Result]:

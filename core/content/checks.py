@@ -12,7 +12,7 @@ from prismcade.core.content.names import Names, Unknown
 from prismcade.core.content.report import Origin, Report
 from prismcade.core.content.shapes import Shape, expected, plain, shown
 from prismcade.core.sim.faults import UserError, did_you_mean
-from prismcade.core.sim.values import LARGEST, Asset, Form, Ref
+from prismcade.core.sim.values import LARGEST_KEY, Asset, Form, Ref
 
 
 def number_problem(shape: shapes.Number, value: Any) -> str:
@@ -23,8 +23,8 @@ def number_problem(shape: shapes.Number, value: Any) -> str:
         if shape.range.low <= value <= shape.range.high:
             if not shape.whole or value == int(value):
                 return ""
-        elif abs(value) > LARGEST:
-            return f"Expected {expected(shape)} within {LARGEST:g} of zero, but got {shown(value)}."
+        elif abs(value) > LARGEST_KEY:
+            return f"Expected {expected(shape)} within {LARGEST_KEY:g} of zero, but got {shown(value)}."
     return mismatch(shape, value)
 
 

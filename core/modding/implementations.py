@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import difflib
 import inspect
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from types import FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 from prismcade.core import hooks
 from prismcade.core.sim.blueprint import Author
+from prismcade.core.sim.definitions import Verb
 from prismcade.core.sim.dispatch import Listener
 from prismcade.core.sim.faults import Fault, FaultError, did_you_mean
 
@@ -53,11 +55,23 @@ def implementations(holder: object, source: str) -> list[Implementation]:
                     did_you_mean(argument, SPECS[hook]),
                 )
                 raise _mistake(source, function, f"{spec} has no argument '{argument}'.{hint}")
-        if inspect.isgeneratorfunction(function):
-            advice = "use world.run(entity, script) for what takes time"
-            raise _mistake(source, function, f"the hook '{hook}' cannot yield: {advice}")
+        if options.get("wrapper") or options.get("hookwrapper"):
+            raise _mistake(source, function, "hooks have no wrappers: use tryfirst or trylast")
+        _refuse_waiting(source, function, f"the hook '{hook}'")
         found.append(Implementation(hook, function, arguments, options))
     return found
+
+
+def _refuse_waiting(source: str, function: Callable[..., Any], what: str) -> None:
+    kinds = (inspect.isgeneratorfunction, inspect.iscoroutinefunction, inspect.isasyncgenfunction)
+    if any(is_kind(function) for is_kind in kinds):
+        advice = "use world.run(entity, script) for what takes time"
+        raise _mistake(source, function, f"{what} cannot yield or await: {advice}")
+
+
+def _lacks_mark(name: str, function: Callable[..., Any], arguments: tuple[str, ...]) -> bool:
+    looks_like_hook = name in SPECS and arguments and set(arguments) <= set(SPECS[name])
+    return bool(looks_like_hook) and not hasattr(function, _MARK)
 
 
 def unmarked(module: ModuleType, source: str) -> list[Fault]:
@@ -65,12 +79,37 @@ def unmarked(module: ModuleType, source: str) -> list[Fault]:
     return [
         _mistake(source, function, f"'{name}' is never called: put @hookimpl above it").fault
         for name, function in _functions(module)
-        if name in SPECS
-        and not hasattr(function, _MARK)
-        and function.__module__ == module.__name__
-        and _arguments(function)[:1] == SPECS[name][:1]
-        and set(_arguments(function)) <= set(SPECS[name])
+        if function.__module__ == module.__name__
+        and _lacks_mark(name, function, _arguments(function))
     ]
+
+
+def stranded(module: ModuleType, source: str, used: Collection[object]) -> list[Fault]:
+    """Warnings for hooks in a class that is neither a verb nor among the `used`."""
+    advice = "hooks belong at the top of the file, in a Verb, or in define(hooks=...)"
+    return [
+        _mistake(source, function, f"{cls.__name__}.{name} is never called: {advice}").fault
+        for cls in vars(module).values()
+        if inspect.isclass(cls) and cls.__module__ == module.__name__ and not issubclass(cls, Verb)
+        if not any(it is cls or isinstance(it, cls) for it in used)
+        for name, function in _functions(cls)
+        if hasattr(function, _MARK)
+    ]
+
+
+def check_verb(verb: type[Verb], source: str) -> None:
+    """Refuse a verb with a method that would silently never run."""
+    methods = [name for name in vars(Verb) if not name.startswith("_")]
+    inherited = [name for name in methods if getattr(verb, name) is getattr(Verb, name)]
+    for name, function in _functions(verb):
+        if name in methods:
+            _refuse_waiting(source, function, f"a verb's {name}()")
+        elif _lacks_mark(name, function, _arguments(function)[1:]):
+            raise _mistake(source, function, f"'{name}' is never called: put @hookimpl above it")
+        elif name[0] != "_" and (close := difflib.get_close_matches(name, inherited, 1, 0.8)):
+            raise _mistake(
+                source, function, f"'{name}' is never called. Did you mean '{close[0]}'?"
+            )
 
 
 def _functions(holder: object) -> Iterator[tuple[str, Callable[..., Any]]]:

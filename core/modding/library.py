@@ -141,7 +141,11 @@ def load_library(selection: Selection | None = None) -> Library:
         catalog=catalog,
         kinds=dict(base.kinds),
         verbs=dict(base.verbs),
-        warnings=(*state.warnings, *catalog.warnings, *dict.fromkeys(wiring.warnings)),
+        warnings=(
+            *state.warnings,
+            *catalog.warnings,
+            *dict.fromkeys((*wiring.warnings, *wiring.deaf(blueprint.listeners))),
+        ),
         disabled=tuple(sorted(disabled)),
         packs={it.name: lineup.packs[it.name] for it in catalog.sources if it.pack},
         plugins=tuple(running),

@@ -13,6 +13,7 @@ from typing import Any
 import attrs
 
 from prismcade.core.content.source import Inline, Source
+from prismcade.core.modding.implementations import check_verb
 from prismcade.core.sim.blueprint import STOCK
 from prismcade.core.sim.columns import Field
 from prismcade.core.sim.definitions import Content, Script, Verb
@@ -62,6 +63,12 @@ class Registry:
     ) -> None:
         """Add one piece of content with no file. `data` is what its TOML table would hold, and
         `hooks` is an object or module whose `hookimpl` functions hear of it."""
+        if not (
+            isinstance(kind, str) and isinstance(name, str) and isinstance(data or {}, Mapping)
+        ):
+            raise TypeError(
+                'write define("enemy", "yeti", {"health": 80}): a kind, a name, a table'
+            )
         caller = sys._getframe(1)
         code = SimpleNamespace(script=script, hooks=hooks) if script or hooks else None
         place = caller.f_code.co_filename, caller.f_lineno
@@ -70,10 +77,14 @@ class Registry:
     def kind(self, name: str, definition: type[Content]) -> None:
         """Add a kind of content, described by an attrs class that derives from `Content`."""
         self._kinds[self._claim(name, self._kinds, definition, Content)] = definition
+        # Two pieces are never the same one, however attrs was told to compare them.
+        for method in ("__eq__", "__ne__", "__hash__"):
+            setattr(definition, method, getattr(Content, method))
 
     def verb(self, name: str, verb: type[Verb]) -> None:
         """Add a verb for TOML, described by an attrs class that derives from `Verb`."""
         self._verbs[self._claim(name, self._verbs, verb, Verb)] = verb
+        check_verb(verb, self.namespace)
 
     def script_verb(self, name: str, function: Callable[..., Any]) -> None:
         """Add a verb for Python and Lua scripts: a function whose first argument is the entity.
@@ -98,6 +109,8 @@ class Registry:
         With `shared`, held gear multiplies its own value by its holder's.
         """
         numbers = checked("default", default), checked("low", low), checked("high", high)
+        if not low <= default <= high:
+            raise ValueError(f"the field '{name}' needs low <= default <= high")
         self._fields[self._claim(name, self._fields)] = Field(*numbers, shared, description)
 
     def _claim(
@@ -108,6 +121,10 @@ class Registry:
             raise ValueError(f"'{name}' must be lower-case letters, digits and underscores")
         if base and not (inspect.isclass(value) and issubclass(value, base) and attrs.has(value)):
             raise TypeError(f"'{name}' must be an attrs class that derives from {base.__name__}")
+        if inspect.isclass(value) and attrs.has(value):
+            attrs.resolve_types(
+                value, include_extras=True
+            )  # a bad annotation is this plugin's fault
         full = name if self.namespace == STOCK else f"{self.namespace}:{name}"
         if full in taken:
             raise ValueError(f"'{full}' is registered twice")

@@ -10,12 +10,17 @@ from typing import Any
 import pluggy
 
 from prismcade.core import hooks
-from prismcade.core.modding.implementations import Implementation, implementations, unmarked
+from prismcade.core.modding.implementations import (
+    Implementation,
+    implementations,
+    stranded,
+    unmarked,
+)
 from prismcade.core.modding.plugins import Plugin
 from prismcade.core.sim.blueprint import Author
-from prismcade.core.sim.definitions import Body, Content, Script
+from prismcade.core.sim.definitions import Body, Content, Gear, Script, Verb
 from prismcade.core.sim.dispatch import Listener
-from prismcade.core.sim.faults import Fault, fault_from
+from prismcade.core.sim.faults import Fault, FaultError, UserError, did_you_mean, fault_from
 from prismcade.core.sim.guard import CONTAINED
 from prismcade.core.sim.verbs import verb_author
 
@@ -40,6 +45,15 @@ class _Manager(pluggy.PluginManager):
         return {**found.options, "specname": found.hook}
 
 
+def _try_cards(verb: Verb, gear: Gear) -> None:
+    """A verb that cannot describe itself fails now, rather than the rule that deals the cards."""
+    for rank in range(1, gear.max_rank + 1) if type(verb).describe is not Verb.describe else ():
+        lines = verb.describe(rank)
+        if not isinstance(lines, list | tuple) or not all(isinstance(it, str) for it in lines):
+            error = TypeError(f"describe() must return a list of strings, not {lines!r}")
+            raise FaultError(fault_from(gear.id, error, verb.describe))
+
+
 class Wiring:
     """The code behind a catalog. What fails is left out and named in `faults`."""
 
@@ -62,6 +76,8 @@ class Wiring:
     def add_general(self, name: str) -> None:
         """Register a plugin's own module, unless that belongs to one of its pieces."""
         module = self._plugins[name].module
+        used = [getattr(it.code, "hooks", None) for it in self._plugins[name].source.inline]
+        self.warnings += stranded(module, name, used)
         files = {
             code.resolve()
             for content in self._everything.values()
@@ -73,6 +89,21 @@ class Wiring:
             self.warnings += unmarked(module, name)
             parts = [(found, Author(name, name)) for found in implementations(module, name)]
             self.manager.register(_Piece("", parts), name)
+
+    def deaf(self, listeners: Iterable[Listener]) -> list[Fault]:
+        """Warnings for what `only` names by an id that its source does not have."""
+        sources = {content.provenance.source for content in self._everything.values()}
+        known = {label for it in self._everything.values() for label in (it.id, it.kind, *it.tags)}
+        return [
+            fault_from(
+                listener.author.source,
+                UserError(f"@only: nothing is '{label}'.{did_you_mean(label, known)}"),
+                listener.function,
+            )
+            for listener in listeners
+            for label in listener.only
+            if label.partition(":")[0] in sources and label not in known
+        ]
 
     def listeners(self) -> tuple[Listener, ...]:
         """Every implementation of a run's hooks, in the order of registration."""
@@ -88,6 +119,8 @@ class Wiring:
         if isinstance(content, Body):
             for name, verb in content.verbs:
                 author = verb_author(content, name)
+                if isinstance(content, Gear):
+                    _try_cards(verb, content)
                 yield from ((found, author) for found in implementations(verb, content.id))
         for code in content.provenance.code:
             home = self._writer(content, code)

@@ -89,4 +89,4 @@ def _nudge(ids: Ints) -> Points:
     return _DIRECTIONS.take(ids % len(_DIRECTIONS))
 
 
-_DIRECTIONS = np.exp(2j * np.pi * 0.6180339887498949 * np.arange(1021)).astype(np.complex64)
+_DIRECTIONS: Points = np.exp(2j * np.pi * 0.6180339887498949 * np.arange(1021)).astype(np.complex64)

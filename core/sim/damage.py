@@ -111,7 +111,9 @@ class Damage:
         if loss:
             cells[_HEALTH] = health - loss
             flags[_HIT_AT] = run.tick
-            flags[_HIT_BY] = source._row if source is not None and source._i[_STATE] else c.NOBODY
+            # A source that has gone may have left its row to another.
+            striker = source and (source if source.alive else source.weapon or source.owner)
+            flags[_HIT_BY] = striker._row if striker and striker.alive else c.NOBODY
             if cells[_SAFETY] and not steady:
                 flags[_SAFE] = run.tick + round(cells[_SAFETY] * c.RATE)
             if source is not None:
@@ -125,7 +127,8 @@ class Damage:
         table, i = self._run.table, self._run.table.i
         guarded = np.maximum(i["safe_until"].take(targets), i["protected_until"].take(targets))
         open: c.Mask = (table.f["health"].take(targets) > 0) & (guarded <= self._run.tick)
-        return open & (i["state"].take(targets) == c.LIVE)
+        open &= i["state"].take(targets) == c.LIVE
+        return open
 
     def _strike_all(self, sources: c.Rows, targets: c.Rows) -> None:
         table, i = self._run.table, self._run.table.i
@@ -147,7 +150,7 @@ class Damage:
         owners = i["owner"].take(sources)
         owners *= i["id"].take(owners) == i["owner_id"].take(sources)
         owners *= (i["role"].take(sources) != c.FIGHTER) & (owners != targets)
-        parties = np.array((targets, sources, owners))
+        parties: c.Rows = np.array((targets, sources, owners))
         ears = np.bitwise_or.reduce(i["ears"].take(parties))
         heard = ((ears & ATTACK != 0) & self._open(targets)).nonzero()[0]
         kinds = i["kind"].take(parties).astype(np.int64)
@@ -182,7 +185,7 @@ class Damage:
 
     def _without_handles(self, kinds: list[int]) -> list[Listener] | None:
         """The listeners to a hit between some kinds, unless one of them wants its `entity`."""
-        cast = tuple((self._run.kinds.bodies[kind], False) for kind in kinds if kind)
+        cast = tuple((self._run.kinds.bodies[kind].id, False) for kind in kinds if kind)
         caller = [listener for listener, _ in self._run.dispatch.caller("attack", cast, len(cast))]
         return None if any("entity" in listener.arguments for listener in caller) else caller
 

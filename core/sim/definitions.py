@@ -1,7 +1,6 @@
 """What content is, once loaded. Each attribute is a TOML key, and its docstring is the manual."""
 
-from __future__ import annotations
-
+import zlib
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 import attrs
 
 from prismcade.core.sim.values import (
+    LARGEST_KEY,
     Amount,
     Asset,
     Color,
@@ -49,10 +49,10 @@ class Verb:
     act on arrays, and mark methods with `hookimpl` to hear of the content that uses the verb.
     """
 
-    def update(self, world: World, group: Group) -> None:
+    def update(self, world: "World", group: "Group") -> None:
         """Run once a tick, for all live entities that use this verb with these values."""
 
-    def equip(self, world: World, entity: Entity) -> None:
+    def equip(self, world: "World", entity: "Entity") -> None:
         """Run when gear that uses this verb is first held, and each time that its rank changes."""
 
     def describe(self, rank: int) -> list[str]:
@@ -68,7 +68,7 @@ class Appearance:
     """A mode's id, or a game's name for all its modes. Modes that extend these count too."""
     after: Seconds = 0
     """The time from which it may appear."""
-    until: Seconds = 1e6
+    until: Amount = LARGEST_KEY
     """The time from which it no longer appears."""
     weight: Amount = 1
     """How often it is drawn, against the others in the pool."""
@@ -118,6 +118,10 @@ class Content:
     """One table or several. A child does not inherit it."""
     needs: tuple[Annotated[str, Ref()], ...] = ()
     """Ids that its script or hooks use. It is switched off when one of them is."""
+
+    def __hash__(self) -> int:
+        """The same in every process, and so is the order of a set of content."""
+        return zlib.crc32(self.id.encode())
 
     def matches(self, label: str) -> bool:
         """Whether the label is this content's id, its kind or one of its tags."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from prismcade.core.sim.blueprint import Author
 from prismcade.core.sim.columns import INT_AT
-from prismcade.core.sim.definitions import Content, Gear
+from prismcade.core.sim.definitions import Gear
 from prismcade.core.sim.faults import fault_from
 from prismcade.core.sim.guard import CONTAINED
 
@@ -27,8 +27,10 @@ EARS = {
 SPAWN, COLLIDE, ATTACK, PICKUP, LEVEL_UP, DEATH = EARS.values()
 HOLDS = 1 << len(EARS)
 """Set on a fighter that has held gear which listens."""
-Cast = tuple[tuple[Content, bool], ...]
-"""The parties to an event: the content of each, and whether it is held."""
+Cast = tuple[tuple[str, bool], ...]
+"""The parties to an event: the content id of each, and whether it is held."""
+#: Events within events. Left to Python's own limit, a bystander would get the blame.
+_DEEPEST = 48
 _RANK = INT_AT["rank"]
 _SLOTS = {"world": 0, "event": 1, "canvas": 1, "bot": 1, "entity": 2}
 
@@ -66,6 +68,7 @@ class Dispatch:
         self._listening: set[str] = set()
         self._muted: set[Listener] = set()
         self._broadcasts: dict[str, list[tuple[Listener, int]]] = {}
+        self._depth = 0
         self.anyone = 0
         """The hooks that have a listener at all."""
         self.kind_ears = np.zeros(len(run.kinds.bodies), np.int32)
@@ -101,9 +104,17 @@ class Dispatch:
             holder._i[INT_AT["ears"]] |= gear._i[INT_AT["ears"]] | HOLDS
 
     def fire(
-        self, hook: str, event: Any, parties: list[Entity], gear_of: Entity | None = None
+        self,
+        hook: str,
+        event: Any,
+        parties: list[Entity],
+        gear_of: Entity | None = None,
+        check: Callable[[], None] | None = None,
     ) -> None:
-        """Tell of an event. The first party is its subject; `gear_of` adds only what one holds."""
+        """Tell of an event. The first party is its subject; `gear_of` adds only what one holds.
+
+        `check` looks over what each listener left, and what it raises is that listener's fault.
+        """
         concerned = len(parties)
         for holder in (*parties, gear_of):
             if holder is not None and holder._gear:
@@ -112,10 +123,21 @@ class Dispatch:
                     for gear in holder._gear
                     if gear._content.id in self._listening and gear not in parties
                 ]
-        cast = tuple([(party._content, party._i[_RANK] > 0) for party in parties])
+        cast = tuple([(party._content.id, party._i[_RANK] > 0) for party in parties])
+        if self._depth == _DEEPEST:
+            raise RuntimeError(
+                f"'{hook}' hooks set each other off without end: check the event first"
+            )
         world, call = self._run.world, self._run.guard.call
-        for listener, party in self.caller(hook, cast, concerned):
-            call(listener.author, listener.function, *listener.pick((world, event, parties[party])))
+        self._depth += 1
+        try:
+            for listener, party in self.caller(hook, cast, concerned):
+                values = world, event, parties[party]
+                call(listener.author, listener.function, *listener.pick(values))
+                if check is not None:
+                    call(listener.author, check, culprit=listener.function)
+        finally:
+            self._depth -= 1
 
     def caller(self, hook: str, cast: Cast, concerned: int) -> list[tuple[Listener, int]]:
         """The listeners in order, each with the party that it hears as.
@@ -131,14 +153,17 @@ class Dispatch:
 
     def _build(self, hook: str, cast: Cast, concerned: int) -> list[tuple[Listener, int]]:
         own, kinds = self._own.get(hook, {}), self._run.kinds
+        involved = [kinds.index.get(id, 0) for id, _ in cast]
         caller = [
             (listener, index)
-            for index, (content, held) in enumerate(cast)
+            for index, (id, held) in enumerate(cast)
             # Gear on the ground hears only of being put there and picked up.
-            if held or not isinstance(content, Gear) or hook in ("spawn", "pickup")
-            for listener in own.get(content.id, ())
+            if held
+            or not isinstance(kinds.bodies[involved[index]], Gear)
+            or hook in ("spawn", "pickup")
+            for listener in own.get(id, ())
         ]
-        involved = [kinds.index.get(content.id, 0) for content, _ in cast[:concerned]]
+        involved = involved[:concerned]
         caller += [
             (listener, 0)
             for listener in self._general.get(hook, ())
@@ -153,7 +178,7 @@ class Dispatch:
         for listener in self._audience(hook):
             self._run.guard.call(listener.author, listener.function, *listener.pick(values))
 
-    def observe(self, hook: str, value: Any) -> None:
+    def observe(self, hook: str, value: Any, check: Callable[[], None] | None = None) -> None:
         """Fire a hook that only looks. Its failure must not change the run, so it is just muted."""
         guard, values = self._run.guard, (self._run.world, value, None)
         outer = guard.acting
@@ -163,9 +188,11 @@ class Dispatch:
             guard.acting = listener.author
             try:
                 listener.function(*listener.pick(values))
+                if check is not None:
+                    check()
             except CONTAINED as error:
                 self._muted.add(listener)
-                guard.report(fault_from(listener.author.source, error))
+                guard.report(fault_from(listener.author.source, error, listener.function))
             finally:
                 guard.acting = outer
 

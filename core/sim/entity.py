@@ -99,7 +99,7 @@ class Entity:
     arc = _number("arc", "The opening of an arc.")
     health = _number("health", "At 0 it dies. To deal damage that others hear of, use `attack`.")
     max_health = _number("max_health", "Raising it raises health by as much.")
-    health_floor = _number("health_floor", "Damage cannot take its health below this.")
+    health_floor = _number("health_floor", "Damage stops here, and from here it cannot heal.")
     speed = _number("speed", "How fast its verbs move it, in pixels a second.")
     damage = _number("damage", "Dealt by touch, before power.")
     power = _number("power", "Multiplies its damage, and that of its gear and of what it spawns.")
@@ -224,6 +224,10 @@ class Entity:
 
     def __setitem__(self, field: str, value: float) -> None:
         self._run.stats.assign(self, self._run.stats.name(field), checked(field, value))
+
+    def __hash__(self) -> int:
+        """By id, not by address, so that a set of entities has the same order in every process."""
+        return self._i[_ID]
 
     def __repr__(self) -> str:
         return f"<{self._content.id} #{self.id}{'' if self.alive else ', gone'}>"

@@ -179,6 +179,12 @@ class Death(Cancellable):
         """The fighter behind that hit, if it is still there."""
 
 
+EFFECTS = (
+    *("spawn", "death", "pickup", "hit", "hurt", "heal", "blocked", "level_up", "sound"),
+    *("burst", "ripple", "shake", "flash", "text", "notice", "fault", "win", "lose"),
+)
+
+
 class Effect(NamedTuple):
     """Something to show or sound. Effects never feed back into the run.
 

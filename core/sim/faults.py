@@ -61,20 +61,28 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     return f" Choose from: {', '.join(known)}." if 0 < len(known) <= 12 else ""
 
 
-def fault_from(source: str, error: BaseException) -> Fault:
-    """Describe an exception by the deepest line that the plugin's author wrote."""
+def fault_from(source: str, error: BaseException, culprit: object = None) -> Fault:
+    """Describe an exception by the deepest line that the plugin's author wrote.
+
+    There is none where their function could not even be called: then that, `culprit`, is named.
+    """
     if isinstance(error, FaultError):
         return error.fault
     name = "" if isinstance(error, UserError) else f"{type(error).__name__}: "
     if isinstance(error, SyntaxError) and error.filename:
         return Fault(source, error.filename, error.lineno or 0, f"{name}{error.msg}")
-    frames = list(traceback.walk_tb(error.__traceback__))
+    places = [
+        (frame.f_globals.get("__name__", ""), frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+    ]
+    if code := getattr(getattr(culprit, "func", culprit), "__code__", None):
+        places.insert(
+            0, (getattr(culprit, "__module__", ""), code.co_filename, code.co_firstlineno)
+        )
     # A library's insides and our own are seldom where the mistake is.
     for passed_over in (_OURS + _LIBRARIES, _OURS[:1] + _LIBRARIES, ()):
-        for frame, line in reversed(frames):
-            module = f"{frame.f_globals.get('__name__', '')}."
-            file = frame.f_code.co_filename
-            if not module.startswith(passed_over) and not file.startswith("<"):
+        for module, file, line in reversed(places):
+            if not f"{module}.".startswith(passed_over) and not file.startswith("<"):
                 return Fault(source, file, line, f"{name}{error}")
     return Fault(source, "", 0, f"{name}{error}")
 

@@ -104,7 +104,8 @@ class Grid:
     def _cell_of(self, values: Floats, origin: float, count: int) -> Rows:
         cells = values - origin
         cells *= 1 / self.cell
-        return np.minimum(np.maximum(cells, 1, out=cells), count - 2, out=cells).astype(np.intp)
+        np.minimum(np.maximum(cells, 1, out=cells), count - 2, out=cells)
+        return cells.astype(np.intp)
 
     def touching(self, places: Points, reach: Floats) -> Pairs:
         """The pairs of a probe and a circle whose edge is within the probe's reach."""

@@ -58,9 +58,17 @@ class Group:
         field = self._run.stats.name(field)
         stored = safe(field, values, table.fields[field])
         if field == "health":
-            stored = np.minimum(stored, table.f["max_health"].take(rows))
+            health = table.f["health"].take(rows)
+            at_floor = (health > 0) & (health <= table.f["health_floor"].take(rows))
+            stored = np.minimum(
+                stored, np.where(at_floor, health, table.f["max_health"].take(rows))
+            )
             table.i["hit_by"][rows] = c.NOBODY
             self._run.population.wounded = True
+        elif field == "max_health":
+            health = table.f["health"].take(rows)
+            gain = np.maximum(stored - table.f[field].take(rows), 0) * (health > 0)
+            table.f["health"][rows] = np.minimum(health + gain, stored)
         elif field in ("x", "y"):
             table.f[f"prev_{field}"][rows] = stored
         table.f[field][rows] = stored

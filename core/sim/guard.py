@@ -25,15 +25,20 @@ class Guard:
         """Sources and content ids that failed in this run, or needed one that did."""
         self.makers: dict[str, int] = {"": 0}
 
-    def call(self, author: Author, function: Callable[..., Any], *args: Any) -> Any:
-        """Call a plugin's function in its name. Gives None if it is off, or fails."""
+    def call(
+        self, author: Author, function: Callable[..., Any], *args: Any, culprit: object = None
+    ) -> Any:
+        """Call a plugin's function in its name. Gives None if it is off, or fails.
+
+        Where the function is ours, `culprit` is the plugin's function to point at.
+        """
         if author.source in self.off:
             return None
         outer, self.acting = self.acting, author
         try:
             return function(*args)
         except CONTAINED as error:
-            self.fail(fault_from(author.source, error))
+            self.fail(fault_from(author.source, error, culprit or function))
             return None
         finally:
             self.acting = outer
@@ -43,8 +48,8 @@ class Guard:
         return self.makers.setdefault(self.acting.source, len(self.makers))
 
     def report(self, fault: Fault) -> None:
-        """Tell of a fault, once for each source, and change nothing in the world."""
-        if all(known.source != fault.source for known in self.faults):
+        """Tell of a fault, and change nothing in the world."""
+        if fault not in self.faults:
             self.faults.append(fault)
             self._run.emit(Effect("fault", text=str(fault)))
 

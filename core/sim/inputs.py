@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from random import Random
 from typing import Any, Literal
 
@@ -70,6 +70,8 @@ class Input:
                 clean[name] = bool(value)
             elif action.type in ("dial", "number"):
                 clean[name] = checked(name, value)
+            elif not hasattr(value, "__len__") or len(value) != 2:
+                raise TypeError(f"the action '{name}' takes a pair, x and y, not {value!r}")
             else:
                 x, y = (checked(name, part) for part in value)
                 length = max(1.0, math.hypot(x, y)) if action.type == "stick" else 1.0
@@ -77,19 +79,23 @@ class Input:
         return clean
 
 
+def _lines(lines: Iterable[object]) -> tuple[str, ...]:
+    return (lines,) if isinstance(lines, str) else tuple(map(str, lines))
+
+
 @attrs.frozen
 class Option:
     """One answer to a prompt."""
 
-    label: str
+    label: str = attrs.field(converter=str)
     """Its heading."""
-    text: str = ""
+    text: str = attrs.field(default="", converter=str)
     """A sentence under the heading."""
-    id: str = ""
+    id: str = attrs.field(default="", converter=str)
     """The content whose picture it shows."""
-    details: tuple[str, ...] = ()
+    details: tuple[str, ...] = attrs.field(default=(), converter=_lines)
     """Short lines of figures, under the text."""
-    badge: str = ""
+    badge: str = attrs.field(default="", converter=str)
     """A word in the corner, such as `New`."""
 
 

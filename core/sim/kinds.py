@@ -39,7 +39,7 @@ class Kinds:
         self._templates: dict[int, tuple[c.Floats, c.Ints]] = {}
         self._pools: dict[str, list[tuple[Content, Appearance]]] = {}
         for content in self._content.values():
-            for entry in appearances(content, run.mode):
+            for entry in () if isinstance(content, Mode) else appearances(content, run.mode):
                 self._pools.setdefault(entry.pool or content.pool, []).append((content, entry))
 
     def resolve(self, id: str) -> str:

@@ -33,6 +33,8 @@ def find_mode(blueprint: Blueprint, name: str) -> Mode:
         if mode.id == name:
             return mode
     _refuse_if_off(blueprint, name)
+    if any(id.startswith(f"{name}:") for id in blueprint.off):
+        raise UserError(f"'{name}' has no mode that is switched on.")
     hint = did_you_mean(name, [*games, *(mode.id for mode in modes)])
     raise UsageError(f"There is no game or mode '{name}'.{hint}")
 

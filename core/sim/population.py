@@ -113,17 +113,25 @@ class Population:
         ears = i["ears"].take(rows) | i["ears"].take(killers)
         ears |= i["ears"].take(i["owner"].take(killers))
         heard = ears & DEATH != 0
+        spared = [run.director._row]
         for row, hit_by in zip(rows[heard].tolist(), killers[heard].tolist(), strict=True):
             entity = self.handle(row)
+            if entity.health > 0:
+                spared.append(row)
             if entity._i[_STATE] != c.LIVE or entity.health > 0:
                 continue
             source = self.handle(hit_by) if i["state"][hit_by] != c.FREE else None
             event = Death(entity, source)
             run.dispatch.fire("death", event, [entity], gear_of=event.killer)
             entity.health = (entity.health or 1) if event.cancelled else 0
-            if entity is run.player and not event.cancelled:
+            if event.cancelled:
+                spared.append(row)
+            elif entity is run.player:
                 entity._i[c.INT_AT["hit_by"]] = hit_by
-        rows = rows[(table.f["health"].take(rows) <= 0) & (rows != run.director._row)]
+        # One that was spared and then hurt again dies in the next round, where that is heard.
+        rows = rows[table.f["health"].take(rows) <= 0]
+        for row in spared:
+            rows = rows[rows != row]
         for kind in i["kind"].take(rows).tolist():
             self.killed[kind] += 1
         self._announce("death", rows)

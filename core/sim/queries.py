@@ -40,7 +40,7 @@ class Queries:
         """Those that are out in the world with their centres within a radius, nearest first."""
         table = self._run.table
         squares = self._squares(rows, x, y)
-        inside = (squares <= min(radius, 1e9) ** 2).nonzero()[0]
+        inside = (squares <= min(max(radius, 0), 1e9) ** 2).nonzero()[0]
         rows = rows.take(inside).take(squares.take(inside).argsort(kind="stable"))
         placed = (table.i["rank"].take(rows) == 0) & (rows != self._run.director._row)
         found: c.Rows = rows[placed]

@@ -147,12 +147,22 @@ class Run:
         answer = {CHOOSE: 0} if self.prompts else {}
         if bot is None or self.player is None:
             return answer
-        bot.actions = dict(answer)
-        self.dispatch.observe("autoplay", bot)
-        if self.prompts:
-            choice, options = bot.actions.get(CHOOSE), self.prompts[0][0].options
-            return {CHOOSE: int(choice)} if choice in range(len(options)) else answer  # type: ignore[arg-type]
-        return self.world.input._clean(bot.actions)
+        bot.actions, sound = dict(answer), dict(answer)
+
+        def check() -> None:
+            wanted, bot.actions = bot.actions, dict(sound)
+            choice = wanted.pop(CHOOSE, 0)
+            for name in wanted:
+                self.world.input.held(name)
+            clean = self.world.input._clean(wanted)
+            if self.prompts and choice not in range(len(self.prompts[0][0].options)):
+                raise ValueError(f"the prompt has no option {choice!r}")
+            sound.clear()
+            sound.update({CHOOSE: int(choice)} if self.prompts else clean)
+            bot.actions = dict(sound)
+
+        self.dispatch.observe("autoplay", bot, check)
+        return sound
 
     def state_hash(self) -> str:
         """A digest of every entity, the randomness, the score and the time."""

@@ -5,17 +5,18 @@ from __future__ import annotations
 import heapq
 import inspect
 import itertools
+import sys
 import weakref
 from collections.abc import Callable, Generator
 from types import GeneratorType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from prismcade.core.sim.blueprint import Author
 from prismcade.core.sim.columns import ticks
 from prismcade.core.sim.definitions import Script
-from prismcade.core.sim.faults import fault_from
+from prismcade.core.sim.faults import Fault, FaultError, fault_from
 from prismcade.core.sim.guard import CONTAINED
 
 if TYPE_CHECKING:
@@ -28,17 +29,32 @@ Steps = Generator[Any, Any, Any]
 its end and get its result, a number to sleep for those seconds, or nothing to sleep one tick."""
 
 _PATIENCE = 10_000
+_SWEEP = 256
 _NUMBERS = (float, int, np.floating, np.integer)
 
 
-def _not_yielded(name: str) -> RuntimeError:
-    return RuntimeError(f"{name}() takes time, so write `yield self.{name}(...)`")
+class _Made(NamedTuple):
+    """Steps that a verb returned, with who asked for them and where."""
+
+    steps: Steps
+    author: Author
+    file: str
+    line: int
+
+
+def _misuse(step: object) -> Exception | None:
+    """What is wrong with yielding something that is neither steps nor a time."""
+    if callable(step):
+        return TypeError("a function was yielded: call it, as in `yield self.wait(1)`")
+    if isinstance(step, list | tuple) and any(isinstance(it, GeneratorType) for it in step):
+        return TypeError("to do several things at once, write `yield self.together(a, b)`")
+    return None
 
 
 class Task:
     """Steps in progress. A verb that runs several things at once keeps a task for each."""
 
-    __slots__ = ("_run", "_stack", "_wake")
+    __slots__ = ("_run", "_script", "_stack", "_wake")
 
     def __init__(self, world: World, steps: Steps) -> None:
         if not isinstance(steps, GeneratorType):
@@ -47,6 +63,7 @@ class Task:
                 f"`yield` in it, but got {steps!r}"
             )
         self._run = world._run
+        self._script: object = None
         self._stack: list[Steps] = [steps]
         self._wake = self._run.tick
 
@@ -77,15 +94,15 @@ class Task:
                 error = failure
                 continue
             result = error = None
-            if unclaimed and unclaimed[-1] is step:
+            if unclaimed and unclaimed[-1].steps is step:
                 unclaimed.pop()
-            if unclaimed and (name := run.scripts.forgotten()):
-                error = _not_yielded(name)
-            elif isinstance(step, GeneratorType):
+            if isinstance(step, GeneratorType):
                 stack.append(step)
-            elif not isinstance(step, _NUMBERS):
-                self._wake = run.tick + 1
-                return True
+            # What an instant verb gives, such as the angle from `aim`, is no time to sleep for.
+            elif not isinstance(step, _NUMBERS) or step is run.scripts.last_number:
+                if step is None or not (error := _misuse(step)):
+                    self._wake = run.tick + 1
+                    return True
             elif step >= 0:
                 self._wake = run.tick + ticks(float(step))
                 return True
@@ -103,7 +120,9 @@ class Scripts:
     def __init__(self, run: Run) -> None:
         self._run = run
         self.by_content: dict[str, tuple[Script, Author]] = dict(run.blueprint.scripts)
-        self.unclaimed: list[Steps] = []
+        self.unclaimed: list[_Made] = []
+        self.last_number: float | None = None
+        self._swept = 0
         self._timers: list[tuple[int, int, Author, Callable[[], object]]] = []
         self._due: dict[int, list[tuple[Entity, Task, Author]]] = {}
         self._order = itertools.count()
@@ -116,22 +135,31 @@ class Scripts:
     def perform(self, verb: Callable[..., Any], /, *args: Any, **named: Any) -> Any:
         """Call a verb, and note steps that the script then has to yield."""
         result = verb(*args, **named)
-        if isinstance(result, GeneratorType):
-            self.unclaimed.append(result)
+        if isinstance(result, float):
+            self.last_number = result = result + 0.0  # an object of its own, to be known again
+        elif isinstance(result, GeneratorType):
+            caller = sys._getframe(1)
+            place = caller.f_code.co_filename, caller.f_lineno
+            self.unclaimed.append(_Made(result, self._run.guard.acting, *place))
             # A loop with no `yield` at all never comes back to a task, so it is caught here.
-            if len(self.unclaimed) > _PATIENCE and (name := self.forgotten()):
-                raise _not_yielded(name)
+            if len(self.unclaimed) > _PATIENCE and (faults := self._forgotten()):
+                raise FaultError(faults[0])
         return result
 
-    def forgotten(self) -> str:
-        """The name of a verb whose steps were made, never started, and kept nowhere."""
+    def _forgotten(self) -> list[Fault]:
+        """A fault for each verb whose steps were made, never started, and kept nowhere."""
         unstarted = [
-            (getattr(steps, "__name__", ""), weakref.ref(steps))
-            for steps in self.unclaimed
-            if inspect.getgeneratorstate(steps) == inspect.GEN_CREATED
+            (getattr(steps, "__name__", ""), weakref.ref(steps), author.source, file, line)
+            for steps, author, file, line in self.unclaimed
+            if author.source and inspect.getgeneratorstate(steps) == inspect.GEN_CREATED
         ]
         self.unclaimed.clear()
-        return next((name for name, steps in unstarted if steps() is None), "")
+        advice = "in a script write `yield self.{0}(...)`, and in a hook use `world.run`"
+        return [
+            Fault(source, file, line, f"{name}() takes time: {advice.format(name)}")
+            for name, steps, source, file, line in unstarted
+            if steps() is None
+        ]
 
     def after(self, delay: int, callback: Callable[[], object]) -> None:
         run = self._run
@@ -140,18 +168,18 @@ class Scripts:
 
     def start(self, entity: Entity, script: Script, author: Author) -> None:
         """Run a script for an entity from the next tick, until either of them ends."""
-        task = self._run.guard.call(author, self._make_task, entity, script)
+        task = self._run.guard.call(author, self._make_task, entity, script, culprit=script)
         if task:
             entity._undo[task] = lambda: self._cancel(task, author)
             self._due.setdefault(self._run.tick + 1, []).append((entity, task, author))
 
     def _make_task(self, entity: Entity, script: Script) -> Task | None:
-        self.unclaimed.clear()
         steps = script(entity)
-        if name := self.forgotten():
-            raise _not_yielded(name)
-        # A plain function has done all that it had to.
-        return None if steps is None else Task(self._run.world, steps)
+        if steps is None:  # a plain function has done all that it had to
+            return None
+        task = Task(self._run.world, steps)
+        task._script = script
+        return task
 
     def run_timers(self) -> None:
         while self._timers and self._timers[0][0] <= self._run.tick:
@@ -159,17 +187,32 @@ class Scripts:
             self._run.guard.call(author, callback)
 
     def run_scripts(self) -> None:
-        guard = self._run.guard
-        for entry in self._due.pop(self._run.tick, ()):
+        run, guard = self._run, self._run.guard
+        if self._swept != len(guard.off) or run.tick % _SWEEP == 0:
+            self._sweep()
+        for entry in self._due.pop(run.tick, ()):
             entity, task, author = entry
-            self.unclaimed.clear()
-            if author.source in guard.off:
-                self._cancel(task, author)
-            elif entity.alive and guard.call(author, task.advance):
+            if not entity.alive:
+                continue
+            if guard.call(author, task.advance, culprit=task._script):
                 self._due.setdefault(task._wake, []).append(entry)
-            elif entity.alive:
+            else:
+                self._cancel(task, author)
                 entity._undo.pop(task, None)
-        self.unclaimed.clear()
+        if self.unclaimed:
+            for fault in self._forgotten():
+                guard.fail(fault)
+
+    def _sweep(self) -> None:
+        """Drop sleeping scripts whose entities have gone, and undo those of failed authors."""
+        off = self._run.guard.off
+        self._swept = len(off)
+        for tick, entries in list(self._due.items()):
+            for _, task, author in [entry for entry in entries if entry[2].source in off]:
+                self._cancel(task, author)
+            entries[:] = [it for it in entries if it[0].alive and it[2].source not in off]
+            if not entries:
+                del self._due[tick]
 
     def _cancel(self, task: Task, author: Author) -> None:
         # Not through the guard: what a script that is switched off began must still be undone.

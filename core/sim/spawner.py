@@ -33,7 +33,7 @@ class Spawner:
     ) -> Entity | None:
         run, table = self._run, self._run.table
         numbers = {run.stats.name(name): checked(name, value) for name, value in values.items()}
-        if not kind or not (row := table.claim()):
+        if not kind or (attach and by is not None and not by.alive) or not (row := table.claim()):
             return None
         table.floats[:, row], table.ints[:, row] = run.kinds.template(kind)
         table.clock[row] = 0
@@ -153,6 +153,8 @@ class Spawner:
         if gear is None:
             return None
         cells = {"role": c.NO_ROLE, "rank": 1, "team": holder._i[_I["team"]], "expires": c.NEVER}
+        if run.guard.acting.source.startswith(f"{run.mode.id}/"):
+            cells["maker"] = 0  # what the player has earned outlasts the rule that dealt it
         cells |= dict.fromkeys(("owner", "anchor"), holder._row)
         cells |= dict.fromkeys(("owner_id", "anchor_id"), holder.id)
         for name, value in cells.items():

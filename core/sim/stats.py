@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
 
 _HEALTH, _MAX_HEALTH = FLOAT_AT["health"], FLOAT_AT["max_health"]
+_FLOOR = FLOAT_AT["health_floor"]
 _PREVIOUS = {"x": FLOAT_AT["prev_x"], "y": FLOAT_AT["prev_y"]}
 
 #: The fields that cannot be written without writing another.
@@ -80,7 +81,10 @@ class Stats:
             self._write(entity, field, value)
             return
         add, multiply = self._terms(entity, field, stat)
-        stat.base = value / multiply - add if multiply else value
+        if multiply:
+            stat.base = value / multiply - add
+        elif value:
+            stat.base = value
         self.refresh(entity, field)
 
     def track(self, entity: Entity, field: str) -> Stat:
@@ -94,7 +98,10 @@ class Stats:
     def modify(self, entity: Entity, field: str, add: float, multiply: float) -> Modifier:
         field = "max_health" if field == "health" else self.name(field)
         modifier = Modifier(entity, field, add, multiply, self._run.guard.acting.source)
-        self.track(entity, field).modifiers.append(modifier)
+        stat = self.track(entity, field)
+        if not (stat.modifiers or entity.held or entity is self._run.player):
+            stat.base = entity._f[self._at[field]]  # a verb may have written it in bulk
+        stat.modifiers.append(modifier)
         self.refresh(entity, field)
         return modifier
 
@@ -129,7 +136,8 @@ class Stats:
             value = min(self._caps.get(field, value), value)
         value = spec.low if value < spec.low else spec.high if value > spec.high else float(value)
         if field == "health":
-            value = min(value, cells[_MAX_HEALTH])
+            at_floor = 0 < cells[_HEALTH] <= cells[_FLOOR]
+            value = min(value, cells[_HEALTH if at_floor else _MAX_HEALTH])
             entity._i[INT_AT["hit_by"]] = NOBODY
             self._run.population.wounded = True
         elif field == "max_health" and cells[_HEALTH] > 0:

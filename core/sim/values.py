@@ -6,14 +6,18 @@ import attrs
 
 #: No number in a world may be larger than this, so that float32 sums and squares stay finite.
 LARGEST = 1e12
+#: Content stays well below that, since rules scale it up.
+LARGEST_KEY = 1e9
 
 
 @attrs.frozen
 class Range:
     """Bounds for a number, both inclusive: `Annotated[float, Range(0, 1)]`."""
 
-    low: float = -LARGEST
-    high: float = LARGEST
+    low: float = -LARGEST_KEY
+    """The least."""
+    high: float = LARGEST_KEY
+    """The most."""
 
 
 @attrs.frozen

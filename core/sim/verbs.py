@@ -102,6 +102,6 @@ class Verbs:
             except CONTAINED as error:
                 for kind, author in use.authors.items():
                     if run.population.active[kind]:
-                        guard.fail(fault_from(author.source, error))
+                        guard.fail(fault_from(author.source, error, use.verb.update))
             finally:
                 guard.acting = outer

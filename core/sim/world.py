@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import inspect
 import math
 from collections.abc import Callable, Sequence
 from random import Random
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,6 +25,14 @@ if TYPE_CHECKING:
 
 _LOOKS = ("burst", "ripple", "text", "shake", "flash")
 _LOG_LINES = 10_000
+
+
+def _function(method: str, value: object) -> object:
+    if not callable(value):
+        raise TypeError(
+            f"world.{method}() takes a function, not the result of calling one: {value!r}"
+        )
+    return value
 
 
 class World:
@@ -174,21 +183,33 @@ class World:
 
     def level_up(self, entity: Entity, cards: Sequence[str] = ()) -> list[str] | None:
         """Raise a level through the `level_up` hook. Gives the cards to offer; None if denied."""
-        event = LevelUp(entity, int(entity.level) + 1, list(cards))
-        self._run.dispatch.fire("level_up", event, [entity])
+        offered = [self._run.kinds.resolve(id) for id in cards]
+        event = LevelUp(entity, int(entity.level) + 1, list(offered))
+
+        def check() -> None:
+            edited, event.cards = event.cards, list(offered)
+            if not isinstance(edited, list | tuple):
+                raise TypeError(f"event.cards must be a list of ids, not {edited!r}")
+            event.cards[:] = offered[:] = [self._run.kinds.resolve(id) for id in edited]
+
+        self._run.dispatch.fire("level_up", event, [entity], check=check)
         if event.cancelled:
             return None
         entity.level += 1
         self._run.emit(Effect("level_up", entity.x, entity.y, entity.content.id, entity.level))
-        return event.cards
+        return offered
 
     def after(self, seconds: float, callback: Callable[[], object]) -> None:
         """Call a function once, later."""
+        if inspect.isgeneratorfunction(_function("after", callback)):
+            raise TypeError(
+                "a timer cannot yield: use world.run(entity, script) for what takes time"
+            )
         self._run.scripts.after(c.ticks(seconds), callback)
 
     def run(self, entity: Entity, script: Script) -> None:
         """Start another script for an entity, from the next tick. It ends with the entity."""
-        if entity.alive:
+        if _function("run", script) and entity.alive:
             self._run.scripts.start(entity, script, self._run.guard.acting)
 
     def ask(
@@ -202,6 +223,10 @@ class World:
         """Pause after this tick until the player picks an option; `then` gets its index."""
         if not options or not all(isinstance(option, Option) for option in options):
             raise ValueError("a prompt needs a list of one or more Option")
+        if style not in (styles := get_args(PromptStyle)):
+            raise ValueError(f"a prompt has no style '{style}'.{did_you_mean(str(style), styles)}")
+        if then is not None:
+            _function("ask", then)
         prompt = Prompt(str(title), tuple(options), str(text), style)
         self._run.prompts.append((prompt, then, self._run.guard.acting))
 

@@ -27,6 +27,7 @@ from prismcade import (
 from prismcade.plugins.kit.scripting.status import slow
 
 _BURN_TICK = 0.5
+_SECONDARY = "prismcade:spawned by a hit"
 
 
 @attrs.frozen(kw_only=True)
@@ -55,9 +56,7 @@ class OnHit(Verb):
             entity.held and entity.matches("item") and entity.owner is event.attacker
         ):
             return
-        if source.content.id == self.spawn or (
-            self.chance < 1 and world.random.random() >= self.chance
-        ):
+        if self.chance < 1 and world.random.random() >= self.chance:
             return
         if self.slow:
             slow(entity, target, 1 - self.slow, self.seconds)
@@ -65,8 +64,10 @@ class OnHit(Verb):
             self._ignite(world, source, target)
         if self.drain and event.attacker:
             event.attacker.heal(min(event.amount, target.health) * self.drain)
-        if self.spawn:
-            world.spawn(self.spawn, target.x, target.y, by=source)
+        # What one hit spawned spawns nothing, or two such items would feed each other.
+        spawns = self.spawn and _SECONDARY not in source.state
+        if spawns and (spawned := world.spawn(self.spawn, target.x, target.y, by=source)):
+            spawned.state[_SECONDARY] = True
 
     def _ignite(self, world: World, source: Entity, target: Entity) -> None:
         key = (id(self), "burning until")
@@ -106,7 +107,7 @@ class Split(Verb):
     def _splits(self, entity: Entity) -> bool:
         return self.count > 0 and entity["generation"] < self.generations
 
-    @hookimpl
+    @hookimpl(trylast=True)
     def death(self, world: World, event: Death, entity: Entity) -> None:
         if event.entity is not entity or event.cancelled or not self._splits(entity):
             return
@@ -140,6 +141,10 @@ class Split(Verb):
             radius=entity.radius * self.size,
             generation=entity["generation"] + 1,
         )
+        if copy is not None:
+            copy.power = entity.power
+            if _SECONDARY in entity.state:
+                copy.state[_SECONDARY] = True
         return copy
 
 

@@ -10,6 +10,10 @@ from prismcade.plugins.kit.figures import change_line, replace_modifiers
 from prismcade.plugins.kit.kinds import Item
 
 
+def _used_up(entity: Entity) -> bool:
+    return isinstance(entity.content, Item) and not entity.content.slot
+
+
 @hookimpl(trylast=True, specname="pickup")
 @only("weapon", "item")
 def take_gear(event: Pickup) -> None:
@@ -20,7 +24,10 @@ def take_gear(event: Pickup) -> None:
 
 @attrs.frozen(kw_only=True)
 class Boost(Verb):
-    """For gear: change the holder's fields, by this much for each rank."""
+    """For gear: change the holder's fields, by this much for each rank.
+
+    It lasts while the gear is held; from an item that takes no slot, for good.
+    """
 
     percent: Mapping[FieldName, Annotated[float, Range(-100, 1e6)]] = attrs.field(factory=dict)
     """Such as `{ speed = 10 }`. It may be negative."""
@@ -36,7 +43,7 @@ class Boost(Verb):
             entity.state.get(id(self), ()),
             {field: step * rank for field, step in self.add.items()},
             {field: 1 + percent * rank / 100 for field, percent in self.percent.items()},
-            by=entity,
+            by=None if _used_up(entity) else entity,
         )
 
     def describe(self, rank: int) -> list[str]:
@@ -79,7 +86,7 @@ class Heal(Verb):
 @only("item")
 def use_up(entity: Entity) -> None:
     """An item that takes no slot has done its work by the time that it would enter play."""
-    if entity.held and isinstance(entity.content, Item) and not entity.content.slot:
+    if entity.held and _used_up(entity):
         entity.remove()
 
 

@@ -165,7 +165,7 @@ def test_what_builds_on_an_absent_optional_pack_is_left_out_quietly(load):
         ("health = true", ["Expected a number"]),
         ("health = nan", ["finite"]),
         ("speed = inf", ["finite"]),
-        ("chase.turn = 1e300", ["within 1e+12"]),
+        ("chase.turn = 1e300", ["within 1e+09"]),
         ("health = 0x" + "f" * 5000, ["a huge number"]),
         ("health = -1", ["at least 0.001"]),
         ("pierce = 1.5", ["a whole number"]),

@@ -186,3 +186,44 @@ def test_haste_and_power_reach_a_weapons_script_without_its_help(lab):
     post = arena.spawn("lab:post", 200, 0)
     arena.step(seconds=2.2)
     assert math.isclose(post.health, 100 - 4 * 6) and not arena.world.count("warning")
+
+
+def test_healing_cannot_hide_that_a_threshold_was_reached(lab):
+    arena = lab("[boss.troll]\nhealth = 100\nregenerate.rate = 50")
+    troll = arena.spawn("lab:troll", 900, 0)
+    arena.world.run(troll, lambda self: self.phases(lambda _: None, 0.5, lambda _: None))
+    arena.step()
+    arena.world.hurt(troll, 99)
+    troll.heal(5)
+    arena.step(7)
+    assert troll["phase"] == 2 and troll.health > 55
+
+
+def test_yielding_an_instant_verb_waits_one_tick_whatever_it_returns(arena):
+    ogre, ticks = arena.spawn("lab:ogre", 200, 0), []
+
+    def script(self):
+        for verb in (self.aim, self.ring):
+            yield verb()
+            ticks.append(self.world.tick)
+
+    arena.world.run(ogre, script)
+    arena.step(5)
+    assert ticks == [2, 3]
+
+
+def test_the_scripts_of_entities_that_have_gone_are_let_go(arena):
+    for _ in range(20):
+        post = arena.spawn("lab:post", 300, 0)
+        arena.world.run(post, lambda self: self.stand(1e5))
+        arena.step(2)
+        post.remove()
+    arena.step(300)
+    assert not arena._run.scripts._due
+
+
+def test_a_parallel_part_that_stands_does_not_stop_a_dash(arena, ogre):
+    dash = ogre.dash(300, angle=90, warn=0)
+    arena.world.run(ogre, lambda self: self.together(dash, self.warn(0.1), self.stand(2)))
+    arena.step(seconds=1.5)
+    assert ogre.y == pytest.approx(2300, abs=6)

@@ -170,3 +170,59 @@ def test_waves_come_from_out_of_sight_and_grow_with_time(lab):
     assert late.world.count("enemy") > 3 * len(grunts) > 0
     assert late.world.count("lab:elite") and not early.world.count("lab:elite")
     assert late.world.find("lab:grunt")[0].max_health > 1.9 * grunts[0].max_health
+
+
+def test_a_kill_by_burning_is_the_attackers_though_the_shot_has_gone(lab):
+    code = "@hookimpl\ndef death(world, event):\n    world.log(event.killer)"
+    arena = lab("[projectile.ember]\nextends = 'dart'\non_hit.burn = 500", code)
+    post = arena.spawn("lab:post", 100, 0)
+    ember = arena.player.fire("lab:ember")
+    arena.step(seconds=1, until=lambda: not ember.alive)
+    arena.step()
+    assert arena.spawn("lab:post", 900, 0)._row == ember._row
+    assert arena.world.spawn("lab:dart", 0, 0, by=ember, attach=True) is None
+    arena.step(seconds=1)
+    assert not post.alive and arena.result()["log"] == [repr(arena.player)]
+
+
+def test_a_death_that_is_cancelled_splits_nothing(lab):
+    arena = lab("[enemy.blob]\nsplit = true", "@hookimpl\ndef death(event):\n    event.cancel()")
+    arena.spawn("lab:blob", 300, 0).health = 0
+    arena.step(2)
+    assert arena.world.count("lab:blob") == 1
+
+
+def test_an_item_that_takes_no_slot_boosts_for_good(lab):
+    arena = lab("[item.tonic]\nslot = false\nboost.add = { speed = 10 }")
+    for _ in range(2):
+        arena.player.give("lab:tonic")
+        arena.step()
+    assert (arena.player.speed, arena.player.gear) == (170, [])
+
+
+def test_a_listener_offers_its_own_card_by_its_bare_id(lab):
+    code = "@hookimpl\ndef level_up(event):\n    event.cards = ['charm']"
+    arena = lab(python=code, mode="geowar")
+    arena.player["experience"] = arena.player["experience_needed"]
+    arena.step()
+    assert [option.id for option in arena.world.prompt.options] == ["lab:charm"]
+
+
+def test_two_items_that_spawn_on_a_hit_do_not_feed_each_other(lab):
+    bombs = "".join(
+        f"[item.{name}]\non_hit.spawn = '{name}_blast'\n"
+        f"[projectile.{name}_blast]\nextends = 'prismcade:blast'\ndamage = 1\n"
+        for name in ("red", "blue")
+    )
+    arena = lab(bombs, give={"lab:red": 1, "lab:blue": 1})
+    post = arena.spawn("lab:post", 300, 0)
+    arena.player.attack(post, 1)
+    arena.step(seconds=1)
+    assert post.health == 97
+
+
+def test_copies_keep_their_parents_power(lab):
+    arena = lab("[enemy.blob]\nsplit = true\nfields.power = 3")
+    arena.spawn("lab:blob", 300, 0).health = 0
+    arena.step()
+    assert [blob.power for blob in arena.world.find("lab:blob")] == [3, 3]

@@ -33,6 +33,52 @@ BROKEN = {
         "lab:post",
     ),
     "nan": ("@hookimpl\ndef tick(world):\n    world.player.x = float('nan')  # here", "finite"),
+    "wrapper": ("@hookimpl(wrapper=True)  # here\ndef tick(world): ...", "no wrappers"),
+    "async": ("@hookimpl  # here\nasync def tick(world): ...", "cannot yield or await"),
+    "only": ("from prismcade import only\nonly(['enemy'])  # here", "one or more strings"),
+    "define": (
+        "@hookimpl\ndef register(registry):\n    registry.define('enemy', {})  # here",
+        "a name",
+    ),
+    "called too soon": (
+        "@hookimpl\ndef start(world):\n    world.after(1, print())  # here",
+        "takes a function",
+    ),
+    "timer's arguments": (
+        "def later(world): ...  # here\n@hookimpl\ndef start(world):\n    world.after(0.1, later)",
+        "missing 1 required",
+    ),
+    "script's arguments": (
+        "def act(): yield  # here\n@hookimpl\ndef start(world):\n    world.run(world.player, act)",
+        "0 positional arguments",
+    ),
+    "timed verb in a hook": (
+        "@hookimpl\ndef start(world):\n    world.player.hide(1)  # here",
+        "world.run",
+    ),
+    "card": (
+        """
+        @hookimpl
+        def start(world):
+            assert world.level_up(world.player, ["lab:charm"]) == ["lab:charm"]
+        @hookimpl  # here
+        def level_up(event):
+            event.cards.append("lab:chram")
+        """,
+        "lab:charm",
+    ),
+    "verb's method": (
+        """
+        import attrs, prismcade
+        @attrs.frozen
+        class Spin(prismcade.Verb):
+            def updaet(self, world, group): ...  # here
+        @hookimpl
+        def register(registry):
+            registry.verb("spin", Spin)
+        """,
+        "Did you mean 'update'?",
+    ),
     "recursion": (
         """
         @hookimpl
@@ -41,7 +87,7 @@ BROKEN = {
         @hookimpl
         def attack(world, event): world.hurt(event.target, 1, True)  # here
         """,
-        "RecursionError",
+        "without end",
     ),
 }
 
@@ -64,7 +110,7 @@ def test_a_broken_plugin_is_named_once_and_the_others_go_on(lab, case):
 
 def test_a_fault_fails_a_test_that_did_not_ask_for_one(lab):
     arena = lab(python="@hookimpl\ndef tick(world):\n    raise ValueError('oops')")
-    with pytest.raises(AssertionError, match=r"lab\.py:4: ValueError: oops"):
+    with pytest.raises(pytest.fail.Exception, match=r"lab\.py:4: ValueError: oops"):
         arena.step()
 
 
@@ -103,9 +149,11 @@ SCRIPTS = {
     "typo": ("yield self.dahs()  # here", "Did you mean 'dash'?"),
     "bad argument": ("yield self.dash(speed=0)  # here", "speed above 0"),
     "bad shot": ("yield self.beam(shot='lab:drat', warn=0.1)  # here", "lab:dart"),
-    "forgot to yield": ("self.dash()\n    yield self.wait(1)  # here", "yield self.dash"),
+    "forgot to yield": ("self.dash()  # here\n    yield self.wait(1)", "yield self.dash"),
     "never yields": ("while True:\n        self.wait(1)  # here", "yield self.wait"),
     "never waits": ("while True:\n        yield self.move(self.x, self.y)  # here", "never waits"),
+    "not called": ("yield self.wait  # here", "call it"),
+    "two at once": ("yield self.wait(1), self.dash()  # here", "together"),
     "negative time": ("yield self.wait(-1)  # here", "0 seconds or more"),
 }
 
@@ -150,3 +198,46 @@ def test_a_plugin_may_not_take_a_stock_name(lab):
     arena = lab(files={"geowar.py": "", "prismcade_extra.py": ""}, allow_faults=True)
     assert [fault.source for fault in arena.faults] == ["geowar", "prismcade_extra"]
     assert arena.world.content("geowar:zombie")
+
+
+def test_what_a_failed_plugins_script_began_is_undone_at_once(lab):
+    code = """
+        @hookimpl
+        def spawn(world, entity):
+            world.run(entity, lambda self: self.hide(600, intangible=True))
+        @hookimpl
+        def tick(world):
+            assert world.tick < 5
+    """
+    arena = lab(python=code, allow_faults=True)
+    zombie = arena.spawn("geowar:zombie", 300, 0)
+    arena.step(3)
+    assert zombie.hidden
+    arena.step(3)
+    assert zombie.alive and not zombie.hidden and not zombie.intangible
+
+
+@pytest.mark.parametrize("actions", ["move=(float('nan'), 0)", "move=90", "mvoe=(1, 0)"])
+def test_a_bot_that_moves_wrongly_is_muted(lab, actions):
+    code = f"@hookimpl\ndef autoplay(bot):\n    bot.actions.update({actions})"
+    arena = lab(python=code, allow_faults=True)
+    arena.step(5, bot=True)
+    [fault] = arena.faults
+    assert (fault.source, fault.line, arena.world.tick, arena.player.x) == ("lab", 2, 5, 2000)
+
+
+@pytest.mark.parametrize(
+    ("code", "says"),
+    [
+        ("def tick(world): ...", "put @hookimpl above it"),
+        (
+            "class Rules:\n    @hookimpl\n    def tick(self, world): ...",
+            "Rules.tick is never called",
+        ),
+        ("@hookimpl\n@only('geowar:zombei')\ndef death(event): ...", "geowar:zombie"),
+    ],
+)
+def test_a_hook_that_would_never_fire_gets_a_warning(cli, tmp_path, code, says):
+    (tmp_path / "quiet.py").write_text(f"from prismcade import *\n{code}")
+    outcome = cli("list", "--plugin", tmp_path / "quiet.py")
+    assert outcome.status == 0 and "quiet.py:" in outcome.err and says in outcome.err

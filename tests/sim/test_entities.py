@@ -173,3 +173,32 @@ def test_the_public_package_imports_no_window_library_and_no_lua():
         "import sys, prismcade.testing as t; t.Arena(); print({'pygame', 'lupa'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_writing_a_field_and_modifying_it_do_not_undo_each_other(lab):
+    arena = lab()
+    biter = arena.spawn("lab:biter", 500, 0)
+    frozen = biter.modify("speed", multiply=0)
+    biter.speed *= 1.5
+    frozen.remove()
+    assert biter.speed == 60
+    group = arena.world.group("lab:biter")
+    group["speed"], group["max_health"] = 200, 5
+    biter.modify("speed", multiply=0.5)
+    assert (biter.speed, biter.health) == (100, 5)
+
+
+def test_a_kind_may_be_written_as_any_frozen_attrs_class(lab):
+    code = """
+        import attrs
+        @attrs.frozen(kw_only=True)
+        class Trap(Body):
+            bait: int = 0
+        @hookimpl
+        def register(registry):
+            registry.kind("trap", Trap)
+        @hookimpl
+        def spawn(entity):
+            entity.value = 3
+    """
+    assert lab("[trap.snare]", code).spawn("lab:snare").value == 3

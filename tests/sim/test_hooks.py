@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from prismcade import hookimpl, only
+from prismcade import Option, hookimpl, only
 from prismcade.testing import Arena
 
 
@@ -184,3 +184,48 @@ def test_two_games_share_a_process_and_nothing_else():
         first.step(bot=True)
         second.step(bot=True)
     assert first.result() == alone.result() != second.result()
+
+
+def test_no_one_dies_unheard_though_hurt_again_after_a_reprieve(lab):
+    arena = lab()
+    player, bomb = arena.player, arena.spawn("lab:post", 100, 0)
+
+    def death(world, event):
+        if event.entity is player:
+            event.cancel()
+        else:
+            world.hurt(player, 1e6, steady=True)
+
+    arena.listen(plugin(death=death))
+    player.health = bomb.health = 0
+    arena.step(2)
+    assert player.alive and not bomb.alive
+
+
+def test_a_set_of_entities_or_content_has_one_order_in_every_process(cli, cli_process, tmp_path):
+    (tmp_path / "sets.py").write_text(
+        "from prismcade import hookimpl\n@hookimpl\ndef end(world):\n"
+        "    world.log(list(set(world.find())))\n"
+        "    world.log([it.id for it in {entity.content for entity in world.find()}])\n"
+    )
+    call = ("sim", "geowar", "--seconds", 1, "--plugin", tmp_path / "sets.py", "--json")
+    assert cli(*call).json["log"] == cli_process(*call, PYTHONHASHSEED="7").json["log"]
+
+
+def test_a_prompt_shows_whatever_it_is_given_as_text(tmp_path):
+    arena = Arena()
+    arena.world.ask("How many?", [Option(5, badge=3, details="one line")])
+    arena.screenshot(tmp_path / "prompt.png")
+    assert arena.world.prompt.options[0] == Option("5", badge="3", details=("one line",))
+    with pytest.raises(ValueError, match="cards"):
+        arena.world.ask("?", [Option("a")], style="card")
+
+
+def test_the_harness_refuses_what_would_pass_by_mistake():
+    arena = Arena("geowar")
+    assert arena.events("spawn", "knight")
+    with pytest.raises(ValueError, match="'hit'"):
+        arena.events("hits")
+    arena.listen(plugin(attack=lambda event: 1 / 0))
+    with pytest.raises(pytest.fail.Exception, match="ZeroDivision"):
+        arena.world.hurt(arena.player, 1)

@@ -56,7 +56,8 @@ def phases(self: Entity, *plan: Callable[[Any], Steps | None] | float) -> Steps:
 
     Each phase is a function of `self`, and starts again when it ends. Crossing a threshold stops
     it at once, with all that it does in parallel. One hit cannot take health past the next
-    threshold, so no phase is skipped. The field `phase` counts them from 1.
+    threshold, so no phase is skipped. That holds from the script's first tick, which is the one
+    after the entity arrives. The field `phase` counts the phases from 1.
     """
     acts = [it for it in plan[::2] if callable(it)]
     shares = [float(it) for it in plan[1::2] if isinstance(it, int | float)]

@@ -13,7 +13,7 @@ def move(self: Entity, x: float, y: float, speed: float | None = None) -> Steps:
     pace = self.speed if speed is None else speed
     if pace <= 0:
         return
-    with steering(self):
+    with steering(self, moves=True):
         for _ in range(math.ceil(math.hypot(x - self.x, y - self.y) / pace / STEP * 1.5) + 1):
             dx, dy = x - self.x, y - self.y
             if (distance := math.hypot(dx, dy)) < 0.5:
@@ -37,7 +37,7 @@ def dash(
     self.angle = angle = heading(self, angle)
     path = {"angle": angle, "length": distance, "radius": self.radius}
     yield announce(self, warn, BEAM_WARNING, [path])
-    with steering(self):
+    with steering(self, moves=True):
         turn = math.radians(angle)
         self.vx, self.vy = math.cos(turn) * speed, math.sin(turn) * speed
         yield distance / speed

@@ -23,13 +23,18 @@ def _flagged(self: Entity, flag: str) -> Iterator[None]:
 
 
 @contextmanager
-def steering(self: Entity) -> Iterator[None]:
-    """Take an entity's velocity from its movement verbs, starting and ending at rest."""
-    with _flagged(self, "steered"):
+def steering(self: Entity, moves: bool = False) -> Iterator[None]:
+    """Take an entity's velocity from its movement verbs, starting and ending at rest.
+
+    A part that only stands does not stop a parallel one that `moves`.
+    """
+    if not self.steered:
         self.vx = self.vy = 0
-        try:
+    try:
+        with _flagged(self, "steered"):
             yield
-        finally:
+    finally:
+        if moves or not self.steered:
             self.vx = self.vy = 0
 
 
