@@ -24,7 +24,8 @@ def number_problem(shape: shapes.Number, value: Any) -> str:
             if not shape.whole or value == int(value):
                 return ""
         elif abs(value) > LARGEST_KEY:
-            return f"Expected {expected(shape)} within {LARGEST_KEY:g} of zero, but got {shown(value)}."
+            bound = f"within {LARGEST_KEY:g} of zero"
+            return f"Expected {expected(shape)} {bound}, but got {shown(value)}."
     return mismatch(shape, value)
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import heapq
 import inspect
 import itertools
+import operator
 import sys
 import weakref
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from types import GeneratorType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -116,6 +117,9 @@ class Task:
             self._stack.pop().close()
 
 
+Due = tuple["Entity", Task, Author]
+
+
 class Scripts:
     def __init__(self, run: Run) -> None:
         self._run = run
@@ -124,7 +128,10 @@ class Scripts:
         self.last_number: float | None = None
         self._swept = 0
         self._timers: list[tuple[int, int, Author, Callable[[], object]]] = []
-        self._due: dict[int, list[tuple[Entity, Task, Author]]] = {}
+        self._due: dict[int, list[Due]] = {}
+        self.batchers: dict[str, Callable[[Iterable[Due], list[Due]], Iterable[Due]]] = {}
+        """By source: a script runtime that wakes a stretch of its due scripts in one go. It adds
+        those that sleep for a tick to the list, and hands back the others to be advanced."""
         self._order = itertools.count()
 
     def verb(self, name: str) -> Callable[..., Any] | None:
@@ -190,7 +197,7 @@ class Scripts:
         run, guard = self._run, self._run.guard
         if self._swept != len(guard.off) or run.tick % _SWEEP == 0:
             self._sweep()
-        for entry in self._due.pop(run.tick, ()):
+        for entry in self._batched(self._due.pop(run.tick, [])):
             entity, task, author = entry
             if not entity.alive:
                 continue
@@ -202,6 +209,16 @@ class Scripts:
         if self.unclaimed:
             for fault in self._forgotten():
                 guard.fail(fault)
+
+    def _batched(self, due: list[Due]) -> Iterable[Due]:
+        if not self.batchers:
+            return due
+        return itertools.chain.from_iterable(
+            batcher(stretch, self._due.setdefault(self._run.tick + 1, []))
+            if (batcher := self.batchers.get(author.source))
+            else stretch
+            for author, stretch in itertools.groupby(due, operator.itemgetter(2))
+        )
 
     def _sweep(self) -> None:
         """Drop sleeping scripts whose entities have gone, and undo those of failed authors."""
