@@ -50,6 +50,14 @@ def test_a_press_meant_for_the_fight_does_not_pick_a_card(seat):
     assert seat.values("move") == [(1, 0)], "and it still steers afterwards"
 
 
+def test_a_card_that_a_plugin_filled_with_numbers_is_shown(seat):
+    seat.play()
+    seat.run.world.ask("Pick", [Option(1, None, details=[2.5], badge=3), Option("b", details="cd")])
+    seat.frames(2)
+    first, second = seat.scene.session.prompt.prompt.options
+    assert (first, second.details) == (Option("1", "", "", ("2.5",), "3"), ("cd",))
+
+
 def test_a_mouse_reaches_the_last_of_many_cards(seat):
     seat.play()
     answers = ask(seat, 7)
