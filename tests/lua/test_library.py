@@ -52,7 +52,7 @@ def agree(tmp_path_factory):
 
     def check(code):
         sandbox.refill(limits.LOADING)
-        assert not list(sandbox.script(ours, code))
+        assert sandbox.begin(1, ours, [code]) is None
         theirs(code.encode())
         assert printed[-2] == printed[-1], code
         return printed[-1]

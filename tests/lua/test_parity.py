@@ -113,17 +113,24 @@ ACTS = {
 }
 
 
-@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(
-    st.lists(
-        st.lists(st.sampled_from(sorted(ACTS)), min_size=4, max_size=12), min_size=8, max_size=8
-    )
+#: Scripts that keep to these are woken in batches.
+PLAIN = [
+    act for act in ACTS if not any(word in act for word in ("modify", "attack", "stand", "max_"))
+]
+program = st.one_of(
+    st.lists(st.sampled_from(acts), min_size=2, max_size=8) for acts in (PLAIN, list(ACTS))
 )
+
+
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(program, min_size=12, max_size=12))
 def test_the_shortcuts_of_waking_scripts_change_nothing(pack, programs):
     """Each program drives one entity for a few ticks. A listener in Lua cuts in on every attack."""
     bodies = "".join(f"function(self, me) {' '.join(acts)} end,\n" for acts in programs)
     mod = pack(f"""
-        function note(value) print(("%.17g"):format(value)) end
+        local notes = {{}}
+        function note(value) notes[#notes + 1] = ("%.17g"):format(value) end
+        game.after(11 / 60, function() for _, line in ipairs(notes) do print(line) end end)
         game.on("attack", function(event) event.target.vx = event.target.vx + 1 end)
         game.on("start", function()
           for place, body in ipairs {{ {bodies} }} do
@@ -139,6 +146,6 @@ def test_the_shortcuts_of_waking_scripts_change_nothing(pack, programs):
         lines = [f"  {ACTS[act]}" for act in acts]
         exec("\n".join(["def script(self):", " while True:", *lines, "  yield"]), names)
         world.run(world.spawn("python:imp", place * 200, 100), names["script"])
-    lua.step(8)
-    python.step(8)
+    lua.step(11)
+    python.step(10)
     assert lua.result()["log"] == python.result()["log"]

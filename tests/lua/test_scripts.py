@@ -285,6 +285,30 @@ def test_a_large_honest_crowd_survives(play):
     assert len(crowd) == 4000 and (crowd["vx"] > 19).all()
 
 
+def test_scripts_keep_their_order_and_their_ends_when_woken_together(play):
+    """Every imp moves the player in turn, so its place shows who ran, and in what order."""
+    arena = play(
+        script="""return function(self)
+            local me, imps = game.player, game.find("imp")
+            for turn = 1, 12 do
+              me.x = (me.x * 3 + self.id) % 1000 + 1000
+              if turn == 8 and self.id % 10 == 0 then imps[self.id]:remove() end
+              game.wait()
+            end
+        end"""
+    )
+    imps = [arena.spawn("demo:imp", -1500, 30 * place - 600) for place in range(40)]
+    expected, there = arena.player.x, [imp.id for imp in imps]
+    for turn in range(1, 13):
+        for id in list(there):
+            if id in there:
+                expected = (expected * 3 + id) % 1000 + 1000
+                if turn == 8 and id % 10 == 0:
+                    there.remove(id + 2)
+    arena.step(15)
+    assert arena.player.x == expected and arena.world.count("enemy") == 36
+
+
 def test_lupa_is_imported_only_for_a_mod_with_lua(pack):
     code = (
         "import sys; from prismcade.testing import Arena\n"

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from prismcade.core.content.source import Source
 from prismcade.core.modding.lua import api, limits
+from prismcade.core.modding.lua.coroutines import Coroutines
 from prismcade.core.modding.lua.crossing import Function, Overrun
 from prismcade.core.modding.lua.handles import Handles
 from prismcade.core.modding.lua.listening import Hooks
@@ -44,6 +45,7 @@ class Mod:
         self._operations = Operations(self)
         table = {**self._operations.table, b"print": self.quotas.log, b"drift": self._warn}
         self.sandbox = Sandbox(source.name, source.root, run.options.seed, table, self)
+        self.coroutines = Coroutines(self.sandbox, run)
         self._warned = False
 
     def start(self, scripts: Mapping[str, Path]) -> None:
@@ -52,6 +54,7 @@ class Mod:
         for name, _, count in self.run.options.strikes:
             if name == self.source.name:
                 sandbox.strike_at(count)
+        self.run.scripts.batchers[self.source.name] = self.coroutines.wake_stretch
         sandbox.refill(limits.LOADING)
         sandbox.task(b"describe", self._operations.kinds, api.LENT)
         if self.source.main:
@@ -64,12 +67,12 @@ class Mod:
             self.run.scripts.by_content[id] = functools.partial(self.script, function), self.author
 
     def script(self, function: Function, *arguments: object) -> Steps:
-        return self.sandbox.script(function, *arguments)
+        return self.coroutines.start(function, *arguments)
 
     def call(self, function: Function, *arguments: object, owner: Entity | None = None) -> None:
         """Run a function now. If it waits, it goes on as a script of `owner`, or of the run."""
         run = self.run
-        task = Task(run.world, self.sandbox.script(function, *arguments))
+        task = Task(run.world, self.coroutines.start(function, *arguments))
         if not task.advance():
             return
         if self.looks or not (owner := owner or run.director).alive:

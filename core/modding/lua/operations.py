@@ -38,6 +38,7 @@ class Operations:
         self._objects = mod.handles.objects
         self._game = GameExtras(mod)
         self._fields = list(run.table.fields)
+        self._setters = [_setter(name) for name in self._fields]
         self.table: dict[bytes, Callable[..., object]] = {
             b"get": self._get,
             b"set": self._set,
@@ -92,7 +93,7 @@ class Operations:
         usual = self._method(kind, member)
         return lambda id, it: usual(id) if it is None else function(objects[id], it)
 
-    def _watch(self, number: int, key: bytes, other: int | None = None) -> float:
+    def _watch(self, script: int, number: int, key: bytes, other: int | None = None) -> float:
         subject, name = self._objects[number], key.decode()
         if other is not None:
             read = functools.partial(getattr(subject, name), self._objects[other])
@@ -100,15 +101,15 @@ class Operations:
             read = functools.partial(getattr, subject, name)
         else:
             read = functools.partial(subject.__getitem__, name)
-        self._mod.sandbox.watched.append(read)
+        self._mod.coroutines.watch(script, read)
         value: float = read()
         return value
 
     def _write(self, *writes: Any) -> None:
         """Ids, places of fields and values in turn. Lua has checked the values."""
-        assign, objects, fields = self._run.stats.assign, self._objects, self._fields
-        for at in range(0, len(writes), 3):
-            assign(objects[writes[at]], fields[writes[at + 1]], writes[at + 2])
+        objects, setters, each = self._objects, self._setters, iter(writes)
+        for id, field, value in zip(each, each, each, strict=True):
+            setters[field](objects[id], value)
 
     def _get(self, letter: int, number: int, key: bytes) -> object:
         kind, name = _BY_LETTER[letter], key.decode("utf-8", "replace")
@@ -202,6 +203,13 @@ class Operations:
 
     def _refuse(self, what: str) -> None:
         raise UserError(f"a {self._mod.looks} hook must not change the run, so it cannot {what}")
+
+
+def _setter(field: str) -> Callable[[Entity, float], None]:
+    own = getattr(Entity, field, None)
+    if isinstance(own, property) and own.fset:
+        return own.fset
+    return lambda entity, value: entity.__setitem__(field, value)
 
 
 def _a(kind: api.Kind) -> str:

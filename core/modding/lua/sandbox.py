@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
-import operator
 import re
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -30,7 +29,7 @@ if TYPE_CHECKING:
     from prismcade.core.modding.lua.handles import Handles
     from prismcade.core.sim.run import Run
 
-_FAILED, _WAIT = 2, 0
+_FAILED, _WAIT = -1, 0
 _OUT_OF_MEMORY = (_FAILED, b"memory", None, None, b"", None)
 _BATCH, _ALLOWANCE, _GRACE = 1000, limits.ALLOWANCE, limits.GRACE
 #: What the game raises when it is asked for something that makes no sense.
@@ -84,8 +83,8 @@ class Sandbox:
         self.fault: Fault | None = None
         self.surcharge = 0
         """An operation adds to this the instructions that its work is worth."""
-        self.watched: list[Callable[[], float]] = []
-        """What to read for the script that is running, whenever it wakes."""
+        self.inside = 0
+        """How many entries into Lua are under way."""
         self._host = host
         self._run, self._tick = host.run, host.run.tick
         self._operations = {b"module": self._module, **operations}
@@ -94,7 +93,7 @@ class Sandbox:
         self._released: list[int] = []
         self._backstops = [Backstop() for _ in range(3)]
         self._backstop = self._backstops[0]
-        self._depth = self._last_script = self._functions = 0
+        self._functions = 0
         self._allowances = limits.MOST_ALLOWANCE
         self._raised: BaseException | None = None
         self._awaited: Steps | None = None
@@ -190,59 +189,60 @@ class Sandbox:
         _, shape, *results = self._cross(self._enter, name, shape, *values)
         return crossing.decode(shape, results, self._makers)
 
-    def script(self, function: Function, *arguments: object) -> Steps:
-        """Run a function as a coroutine, and yield whatever it waits on."""
-        self._last_script = script = self._last_script + 1
-        number, operations, clock = function.number, self._operations, time.perf_counter
-        watched: list[Callable[[], float]] = []
-        operation: Sequence[Any] = ()
-        try:
-            if not self._depth:
-                self._prepare()
-            shape, values = crossing.encode(arguments, self._namer)
-            state = self._cross(self._step, script, number, shape, *values)
-            while state is not None:
-                try:
-                    if operation:
-                        result = yield operations[state](*operation)
-                    else:
-                        steps, self._awaited = self._awaited if state else None, None
-                        result = yield steps
-                    problem = None
-                except FaultError:
-                    raise
-                except Exception as error:
-                    result, problem = None, error
-                if not self._depth and self._tick != self._run.tick:
-                    self._prepare()
-                if result is not None or problem or self._depth or self.fault:
-                    reply = self._refusal(problem) if problem else self._answer(result)
-                    state, operation = self._cross(self._step, script, number, *reply), ()
-                    continue
+    def begin(self, script: int, function: Function, arguments: Sequence[object]) -> bool | None:
+        """Start a coroutine under a number. `coroutines.py` says what these three return."""
+        self._prepare()
+        shape, values = crossing.encode(arguments, self._namer)
+        state: bool | None = self._cross(self._step, script, function.number, shape, *values)
+        return state
 
-                # The common case: `_cross` written out, by way of `runtime/shortcuts.lua`.
-                grant = _ALLOWANCE if self._allowances > 0 else 0
-                self._allowances -= grant
-                self.watched, self._depth, backstop = watched, 1, self._backstop
-                backstop.entered = clock()
-                try:
-                    reply = self._wake(script, grant, number, *map(operator.call, watched))
-                except lua54.LuaMemoryError:
-                    reply = _OUT_OF_MEMORY
-                finally:
-                    self._depth = 0
-                    backstop.spent += clock() - backstop.entered - grant * _GRACE
-                if (state := reply[0]) == _FAILED:
-                    self._fail(*reply[1:])
-                operation = reply[1:3] if type(state) is bytes else ()
-                if len(reply) > 3:
-                    operations[b"write"](*reply[3:])
+    def go_on(self, script: int, result: object) -> bool | None:
+        """Resume a coroutine with the result of what it waited for, or with its error."""
+        self._prepare()
+        reply = self._refusal(result) if isinstance(result, Exception) else self._answer(result)
+        state: bool | None = self._cross(self._step, script, None, *reply)
+        return state
+
+    def wake(self, scripts: Sequence[int], watched: Sequence[float]) -> Sequence[Any]:
+        """Resume coroutines in turn, with no result. Gives how many ran, and how the last stopped.
+
+        Only numbers are handed in, so the memory limit stays on.
+        """
+        if self._tick != self._run.tick:
+            self._prepare()
+        if self.fault:
+            raise FaultError(self.fault)
+        grant = _ALLOWANCE if self._allowances > 0 else 0
+        self.inside, backstop = 1, self._backstop
+        backstop.entered = time.perf_counter()
+        try:
+            reply = self._wake(grant, len(scripts), *scripts, *watched)
+        except (lua54.LuaError, MemoryError):  # There was no room on its stack.
+            reply = _OUT_OF_MEMORY
         finally:
-            self._released.append(-script)
+            self.inside = 0
+        if reply[0] == _FAILED:
+            self._fail(*reply[1:])
+        self._allowances -= (granted := grant * reply[0])
+        backstop.spent += time.perf_counter() - backstop.entered - granted * _GRACE
+        if len(reply) > 4:
+            self._operations[b"write"](*reply[4:])
+        pause: Sequence[Any] = reply[:4]
+        return pause
+
+    def awaited(self, operation: bytes | bool, *arguments: object) -> object:
+        """What a coroutine has stopped to wait for."""
+        if isinstance(operation, bytes):
+            return self._operations[operation](*arguments)
+        steps, self._awaited = self._awaited, None
+        return steps
+
+    def release(self, script: int) -> None:
+        self._released.append(-script)
 
     def _prepare(self) -> None:
         """A tick's budget begins when it is first needed."""
-        if self._tick == self._run.tick or self._backstop is not self._backstops[0]:
+        if self.inside or self._tick == self._run.tick or self._backstop is not self._backstops[0]:
             return
         self._tick = self._run.tick
         self.refill(limits.INSTRUCTIONS)
@@ -254,7 +254,7 @@ class Sandbox:
     def _cross(self, door: Callable[..., Any], first: object, *rest: object) -> Any:
         if self.fault:
             raise FaultError(self.fault)
-        grant, depth = 0, self._depth
+        grant, depth = 0, self.inside
         if depth >= limits.NESTING:
             self._raised = Overrun("Its hooks set each other off without end.")
             return None
@@ -263,13 +263,13 @@ class Sandbox:
             self._backstop.entered = time.perf_counter()
             if self._allowances > 0:
                 self._allowances -= (grant := limits.ALLOWANCE)
-        self._depth = depth + 1
+        self.inside = depth + 1
         try:
             result = door(first, grant, *rest)
         except lua54.LuaMemoryError:
             result = _OUT_OF_MEMORY
         finally:
-            self._depth = depth
+            self.inside = depth
             self._limit_memory(limits.MEMORY)
             if not depth:
                 self._backstop.spent += (

@@ -87,8 +87,9 @@ local function metatable_for(letter, kind)
 
   local function fetch(handle, key)
     local id = ids[handle]
-    if watchable[key] and shortcuts.watch(handle, key) then
-      return (look("watch", true, id, key))
+    local script = watchable[key] and shortcuts.watch(handle, key)
+    if script then
+      return (look("watch", true, script, id, key))
     elseif letter == ENTITY and (key == "state" or key == "id") then
       return key == "id" and id or states[handle]
     elseif type(key) ~= "string" or #key > 200 then
@@ -142,6 +143,9 @@ function api.describe(kinds, lent_names)
     end
   end
   globals.game = bridge.makers[string.byte(GAME)](0)
+  for name in pairs(kinds[GAME].methods) do
+    rawset(globals.game, name, globals.game[name])
+  end
   return true
 end
 

@@ -143,7 +143,7 @@ bridge.look = look
 
 --- Call one of Python's operations. A mistake of the mod's comes back as an ordinary error.
 function bridge.call(operation, ...)
-  shortcuts.values = false
+  shortcuts.values, shortcuts.changed = false, true
   return look(operation, encode(...))
 end
 

@@ -7,9 +7,9 @@ local decode, encode, functions = bridge.decode, bridge.encode, bridge.functions
 local limit_memory, memory, unpack = host.limit_memory, host.memory, table.unpack
 local getinfo, resume, status, sub = debug.getinfo, coroutine.resume, coroutine.status, string.sub
 
-local DONE, FAILED = 0, 2
-local WAIT = threads.WAIT
-local scripts, plans = {}, {}
+local DONE, FAILED = 0, -1
+local WAIT, grant_more, rawequal = threads.WAIT, budget.grant, rawequal
+local scripts = {} -- by number: a thread, its function, and its plan for the shortcuts
 local tasks, controls = { describe = api.describe }, { unpin = api.unpin, held = api.held }
 
 function tasks.open(path, text)
@@ -92,53 +92,65 @@ end
 
 --- Start the function of this number as a script, or go on with it. Returns true if it waits for
 --- a verb, false if it merely yields, and nothing once it has ended.
-local function step(script, grant, number, ...)
+local function step(number, grant, fn, ...)
   budget.grant(grant)
-  local live, thread, ok, result = shortcuts.live, scripts[script]
+  local live, script, ok, result = shortcuts.live, scripts[number]
   shortcuts.live = false -- This may be a listener that a waking script has set off.
-  if thread then
+  if script then
     limit_memory(memory)
-    ok, result = resume(thread, ...)
+    ok, result = resume(script.thread, ...)
   else
-    thread = budget.worker(play)
-    scripts[script] = thread
-    ok, result = resume(thread, functions[number], ...)
+    script = { thread = budget.worker(play), fn = functions[fn], number = number }
+    scripts[number] = script
+    ok, result = resume(script.thread, script.fn, ...)
   end
   shortcuts.live = live
   if not ok then
-    return failure(thread, result, functions[number])
+    return failure(script.thread, result, script.fn)
   elseif rawequal(result, WAIT) then
     return true
-  elseif status(thread) ~= "dead" then
+  elseif status(script.thread) ~= "dead" then
     return false
   end
-  scripts[script] = nil
+  scripts[number] = nil
 end
 
---- Go on with a script by the shortcuts. Only numbers are handed in, so the memory limit stays on.
---- Returns what `step` does, or a verb to wait for with its two arguments; and then the writes.
-local function wake(script, grant, number, ...)
-  budget.grant(grant)
-  local thread, plan = scripts[script], plans[script]
-  if not plan then
-    plan = { size = 0 }
-    plans[script] = plan
-  end
-  shortcuts.live, shortcuts.moved, shortcuts.plan, shortcuts.values = true, false, plan, { ... }
-  local ok, result, state, id, argument = resume(thread)
-  if not ok then
-    return failure(thread, result, functions[number])
-  elseif rawequal(result, WAIT) then
-    state = state or true
-  else
-    state, id, argument = false, nil, nil
-    if status(thread) == "dead" then
-      state = nil
+--- Go on with scripts by the shortcuts, until one does more than set fields and wait a tick. The
+--- arguments are their numbers, and then what each watches. Returns how many ran; what `step`
+--- would for the last, or a verb to wait for with its two arguments; and then the writes.
+local function wake(grant, count, ...)
+  local given, taken, dirty = { ... }, count, {}
+  local woken, ok, mark, state, id, argument = 0
+  shortcuts.live, shortcuts.changed, shortcuts.dirty = true, false, dirty
+  repeat
+    woken = woken + 1
+    local script = scripts[given[woken]]
+    local plan = script.plan or shortcuts.new_plan(script)
+    local values, size, watched = plan.values, plan.size, plan.ids
+    for place = 1, size do
+      values[place] = given[taken + place]
     end
-  end
+    for place = 1, #watched do
+      values = not dirty[watched[place]] and values -- An earlier script may have set its fields.
+    end
+    taken = taken + size
+    shortcuts.plan, shortcuts.values, shortcuts.moved = plan, values, false
+    grant_more(grant)
+    ok, mark, state, id, argument = resume(script.thread)
+    if not ok then
+      return failure(script.thread, mark, script.fn)
+    elseif not rawequal(mark, WAIT) then
+      state, id, argument = false, nil, nil
+      if status(script.thread) == "dead" then
+        state = nil
+      end
+    elseif state == nil then
+      state = true
+    end
+  until woken == count or state ~= false or shortcuts.changed
   local written = shortcuts.written
   shortcuts.live, shortcuts.values, shortcuts.written = false, false, 0
-  return state, id, argument, unpack(shortcuts.writes, 1, written)
+  return woken, state, id, argument, unpack(shortcuts.writes, 1, written)
 end
 
 function controls.release(...)
@@ -146,7 +158,7 @@ function controls.release(...)
     if number > 0 then
       functions[number] = nil
     else
-      scripts[-number], plans[-number] = nil, nil
+      scripts[-number] = nil
     end
   end
 end

@@ -1,17 +1,19 @@
 -- Saves crossings for scripts that wake again and again, with no change in what they do.
 --
 -- Python sends along, with each waking, the numbers that the script read last time. They hold until
--- it changes something. Its writes are kept until it next calls the game or waits.
+-- it changes something. Its writes are kept until the game is next called, or the batch ends.
 local use = ...
 local dispatch, WAIT = use("host").dispatch, use("threads").WAIT
 local select, type, unpack, yield = select, type, table.unpack, coroutine.yield
 
-local MOST_WATCHED, MOST_WRITES = 16, 3 * 8
+local MOST_WATCHED, MOST_WRITES = 16, 3 * 1024
 
 local shortcuts = {
   live = false, -- whether a script is being woken
   plan = {}, -- for that script: a handle -> its watched keys -> their places in `values`
   values = false, -- false once they may be out of date
+  changed = false, -- whether the game has been called to change something
+  dirty = {}, -- the ids of the entities whose fields have been set in this batch
   moved = false, -- whether it has set a place
   writes = {}, -- an id, a field and a value in turn
   written = 0,
@@ -26,16 +28,29 @@ function shortcuts.flush()
   end
 end
 
---- Ask Python to send this key with every later waking, if there is room. Returns whether.
-function shortcuts.watch(handle, key)
-  local plan = shortcuts.plan
-  local keys = plan[handle]
-  if not shortcuts.values or plan.size == MOST_WATCHED or keys and keys[key] then
-    return false
+function shortcuts.new_plan(script)
+  script.plan = { number = script.number, size = 0, values = {}, ids = {} }
+  return script.plan
+end
+
+local function keys_of(plan, handle)
+  if not plan[handle] then
+    plan[handle], plan.ids[#plan.ids + 1] = {}, use("bridge").ids[handle]
   end
-  keys, plan.size = keys or {}, plan.size + 1
-  plan[handle], keys[key] = keys, plan.size
-  return true
+  return plan[handle]
+end
+
+--- Make room for Python to send this key with every later waking. Returns the script's number, if
+--- there is any. `other` is a second entity that the value depends on.
+function shortcuts.watch(handle, key, other)
+  local plan = shortcuts.plan
+  if not shortcuts.values or plan.size == MOST_WATCHED or keys_of(plan, handle)[key] then
+    return nil
+  end
+  plan.size = plan.size + 1
+  plan[handle][key] = plan.size
+  keys_of(plan, other or handle)
+  return plan.number
 end
 
 --- A `__newindex` that keeps writes to these fields, on which no other depends. Reading one back
@@ -48,7 +63,9 @@ function shortcuts.writer(fields, usual)
       return usual(handle, key, value)
     end
     local count, values = shortcuts.written, shortcuts.values
-    writes[count + 1] = ids[handle]
+    local id = ids[handle]
+    shortcuts.dirty[id] = true
+    writes[count + 1] = id
     writes[count + 2] = field
     writes[count + 3] = value
     shortcuts.written = count + 3
@@ -77,8 +94,10 @@ function shortcuts.measure(name, usual)
       local value = keys and values[keys[key]]
       if value then
         return value
-      elseif shortcuts.watch(handle, key) then
-        return (bridge.look("watch", true, ids[handle], name, ids[other]))
+      end
+      local script = shortcuts.watch(handle, key, other)
+      if script then
+        return (bridge.look("watch", true, script, ids[handle], name, ids[other]))
       end
     end
     return usual(handle, other, more)
@@ -91,15 +110,21 @@ function shortcuts.pause(letter, name, usual)
   local ids, letters, receive = bridge.ids, bridge.letters, bridge.receive
   if letter == "w" then
     return function(seconds, more)
-      if shortcuts.live and more == nil and (seconds == nil or type(seconds) == "number") then
-        return receive(yield(WAIT, operation, 0, seconds))
+      if shortcuts.live and more == nil then
+        if seconds == nil or seconds == 0 then
+          return receive(yield(WAIT, false))
+        elseif type(seconds) == "number" then
+          return receive(yield(WAIT, operation, 0, seconds))
+        end
       end
       return usual(seconds, more)
     end
   end
   return function(handle, number, ...)
     if shortcuts.live and letters[handle] == "e" and select("#", ...) == 0 then
-      if number == nil or type(number) == "number" and number == number then
+      if name == "wait" and (number == nil or number == 0) then
+        return receive(yield(WAIT, false))
+      elseif number == nil or type(number) == "number" and number == number then
         return receive(yield(WAIT, operation, ids[handle], number))
       end
     end
