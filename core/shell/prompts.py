@@ -2,8 +2,6 @@
 
 import math
 
-import attrs
-
 from prismcade.core.shell import theme
 from prismcade.core.shell.events import Event
 from prismcade.core.shell.paint import Painter
@@ -23,22 +21,11 @@ _CARD_MIDDLE, _SHORTEST, _TALLEST, _GAP = 400, 330, 430, 24
 _PAGE, _TEXT_HEIGHT = 760, 400
 
 
-def _as_text(option: Option) -> Option:
-    """A plugin that gives a number for a label, or one string for a list, is shown as it meant."""
-    details: object = option.details or ()
-    lines = details if isinstance(details, tuple | list) else [details]
-    label, text, id, badge = (
-        "" if it is None else str(it) for it in (option.label, option.text, option.id, option.badge)
-    )
-    return Option(label, text, id, tuple(map(str, lines)), badge)
-
-
 class PromptView:
     """One open prompt: which option has the focus, how it looks, and what answers it."""
 
     def __init__(self, run: Run) -> None:
-        self.asked = run.prompts[0][0]
-        self.prompt = attrs.evolve(self.asked, options=tuple(map(_as_text, self.asked.options)))
+        self.prompt = run.prompts[0][0]
         self.focus = 0
         self.age = 0.0
         self._content = run.blueprint.content

@@ -112,7 +112,7 @@ class Session:
         prompt = self.run.world.prompt
         if prompt is None:
             self.prompt = None
-        elif self.prompt is None or self.prompt.asked is not prompt:
+        elif self.prompt is None or self.prompt.prompt is not prompt:
             self.prompt = PromptView(self.run)
 
     def draw(self, surface: Surface, hud: bool = True, pad_button: str = "") -> None:

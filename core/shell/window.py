@@ -1,6 +1,7 @@
 """The window, and the part of it that shows the logical view."""
 
 import os
+import sys
 
 import pygame
 from pygame import Surface
@@ -34,10 +35,17 @@ def has_display() -> bool:
     """Whether a window would be seen, or else the user has asked for one that is not."""
     for name, value in _HINTS.items():
         os.environ.setdefault(name, value)
+    # Where Wayland cannot be, looking for it only makes its library print an error.
+    signs = ("SDL_VIDEODRIVER", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "XDG_RUNTIME_DIR")
+    if narrowed := sys.platform == "linux" and not any(map(os.environ.get, signs)):
+        os.environ["SDL_VIDEODRIVER"] = "x11,kmsdrm"
     try:
         pygame.display.init()
     except pygame.error:
         return False
+    finally:
+        if narrowed:
+            del os.environ["SDL_VIDEODRIVER"]
     driver = pygame.display.get_driver()
     if driver in _UNSEEN and driver not in os.environ.get("SDL_VIDEODRIVER", "").lower():
         pygame.display.quit()

@@ -52,7 +52,7 @@ def test_a_press_meant_for_the_fight_does_not_pick_a_card(seat):
 
 def test_a_card_that_a_plugin_filled_with_numbers_is_shown(seat):
     seat.play()
-    seat.run.world.ask("Pick", [Option(1, None, details=[2.5], badge=3), Option("b", details="cd")])
+    seat.run.world.ask("Pick", [Option(1, details=[2.5], badge=3), Option("b", details="cd")])
     seat.frames(2)
     first, second = seat.scene.session.prompt.prompt.options
     assert (first, second.details) == (Option("1", "", "", ("2.5",), "3"), ("cd",))

@@ -317,6 +317,13 @@ def test_wrapped_text_fits_and_loses_nothing(text, size, width):
     assert all(render(line, size, (255,) * 4).width <= width + size / 8 + 2 for line in lines)
 
 
+@given(st.integers(320, 2000), st.integers(80, 600))
+def test_a_line_keeps_within_its_width_in_any_window(window, width):
+    pen = Painter(pygame.Surface((window, 100), 0, 32), Sprites(pytest.fail))
+    pen.text("A rather long label that has to shrink, or be cut", 0, 20, 21, width=width)
+    assert extent(pygame.surfarray.array3d(pen.surface))[2] <= width * pen.scale + 3
+
+
 def test_a_snapshot_shows_recent_effects_but_not_old_ones(library, tmp_path):
     camera = Snapshot()
     run = Run(library.blueprint, Options(mode="range"), camera.listen)

@@ -90,7 +90,7 @@ def test_with_no_display_play_says_so_and_points_to_sim(cli_process):
     unset = dict.fromkeys(("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER"))
     outcome = cli_process("play", "geowar", **unset)
     assert outcome.status == 1
-    assert "no display" in outcome.err and "prismcade sim" in outcome.err
+    assert outcome.err.startswith("There is no display") and "prismcade sim" in outcome.err
 
 
 def test_a_mistyped_game_is_named_before_a_window_opens(cli):

@@ -78,10 +78,9 @@ class Painter:
         if (full := typeset.measure(text, size)) > width:
             size = max(size * 0.8, size * width / full)
             text = typeset.shorten(text, size, width)
-        channels = rgba(color)
-        line = self._get(
-            typeset.render, typeset.printable(text), self._points(size), _solid(channels)
-        )
+        # Not rounded to whole points, which in a small window would make a line too long.
+        channels, exact = rgba(color), min(max(1, round(size * self.scale, 2)), 600)
+        line = self._get(typeset.render, typeset.printable(text), exact, _solid(channels))
         left, middle = self.at(x, y)
         self._stamp(line, left + line.width * _SHIFT[align], middle, channels[3])
 

@@ -80,13 +80,13 @@ def wrap(text: str, size: float, width: float) -> tuple[str, ...]:
     return tuple(lines)
 
 
-def render(text: str, size: int, color: Rgba) -> Surface:
+def render(text: str, size: float, color: Rgba) -> Surface:
     """One line, on a dark edge that keeps it legible on a busy field."""
     # Set large and reduced, letters keep the spacing that they were measured with.
-    large = _set(text, max(size, min(3 * size, _MEASURED_AT)), color)
+    large = _set(text, round(max(size, min(3 * size, _MEASURED_AT))), color)
     height = _font(_MEASURED_AT).get_height() * size / _MEASURED_AT
     face = pygame.transform.smoothscale(large, (max(1, round(measure(text, size))), round(height)))
-    drop = max(1, size // 16)
+    drop = max(1, int(size / 16))
     surface = blank(face.width + 2 * drop, face.height + 2 * drop)
     # Dark text lies on something bright, where that edge would only smear it.
     if max(color[:3]) > 96:
