@@ -191,7 +191,7 @@ def test_a_mode_has_input_prompts_settings_and_a_bot(play):
             "rules.lua": """return function(self)
                 self:on("autoplay", function(bot)
                   bot.actions.move, bot.actions.bet = { 0, -1 }, true
-                  if game.prompt then bot.actions.choose = #game.prompt.options end
+                  if game.prompt then bot.actions.choose = bot.actions.choose + 1 end
                 end)
                 repeat game.wait() until game.input:pressed("bet")
                 print(game.input:vector("move"))

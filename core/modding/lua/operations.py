@@ -13,8 +13,8 @@ from prismcade.core.modding.lua.arguments import shown, signature
 from prismcade.core.modding.lua.extras import EntityExtras, GameExtras
 from prismcade.core.modding.lua.handles import View
 from prismcade.core.sim.entity import Entity
-from prismcade.core.sim.events import checked
 from prismcade.core.sim.faults import UserError, did_you_mean
+from prismcade.core.sim.inputs import CHOOSE, Bot
 
 if TYPE_CHECKING:
     from prismcade.core.modding.lua.mod import Mod
@@ -119,6 +119,8 @@ class Operations:
         value = getattr(self._holder(member, subject), name)
         if kind is api.CANVAS and name in ("below", "above"):
             return View(api.PEN, value)
+        if name == "actions" and kind.python is Bot and CHOOSE in value:
+            return {**value, CHOOSE: value[CHOOSE] + 1}
         return list(value) if type(value) is tuple else value
 
     def _set(self, letter: int, number: int, name: str, value: Any) -> None:
@@ -134,14 +136,22 @@ class Operations:
             (ids,), _ = signature("the event", _cards).bind([value or []], self._mod, None)
             subject.cards[:] = [self._run.kinds.resolve(id) for id in ids]
         elif name == "actions":
-            (actions,), _ = signature("the bot", _actions).bind([value, None], self._mod, None)
-            subject.actions = self._run.world.input._clean(actions)
-            if type(choice := actions.get("choose")) in (int, float):
-                subject.actions["choose"] = int(checked("choose", choice)) - 1
+            subject.actions = self._actions(value)
         elif isinstance(value, list | dict):
             raise UserError(f"'{name}' cannot be a table")
         else:
             setattr(subject, name, bool(value) if name == "cancelled" else value)
+
+    def _actions(self, table: Any) -> dict[str, Any]:
+        """A bot's actions as Python has them. Lua counts a prompt's options from 1."""
+        world = self._run.world
+        (given,), _ = signature("the bot", _actions).bind([table, None], self._mod, None)
+        actions = world.input._clean(given)
+        if world.prompt and CHOOSE in given:
+            if given[CHOOSE] not in range(1, len(world.prompt.options) + 1):
+                raise UserError(f"the prompt has no option {shown(given[CHOOSE])}")
+            actions[CHOOSE] = int(given[CHOOSE]) - 1
+        return actions
 
     def _property(self, kind: api.Kind, number: int, name: str) -> tuple[Any, api.Member | None]:
         """An object and its member; no member for an entity's field that a plugin added."""
