@@ -20,7 +20,7 @@ import attrs
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.sim.blueprint import Options
 from prismcade.core.sim.columns import RATE
-from prismcade.core.sim.faults import UserError
+from prismcade.core.sim.faults import Fault, UserError
 from prismcade.core.sim.inputs import Actions, Bot
 from prismcade.core.sim.profile import Profile
 from prismcade.core.sim.run import Run
@@ -78,6 +78,8 @@ def simulate(library: Library, plan: Plan) -> Result:
             pass
         if plan.screenshot:
             snapshot.save(run, plan.screenshot)
+            for problem in snapshot.problems:
+                run.guard.report(Fault("screenshot", "", 0, problem))
     run.stop()
     if profile is None:
         return run.result()
