@@ -57,10 +57,10 @@ def signature(function: Callable[..., Any], name: str, skip: int = 0) -> str:
     written = {it.arg: it.annotation for it in ast.walk(node.args) if isinstance(it, ast.arg)}
     parts, starred = [], False
     for it in list(inspect.signature(function).parameters.values())[skip:]:
-        stars = {it.VAR_POSITIONAL: "*", it.VAR_KEYWORD: "**"}.get(it.kind, "")
+        stars = {"VAR_POSITIONAL": "*", "VAR_KEYWORD": "**"}.get(it.kind.name, "")
         parts += ["*"] * (it.kind is it.KEYWORD_ONLY and not starred)
         starred |= it.kind in (it.KEYWORD_ONLY, it.VAR_POSITIONAL)
-        annotation = f": {spelt(type)}" if (type := written[it.name]) else ""
+        annotation = f": {spelt(hint)}" if (hint := written[it.name]) else ""
         default = "" if it.default is it.empty else f" = {it.default!r}"
         parts.append(f"{stars}{it.name}{annotation}{default}".replace("'", '"'))
     result = spelt(node.returns) if node.returns else "None"

@@ -180,6 +180,10 @@ def test_the_keys_pause_step_respawn_and_outline(open_desk, pack):
     desk.press("f8")
     assert white() - before > 6 * new.radius
 
+    desk.press("f9")
+    (again,) = desk.run.world.find("boss")
+    assert desk.run.tick == 0 and again.distance_to(desk.run.player) < 400
+
 
 def test_leaving_for_the_editor_does_not_cover_the_game(open_desk, pack):
     desk = open_desk("demo:ogre", mods=(pack.root,))

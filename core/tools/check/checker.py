@@ -123,7 +123,7 @@ def _judge(
         if line.startswith(prefix := f"{pack.id}: warning: "):
             findings.warn(Fault(pack.id, "", 0, line.removeprefix(prefix).capitalize()), where)
     mean = round(1000 * sum(plain.costs) / max(1, plain.ticks), 2)
-    worst = max(mean, round(1000 * max(plain.costs) / RATE, 2))
+    worst = round(1000 * max(plain.costs) / RATE, 2)
     if plain.cut_short:
         message = f"The game all but stops: a tick takes over {worst:.0f} ms."
         findings.error(about(pack, subject, message), where)
@@ -132,5 +132,7 @@ def _judge(
         findings.warn(about(pack, subject, message), where)
     if not setup.when:
         stages = tuple(plain.stages)
-        report.played.append(Played(trial.subject, trial.mode, stages, plain.ticks, mean, worst))
+        report.played.append(
+            Played(trial.subject, trial.mode, stages, plain.ticks, mean, max(mean, worst))
+        )
         report.pictures += [(f"{where}: {stage}", it) for stage, it in drawn.pictures.items()]

@@ -17,7 +17,7 @@ from prismcade.core.sim.definitions import VIEW
 from prismcade.core.sim.faults import Fault, UserError
 from prismcade.core.sim.swap import obstacle, swap
 from prismcade.core.tools.dev.hitboxes import draw_hitboxes
-from prismcade.core.tools.dev.reloader import BrokenSave, Reloader, respawn
+from prismcade.core.tools.dev.reloader import BrokenSave, Reloader, respawn, same_again
 from prismcade.core.tools.dev.watcher import Watcher
 
 _MOST_ERRORS = 3
@@ -44,6 +44,8 @@ class Bench(Scene):
         scene.pauses_on_blur = False
         self._reloader = Reloader(selection, library)
         self._watcher = Watcher(*self._reloader.places())
+        self._beside = False
+        """Whether the author has called the `--spawn` content over, and so wants it there."""
         self._told: set[Fault] = set(library.faults)
         self._keys: dict[str, tuple[str, Callable[[], None]]] = {
             "f5": ("Pause", self._pause),
@@ -79,17 +81,17 @@ class Bench(Scene):
         elif run.over:
             self._restart()
         elif run.player:
+            self._beside = True
             try:
                 respawn(run)
             except UserError as error:
                 self.app.toast(str(error), theme.BAD)
 
     def _restart(self) -> None:
-        """With the same seed, and the same character if that is still there."""
-        scene, run = self._scene, self._scene.session.run
-        played = run.player.content.id if run.player else ""
-        character = played if played in scene.blueprint.content else ""
-        scene.start(attrs.evolve(run.options, character=character))
+        scene = self._scene
+        scene.start(same_again(scene.session.run, scene.blueprint))
+        if self._beside and not scene.session.run.over:
+            self._respawn()
         self.app.audio.music(scene.session.run.mode.music)
 
     def update(self, dt: float) -> None:
@@ -106,13 +108,14 @@ class Bench(Scene):
         """Take in whatever is on disk now."""
         scene, run, before = self._scene, self._scene.session.run, self._reloader.good
         try:
-            edition = self._reloader.load(run.options)
+            edition = self._reloader.load(run)
         except BrokenSave as broken:
             self.errors = broken.faults
             self._tell(f"{broken}\nThe last good version is still running.")
             return
         self._reloader.good, self.errors = edition, []
         self._told.clear()
+        self.app.toasts.messages.clear()
         blueprint = edition.library.blueprint
         edited = sorted(path for path, _ in edition.python.items() ^ before.python.items())
         why = f"{edited[0].name} has changed" if edited else obstacle(run, blueprint)

@@ -10,7 +10,7 @@ import attrs
 
 from prismcade.core.content.source import Source
 from prismcade.core.modding.library import Library, Selection, load_library
-from prismcade.core.sim.blueprint import STOCK, Options
+from prismcade.core.sim.blueprint import STOCK, Blueprint, Options
 from prismcade.core.sim.definitions import Body, Gear
 from prismcade.core.sim.faults import Fault, UserError
 from prismcade.core.sim.opening import find_id
@@ -61,8 +61,8 @@ class Reloader:
         folders = {file.parent for file in files if trees.isdisjoint((file, *file.parents))}
         return trees, {folder for folder in folders if folder.is_dir()}
 
-    def load(self, options: Options) -> Edition:
-        """What is on disk now, if a run can start on it. Raises BrokenSave."""
+    def load(self, run: Run) -> Edition:
+        """What is on disk now, if a run like this one can start on it. Raises BrokenSave."""
         self._forget_modules()
         try:
             library = load_library(self._selection)
@@ -70,7 +70,7 @@ class Reloader:
             faults = [fault for fault in library.faults if fault.source not in known]
             # Lua is compiled, and `start` hooks fire, only when a run begins.
             if not faults:
-                opening = Run(library.blueprint, options).guard.faults
+                opening = Run(library.blueprint, same_again(run, library.blueprint)).guard.faults
                 faults = [fault for fault in opening if fault not in library.faults]
         except UserError as error:
             raise BrokenSave([Fault("This run", "", 0, str(error))]) from None
@@ -115,6 +115,12 @@ def _lua_of(source: Source, library: Library) -> object:
         bodies = (it for it in library.blueprint.content.values() if isinstance(it, Body))
         files = [Path(it.script) for it in bodies if it.provenance.script_source == source.name]
     return _read(files), source.settings
+
+
+def same_again(run: Run, blueprint: Blueprint) -> Options:
+    """A run's options, with its seed, and with its character if that is still there."""
+    played = run.player.content.id if run.player else ""
+    return attrs.evolve(run.options, character=played if played in blueprint.content else "")
 
 
 def respawn(run: Run) -> None:

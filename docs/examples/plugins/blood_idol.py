@@ -11,7 +11,8 @@ def script(self: Entity) -> Steps:
             self.world.hurt(holder, 1, steady=True)
 
 
-@hookimpl
+@hookimpl(trylast=True)
 def death(event: Death, entity: Entity) -> None:
+    """Last, since another listener may still cancel the death."""
     if event.killer is entity.owner and not event.cancelled:
         entity.state[PAID] = entity.rank
