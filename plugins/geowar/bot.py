@@ -16,7 +16,9 @@ Costs = NDArray[np.float32]
 _PLAN = "geowar:plan"
 #: The ticks from seeing to doing. With a person's reflexes, its results say something of theirs.
 _REACTION = 12
-_WAYS = np.append(np.exp(2j * np.pi * np.arange(12) / 12), 0).astype(np.complex64)
+_COMPASS = np.exp(2j * np.pi * np.arange(12) / 12)
+#: It can also push the stick part way. At full tilt, a fast character overshoots every target.
+_STROLL = 90
 _DELAY = _REACTION * STEP
 _MOMENTS = _DELAY + np.array([0.15, 0.35, 0.6, 0.9], np.float32)
 _URGENCY = np.array([1, 0.8, 0.5, 0.3], np.float32)
@@ -54,7 +56,9 @@ def _worth(world: World, id: str, bot: Bot) -> float:
 def _best_way(world: World, last: complex) -> complex:
     player = world.player
     here = complex(player.x, player.y)
-    steps = last * _DELAY + _WAYS[:, None] * (_MOMENTS - _DELAY)
+    tilt = min(0.6, _STROLL / max(1, player.speed))
+    ways = np.concatenate([_COMPASS, _COMPASS * tilt, [0]])
+    steps = last * _DELAY + ways[:, None] * (_MOMENTS - _DELAY)
     walk = (steps * player.speed).astype(np.complex64)
     horde, bosses = world.group("enemy", "enemy"), world.group("boss", "enemy")
     shots = world.group("projectile", "enemy")
@@ -64,8 +68,9 @@ def _best_way(world: World, last: complex) -> complex:
     danger += caution * _fighters(horde, here, walk, player.radius)
     danger += 3 * _fighters(bosses, here, walk, player.radius)
     goal = _goal(world, here, horde, bosses)
-    wish = _WAYS * np.conj(goal / max(abs(goal), 30) + 0.4 * last)
-    return complex(_WAYS[(danger @ _URGENCY - wish.real).argmin()])
+    eagerness = np.concatenate([_COMPASS, _COMPASS * 0.7, [0]])
+    wish = eagerness * np.conj(goal / max(abs(goal), 30) + 0.4 * last)
+    return complex(ways[(danger @ _URGENCY - wish.real).argmin()])
 
 
 def _places(group: Group, here: complex) -> Places:
@@ -140,6 +145,7 @@ def _goal(world: World, here: complex, horde: Group, bosses: Group) -> complex:
     player = world.player
     hurt = player.health < player.max_health * _HURT
     loot, gear = world.group("pickup"), world.group("item")
+    gear = gear.where(gear["rank"] == 0)
     places = np.concatenate([_places(group, here) for group in (loot, gear, bosses)])
     if not len(places):
         return complex(world.mode.width / 2, world.mode.height / 2) - here

@@ -16,6 +16,7 @@ from prismcade import (
     Range,
     Ref,
     Seconds,
+    Share,
     Verb,
     World,
     hookimpl,
@@ -49,6 +50,13 @@ def schedule(world: World) -> Schedule | None:
     return found
 
 
+def _of_the_horde(world: World, entity: Entity) -> bool:
+    """Whether it came with the waves: it was neither summoned nor split off."""
+    if entity.owner or entity["generation"]:
+        return False
+    return any(content is entity.content for content, _ in world.pool("waves"))
+
+
 @attrs.frozen(kw_only=True)
 class BossRotation(Verb):
     """For a mode: the pool `bosses` comes one by one, then all at once. Beating that wave wins."""
@@ -65,14 +73,16 @@ class BossRotation(Verb):
     """Multiplies a boss's radius."""
     health: Factor = 5
     """Multiplies its health."""
-    health_per_level: Amount = 0.17
+    health_per_level: Amount = 0.2
     """The share that its health grows by with each of its levels after the first."""
-    power_per_level: Amount = 0.015
+    power_per_level: Amount = 0.02
     """The same for its damage."""
     final_strength: Factor = 2
     """Multiplies health, damage and experience in the final wave."""
     final_speed: Annotated[float, Range(0.01, 1.5)] = 1.5
     """Multiplies speed in the final wave. Any faster, and nobody could dodge."""
+    final_horde: Share = 0.3
+    """The share of the waves that still comes then. A full horde would soak up every shot."""
     reward: Annotated[str, Ref(needed=False)] = ""
     """What each boss leaves, besides something from the pool `boss_drops`."""
 
@@ -155,11 +165,20 @@ class BossRotation(Verb):
         world.ask("Victory", options, answer, "The last of the bosses has fallen.", "story")
 
     @hookimpl
-    @only("boss")
+    @only("boss", "enemy")
     def spawn(self, world: World, entity: Entity) -> None:
-        """Every boss is scaled, whoever spawned it. The copies of one that splits already are."""
-        if entity["generation"] or not entity.matches("boss"):
-            return
+        plan = schedule(world)
+        wave = plan.wave if plan and plan.final else None
+        if entity.matches("boss"):
+            # The copies of a boss that splits are already scaled, and must fall as it did.
+            if not entity["generation"]:
+                self._scale(world, entity)
+            elif wave:
+                wave.append(entity)
+        elif wave and _of_the_horde(world, entity) and world.random.random() >= self.final_horde:
+            entity.remove()
+
+    def _scale(self, world: World, entity: Entity) -> None:
         entity.level = world.player.level + self.levels_ahead
         gained = entity.level - 1
         entity.radius *= self.size

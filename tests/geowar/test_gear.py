@@ -21,8 +21,8 @@ def test_the_sword_sweeps_a_wide_short_arc_and_throws_enemies_back(field):
 
 def test_the_axe_orbits_and_hurts_what_it_passes(field):
     arena = field(give={"spinning_axe": 1})
-    passed = [arena.post(*at) for at in [(100, 0), (0, 100), (-100, 0), (0, -100)]]
-    beyond = arena.post(200, 0)
+    passed = [arena.post(*at) for at in [(140, 0), (0, 140), (-140, 0), (0, -140)]]
+    beyond = arena.post(220, 0)
     arena.step(seconds=2)
     assert all(arena.hits("axe_blade", on=it) for it in passed)
     assert not arena.hits(on=beyond)
@@ -61,7 +61,7 @@ def test_the_laser_is_one_unbroken_beam_at_the_closest_enemy(field):
 def test_ranks_the_amulet_and_the_ring_each_strengthen_every_weapon(field, weapon):
     def blows(**gear):
         arena = field(give={weapon: 1} | gear)
-        post = arena.post(100)
+        post = arena.post(120)
         arena.step(seconds=4)
         return [hit.amount for hit in arena.hits(on=post)]
 

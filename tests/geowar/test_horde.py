@@ -117,3 +117,9 @@ def test_the_bot_gathers_gems_and_takes_cards(character):
     assert arena.step(seconds=30, bot=True, until=lambda: arena.player.level == 2)
     arena.step(bot=True)
     assert sum(gear.rank for gear in arena.player.gear) == 2
+
+
+def test_the_bot_goes_for_loot_on_the_ground_and_not_for_what_it_holds(field):
+    arena = field("archer", give={"shield": 1, "sword": 1})
+    loot = [arena.spawn("gem", 400, 0), arena.spawn("speed_boots", 0, -300)]
+    assert arena.step(seconds=8, bot=True, until=lambda: not any(it.alive for it in loot))

@@ -168,3 +168,29 @@ def test_with_every_boss_switched_off_lasting_until_the_final_wave_wins(field):
     arena = field(disable=sorted(BOSSES), start_at=599)
     assert arena.step(seconds=2, until=lambda: arena.world.outcome == "won")
     assert arena.world.time == approx(600, abs=0.02)
+
+
+def test_a_boss_of_the_final_wave_that_splits_is_beaten_only_with_its_copies(field, plugin):
+    arena = field(plugins=[plugin(GUEST + "split = { count = 2 }")], start_at=599.9)
+    arena.kill(*next_bosses(arena))
+    arena.step(5)
+    copies = arena.world.find("guest:ogre")
+    assert (len(copies), arena.world.outcome) == (2, "")
+    arena.kill(*copies)
+    assert arena.world.outcome == "won"
+
+
+def test_the_horde_thins_for_the_final_wave_and_returns_after_it(field):
+    arena = field(keep=["waves"], start_at=596, level=30, invincible=True)
+
+    def arrivals():
+        arena.world.group("enemy").remove()
+        arena.step(seconds=3.9)
+        return sum(enemy.owner is None for enemy in arena.world.find("enemy"))
+
+    before, during = arrivals(), arrivals()
+    for boss in arena.world.find("boss"):
+        boss.remove()
+    arena.step()
+    arena.choose(1)
+    assert 0 < during < min(before, arrivals()) * 0.6
