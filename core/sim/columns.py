@@ -174,6 +174,10 @@ class Table:
             self.top = int(used[-1]) + 1 if len(used) else 1
             self._free = [row for row in self._free if row < self.top]
 
+    def read(self, rows: Rows, *names: str) -> NDArray[np.float64]:
+        """Some fields of some rows, in the precision that a handle computes in."""
+        return np.array([self.f[name].take(rows) for name in names], float)
+
     def live(self) -> Mask:
         """Which of the rows below `top` are in play."""
         mask: Mask = self.i["state"][: self.top] == LIVE

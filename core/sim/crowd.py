@@ -10,7 +10,7 @@ import numpy as np
 
 from prismcade.core.sim.columns import Floats, Ints, Points
 from prismcade.core.sim.definitions import Crowd
-from prismcade.core.sim.grid import Grid
+from prismcade.core.sim.grid import Grid, gather
 
 #: With more candidates than this, an enemy is left to pressure alone.
 _MOST_CANDIDATES = 32
@@ -29,19 +29,19 @@ def separate(grid: Grid, ids: Ints, crowd: Crowd) -> tuple[Points, Floats] | Non
     moves, moved = np.zeros(len(places), np.complex64), False
     squeeze = np.zeros(len(places), np.float32)
     for first, second in grid.neighbours(_MOST_CANDIDATES if crowd.pressure else 0):
-        offset = places.take(second)
-        offset -= places.take(first)
+        offset = gather(places, second)
+        offset -= gather(places, first)
         distance = np.abs(offset)
-        apart = 2 * grid.uniform or radius.take(first) + radius.take(second)
+        apart = 2 * grid.uniform or gather(radius, first) + gather(radius, second)
         close = (distance < apart).nonzero()[0]
         if not len(close):
             continue
-        moved, first, second = True, first.take(close), second.take(close)
-        offset, distance = offset.take(close), distance.take(close)
+        moved, first, second = True, gather(first, close), gather(second, close)
+        offset, distance = gather(offset, close), gather(distance, close)
         if distance.item(distance.argmin()) < 1e-4:
             same = distance < 1e-4
             offset[same], distance[same] = _nudge(ids[first[same]] * 31 + ids[second[same]]), 1
-        apart = apart if isinstance(apart, float) else apart.take(close)
+        apart = apart if isinstance(apart, float) else gather(apart, close)
         if crowd.pressure:
             overlap = 1 - distance / apart
             np.add.at(squeeze, first, overlap)
@@ -53,7 +53,7 @@ def separate(grid: Grid, ids: Ints, crowd: Crowd) -> tuple[Points, Floats] | Non
         else:
             # The larger body gives way less.
             offset *= (apart - distance) * crowd.separation / distance
-            part = offset * (radius.take(first) / apart)
+            part = offset * (gather(radius, first) / apart)
             np.add.at(moves, second, part)
             np.add.at(moves, first, part - offset)
     if crowd.pressure and grid.cells is not None:
@@ -61,8 +61,10 @@ def separate(grid: Grid, ids: Ints, crowd: Crowd) -> tuple[Points, Floats] | Non
     if not moved:
         return None
     # Many pushes at once must not throw anyone further than its own size.
-    limit = np.maximum(radius, 1)
-    moves *= limit / np.maximum(np.abs(moves), limit)
+    length = np.abs(moves)
+    if len(far := (length > radius).nonzero()[0]):
+        limit = np.maximum(radius[far], 1)
+        moves[far] *= limit / np.maximum(length[far], limit)
     if crowd.pressure:
         squeeze = ((squeeze * crowd.pressure - _SQUEEZED) / (_STUCK - _SQUEEZED)).clip(0, 1)
     return moves, squeeze

@@ -6,7 +6,7 @@ Both ways compute in the same precision, and so give the same result.
 from __future__ import annotations
 
 import math
-import weakref
+from sys import getrefcount as references
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -33,7 +33,7 @@ _SAFE, _PROTECTED = _I["safe_until"], _I["protected_until"]
 _HIT_AT, _HIT_BY = _I["hit_at"], _I["hit_by"]
 
 #: Up to this many hits, arrays cost more than they save.
-_FEW = 4
+_FEW = 12
 
 Doubles = NDArray[np.float64]
 
@@ -132,14 +132,12 @@ class Damage:
 
     def _strike_all(self, sources: c.Rows, targets: c.Rows) -> None:
         table, i = self._run.table, self._run.table.i
-        origin = table.floats.take(sources, axis=1).astype(float)
-        flying = (i["role"].take(sources) == c.SHOT) & np.logical_or(origin[_VX], origin[_VY])
-        away = table.places.take(targets, axis=1) - origin[_X : _Y + 1]
-        # The rows are the amount, the knockback, and the direction's x and y.
-        hits = np.empty((4, len(sources)))
-        hits[0] = np.minimum(origin[_F["damage"]] * origin[_POWER], LARGEST)
-        hits[1] = origin[_KNOCKBACK]
-        hits[2:] = np.where(flying, origin[_VX : _VY + 1], away)
+        # The rows of `hits` are the amount, the knockback, and the direction's x and y.
+        hits = table.read(sources, "damage", "knockback", "vx", "vy")
+        hits[0] = np.minimum(hits[0] * table.f["power"].take(sources), LARGEST)
+        flying = (i["role"].take(sources) == c.SHOT) & np.logical_or(hits[2], hits[3])
+        if len(at := (~flying).nonzero()[0]):
+            hits[2:, at] = table.read(targets[at], "x", "y") - table.read(sources[at], "x", "y")
         if self._run.dispatch.anyone & ATTACK:
             self._announce(sources, targets, hits)
         self._land_all(sources, targets, hits)
@@ -157,31 +155,30 @@ class Damage:
         casts = (kinds[0] << 42 | kinds[1] << 21 | kinds[2]) * np.where(ears & HOLDS, -1, 1)
         callers: dict[int, list[Listener] | None] = {}
         world, call, handle = run.world, run.guard.call, run.population.handle
-        for at, cast, target, source, owner, amount, knockback, dx, dy in zip(
+        for at, cast, target, source, amount, knockback, dx, dy in zip(
             heard.tolist(),
             casts.take(heard).tolist(),
-            *parties.take(heard, axis=1).tolist(),
+            *parties[:2].take(heard, axis=1).tolist(),
             *hits.take(heard, axis=1).tolist(),
             strict=True,
         ):
             event = Attack(handle, source, target, amount, knockback, dx, dy, False)
+            unheld = references(event)
             if cast not in callers:
                 callers[cast] = self._without_handles(kinds[:, at].tolist()) if cast > 0 else None
             if (caller := callers[cast]) is None:
-                rows = (target, source, owner) if owner else (target, source)
-                run.dispatch.fire("attack", event, [handle(row) for row in rows])
+                handles = [handle(row) for row in parties[:, at].tolist() if row]
+                run.dispatch.fire("attack", event, handles)
             else:
                 for listener in caller:
                     call(listener.author, listener.function, *listener.pick((world, event)))
             if event.cancelled:
                 hits[:2, at] = 0
                 self._show("blocked", event.target, 0)
-            elif event._amount != amount or event._knockback != knockback:
+            elif event._amount is not amount or event._knockback is not knockback:
                 hits[:2, at] = event._amount, event._knockback
-            watch = weakref.ref(event)
-            del event
-            if kept := watch():  # a listener keeps it, and its rows will not stay the same
-                kept._source, kept._target = kept.source, kept.target
+            if references(event) > unheld:  # a listener keeps it, and its rows will be reused
+                event._source, event._target = event.source, event.target
 
     def _without_handles(self, kinds: list[int]) -> list[Listener] | None:
         """The listeners to a hit between some kinds, unless one of them wants its `entity`."""
@@ -190,35 +187,33 @@ class Damage:
         return None if any("entity" in listener.arguments for listener in caller) else caller
 
     def _land_all(self, sources: c.Rows, targets: c.Rows, hits: Doubles) -> None:
-        run, table, i = self._run, self._run.table, self._run.table.i
-        cells = table.floats.take(targets, axis=1).astype(float)
+        run, table, f, i = self._run, self._run.table, self._run.table.f, self._run.table.i
+        health, floor, armor = table.read(targets, "health", "health_floor", "armor")
         (amount, knockback, dx, dy), open = hits, self._open(targets)
         if run.options.difficulty != 1:
             amount[i["team"].take(targets) == c.PLAYER] *= run.options.difficulty
-        loss = np.minimum(amount * (1 - cells[_ARMOR]), cells[_HEALTH] - cells[_FLOOR]) * open
+        loss = np.minimum(amount * (1 - armor), health - floor) * open
         if np.count_nonzero(knockback):
             length = np.maximum(np.sqrt(dx * dx + dy * dy), 1e-30)
-            scale = knockback * PUSH_RATE / cells[_MASS] / length * open
-            table.f["push_x"][targets] = cells[_PUSH_X] + dx * scale
-            table.f["push_y"][targets] = cells[_PUSH_Y] + dy * scale
+            scale = knockback * PUSH_RATE / f["mass"].take(targets) / length * open
+            f["push_x"][targets] = f["push_x"].take(targets) + dx * scale
+            f["push_y"][targets] = f["push_y"].take(targets) + dy * scale
         at = (loss > 0).nonzero()[0]
         if len(at) < len(loss):
-            sources, targets, loss, cells = sources[at], targets[at], loss[at], cells[:, at]
-        table.f["health"][targets] = cells[_HEALTH] - loss
+            sources, targets, loss, health = sources[at], targets[at], loss[at], health[at]
+        f["health"][targets] = health - loss
         i["hit_at"][targets], i["hit_by"][targets] = run.tick, sources
-        if len(at := cells[_SAFETY].nonzero()[0]):
-            i["safe_until"][targets[at]] = run.tick + np.rint(cells[_SAFETY, at] * c.RATE)
+        safety = f["safety"].take(targets)
+        if len(at := safety.nonzero()[0]):
+            i["safe_until"][targets[at]] = run.tick + np.rint(safety[at].astype(float) * c.RATE)
         np.add.at(self.dealt, i["credit"].take(sources), loss)
-        run.population.wounded |= bool(np.count_nonzero(table.f["health"].take(targets) <= 0))
+        run.population.wounded |= bool(np.count_nonzero(f["health"].take(targets) <= 0))
         if run.listeners:
             player, bodies = run.world.player.id, run.kinds.bodies
-            columns = (cells[_X], cells[_Y], i["kind"][targets], loss, i["id"][targets])
+            columns = (f["x"][targets], f["y"][targets], i["kind"][targets], loss, i["id"][targets])
             for x, y, kind, lost, id in zip(*(it.tolist() for it in columns), strict=True):
-                run.emit(
-                    Effect(
-                        "hurt" if id == player else "hit", x, y, bodies[kind].id, lost, "", "", id
-                    )
-                )
+                type = "hurt" if id == player else "hit"
+                run.emit(Effect(type, x, y, bodies[kind].id, lost, "", "", id))
 
     def _show(self, type: str, target: Entity, amount: float) -> None:
         effect = Effect(type, target.x, target.y, target._content.id, amount, entity=target.id)

@@ -51,7 +51,7 @@ class Attack(Cancellable):
     """`source` (a shot, a fighter or gear; None for the world itself) hurts `target`."""
 
     __slots__ = (
-        *("__weakref__", "_amount", "_dx", "_dy", "_handle", "_knockback"),
+        *("_amount", "_dx", "_dy", "_handle", "_knockback"),
         *("_source", "_target", "steady"),
     )
 

@@ -6,6 +6,7 @@ import functools
 import math
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -15,17 +16,33 @@ from prismcade.core.sim.columns import Floats, Points, Rows
 _FEW = 48
 #: Likewise for probes times circles.
 _FEW_PAIRS = 4096
+#: Up to this many, all candidates go in one piece, since each NumPy call counts.
+_SMALL_CROWD = 1500
 #: Candidates are expanded this many at a time, so that the temporaries stay in the cache.
-_CHUNK = 16_384
+_CHUNK = 49_152
 
 Pairs = tuple[Rows, Rows]
 
 
-def expand(owners: Rows, starts: Rows, counts: Rows) -> Pairs:
-    """Pair each owner with the `count` consecutive indices from its start."""
-    others = (starts - counts.cumsum() + counts).repeat(counts)
-    others += np.arange(len(others))
-    return owners.repeat(counts), others
+_Array = TypeVar("_Array", bound=np.ndarray[Any, Any])
+_COUNTING = np.arange(2 * _CHUNK)
+
+
+def gather(values: _Array, at: Rows) -> _Array:
+    """`values[at]` for indices that are known to be in range, which spares NumPy a check."""
+    return cast(_Array, values.take(at, mode="clip"))
+
+
+def _counting(count: int) -> Rows:
+    return _COUNTING[:count] if count <= len(_COUNTING) else np.arange(count)
+
+
+def _expand(starts: Rows, counts: Rows) -> Pairs:
+    """Pair each run's number with the `count` consecutive indices from its start."""
+    runs = _counting(len(counts)).repeat(counts)
+    others = gather(starts - counts.cumsum() + counts, runs)
+    others += _counting(len(others))
+    return runs, others
 
 
 def points(x: Floats, y: Floats) -> Points:
@@ -56,7 +73,7 @@ class Grid:
         """The radius of all the circles, where it is known that they have just one."""
         if len(x) > _FEW:
             self._sort(x, y, radius)
-            self.places = self.places.take(self.order)
+            self.places = gather(self.places, self.order)
             if not self.uniform:
                 self.radius = radius.take(self.order)
 
@@ -81,11 +98,14 @@ class Grid:
         # A border of empty cells lets neighbours be read with no test for the edge.
         self.left, self.top = left - 1.5 * self.cell, top - 1.5 * self.cell
         self.columns, self.lines = int(width / self.cell) + 5, int(height / self.cell) + 5
-        cells = self._line(y) * self.columns + self._column(x)
+        # The circles all lie within the border, so their cells need no clamping.
+        cells = ((y - self.top) * (1 / self.cell)).astype(np.intp)
+        cells *= self.columns
+        cells += ((x - self.left) * (1 / self.cell)).astype(np.intp)
         total = self.columns * self.lines
         # NumPy sorts 16-bit keys by radix, in linear time.
         by_cell = (cells.astype(np.uint16) if total <= 65_536 else cells).argsort(kind="stable")
-        self.cells = cells.take(by_cell)
+        self.cells = gather(cells, by_cell)
         self.counts = np.bincount(self.cells, minlength=total)
         self.starts = np.empty(total + 1, np.intp)
         self.starts[0] = 0
@@ -116,13 +136,14 @@ class Grid:
         first, last = self._column(x - far), self._column(x + far) + 1
         top = self._line(y - far)
         # Each line of cells that a probe covers is one run of sorted circles.
-        probes, lines = expand(np.arange(len(x)), top, self._line(y + far) - top + 1)
+        probes, lines = _expand(top, self._line(y + far) - top + 1)
         lines *= self.columns
-        starts, ends = (self.starts.take(lines + it.take(probes)) for it in (first, last))
-        probes, circles = expand(probes, starts, ends - starts)
-        distance = np.abs(places.take(probes) - self.places.take(circles))
-        at = (distance <= reach.take(probes) + self.radius.take(circles)).nonzero()[0]
-        probes, circles = probes.take(at), circles.take(at)
+        starts, ends = (gather(self.starts, lines + gather(it, probes)) for it in (first, last))
+        runs, circles = _expand(starts, ends - starts)
+        probes = gather(probes, runs)
+        distance = np.abs(gather(places, probes) - gather(self.places, circles))
+        at = (distance <= gather(reach, probes) + gather(self.radius, circles)).nonzero()[0]
+        probes, circles = gather(probes, at), gather(circles, at)
         if self.large is not None:
             more, large = self.large.touching(places, reach)
             return np.concatenate((probes, more)), np.concatenate((circles, large + self.small))
@@ -136,22 +157,30 @@ class Grid:
         if self.cells is None:
             yield _all_pairs(len(self.places))
             return
-        count, own = self.small, np.arange(self.small)
+        count, own = self.small, _counting(self.small)
         # The rest of its own cell with the next one; then the three cells below.
-        starts = np.concatenate((own + 1, self.starts.take(self.cells + (self.columns - 1))))
-        counts = self.starts.take(np.concatenate((self.cells + 2, self.cells + (self.columns + 2))))
-        counts -= starts
+        beside, below = own + 1, gather(self.starts[self.columns - 1 :], self.cells)
+        runs = [
+            (beside, gather(self.starts[2:], self.cells) - beside),
+            (below, gather(self.starts[self.columns + 2 :], self.cells) - below),
+        ]
         if most:
-            both = counts.reshape(2, count)
-            both *= both[0] + both[1] <= most
-        runs = counts.astype(bool).nonzero()[0]
-        owners = np.concatenate((own, own)).take(runs)
-        starts, counts = starts.take(runs), counts.take(runs)
-        cuts = [0, len(runs)]
-        if (total := counts.sum()) > _CHUNK:
-            cuts[1:1] = counts.cumsum().searchsorted(np.arange(_CHUNK, total, _CHUNK)).tolist()
-        for at, end in pairwise(cuts):
-            yield expand(owners[at:end], starts[at:end], counts[at:end])
+            calm = runs[0][1] + runs[1][1] <= most
+            runs = [(starts, counts * calm) for starts, counts in runs]
+        if count <= _SMALL_CROWD:
+            starts, counts = (np.concatenate(halves) for halves in zip(*runs, strict=True))
+            first, second = _expand(starts, counts)
+            yield gather(np.concatenate((own, own)), first), second
+        else:
+            for starts, counts in runs:
+                ends = counts.cumsum()
+                cuts = ends.searchsorted(np.arange(_CHUNK, ends[-1], _CHUNK)).tolist()
+                bases = starts - ends + counts
+                for at, end in pairwise((0, *cuts, count)):
+                    first = own[at:end].repeat(counts[at:end])
+                    second = gather(bases + (ends[at] - counts[at]), first)
+                    second += _counting(len(second))
+                    yield first, second
         if (large := self.large) is not None:
             first, second = self.touching(large.places, large.radius)
             first += count

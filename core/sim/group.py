@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _GOLDEN = 0.6180339887498949
 _DEGREES = np.float32(180 / np.pi)
+_MANY = 1500
 _READ_ONLY = ("id", "rank", "hidden", "intangible", "steered")
 
 
@@ -112,7 +113,7 @@ class Group:
             if np.count_nonzero(xs) < len(rows):
                 moving = np.logical_or(xs, ys).nonzero()[0]
                 rows, xs, ys = rows[moving], xs[moving], ys[moving]
-            table.f["angle"][rows] = np.arctan2(ys, xs) * _DEGREES
+            table.f["angle"][rows] = _headings(xs, ys)
 
     def remove(self) -> None:
         """Take them all out of play, with no death."""
@@ -122,6 +123,19 @@ class Group:
         if self._tick != self._run.tick:
             raise RuntimeError("a group is good for one tick only: keep entities, or ask again")
         return self._rows
+
+
+def _headings(x: c.Floats, y: c.Floats) -> c.Floats:
+    """The angles of vectors, in degrees."""
+    if len(x) <= _MANY:
+        return np.arctan2(y, x) * _DEGREES
+    # Few processors have a vector arctangent. This fit of it on -1..1 is true to 0.01 degrees.
+    across, along = np.abs(y), np.abs(x)
+    slope = (across - along) / (across + along)
+    square = slope * slope
+    angle = slope * (57.2508 + square * (-18.402 + square * (8.3806 - square * 2.2341))) - 45
+    angles: c.Floats = np.copysign(np.copysign(angle, -x) + 90, y)
+    return angles
 
 
 def safe(name: str, values: ArrayLike, field: c.Field) -> c.Floats:

@@ -26,7 +26,9 @@ def move(run: Run) -> None:
     table, top = run.table, run.table.top
     _pull_pickups(run)
     place, push = table.places[:, :top], table.pushes[:, :top]
-    place += table.velocities[:, :top] * np.float32(c.STEP) + push
+    step = table.velocities[:, :top] * np.float32(c.STEP)
+    step += push
+    place += step
     push *= np.float32(1 - PUSH_RATE)
     if run.tick % 16 == 0:
         # Left to decay for ever they would turn into denormals, which are slow.

@@ -16,6 +16,18 @@ _MATRIX = 65_536
 _TEAM = c.INT_AT["team"]
 
 
+def among(kinds: c.Ints, wanted: c.Mask) -> c.Mask:
+    """Which of some kinds are wanted."""
+    few = wanted.nonzero()[0].tolist()
+    if not 0 < len(few) <= 3 or len(kinds) < 2000:
+        return wanted.take(kinds)
+    # Over many rows, a comparison is far quicker than a look-up.
+    mask: c.Mask = kinds == few[0]
+    for kind in few[1:]:
+        mask |= kinds == kind
+    return mask
+
+
 class Queries:
     def __init__(self, run: Run) -> None:
         self._run = run
@@ -28,7 +40,8 @@ class Queries:
     def find(self, label: str, team: str | None) -> c.Rows:
         """The live rows with a label, on a team if one is given."""
         run, table = self._run, self._run.table
-        mask = run.kinds.mask(label, run.guard.acting.home).take(table.i["kind"][: table.top])
+        wanted, kinds = run.kinds.mask(label, run.guard.acting.home), table.i["kind"][: table.top]
+        mask = among(kinds, wanted)
         mask &= table.live()
         if team is not None:
             if team not in c.TEAMS:

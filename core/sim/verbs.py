@@ -13,6 +13,7 @@ from prismcade.core.sim.definitions import Body, Gear, Mode, Verb
 from prismcade.core.sim.faults import fault_from
 from prismcade.core.sim.group import Group
 from prismcade.core.sim.guard import CONTAINED
+from prismcade.core.sim.queries import among
 
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
@@ -80,7 +81,7 @@ class Verbs:
         for use in stale.values():
             wanted = np.zeros(len(run.kinds.bodies), bool)
             wanted[list(use.authors)] = True
-            mask = wanted.take(kinds) & live
+            mask = among(kinds, wanted) & live
             if use.gear:
                 mask &= table.i["rank"][: table.top] > 0
             use.rows = mask.nonzero()[0]

@@ -81,11 +81,18 @@ def test_what_collides_agrees_with_brute_force(shape, tmp_path):
     check()
 
 
-@given(st.integers(0, 2**32), st.integers(2, 500), st.sampled_from([0.0, 40.0, 600.0, 1e5]))
+@settings(max_examples=30)
+@given(
+    st.integers(0, 2**32),
+    st.sampled_from([2, 30, 49, 200, 500, 1600]),
+    st.sampled_from([0.0, 40.0, 600.0, 1e5]),
+)
 def test_the_grid_offers_every_overlapping_pair_once(seed, count, side):
     rng = np.random.default_rng(seed)
     x, y = rng.uniform(-side, side, (2, count)).astype(np.float32)
     radius = rng.choice([4, 12, 40, 150], count, p=[0.4, 0.4, 0.15, 0.05]).astype(np.float32)
+    if seed % 2:
+        radius[:] = 12
     grid = Grid(x, y, radius)
     offered = np.zeros((count, count), int)
     for first, second in grid.neighbours():
@@ -156,3 +163,19 @@ def test_a_pile_on_one_spot_spreads_out(lab):
     x, y = pile["x"], pile["y"]
     apart = np.hypot(x[:, None] - x, y[:, None] - y) + np.eye(len(x)) * 1e9
     assert (apart.min(axis=1) < 6).mean() < 0.1
+
+
+def test_a_crowd_that_keeps_pressing_in_neither_collapses_nor_jitters(lab):
+    arena = lab(invincible=True)
+    arena.world.spawn_many("lab:biter", *arena.world.rng.uniform(1500, 2500, (2, 2000)), speed=120)
+    arena.step(seconds=8)
+    places = []
+    for _ in range(3):
+        arena.step()
+        crowd = arena.world.group("lab:biter")
+        places.append(crowd["x"] + 1j * crowd["y"])
+    apart = np.abs(places[0][:, None] - places[0]) + np.eye(2000) * 1e9
+    assert (apart.min(axis=1) < 6).mean() < 0.01
+    assert np.median(np.abs(places[0] - 2 * places[1] + places[2])) < 0.3
+    heading = np.degrees(np.arctan2(crowd["vy"], crowd["vx"]))
+    assert np.abs((crowd["angle"] - heading + 180) % 360 - 180).max() < 0.01

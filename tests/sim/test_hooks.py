@@ -229,3 +229,16 @@ def test_the_harness_refuses_what_would_pass_by_mistake():
     arena.listen(plugin(attack=lambda event: 1 / 0))
     with pytest.raises(pytest.fail.Exception, match="ZeroDivision"):
         arena.world.hurt(arena.player, 1)
+
+
+def test_an_attack_that_a_listener_keeps_still_names_its_own_parties(lab):
+    arena, kept = lab(), []
+    arena.listen(plugin(attack=lambda event: kept.append(event)))
+    x = np.arange(50) * 40 + 100
+    ids = arena.world.spawn_many("lab:post", x, 500, health=5)["id"].tolist()
+    arena.world.spawn_many("lab:dart", x, 500)
+    arena.step(2)
+    arena.world.spawn_many("lab:coin", np.zeros(100), 0)
+    arena.step()
+    assert [event.target.id for event in kept] == ids
+    assert {event.source.content.id for event in kept} == {"lab:dart"}
