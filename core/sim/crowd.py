@@ -66,7 +66,8 @@ def separate(grid: Grid, ids: Ints, crowd: Crowd) -> tuple[Points, Floats] | Non
         limit = np.maximum(radius[far], 1)
         moves[far] *= limit / np.maximum(length[far], limit)
     if crowd.pressure:
-        squeeze = ((squeeze * crowd.pressure - _SQUEEZED) / (_STUCK - _SQUEEZED)).clip(0, 1)
+        share = (squeeze * crowd.pressure - _SQUEEZED) / (_STUCK - _SQUEEZED)
+        squeeze = np.minimum(np.maximum(share, 0), 1)
     return moves, squeeze
 
 

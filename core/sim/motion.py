@@ -72,6 +72,8 @@ def _pull_pickups(run: Run) -> None:
     if len(at):
         rows, distance = rows.take(at), np.sqrt(squares.take(at)) + np.float32(1e-3)
         table.i["steered"][rows] = 1
-        speed = f["speed"][rows] = (f["speed"].take(rows) + _PULL_GAIN).clip(_PULL_START, 5000)
+        speed = f["speed"][rows] = np.minimum(
+            np.maximum(f["speed"].take(rows) + _PULL_GAIN, _PULL_START), 5000
+        )
         scale = np.minimum(speed / distance, c.RATE)
         f["vx"][rows], f["vy"][rows] = dx.take(at) * scale, dy.take(at) * scale

@@ -68,8 +68,10 @@ class Queries:
             side = table.live() & (i["team"][:top] == wanted) & (i["role"][:top] == c.FIGHTER)
             rows = self._sides[wanted] = side.nonzero()[0]
         if len(rows) == 1:
-            row = rows[0]
-            away = i["hidden"][row] or i["intangible"][row] or i["state"][row] != c.LIVE
+            row = rows.item()
+            away = (
+                i["hidden"].item(row) or i["intangible"].item(row) or i["state"].item(row) != c.LIVE
+            )
             return rows[:0] if away else rows
         unseen = i["hidden"].take(rows) | i["intangible"].take(rows)
         found: c.Rows = rows[(unseen == 0) & (i["state"].take(rows) == c.LIVE)]
@@ -98,7 +100,8 @@ class Queries:
             zeros = np.zeros(len(rows), np.float32)
             return zeros, zeros.copy(), np.full(len(rows), np.inf, np.float32)
         f = self._run.table.f
-        x, y, foe_x, foe_y = f["x"].take(rows), f["y"].take(rows), f["x"][foes], f["y"][foes]
+        x, y = f["x"].take(rows), f["y"].take(rows)
+        foe_x, foe_y = f["x"].take(foes), f["y"].take(foes)
         if len(foes) > 1:
             step = max(1, _MATRIX // len(foes))
             best = np.concatenate(
@@ -113,8 +116,12 @@ class Queries:
             foe_x, foe_y = foe_x.take(best), foe_y.take(best)
         dx, dy = foe_x - x, foe_y - y
         distance = np.sqrt(dx * dx + dy * dy)
-        divisor = np.maximum(distance, np.float32(1e-6))
-        return dx / divisor, dy / divisor, distance
+        divisor = (
+            distance if np.count_nonzero(distance) == len(rows) else np.maximum(distance, 1e-6)
+        )
+        dx /= divisor
+        dy /= divisor
+        return dx, dy, distance
 
     def _squares(self, rows: c.Rows, x: float, y: float) -> c.Floats:
         f = self._run.table.f

@@ -47,7 +47,7 @@ def touches(table: Table, probes: Rows, targets: Rows) -> tuple[Mask, Floats]:
             half = f["width"][probes[at]] * _HALF, f["height"][probes[at]] * _HALF
             squares[at], limit[at] = _to_box(x0[at], y0[at], x1[at], y1[at], *half), size[at]
         if len(at := (shapes == c.BEAM).nonzero()[0]):
-            squares[at] = _to_beam(table, probes[at], x0[at], y0[at], x1[at], y1[at])
+            squares[at] = _to_beam(table, probes[at], x0[at], y0[at], x1[at], y1[at], limit[at])
         if len(at := (shapes == c.ARC).nonzero()[0]):
             squares[at], limit[at] = _to_arc(table, probes[at], x1[at], y1[at]), size[at]
     return squares <= limit * limit, x0 * x0 + y0 * y0
@@ -82,12 +82,19 @@ def _to_box(
     return squares
 
 
-def _to_beam(table: Table, beams: Rows, x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> Floats:
-    """Seen along its own direction, a beam is a box with no height."""
+def _to_beam(
+    table: Table, beams: Rows, x0: Floats, y0: Floats, x1: Floats, y1: Floats, limit: Floats
+) -> Floats:
+    """Seen along its own direction, a beam is a box with no height. Exact only near `limit`."""
     turn, half = np.radians(table.f["angle"][beams]), table.f["length"][beams] * _HALF
     cos, sin = np.cos(turn), np.sin(turn)
-    start = x0 * cos + y0 * sin - half, y0 * cos - x0 * sin
     end = x1 * cos + y1 * sin - half, y1 * cos - x1 * sin
+    # Where the tick ends mostly settles it: either they touch, or the whole move is too short.
+    gap: Floats = np.hypot(np.maximum(np.abs(end[0]) - half, _ZERO), end[1])
+    beyond = gap - limit
+    if not np.count_nonzero((beyond > -0.01) & (beyond < np.hypot(x1 - x0, y1 - y0) + 0.01)):
+        return gap * gap
+    start = x0 * cos + y0 * sin - half, y0 * cos - x0 * sin
     return _to_box(*start, *end, half, np.zeros_like(half))
 
 
