@@ -176,7 +176,7 @@ class Arena:
         Each has `type`, `id` (of the content), `x`, `y`, `amount`, `text` and `entity` (its id).
         """
         if type and type not in EFFECTS:
-            raise ValueError(f"there is no event '{type}'.{did_you_mean(type, EFFECTS)}")
+            raise ValueError(f"there is no event '{type}'. Choose from: {', '.join(EFFECTS)}.")
         id = id and self._run.kinds.resolve(id)
         return [it for it in self._effects if type in ("", it.type) and id in ("", it.id)]
 

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import PackageNotFoundError, version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -23,6 +23,7 @@ _COMMANDS = {
     "plugin": ("plugin", "app"),
     "generate": ("generate", "generate"),
 }
+_HELP = {"-h", "--help"}
 
 
 def _root(
@@ -53,7 +54,7 @@ def build(arguments: Sequence[str]) -> typer.Typer:
     called = next((word for word in arguments if not word.startswith("-")), None)
     if called is not None and called not in _COMMANDS:
         raise UsageError(f"There is no command '{called}'.{did_you_mean(called, _COMMANDS)}")
-    wanted = [called] if called else list(_COMMANDS) if {"-h", "--help"} & {*arguments} else []
+    wanted = [called] if called else list(_COMMANDS) if _HELP & {*arguments} else []
     for name in wanted:
         module, attribute = _COMMANDS[name]
         command = getattr(importlib.import_module(f"{__package__}.{module}"), attribute)
@@ -64,13 +65,26 @@ def build(arguments: Sequence[str]) -> typer.Typer:
     return app
 
 
+def _bare_switches(command: Any, parent: Any = None) -> None:
+    """Typer writes `<bool>` after a switch in help, as if it took a value."""
+    context = typer.Context(command, parent, **command.context_settings)
+    for parameter in command.get_params(context):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for child in getattr(command, "commands", {}).values():
+        _bare_switches(child, context)
+
+
 def run(arguments: Sequence[str]) -> int:
     """Carry out a command line, and return its exit status."""
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     common.tolerant_streams()
     words = [word for word in arguments if word != "--traceback"]
     try:
-        build(words)(words, prog_name="prismcade")
+        command = typer.main.get_command(build(words))
+        if _HELP & {*words}:
+            _bare_switches(command)
+        command(words, prog_name="prismcade")
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else int(stop.code is not None)
     except KeyboardInterrupt:

@@ -2,13 +2,17 @@
 
 import contextlib
 import json as jsonlib
+import re
 import sys
-from typing import Annotated
+from itertools import groupby
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
 from prismcade.core.commands import common
 from prismcade.core.commands.common import say, say_table
+from prismcade.core.content.catalog import Catalog
 from prismcade.core.modding.library import Library, Selection
 from prismcade.core.sim.faults import UsageError, UserError, did_you_mean
 
@@ -26,7 +30,7 @@ def list_content(
     disable: common.Disable = None,
     no_mods: common.NoMods = False,
 ) -> None:
-    """List every content plugin that is switched on."""
+    """List all the content that is switched on."""
     library = _load(common.selection(mod, plugin, disable, no_mods))
     kinds = [name for name in library.kinds if kind in ("", name, name.rpartition(":")[2])]
     if not kinds:
@@ -68,17 +72,51 @@ def show(
         ]
         common.say_json({"id": id, "kind": kind, "data": data, "history": steps})
     else:
-        say(f"{id} ({kind})" + (f", switched off: {catalog.off[id]}" if id in catalog.off else ""))
-        for key, value in data.items():
-            say(f"  {key} = {_text(value)}")
-        say("\nWho set what; the rest are defaults:")
-        for change in history:
-            how = (
-                "" if change.operator == "set" else f" ({change.operator} {_text(change.operand)})"
-            )
-            say(f"  {change.field} = {_text(change.value)}{how}  by {change.source}, {change.file}")
+        _describe(catalog, id)
     raise typer.Exit(1 if library.faults else 0)
 
 
-def _text(value: object) -> str:
+def _describe(catalog: Catalog, id: str) -> None:
+    """Print TOML that can be pasted into a pack, with all else in comments."""
+    content, data = catalog.all[id], catalog.data(id)
+    written = content.provenance.written
+    say(f"# {id}" + (f", switched off: {catalog.off[id]}" if id in catalog.off else ""))
+    say(f"[{_key(content.kind)}.{_key(id.partition(':')[2])}]")
+    if "extends" in data:
+        say(f"# It extends {data['extends']}, whose keys are among these.")
+    for key, value in catalog.written(id).items():
+        say(f"{_key(key)} = {_text(value, catalog)}")
+    say("\n# Who set what:")
+    for (source, file), changes in groupby(catalog.history(id), lambda it: (it.source, it.file)):
+        say(f"# {source}, in {file}")
+        for change in changes:
+            line = f"#   {change.field} = {_text(change.value, catalog)}"
+            how = f" ({change.operator} {_text(change.operand, catalog)})"
+            say(line if change.operator == "set" else line + how)
+    say("\n# The rest are defaults:")
+    for key, value in data.items():
+        if key not in written and key != "extends":
+            say(f"#   {key} = {_text(value, catalog)}")
+
+
+def _key(name: str) -> str:
+    return (
+        name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else jsonlib.dumps(name, ensure_ascii=False)
+    )
+
+
+def _text(value: Any, catalog: Catalog) -> str:
+    """A value as TOML on one line, with files named as another pack would name them."""
+    if isinstance(value, dict):
+        pairs = [f"{_key(k)} = {_text(v, catalog)}" for k, v in value.items() if v is not None]
+        return f"{{ {', '.join(pairs)} }}" if pairs else "{}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(_text(each, catalog) for each in value)}]"
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, str) and (path := Path(value)).is_absolute():
+        for source in reversed(catalog.sources):
+            for folder in (*source.assets, source.root):
+                if path.is_relative_to(folder):
+                    return jsonlib.dumps(f"{source.name}:{path.relative_to(folder).as_posix()}")
     return jsonlib.dumps(value, ensure_ascii=False)

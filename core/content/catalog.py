@@ -54,6 +54,14 @@ class Catalog:
         verbs = {name: tables[0] if len(tables) == 1 else tables for name, tables in uses.items()}
         return {**parent, **plain(content), **verbs}
 
+    def written(self, id: str) -> dict[str, Any]:
+        """The keys of a piece that it, a parent or a patch set, as they are in the end."""
+        verbs = dict(self.all[id].verbs)
+        return {
+            key: plain(value[0] if key in verbs and len(value) == 1 else value)
+            for key, value in self._pieces[id].data.items()
+        }
+
     def history(self, id: str) -> list[Change]:
         """Who set each field, in the order that it happened. Defaults have no history."""
         changes = []
@@ -63,6 +71,14 @@ class Catalog:
             source, file = edit.origin.source.name, edit.origin.source.label(edit.origin.file)
             changes.append(Change(edit.field, source, file, step.value, operator, edit.value))
         return changes
+
+    def remark(self, id: str, field: str, message: str) -> Fault:
+        """A warning, placed where a field was last changed, or else at the piece."""
+        piece = self._pieces[id]
+        for step in reversed(piece.history()):
+            if f"{field}.".startswith(f"{step.edit.field}.") and step.edit.operator != "use":
+                return Report().fault(step.edit.origin, step.edit.keys, message)
+        return Report().fault(piece.origin, (), message)
 
 
 def load_catalog(

@@ -1,6 +1,7 @@
 """Checks written values strictly against their shapes, in the context of whoever wrote them."""
 
 import math
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,10 @@ def mismatch(shape: Shape, value: Any) -> str:
     elif isinstance(value, str) and isinstance(shape, shapes.Number | shapes.Flag):
         quoted = value in ("true", "false") or value.lstrip("-").replace(".", "", 1).isdigit()
         hint = " Leave out the quotes." if quoted else ""
+        number = r"\s*(\d+(?:\.\d+)?)\s*"
+        if isinstance(shape, shapes.Number) and (step := re.fullmatch(f"([*x+]){number}", value)):
+            operator = "add" if step[1] == "+" else "multiply"
+            hint = f" To change what it was, write {{ {operator} = {step[2]} }}."
     return f"Expected {expected(shape)}, but got {shown(value)}.{hint}"
 
 

@@ -138,8 +138,9 @@ def _explain(message: str, text: str, file: Path | str) -> FileError:
     elif odd := re.search(r"[^\t -~]", _STRING_OR_COMMENT.sub("", written)):
         name = unicodedata.name(odd[0], "control code").lower()
         hint = f" The line has a {name} (U+{ord(odd[0]):04X}): retype it, or put it in quotes."
-    elif re.match(r"""\s*\[[^"'\]]*:""", written):
-        hint = ' An id with a colon needs quotes: [patch."game:name"].'
+    elif heading := re.match(r"""\s*(\[[^"'\]]*:[^"'\]]*\]+)""", written[:200]):
+        quoted = re.sub(r"[^.\[\]]*:[^.\[\]]*", lambda it: f'"{it[0].strip()}"', heading[1])
+        hint = f" An id with a colon needs quotes: {quoted}."
     elif "\\" in written:
         hint = " Write paths with / in place of \\."
     elif re.search(r"=\s*-?\d+,\d+\s*$", written):

@@ -67,6 +67,10 @@ class Patches:
             if patch.target.partition(":")[0] in SELECTORS:
                 self._select(patch, data, checker, active)
                 continue
+            dotted = [id for key in data if (id := f"{patch.target}:{key}") in names.definitions]
+            if dotted and f"{patch.origin.source.name}:{patch.target}" not in names.definitions:
+                checker.fail((), f'An id has a colon, and quotes: write [patch."{dotted[0]}"].')
+                continue
             id = checker.clean(shapes.Text(Ref()), patch.target or " ", ())
             if target := names.definitions.get(id):
                 table = shapes.table_of(names.kinds[target.kind])

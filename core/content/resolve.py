@@ -13,7 +13,7 @@ from prismcade.core.content.edits import STAGE, Edit, Editor, apply
 from prismcade.core.content.memo import memo_for
 from prismcade.core.content.names import Names
 from prismcade.core.content.patches import Conflict, Patches, Referee
-from prismcade.core.content.report import Report
+from prismcade.core.content.report import Origin, Report
 from prismcade.core.content.shapes import Many, Shape, Table, plain, table_of
 from prismcade.core.sim.definitions import Content, Provenance
 from prismcade.core.sim.values import Ref
@@ -33,6 +33,7 @@ class Step:
 @attrs.frozen
 class Piece:
     content: Content
+    origin: Origin
     data: dict[str, Any]
     """Only what was written; a verb is an array of tables."""
     parent: "Piece | None"
@@ -191,6 +192,7 @@ class Resolver:
                 data[key] = settle(self._shape(table, key), data[key], (key,))
         return Piece(
             content=self._content(id, data, steps, parent),
+            origin=self._names.definitions[id].origin,
             data=data,
             parent=parent,
             inherited=inherited,
@@ -265,6 +267,7 @@ class Resolver:
             needs=frozenset({*needs, *needed_ids(table, content), *parents[:1]} - {id}),
             code=definition.code + older.code,
             script_source=writers[-1] if data.get("script") else "",
+            written=frozenset(data),
         )
         # Its needs can only be read off the finished object, which nobody else has seen yet.
         object.__setattr__(content, "provenance", provenance)

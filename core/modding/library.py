@@ -12,6 +12,7 @@ import attrs
 
 from prismcade.core.content.catalog import Catalog
 from prismcade.core.content.sounds import Music, Sound
+from prismcade.core.modding.doubts import doubts
 from prismcade.core.modding.lua import extensions
 from prismcade.core.modding.packs.base import Base
 from prismcade.core.modding.packs.manager import Mods
@@ -144,6 +145,7 @@ def load_library(selection: Selection | None = None) -> Library:
         warnings=(
             *state.warnings,
             *catalog.warnings,
+            *doubts(catalog, {**FIELDS, **blueprint.fields}),
             *dict.fromkeys((*wiring.warnings, *wiring.deaf(blueprint.listeners))),
         ),
         disabled=tuple(sorted(disabled)),

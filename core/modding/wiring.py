@@ -17,6 +17,7 @@ from prismcade.core.modding.implementations import (
     unmarked,
 )
 from prismcade.core.modding.plugins import Plugin
+from prismcade.core.modding.slips import slips
 from prismcade.core.sim.blueprint import Author
 from prismcade.core.sim.definitions import Body, Content, Gear, Script, Verb
 from prismcade.core.sim.dispatch import Listener
@@ -85,6 +86,9 @@ class Wiring:
             for code in content.provenance.code
             if isinstance(code, Path)
         }
+        if not self._plugins[name].source.stock:
+            root = self._plugins[name].source.root
+            self.warnings += slips(self._plugins[name], {it for it in files if root in it.parents})
         if Path(module.__file__ or "").resolve() not in files:
             self.warnings += unmarked(module, name)
             parts = [(found, Author(name, name)) for found in implementations(module, name)]

@@ -91,6 +91,8 @@ class Provenance:
     """Python behind it, its own first and then its parents': files' paths, or objects."""
     script_source: str = ""
     """The pack that wrote the `script` key, which may be a parent's or a patch's."""
+    written: frozenset[str] = frozenset()
+    """The keys and verbs that it, a parent or a patch set. The others have their defaults."""
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -303,15 +305,21 @@ class Mode(Body):
 
 @attrs.frozen(kw_only=True, eq=False)
 class Character(Body):
-    """Someone to play as. The player picks among those that appear in the mode."""
+    """Someone to play as. The player picks among those that appear in the mode.
+
+    Its figures are in the mode's `units`. One that has a unit, and that it leaves out, is the
+    middle figure of that game's own characters.
+    """
 
     pool: ClassVar[str] = "characters"
 
     role: Role = "fighter"
     team: Team = "player"
     health: Annotated[float, Range(0.001)] = 100
+    speed: Annotated[float, Range(0, 1e5)] = 0
+    """In the mode's `units`, where an ordinary pace may be 1; without one, pixels a second."""
     pickup_range: Pixels = 0
-    """How far away pickups start to fly to the player."""
+    """How far away pickups start to fly to the player, in the mode's `units`."""
     safety: Seconds = 0.5
     layer: Annotated[int, Range(-100, 100)] = 30
     starts_with: tuple[Annotated[str, Ref()], ...] = ()

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from prismcade.core.sim import columns as c
-from prismcade.core.sim.blueprint import STOCK
+from prismcade.core.sim.blueprint import STOCK, Blueprint
 from prismcade.core.sim.definitions import Appearance, Body, Character, Content, Mode
-from prismcade.core.sim.faults import UsageError, did_you_mean
+from prismcade.core.sim.faults import UsageError, UserError, did_you_mean
 
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
@@ -27,6 +27,43 @@ def characters(content: Mapping[str, Content], mode: Mode) -> list[Character]:
     """Who can be played in a mode, in the order of the selection screen."""
     found = [it for it in content.values() if isinstance(it, Character) and appearances(it, mode)]
     return sorted(found, key=lambda character: character.order)
+
+
+def figures(character: Character, mode: Mode, content: Mapping[str, Content]) -> dict[str, float]:
+    """Stand-ins, in a mode's units, for the figures that a character leaves out."""
+
+    def given(body: Body, name: str) -> float | None:
+        own = getattr(body, name, None) if name in body.provenance.written else None
+        return body.fields.get(name, own)
+
+    games = {id.partition(":")[0] for id in (mode.id, *mode.provenance.parents)}
+    found = {}
+    for name in [name for name in mode.units if given(character, name) is None]:
+        cast = [it for it in characters(content, mode) if it.provenance.source in games]
+        if known := [value for it in cast if (value := given(it, name)) is not None]:
+            found[name] = sorted(known)[(len(known) - 1) // 2]
+    return found
+
+
+def starting_values(body: Body, fields: Mapping[str, c.Field]) -> dict[str, float]:
+    """Every field of a new entity, before any units."""
+    values = {name: getattr(body, name, field.default) for name, field in fields.items()}
+    return values | {"max_health": body.health, **body.fields}
+
+
+def unknown_id(blueprint: Blueprint, id: str, choices: Iterable[str], what: str = "") -> UserError:
+    """The error for an id that is neither on nor off. Its source may be what is missing."""
+    source, colon, name = id.rpartition(":")
+    loaded = source in blueprint.requires or any(
+        it.startswith(source + colon) for it in blueprint.off
+    )
+    if colon and not loaded and any(fault.source == source for fault in blueprint.faults):
+        return UserError(f"'{id}' is off, because '{source}' failed to load.")
+    hint = did_you_mean(id, choices)
+    if colon and not loaded:
+        same = hint if hint.endswith(f":{name}'?") else ""
+        hint = f" No plugin or pack called '{source}' is loaded.{same}"
+    return UsageError(f"There is no '{id}'{what}.{hint}")
 
 
 class Kinds:
@@ -50,7 +87,8 @@ class Kinds:
         for full in self._spellings(id, self._run.guard.acting.home):
             if full in self._content or full in off:
                 return full
-        raise UsageError(f"there is no '{id}'.{did_you_mean(str(id), self._content)}")
+        error = unknown_id(self._run.blueprint, str(id), self._content)
+        raise type(error)(str(error).replace("There", "there", 1))
 
     def find(self, id: str) -> Content | None:
         """The content with this id; None if it is switched off."""
@@ -99,10 +137,9 @@ class Kinds:
 
     def _make_template(self, kind: int) -> tuple[c.Floats, c.Ints]:
         body, table = self.bodies[kind], self._run.table
-        values = {name: field.default for name, field in table.fields.items()}
-        values |= {name: getattr(body, name) for name in table.fields if hasattr(body, name)}
-        values |= {"max_health": body.health, **body.fields}
+        values = starting_values(body, table.fields)
         if isinstance(body, Character):
+            values |= figures(body, self._run.mode, self._content)
             values |= {name: values[name] * unit for name, unit in self._run.mode.units.items()}
         floats = np.zeros(len(table.at), np.float32)
         for name, field in table.fields.items():

@@ -12,7 +12,7 @@ from prismcade.core.sim.blueprint import Author, Blueprint
 from prismcade.core.sim.definitions import Body, Character, Content, Gear, Mode
 from prismcade.core.sim.faults import UsageError, UserError, did_you_mean
 from prismcade.core.sim.inputs import Option
-from prismcade.core.sim.kinds import characters
+from prismcade.core.sim.kinds import characters, figures, unknown_id
 
 if TYPE_CHECKING:
     from prismcade.core.sim.entity import Entity
@@ -35,6 +35,9 @@ def find_mode(blueprint: Blueprint, name: str) -> Mode:
     _refuse_if_off(blueprint, name)
     if any(id.startswith(f"{name}:") for id in blueprint.off):
         raise UserError(f"'{name}' has no mode that is switched on.")
+    source = name.partition(":")[0]
+    if source not in blueprint.requires and any(it.source == source for it in blueprint.faults):
+        raise UserError(f"'{name}' is off, because '{source}' failed to load.")
     hint = did_you_mean(name, [*games, *(mode.id for mode in modes)])
     raise UsageError(f"There is no game or mode '{name}'.{hint}")
 
@@ -61,7 +64,7 @@ def find_id(
     _refuse_if_off(run.blueprint, spelt, own)
     if other := run.blueprint.content.get(spelt):
         raise UsageError(f"'{name}' is of the kind {other.kind}, but this takes {what}.")
-    raise UsageError(f"There is no '{name}' ({what}).{did_you_mean(name, fitting)}")
+    raise unknown_id(run.blueprint, name, fitting, f" ({what})")
 
 
 def spawn_director(run: Run) -> Entity:
@@ -98,9 +101,10 @@ def begin(run: Run) -> None:
 
 
 def _card(run: Run, character: Character) -> Option:
-    details = [f"Health {character.health:g}", f"Speed {character.speed:g}"]
-    if character.pickup_range:
-        details.append(f"Pickup range {character.pickup_range:g}")
+    usual = figures(character, run.mode, run.blueprint.content)
+    details = [f"Health {character.health:g}", f"Speed {usual.get('speed', character.speed):g}"]
+    if reach := usual.get("pickup_range", character.pickup_range):
+        details.append(f"Pickup range {reach:g}")
     details += [f"Starts with {run.blueprint.content[id].name}" for id in character.starts_with]
     return Option(character.name, character.description, character.id, tuple(details))
 

@@ -19,6 +19,7 @@ from prismcade.core.sim.columns import ticks
 from prismcade.core.sim.definitions import Script
 from prismcade.core.sim.faults import Fault, FaultError, fault_from
 from prismcade.core.sim.guard import CONTAINED
+from prismcade.core.sim.mistakes import explain
 
 if TYPE_CHECKING:
     from prismcade.core.sim.entity import Entity
@@ -79,7 +80,7 @@ class Task:
         for turn in range(_PATIENCE + len(stack) + 2):
             if not stack:
                 if error:
-                    raise error
+                    raise explain(error, run.blueprint.script_verbs)
                 return False
             if turn == _PATIENCE:
                 error = RuntimeError("this loop never waits: add `yield self.wait(...)` to it")
@@ -181,7 +182,10 @@ class Scripts:
             self._due.setdefault(self._run.tick + 1, []).append((entity, task, author))
 
     def _make_task(self, entity: Entity, script: Script) -> Task | None:
-        steps = script(entity)
+        try:
+            steps = script(entity)
+        except (TypeError, AttributeError) as error:
+            raise explain(error, self._run.blueprint.script_verbs) from None
         if steps is None:  # a plain function has done all that it had to
             return None
         task = Task(self._run.world, steps)

@@ -1,10 +1,11 @@
 """The kinds of content that games share."""
 
+from collections.abc import Iterator, Mapping
 from typing import Annotated, ClassVar, Literal
 
 import attrs
 
-from prismcade import Amount, Body, Color, Gear, Pixels, Range, Seconds
+from prismcade import Amount, Body, Color, Content, Gear, Pixels, Range, Seconds
 
 Role = Literal["fighter", "shot", "pickup", "solid", "trigger", "none"]
 Team = Literal["neutral", "player", "enemy"]
@@ -67,7 +68,25 @@ class Weapon(Gear):
     pool: ClassVar[str] = "cards"
 
     damage: Amount = 10
-    """Dealt by its script's beams, cones, blasts and shockwaves. A projectile has its own."""
+    """Dealt by each shot that it fires, and by its script's beams, cones, blasts and shockwaves.
+    If it is left out, a projectile deals its own."""
+
+    def _doubts_among(self, content: Mapping[str, Content]) -> Iterator[tuple[str, str, str]]:
+        """A projectile's own damage is never dealt where every weapon that fires it sets one."""
+        for id in sorted(self.provenance.needs) if "damage" in self.provenance.written else ():
+            shot = content.get(id)
+            if not isinstance(shot, Projectile) or "damage" not in shot.provenance.written:
+                continue
+            users = [it for it in content.values() if id in it.provenance.needs]
+            overruled = (
+                isinstance(it, Weapon) and "damage" in it.provenance.written for it in users
+            )
+            fired = any(getattr(verb, "shot", "") == id for _, verb in self.verbs)
+            if fired and not shot.provenance.parents and all(overruled):
+                text = (
+                    f"This is never dealt: {self.id} sets the damage of its shots. Change it there."
+                )
+                yield id, "damage", text
 
 
 @attrs.frozen(kw_only=True, eq=False)

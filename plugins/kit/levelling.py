@@ -140,6 +140,8 @@ def _card(gear: Gear, rank: int) -> Option:
     lines = [
         change_line(field, step, rank - 1) for field, step in gear.per_rank.items() if rank > 1
     ]
+    if rank == 1 and "damage" in gear.provenance.written and gear.damage:
+        lines.append(f"Damage {gear.damage:.4g}")
     lines += [line for _, verb in gear.verbs for line in verb.describe(rank)]
     used_up = isinstance(gear, Item) and not gear.slot
     badge = "" if used_up else f"Rank {rank}" if rank > 1 else f"New {gear.kind}"

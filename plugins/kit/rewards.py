@@ -1,6 +1,6 @@
 """Verbs for what items and pickups give."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated
 
 import attrs
@@ -30,7 +30,7 @@ class Boost(Verb):
     """
 
     percent: Mapping[FieldName, Annotated[float, Range(-100, 1e6)]] = attrs.field(factory=dict)
-    """Such as `{ speed = 10 }`. It may be negative."""
+    """Such as `{ speed = 10 }`. It may be negative. What cards call damage is the field `power`."""
     add: Mapping[FieldName, float] = attrs.field(factory=dict)
     """Such as `{ max_health = 20 }`."""
 
@@ -45,6 +45,13 @@ class Boost(Verb):
             {field: 1 + percent * rank / 100 for field, percent in self.percent.items()},
             by=None if _used_up(entity) else entity,
         )
+
+    def _doubts(self, cast: Sequence[Mapping[str, float]]) -> Iterator[tuple[str, str]]:
+        for field in self.percent:
+            if field not in self.add and not any(character[field] for character in cast):
+                meant = "'power', which multiplies all damage" if field == "damage" else "boost.add"
+                text = f"'{field}' is 0 on every character, and so is any percentage of it."
+                yield f"percent.{field}", f"{text} Did you mean {meant}?"
 
     def describe(self, rank: int) -> list[str]:
         return [

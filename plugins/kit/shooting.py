@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import attrs
 
 from prismcade import STEP, Count, Degrees, Entity, Group, Pixels, Range, Ref, SoundId, Verb, World
-from prismcade.plugins.kit.scripting.shots import fan, fire, ring
+from prismcade.plugins.kit.scripting.shots import arm, fan, fire, ring
 
 Shot = Annotated[str, Ref("projectile")]
 
@@ -71,10 +71,12 @@ def _keep(entity: Entity, verb: Verb, shot: str, count: int) -> list[Entity]:
         new.lifetime, new.pierce = math.inf, -1
         kept.append(new)
     entity.state[id(verb)] = kept
-    figures = (entity.power, entity.attack_speed, entity["area"], [it.id for it in kept])
+    ids = [it.id for it in kept]
+    figures = (entity.damage, entity.power, entity.attack_speed, entity["area"], ids)
     if entity.state.get((id(verb), "figures")) != figures:
         entity.state[id(verb), "figures"] = figures
         for it in kept:
+            arm(entity, it)
             it.power, it.radius = entity.power, it.content.radius * entity["area"]
             it.rehit = (it.content.rehit or 0.5) / entity.attack_speed
     return kept

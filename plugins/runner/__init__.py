@@ -19,4 +19,5 @@ def register(registry: Registry) -> None:
     registry.verb("steer", Steer)
     registry.verb("hues", HueRules)
     registry.verb("view", View)
-    registry.field("drift", low=-2, high=2)
+    drift = "How far it slides to the right for each pixel that it comes down the track."
+    registry.field("drift", low=-2, high=2, description=drift)

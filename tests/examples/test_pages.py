@@ -6,38 +6,48 @@ from pathlib import Path
 
 import pytest
 
-DOCS = Path(__file__).resolve().parents[2] / "docs"
-PAGES = ["first-boss.md", "plugins.md", "new-game.md", "mod-tools.md"]
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = ["README.md", *sorted(it.relative_to(ROOT).as_posix() for it in ROOT.glob("docs/**/*.md"))]
+TUTORIALS = [
+    "README.md",
+    *(f"docs/{name}.md" for name in ("first-boss", "plugins", "new-game", "no-code")),
+]
 #: A link to an example, a colon, and then its text.
-LISTING = re.compile(r"\]\((examples/[^)]+)\):\n\n```\w+\n(.*?)```", re.DOTALL)
+LISTING = re.compile(r"\]\(((?:docs/)?examples/[^)]+)\):\n\n```\w+\n(.*?)```", re.DOTALL)
 
 
 def read(name):
-    return (DOCS / name).read_text(encoding="utf-8")
+    return (ROOT / name).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", PAGES[:3])
+def prose(name):
+    return re.sub(r"^```.*?^```", "", read(name), flags=re.DOTALL | re.MULTILINE)
+
+
+@pytest.mark.parametrize("page", TUTORIALS)
 def test_listings_are_the_real_files(page):
     listings = LISTING.findall(read(page))
     assert listings
     for name, shown in listings:
-        assert shown == read(name), f"{page} is out of step with {name}"
+        assert shown == read(Path(page).parent / name), f"{page} is out of step with {name}"
 
 
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", read(page)):
-        assert (DOCS / target).exists(), target
+    text = re.sub(r"`[^`\n]*`", "", prose(page))
+    for target, anchor in re.findall(r"\]\((?!\w+://)([^)#]*)#?([^)]*)\)", text):
+        file = (ROOT / page).parent / target if target else ROOT / page
+        assert file.exists(), target
         if anchor:
-            headings = re.findall(r"^#+ (.*)", read(target or page), re.MULTILINE)
+            headings = re.findall(r"^#+ (.*)", prose(file), re.MULTILINE)
             assert anchor in [
                 re.sub(r"[^\w-]", "", it.lower().replace(" ", "-")) for it in headings
             ]
 
 
-@pytest.mark.parametrize("page", PAGES[:3])
+@pytest.mark.parametrize("page", TUTORIALS)
 def test_the_commands_that_name_an_example_run(cli, monkeypatch, page):
-    monkeypatch.chdir(DOCS.parent)
+    monkeypatch.chdir(ROOT)
     commands = re.findall(r"^prismcade (?:play|sim) (.*docs/examples.*)$", read(page), re.MULTILINE)
     assert commands
     for command in commands:

@@ -5,6 +5,7 @@ LAUNCHER = {
     "appears": {"mode": "geowar"},
     "sprite": "star",
     "color": "#9dff6a",
+    "damage": 10,
     "per_rank": {"extra_shots": 1},
     "shoot": {"shot": "missile", "every": 1.4, "count": 2, "aim": "around"},
 }
@@ -13,7 +14,6 @@ MISSILE = {
     "color": "#9dff6a",
     "trail": True,
     "speed": 300,
-    "damage": 10,
     "lifetime": 3,
     "homing": {"turn": 300},
 }

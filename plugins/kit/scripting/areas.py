@@ -1,14 +1,15 @@
 """Attacks that cover an area. Each shows its exact shape for `warn` seconds first.
 
 `damage` is by default the entity's own. `shot` names a projectile to use in place of the plain
-one, for its look, its damage and its verbs. The field `area` scales the sizes.
+one, for its look, its verbs and, unless a weapon sets that, its damage. The field `area` scales
+the sizes.
 """
 
 import math
 from itertools import islice
 
 from prismcade import STEP, Body, Entity, Steps
-from prismcade.plugins.kit.scripting.shots import BULLET, fan, heading, lanes
+from prismcade.plugins.kit.scripting.shots import BULLET, arm, fan, heading, lanes
 from prismcade.plugins.kit.scripting.status import steering
 from prismcade.plugins.kit.scripting.warnings import ARC_WARNING, BEAM_WARNING, announce, lasting
 
@@ -25,6 +26,8 @@ def _hazard(
     hazard = self.world.spawn(shot or f"prismcade:{plain}", x, y, self, attach, **fields)
     if hazard is not None and not shot:
         hazard.tint = self.tint or self.content.color
+    elif hazard is not None and damage is None:
+        arm(self, hazard)
     return hazard
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from prismcade import Entity
+from prismcade.plugins.kit.kinds import Weapon
 
 BULLET = "prismcade:bullet"
 
@@ -14,6 +15,14 @@ def heading(self: Entity, angle: float | None) -> float:
         return angle
     foe = self.nearest_foe()
     return self.angle_to(foe) if foe else self.angle
+
+
+def arm(self: Entity, shot: Entity) -> None:
+    """Give a weapon's shot its damage. Where it sets none, what it has gained adds to the shot's."""
+    weapon = self.content
+    if isinstance(weapon, Weapon):
+        own = "damage" in weapon.provenance.written
+        shot.damage = self.damage if own else shot.content.damage + self.damage - weapon.damage
 
 
 def aim(self: Entity, lead: float = 0) -> float:
@@ -35,6 +44,7 @@ def fire(
     fields = {"angle": heading(self, angle)} | ({} if speed is None else {"speed": speed})
     new = self.world.spawn(shot, self.x, self.y, self, attach, **fields)
     if new is not None:
+        arm(self, new)
         if (area := self["area"]) != 1:
             new.radius, new.length = new.radius * area, new.length * area
         if self.held and self.pierce >= 1 and new.pierce >= 0:
