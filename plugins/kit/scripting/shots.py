@@ -18,7 +18,7 @@ def heading(self: Entity, angle: float | None) -> float:
 
 
 def arm(self: Entity, shot: Entity) -> None:
-    """Give a weapon's shot its damage. Where it sets none, what it has gained adds to the shot's."""
+    """Give a weapon's shot its damage. If it sets none, what it has gained adds to the shot's."""
     weapon = self.content
     if isinstance(weapon, Weapon):
         own = "damage" in weapon.provenance.written
