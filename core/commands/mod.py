@@ -13,6 +13,7 @@ from prismcade.core.content.shapes import shown
 from prismcade.core.modding.library import open_mods
 from prismcade.core.modding.packs.manager import Listing, Mods, Outcome
 from prismcade.core.modding.packs.manifest import PackError, Setting
+from prismcade.core.modding.plugins import Discovery, discover
 from prismcade.core.sim.faults import UsageError, UserError
 from prismcade.core.storage.files import user_home
 
@@ -66,19 +67,30 @@ def disable(id: AnyId) -> None:
 
 @app.command("list")
 def list_packs(json: common.Json = False) -> None:
-    """List the packs, and why any does not load."""
+    """List the packs and installed plugins, and why any does not load."""
     overview = _mods().overview()
     packs = overview.packs
     if json:
         common.say_json([{"id": p.id, "version": p.version, "enabled": p.enabled} for p in packs])
     else:
         rows = [(p.id, p.version, _status(p), p.place, p.name) for p in packs]
-        say_table(("Id", "Version", "State", "From", "Name"), rows)
-        if overview.off:
-            say(f"\nAlso switched off: {', '.join(overview.off)}")
+        with contextlib.redirect_stdout(sys.stderr):
+            found = discover(disabled=overview.off)
+        plugins = _plugin_rows(found, overview.off)
+        say_table(("Id", "Version", "State", "From", "Name"), [*rows, *plugins])
+        if off := [id for id in overview.off if all(id != row[0] for row in plugins)]:
+            say(f"\nAlso switched off: {', '.join(off)}")
         say(f"\nPacks are kept in {user_home() / 'mods'}")
+        complain(found.faults, "Not loaded: ")
     complain((fault for pack in packs for fault in pack.errors), "Not loaded: ")
     complain((*overview.warnings, *(f for pack in packs for f in pack.warnings)), "Warning: ")
+
+
+def _plugin_rows(found: Discovery, off: list[str]) -> list[tuple[str, ...]]:
+    loaded = [it.source for it in found.plugins if not it.source.stock]
+    states = [(it.name, it.version, "on") for it in loaded]
+    states += [(id, "", "off" if id in off else "not loaded") for id in found.absent]
+    return [(*state, "plugin", "") for state in sorted(states)]
 
 
 def _status(pack: Listing) -> str:
@@ -122,7 +134,8 @@ def _allowed(setting: Setting) -> str:
     if not setting.numeric:
         return "true, false" if isinstance(setting.default, bool) else "text"
     bounds = (("from", setting.min), ("up to", setting.max))
-    return " ".join(f"{word} {it:g}" for word, it in bounds if it is not None) or "a number"
+    limits = (f"{word} {it:g}" for word, it in bounds if it is not None)
+    return " ".join(("a whole number" if setting.whole else "a number", *limits))
 
 
 @app.command()

@@ -11,7 +11,7 @@ import typer
 
 from prismcade.core.commands import common
 from prismcade.core.sim.blueprint import Options
-from prismcade.core.sim.faults import UsageError
+from prismcade.core.sim.faults import UsageError, UserError
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.files import user_home
 from prismcade.core.storage.saves import Saves
@@ -47,17 +47,32 @@ def play(
         raise UsageError("--dev cannot go with --record: a replay needs content that stays put.")
     selection = common.selection(mod, plugin, disable, no_mods)
     library = common.load(selection)
-    Run(library.blueprint, given)  # a wrong id is reported before any window opens
+    blocked = False
+    try:
+        Run(library.blueprint, given)  # a wrong id is reported before any window opens
+    except UserError:
+        from prismcade.core.tools.dev.waiting import Waiting, in_the_way
+
+        if not (blocked := dev and bool(in_the_way(selection, library, given))):
+            raise
 
     with (
         Saves(user_home()) as saves,
         App(saves.settings, saves.save_settings, saves.take_warnings) as app,
         contextlib.ExitStack() as tools,
     ):
+        if blocked:
+            app.push(waiting := Waiting(app, selection, library, given, common.warn))
+            app.run()
+            if not waiting.mended:
+                raise typer.Exit(1)
+            library = waiting.mended
+            common.complain(library.warnings, "Warning: ")
 
         def options() -> Options:
             number = fresh_seed() if seed is None else seed
-            return attrs.evolve(given, seed=number, difficulty=saves.settings.difficulty)
+            chosen = attrs.evolve(given, seed=number, difficulty=saves.settings.difficulty)
+            return attrs.evolve(chosen, spawn=()) if dev else chosen
 
         copies = _copies(record)
         app.settings_scene = lambda: SettingsScene(app)
@@ -73,7 +88,7 @@ def play(
         if dev:
             from prismcade.core.tools.dev.bench import Bench
 
-            bench = Bench(app, scene, selection, library, common.warn)
+            bench = Bench(app, scene, selection, library, common.warn, given.spawn)
             app.gadgets.append(tools.enter_context(contextlib.closing(bench)))
         app.push(scene)
         app.run()

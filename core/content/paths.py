@@ -10,6 +10,8 @@ from prismcade.core.sim.faults import UserError, nearest
 
 #: Each hint searches the whole pack.
 _MOST_HINTS = 100
+#: The files that can stand in for each other.
+_TYPES = ((".svg", ".png"), (".wav", ".ogg"), (".lua",))
 _JUNK = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r")
 
 
@@ -87,13 +89,19 @@ class Finder:
         if self._misses > _MOST_HINTS:
             return ""
         # A plugin's root may be any folder at all, so only a pack's is searched to the bottom.
-        found = within.rglob("*") if within else (p for f in folders for p in f.glob("*"))
+        found = sorted(within.rglob("*") if within else (p for f in folders for p in f.glob("*")))
+        name = text.rpartition("/")[2]
+        for path in found:
+            # Windows hides the ending that its editor adds.
+            if fold(path.stem) == fold(name) and path.suffix.lower() == ".txt":
+                return f" Take .txt off the name of '{true_name(path.name)}'."
+        types = [it for it in _TYPES if name.lower().endswith(it)] or _TYPES
         by_name = {
             true_name(path.name): true_name(path.relative_to(within or path.parent).as_posix())
-            for path in sorted(found)
-            if path.suffix.lower() in (".svg", ".png", ".wav", ".ogg", ".lua")
+            for path in found
+            if any(path.suffix.lower() in it for it in types)
         }
-        close = nearest(text.rpartition("/")[2], by_name)
+        close = nearest(name, by_name)
         return f" Did you mean '{by_name[close]}'?" if close else ""
 
 

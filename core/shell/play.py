@@ -55,6 +55,7 @@ class PlayScene(Scene):
         self._again = again or (lambda: attrs.evolve(options, seed=fresh_seed()))
         self.meters: Meters | None = None
         self.pauses_on_blur = True
+        self.toasts_faults = True
         self._open = False
         app.audio.load(blueprint.content.values())
         self.start(options)
@@ -103,10 +104,10 @@ class PlayScene(Scene):
             self.app.pop(self.app.scenes[self.app.scenes.index(self) + 1])
 
     def _hear(self, effect: Effect) -> None:
-        if effect.type == "fault":
-            self.app.toast(f"Switched off: {effect.text}", theme.BAD)
-        else:
+        if effect.type != "fault":
             self.app.audio.hear(self.session.run.world, effect)
+        elif self.toasts_faults:
+            self.app.toast(f"Switched off: {effect.text}", theme.BAD)
 
     def _close(self) -> None:
         if not self._open:

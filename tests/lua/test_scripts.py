@@ -190,7 +190,8 @@ def test_a_stopped_mod_takes_its_entities_and_modifiers_with_it(play):
     assert arena.player.speed == 150 and not arena.over
     assert arena.world.count("projectile") == arena.world.count("enemy") == 0
     assert [event.text for event in arena.events("fault")] == [
-        "demo: scripts/imp.lua:3: attempt to call a nil value (global 'explode')"
+        "demo: scripts/imp.lua:3: attempt to call a nil value (global 'explode'). "
+        "Is it misspelt, or a local that is defined further down?"
     ]
 
 

@@ -8,6 +8,7 @@ TOUGH = """
     default = 2
     min = 1
     max = 5
+    step = 0.5
     [settings.style]
     default = "icy"
     choices = ["icy", "wet"]

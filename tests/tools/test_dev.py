@@ -14,6 +14,7 @@ from prismcade.core.shell.play import PlayScene
 from prismcade.core.sim.blueprint import Options
 from prismcade.core.storage.settings import Settings
 from prismcade.core.tools.dev.bench import Bench
+from prismcade.core.tools.dev.waiting import Waiting, in_the_way
 
 OGRE = '[boss.ogre]\nscript = "ogre.lua"\nsprite = "ogre.svg"\nradius = 30\nglow = 0'
 SCRIPT = 'return function(self)\n  self:wait(0.05)\n  print("roar")\nend'
@@ -21,11 +22,11 @@ SQUARE = '<svg viewBox="0 0 9 9"><path d="M0 0H9V9H0Z" fill="#00ff00"/></svg>'
 
 
 class Desk:
-    def __init__(self, app, selection, spawn):
+    def __init__(self, app, selection, spawn, mode, character):
         library, self.app, self.told = load_library(selection), app, []
-        options = Options(mode="geowar", seed=42, character="knight", spawn=((spawn, 1),))
+        options = Options(mode=mode, seed=42, character=character)
         self.scene = PlayScene(app, library.blueprint, options)
-        self.bench = Bench(app, self.scene, selection, library, self.told.append)
+        self.bench = Bench(app, self.scene, selection, library, self.told.append, ((spawn, 1),))
         app.gadgets.append(self.bench)
         app.push(self.scene)
 
@@ -57,9 +58,9 @@ def open_desk(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     with contextlib.ExitStack() as stack:
 
-        def call(spawn, **selection):
+        def call(spawn, mode="geowar", character="knight", **selection):
             app = stack.enter_context(App(Settings(music_volume=0, effects_volume=0)))
-            desk = Desk(app, Selection(**selection), spawn)
+            desk = Desk(app, Selection(**selection), spawn, mode, character)
             stack.callback(desk.bench.close)
             return desk
 
@@ -194,3 +195,50 @@ def test_leaving_for_the_editor_does_not_cover_the_game(open_desk, pack):
 def test_a_run_whose_content_changes_cannot_be_recorded(cli, tmp_path):
     refused = cli("play", "geowar", "--dev", "--record", tmp_path / "run")
     assert refused.status == 2 and "--record" in refused.err
+
+
+@pytest.mark.parametrize("mode", ["geowar", "neo:endless"])
+def test_spawned_content_starts_in_view_and_clear_of_the_hud(open_desk, pack, mode):
+    desk = open_desk("demo:ogre", mode, "", mods=(pack.root,))
+    for _ in range(2):
+        if not desk.run.player:
+            desk.scene.session.apply({"choose": 0})
+        desk.bench.update(0)
+        desk.picture()
+        (ogre,), (left, top) = desk.run.world.find("boss"), desk.scene.session.stage.corner
+        assert 700 < ogre.x - left < 1100 and 250 < ogre.y - top < 470
+        desk.scene.restart()
+
+
+def test_a_fault_is_shown_once_and_a_label_that_matches_nothing_is_warned_of(open_desk, pack):
+    desk = open_desk("demo:ogre", mods=(pack.root,))
+    pack.edit("ogre.lua", 'print("roar")', 'game.count("orge") pirnt()')
+    desk.bench.reload()
+    for _ in range(10):
+        desk.frames(1)
+        desk.bench.update(0)
+    assert desk.run.guard.faults and not desk.app.toasts.messages
+    (warning,) = desk.bench.warnings
+    assert warning.line == 3 and "Did you mean 'demo:ogre'?" in warning.message
+    pack.edit("ogre.lua", '"orge") pirnt()', '"ogre")')
+    desk.bench.reload()
+    desk.frames(10)
+    desk.bench.update(0)
+    assert not desk.bench.warnings
+    assert [it.text for it in desk.app.toasts.messages] == ["Reloaded."]
+
+
+def test_a_pack_that_is_broken_at_the_start_is_waited_for(pack, monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    pack.edit("content/all.toml", "radius", "radios")
+    library = load_library(selection := Selection(mods=(pack.root,)))
+    options = Options(mode="geowar", spawn=(("ogre", 1),))
+    assert not in_the_way(Selection(), library, options)
+    with App(Settings(music_volume=0, effects_volume=0)) as app:
+        app.push(waiting := Waiting(app, selection, library, options, print))
+        waiting.reload()
+        app.frame(0)
+        assert app.scenes and "radios" in waiting.errors[0].message
+        pack.edit("content/all.toml", "radios", "radius")
+        waiting.reload()
+        assert not app.scenes and "demo:ogre" in waiting.mended.blueprint.content

@@ -72,6 +72,11 @@ class Signature:
                     self._types.append(_as_they_are(annotation))
         required = [it for it in self._named.values() if it.default is inspect.Parameter.empty]
         self._required = [(([*self._places, it]).index(it), it) for it in required]
+        more = self._more_places
+        # A nil at the end of these is a misspelt function, and not a table of names left out.
+        self._lists_functions = (
+            more and "a function" in more.expected and len(self._named) == len(self._places)
+        )
         self._least = max((index + 1 for index, _ in self._required), default=0)
 
     def fits(self, values: Sequence[Any]) -> bool:
@@ -99,6 +104,8 @@ class Signature:
                     raise UserError(f"{self._name} was given '{name}' twice")
                 named[name] = self._fit(parameter, name, value, runner, subject)
         while count and values[count - 1] is None:
+            if count > len(places) and self._lists_functions:
+                break
             count -= 1
         if count > len(places) and not self._more_places:
             names = ", ".join(it.name for it in places) or "nothing"
@@ -107,7 +114,8 @@ class Signature:
         for index in range(count):
             parameter = places[index] if index < len(places) else self._more_places
             assert parameter is not None
-            positional.append(self._fit(parameter, parameter.name, values[index], runner, subject))
+            which = parameter.name if index < len(places) else index + 1
+            positional.append(self._fit(parameter, which, values[index], runner, subject))
         for index, parameter in self._required:
             if (index >= count or index == len(places)) and parameter.name not in named:
                 named[parameter.name] = self._fit(parameter, parameter.name, None, runner, subject)
@@ -124,14 +132,19 @@ class Signature:
             return True
         return parameter.fit is _anything
 
-    def _fit(self, it: _Parameter, name: str, value: Any, runner: Runner, subject: object) -> Any:
+    def _fit(
+        self, it: _Parameter, name: str | int, value: Any, runner: Runner, subject: object
+    ) -> Any:
         if value is None and it.default is not inspect.Parameter.empty:
             return it.default
         try:
             return it.fit(value, runner, subject)
         except _Misfit as misfit:
             problem = misfit.args[0] if misfit.args else f"{it.expected}, not {shown(value)}"
-            raise UserError(f"'{name}' of {self._name} must be {problem}") from None
+            if value is None and "a function" in it.expected:
+                problem += ". Is it misspelt, or a local that is defined further down?"
+            which = f"argument {name}" if isinstance(name, int) else f"'{name}'"
+            raise UserError(f"{which} of {self._name} must be {problem}") from None
 
 
 signature = functools.lru_cache(maxsize=1024)(Signature)

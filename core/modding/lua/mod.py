@@ -48,6 +48,17 @@ class Mod:
         self.coroutines = Coroutines(self.sandbox, run)
         self._warned = False
 
+    @property
+    def calls(self) -> list[str]:
+        kinds = self._operations.kinds
+        holders = {"game.": api.GAME, "self:": api.ENTITY}
+        return [
+            holder + name
+            for holder, kind in holders.items()
+            for name in kinds[kind.letter.decode()]["methods"]
+            if ":" not in name
+        ]
+
     def start(self, scripts: Mapping[str, Path]) -> None:
         """Run `main.lua`, and then the files that content names as its `script`."""
         sandbox = self.sandbox

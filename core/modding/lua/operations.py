@@ -42,6 +42,7 @@ class Operations:
         self.table: dict[bytes, Callable[..., object]] = {
             b"get": self._get,
             b"set": self._set,
+            b"no_setting": self._no_setting,
             b"watch": self._watch,
             b"write": self._write,
             b"show": lambda entity: repr(entity)[1:-1],
@@ -122,6 +123,10 @@ class Operations:
         if name == "actions" and kind.python is Bot and CHOOSE in value:
             return {**value, CHOOSE: value[CHOOSE] + 1}
         return list(value) if type(value) is tuple else value
+
+    def _no_setting(self, name: str) -> None:
+        hint = did_you_mean(name[:100], self._mod.source.settings)
+        raise UserError(f"mod.toml declares no setting '{name[:100]}'.{hint}")
 
     def _set(self, letter: int, number: int, name: str, value: Any) -> None:
         kind = _BY_LETTER[letter]

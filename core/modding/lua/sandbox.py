@@ -22,6 +22,7 @@ from prismcade.core.modding.lua import crossing, limits
 from prismcade.core.modding.lua.backstop import Backstop
 from prismcade.core.modding.lua.crossing import Function, Overrun
 from prismcade.core.modding.lua.files import ModFiles, runtime_file
+from prismcade.core.modding.lua.hints import advised
 from prismcade.core.sim.faults import Fault, FaultError, UserError, fault_from
 from prismcade.core.sim.scripts import Steps
 
@@ -51,6 +52,10 @@ class Host(Protocol):
 
     @property
     def run(self) -> Run: ...
+
+    @property
+    def calls(self) -> Sequence[str]:
+        """The game's functions, as a script writes them."""
 
     def next_tick(self) -> None:
         """Called before the first entry of a tick. It may raise Overrun."""
@@ -296,6 +301,8 @@ class Sandbox:
             elif place[1] != "prismcade":
                 break
             message = message[place.end() :]
+        if not raised:
+            message = advised(message, self._host.calls)
         if count is not None and not raised and not self.fault:
             self._host.struck(int(count))
         fault = self.fault or Fault(self.name, file, line, message)

@@ -6,6 +6,9 @@ from prismcade.core.content.paths import fold
 from prismcade.core.sim.faults import UserError
 
 MANIFEST = "mod.toml"
+PLUGIN_HINT = (
+    " For a Python plugin, give its file to `play` or `sim` with --plugin, or install it with pip."
+)
 Parts = tuple[str, ...]
 
 
@@ -31,5 +34,7 @@ def _hint(files: Collection[Parts]) -> str:
             "mods.toml",
         ):
             return f" Rename {name} to {MANIFEST}."
+    if any(name.lower().endswith((".py", "pyproject.toml")) for name in names):
+        return PLUGIN_HINT
     zips = [name for name in names if name.lower().endswith(".zip")]
     return f" It holds another zip, {zips[0]}: unpack it and give that." if zips else ""

@@ -16,6 +16,7 @@ from prismcade.core.modding.packs.manifest import Manifest, PackError, Setting
 from prismcade.core.modding.packs.pack import Pack
 from prismcade.core.modding.packs.shelf import Found, Place, Shelf
 from prismcade.core.modding.packs.state import Choices, State
+from prismcade.core.modding.packs.syntax import syntax_errors
 from prismcade.core.sim.faults import Fault, UsageError, UserError, did_you_mean
 
 
@@ -257,7 +258,7 @@ class Mods:
                 shelf, found, others
             ):
                 errors = []
-        if errors:
+        if errors := errors or [pack.relabel(fault) for fault in syntax_errors(pack)]:
             raise PackError(errors)
         return pack
 

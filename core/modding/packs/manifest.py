@@ -67,6 +67,13 @@ class Setting:
     def numeric(self) -> bool:
         return type(self.default) in (int, float)
 
+    @property
+    def whole(self) -> bool:
+        """Whether it takes only whole numbers: nothing in its declaration has a fraction."""
+        numbers = (self.min, self.max, self.step, *self.choices)
+        fractions = (it % 1 > 0 for it in numbers if isinstance(it, float))
+        return type(self.default) is int and not any(fractions)
+
     def clean(self, value: object) -> SettingValue:
         """A value that suits this setting, also from the text of one. Raises UserError."""
         if isinstance(value, str) and isinstance(self.default, bool):
@@ -76,6 +83,7 @@ class Setting:
         elif isinstance(value, str) and self.numeric:
             with contextlib.suppress(ValueError):
                 value = float(value)
+                value = int(value) if value.is_integer() and abs(value) <= LARGEST else value
         if self.numeric:
             value = self._number(value)
         elif type(value) is not type(self.default):
@@ -94,8 +102,10 @@ class Setting:
             isinstance(value, bool)
             or not isinstance(value, int | float)
             or not low <= value <= high
+            or (self.whole and value % 1)
         ):
-            raise UserError(f"Expected a number from {low:g} to {high:g}, but got {shown(value)}.")
+            wanted = f"a {'whole ' * self.whole}number from {low:g} to {high:g}"
+            raise UserError(f"Expected {wanted}, but got {shown(value)}.")
         # However it was typed, one choice must reach Lua and replays as one value.
         return int(value) if value == int(value) else value
 

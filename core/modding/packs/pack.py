@@ -16,7 +16,7 @@ from prismcade.core.content.media import PICTURE_LIMIT, picture_size
 from prismcade.core.content.paths import fold, is_junk, true_name
 from prismcade.core.content.source import Source
 from prismcade.core.modding.packs.archive import unpack
-from prismcade.core.modding.packs.layout import MANIFEST, Parts, find_top
+from prismcade.core.modding.packs.layout import MANIFEST, PLUGIN_HINT, Parts, find_top
 from prismcade.core.modding.packs.limits import (
     DECODED_LIMIT,
     DEPTH_LIMIT,
@@ -84,6 +84,8 @@ def read_pack(path: Path, *, scratch: Path | None = None) -> Pack:
             raise UserError("There is no such file or folder.")
         elif fold(origin.name) == MANIFEST:
             origin = root = origin.parent
+        elif origin.suffix.lower() == ".py":
+            raise UserError(f"It is not a mod pack.{PLUGIN_HINT}")
         else:
             root = scratch or _scratch_folder()
             unpack(origin, root)

@@ -65,7 +65,7 @@ def step_of(setting: Setting) -> float:
     if setting.step:
         return setting.step
     span = 10 if setting.min is None or setting.max is None else setting.max - setting.min
-    whole = isinstance(setting.default, int) and span > 2
+    whole = setting.whole or (isinstance(setting.default, int) and span > 2)
     return 1 if whole or span > 20 else 0.1 if span > 1 else span / 20 or 1
 
 

@@ -12,6 +12,7 @@ from prismcade.core.sim.columns import RATE
 from prismcade.core.sim.definitions import Body, Level
 from prismcade.core.sim.faults import Fault
 from prismcade.core.tools.check.findings import Findings, about
+from prismcade.core.tools.check.labels import unknown_labels
 from prismcade.core.tools.check.loading import Loader, Setup
 from prismcade.core.tools.check.sheet import undrawable
 from prismcade.core.tools.check.survey import Survey
@@ -122,6 +123,9 @@ def _judge(
     for line in plain.log:
         if line.startswith(prefix := f"{pack.id}: warning: "):
             findings.warn(Fault(pack.id, "", 0, line.removeprefix(prefix).capitalize()), where)
+    asked = [it for it in dict.fromkeys(plain.unmatched + drawn.unmatched) if it[1] == pack.id]
+    for warning in unknown_labels(setup.library, asked):
+        findings.warn(warning)
     mean = round(1000 * sum(plain.costs) / max(1, plain.ticks), 2)
     worst = round(1000 * max(plain.costs) / RATE, 2)
     if plain.cut_short:

@@ -13,14 +13,15 @@ from prismcade.core.modding.packs.manifest import Manifest, PackError, Setting
 from prismcade.core.modding.packs.pack import Pack, read_pack
 from prismcade.core.modding.packs.shelf import Shelf
 from prismcade.core.modding.packs.state import Choices, State
+from prismcade.core.modding.packs.syntax import syntax_errors
 from prismcade.core.modding.plugins import discover
 from prismcade.core.sim.faults import Fault, UsageError, nearest
 from prismcade.core.storage.files import user_home
 from prismcade.core.tools.check.findings import Findings
-from prismcade.core.tools.check.mentions import quoted
-from prismcade.core.tools.check.syntax import syntax_errors
+from prismcade.core.tools.check.mentions import quoted, unread_lua
 
 _UNDECLARED = "Undeclared dependency"
+_UNREAD = "This file is never read: nothing has it as its `script`, and no Lua requires it."
 _NAMESPACE = re.compile(r"'([a-z][a-z0-9_-]*):\w")
 _MOST_VARIANTS = 32
 
@@ -64,6 +65,8 @@ class Loader:
         self._find_undeclared(findings)
         for fault in syntax_errors(self.pack):
             findings.error(self.pack.relabel(fault))
+        for path in () if findings.errors else unread_lua(self.pack):
+            findings.warn(self.pack.relabel(Fault(self.pack.id, str(path), 0, _UNREAD)))
         return [setup for setup in setups if setup]
 
     def explain(self, fault: Fault) -> Fault:

@@ -1,10 +1,13 @@
 """Finds the names that a pack writes, in its Lua too, where no loader checks them."""
 
+import contextlib
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from prismcade.core.content.files import FileError, read_text
+from prismcade.core.content.paths import fold
 from prismcade.core.modding.packs.pack import Pack
 
 # Comments are matched too, so that a name in one is passed over.
@@ -13,6 +16,9 @@ _TOKENS = {
     "lua": re.compile(rf"{_QUOTED}|(?:--)?\[(=*+)\[(?s:.*?)(?:\]\3\]|\Z)|--.*"),
     "toml": re.compile(rf"{_QUOTED}|#.*"),
 }
+_REQUIRE = re.compile(
+    rf"""\brequire\b(?:\s*+\(?\s*+["'](?P<module>[^"'\n]++)["'](?!\s*\.\.))?|{_QUOTED}|--.*"""
+)
 
 
 class Mention(NamedTuple):
@@ -21,20 +27,40 @@ class Mention(NamedTuple):
     line: int
 
 
+def _texts(pack: Pack, language: str) -> Iterator[tuple[Path, str]]:
+    for name, path in pack.files.items():
+        if name.lower().endswith(f".{language}"):
+            with contextlib.suppress(FileError):
+                yield path, read_text(path)
+
+
 def quoted(pack: Pack, language: str) -> Iterator[Mention]:
     """Every short string in the pack's `lua` or `toml` files."""
-    for name, path in pack.files.items():
-        if not name.lower().endswith(f".{language}"):
-            continue
-        try:
-            code = read_text(path)
-        except FileError:
-            continue
+    for path, code in _texts(pack, language):
         line, counted = 1, 0
         for token in _TOKENS[language].finditer(code):
             if text := token[1] or token[2]:
                 line, counted = line + code.count("\n", counted, token.start()), token.start()
                 yield Mention(text, str(path), line)
+
+
+def unread_lua(pack: Pack) -> list[Path]:
+    """The Lua files that nothing names. There is no telling if a module's name is worked out."""
+    modules = {"main.lua"}
+    for _, code in _texts(pack, "lua"):
+        for token in _REQUIRE.finditer(code):
+            if token["module"]:
+                stem = fold(token["module"]).replace(".", "/")
+                modules |= {f"{stem}.lua", f"{stem}/init.lua"}
+            elif token[0] == "require":
+                return []
+    scripts = {re.split(r"[/\\]", fold(it.text))[-1] for it in quoted(pack, "toml")}
+    return [
+        path
+        for name, path in pack.files.items()
+        if name.lower().endswith(".lua")
+        if fold(name) not in modules and fold(path.name) not in scripts
+    ]
 
 
 def strings(data: Any) -> Iterator[str]:

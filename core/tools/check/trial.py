@@ -18,6 +18,7 @@ from prismcade.core.sim.faults import Fault, UserError
 from prismcade.core.sim.kinds import appearances
 from prismcade.core.sim.run import Run
 from prismcade.core.sim.values import LARGEST
+from prismcade.core.tools.check.labels import Asked, unmatched
 from prismcade.core.tools.headless import drive
 
 if TYPE_CHECKING:
@@ -55,6 +56,7 @@ class Outcome:
     met: set[str] = attrs.field(factory=set)
     """What the game and the pack spawned by themselves."""
     pools: set[str] = attrs.field(factory=set)
+    unmatched: list[Asked] = attrs.field(factory=list)
     log: list[str] = attrs.field(factory=list)
     pictures: dict[str, bytes] = attrs.field(factory=dict)
 
@@ -121,6 +123,7 @@ class _Referee:
         run.stop()
         outcome.faults = dict.fromkeys(run.guard.faults, self._stage)
         outcome.hashes.append(run.state_hash())
+        outcome.unmatched = unmatched(run)
         outcome.ticks, outcome.log = run.tick, run.log
         if self._camera:
             outcome.pictures = self._camera.develop()

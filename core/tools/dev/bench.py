@@ -2,30 +2,29 @@
 
 from collections.abc import Callable
 
-import attrs
-
 from prismcade.core.modding.library import Library, Selection
 from prismcade.core.shell import theme
 from prismcade.core.shell.app import App, Scene
 from prismcade.core.shell.events import Event
 from prismcade.core.shell.paint import Painter
-from prismcade.core.shell.paint.painter import LEADING
-from prismcade.core.shell.paint.text import wrap
 from prismcade.core.shell.play import PlayScene
 from prismcade.core.sim.columns import STEP
 from prismcade.core.sim.definitions import VIEW
 from prismcade.core.sim.faults import Fault, UserError
+from prismcade.core.sim.run import Run
 from prismcade.core.sim.swap import obstacle, swap
+from prismcade.core.tools.check.labels import Asked, unknown_labels, unmatched
 from prismcade.core.tools.dev.hitboxes import draw_hitboxes
-from prismcade.core.tools.dev.reloader import BrokenSave, Reloader, respawn, same_again
+from prismcade.core.tools.dev.panel import draw_faults
+from prismcade.core.tools.dev.reloader import BrokenSave, Reloader, Spawns, respawn, same_again
 from prismcade.core.tools.dev.watcher import Watcher
-
-_MOST_ERRORS = 3
-_PANEL, _TEXT = 760, 16
 
 
 class Bench(Scene):
-    """A gadget of the app. `tell` prints what is shown, for the terminal to keep."""
+    """A gadget of the app. `tell` prints what is shown, for the terminal to keep.
+
+    It places `spawn` itself, in view, so the scene's options leave that out.
+    """
 
     def __init__(
         self,
@@ -34,18 +33,25 @@ class Bench(Scene):
         selection: Selection,
         library: Library,
         tell: Callable[[object], None],
+        spawn: Spawns,
     ) -> None:
         super().__init__(app)
         self.hitboxes = False
         self.errors: list[Fault] = []
         """Those of the last save, if it was broken."""
-        self._scene, self._tell = scene, tell
+        self.warnings: list[Fault] = []
+        """Of labels that have matched nothing since the last save."""
+        self._scene, self._tell, self._spawn = scene, tell, spawn
         # The author is in an editor half of the time, and wants to see the game from there.
         scene.pauses_on_blur = False
+        # Faults have a panel here, which stays up.
+        scene.toasts_faults = False
+        app.toasts.messages.clear()
         self._reloader = Reloader(selection, library)
         self._watcher = Watcher(*self._reloader.places())
-        self._beside = False
-        """Whether the author has called the `--spawn` content over, and so wants it there."""
+        self._staged: Run | None = None
+        self._asked: set[Asked] = set()
+        self._labels_seen = 0
         self._told: set[Fault] = set(library.faults)
         self._keys: dict[str, tuple[str, Callable[[], None]]] = {
             "f5": ("Pause", self._pause),
@@ -54,6 +60,7 @@ class Bench(Scene):
             "f8": ("Hitboxes", self._toggle_hitboxes),
             "f9": ("Restart", self._restart),
         }
+        self._stage()
 
     def close(self) -> None:
         self._watcher.close()
@@ -76,22 +83,28 @@ class Bench(Scene):
 
     def _respawn(self) -> None:
         run = self._scene.session.run
-        if not (run.options.spawn or run.options.give):
+        if not (self._spawn or run.options.give):
             self.app.toast("Start with --spawn ID, and this key brings it back.")
         elif run.over:
             self._restart()
         elif run.player:
-            self._beside = True
             try:
-                respawn(run)
+                respawn(run, self._spawn)
             except UserError as error:
                 self.app.toast(str(error), theme.BAD)
+
+    def _stage(self) -> None:
+        """Bring the `--spawn` content into view, as soon as a run has a player."""
+        run = self._scene.session.run
+        if run is not self._staged and run.player and not run.over:
+            self._staged, self._labels_seen = run, 0
+            if self._spawn:
+                self._respawn()
 
     def _restart(self) -> None:
         scene = self._scene
         scene.start(same_again(scene.session.run, scene.blueprint))
-        if self._beside and not scene.session.run.over:
-            self._respawn()
+        self._stage()
         self.app.audio.music(scene.session.run.mode.music)
 
     def update(self, dt: float) -> None:
@@ -99,22 +112,33 @@ class Bench(Scene):
             self.reload()
         if self._watcher.problem:
             self.app.toast(self._watcher.problem, theme.BAD)
-        for fault in self._scene.session.run.guard.faults:
+        self._stage()
+        run = self._scene.session.run
+        for fault in run.guard.faults:
             if fault not in self._told:
                 self._told.add(fault)
                 self._tell(f"Switched off: {fault}")
+                self.app.toasts.messages.clear()  # "Reloaded." is no longer the news.
+        if self._labels_seen != len(run.kinds._masks):
+            self._labels_seen = len(run.kinds._masks)
+            fresh = [it for it in unmatched(run) if it not in self._asked]
+            self._asked.update(fresh)
+            for warning in unknown_labels(self._reloader.good.library, fresh) if fresh else ():
+                self.warnings.append(warning)
+                self._tell(f"Warning: {warning}")
 
     def reload(self) -> None:
         """Take in whatever is on disk now."""
         scene, run, before = self._scene, self._scene.session.run, self._reloader.good
         try:
-            edition = self._reloader.load(run)
+            edition = self._reloader.load(run, self._spawn)
         except BrokenSave as broken:
             self.errors = broken.faults
             self._tell(f"{broken}\nThe last good version is still running.")
             return
         self._reloader.good, self.errors = edition, []
         self._told.clear()
+        self.warnings, self._asked, self._labels_seen = [], set(), 0
         self.app.toasts.messages.clear()
         blueprint = edition.library.blueprint
         edited = sorted(path for path, _ in edition.python.items() ^ before.python.items())
@@ -151,23 +175,8 @@ class Bench(Scene):
         color = theme.GOLD if session.paused else theme.MUTED
         pen.text(line, VIEW[0] / 2, VIEW[1] - 12, 14, color, "center")
         if self.errors:
-            self._draw_faults(pen, "The last good version is still running", self.errors)
+            draw_faults(pen, "The last good version is still running", self.errors)
         elif faults := session.run.guard.faults:
-            self._draw_faults(pen, "Switched off until the next save", faults)
-
-    def _draw_faults(self, pen: Painter, title: str, faults: list[Fault]) -> None:
-        """They stay up, since the author is looking at an editor when they come."""
-        lines: list[str] = []
-        for fault in faults[:_MOST_ERRORS]:
-            short = attrs.evolve(
-                fault, file="/".join(fault.file.replace("\\", "/").split("/")[-2:])
-            )
-            lines += wrap(str(short), _TEXT, _PANEL - 32)[:4]
-        if len(faults) > _MOST_ERRORS:
-            lines.append(f"{len(faults) - _MOST_ERRORS} more are in the terminal.")
-        height = 52 + len(lines) * _TEXT * LEADING
-        top = VIEW[1] - 96 - height
-        pen.panel(16, top, _PANEL, height, theme.BAD)
-        pen.text(title, 32, top + 22, 18, theme.BAD)
-        for place, line in enumerate(lines):
-            pen.text(line, 32, top + 50 + place * _TEXT * LEADING, _TEXT)
+            draw_faults(pen, "Switched off until the next save", faults)
+        elif self.warnings:
+            draw_faults(pen, "Warning", self.warnings, theme.GOLD)

@@ -10,14 +10,20 @@ import attrs
 
 from prismcade.core.content.source import Source
 from prismcade.core.modding.library import Library, Selection, load_library
+from prismcade.core.shell.stage import camera
 from prismcade.core.sim.blueprint import STOCK, Blueprint, Options
-from prismcade.core.sim.definitions import Body, Gear
+from prismcade.core.sim.definitions import VIEW, Body, Gear
 from prismcade.core.sim.faults import Fault, UserError
 from prismcade.core.sim.opening import find_id
 from prismcade.core.sim.run import Run
 
+Spawns = tuple[tuple[str, int], ...]
+"""What `--spawn` named, and how many of each."""
+
 #: Respawned content stands this far from the player: in view, and not on top of them.
 _DISTANCE = 300
+#: Its ring is this flat, and its middle this near the view's, to keep clear of the HUD.
+_FLATNESS, _LEEWAY = 0.5, 60
 
 
 @attrs.frozen
@@ -61,7 +67,7 @@ class Reloader:
         folders = {file.parent for file in files if trees.isdisjoint((file, *file.parents))}
         return trees, {folder for folder in folders if folder.is_dir()}
 
-    def load(self, run: Run) -> Edition:
+    def load(self, run: Run, spawn: Spawns) -> Edition:
         """What is on disk now, if a run like this one can start on it. Raises BrokenSave."""
         self._forget_modules()
         try:
@@ -70,7 +76,8 @@ class Reloader:
             faults = [fault for fault in library.faults if fault.source not in known]
             # Lua is compiled, and `start` hooks fire, only when a run begins.
             if not faults:
-                opening = Run(library.blueprint, same_again(run, library.blueprint)).guard.faults
+                options = attrs.evolve(same_again(run, library.blueprint), spawn=spawn)
+                opening = Run(library.blueprint, options).guard.faults
                 faults = [fault for fault in opening if fault not in library.faults]
         except UserError as error:
             raise BrokenSave([Fault("This run", "", 0, str(error))]) from None
@@ -123,18 +130,21 @@ def same_again(run: Run, blueprint: Blueprint) -> Options:
     return attrs.evolve(run.options, character=played if played in blueprint.content else "")
 
 
-def respawn(run: Run) -> None:
+def respawn(run: Run, spawn: Spawns) -> None:
     """Put what `--spawn` named back beside the player, fresh, and hand back what `--give` named."""
     world, player = run.world, run.world.player
-    wanted = [(find_id(run, name, Body, "something to spawn"), n) for name, n in run.options.spawn]
+    wanted = [(find_id(run, name, Body, "something to spawn"), n) for name, n in spawn]
     old = {it for id, _ in wanted for it in world.find(id) if not it.held and it is not player}
     for entity in [it for it in world.find() if it in old or it.owner in old]:
         entity.remove()
     ids = [id for id, count in wanted for _ in range(count)]
+    middle = camera.corner(run, 1)[1] + VIEW[1] / 2
+    level = min(max(player.y, middle - _LEEWAY), middle + _LEEWAY)
+    side = 1 if player.x + _DISTANCE < world.mode.width else -1
     for place, id in enumerate(ids):
-        turn = math.tau * (place / len(ids) - 0.25)
+        turn = math.tau * place / len(ids)
         reach = _DISTANCE + 10 * math.sqrt(len(ids) - 1) * (place * 0.618 % 1)
-        x, y = player.x + math.cos(turn) * reach, player.y + math.sin(turn) * reach
+        x, y = player.x + side * math.cos(turn) * reach, level + math.sin(turn) * reach * _FLATNESS
         world.spawn(id, min(max(x, 0), world.mode.width), min(max(y, 0), world.mode.height))
     for name, rank in run.options.give:
         id = find_id(run, name, Gear, "a weapon or item")

@@ -49,6 +49,16 @@ local function ask(operation, ...)
   return look(operation, encode(...))
 end
 
+-- A misspelt setting would be nil, which most arguments take for their default.
+local declared_only = {
+  __metatable = false,
+  __index = function(_, name)
+    if type(name) == "string" then
+      ask("no_setting", name)
+    end
+  end,
+}
+
 local function plain_method(letter, name, send)
   local operation = letter .. ":" .. name
   if letter == GAME then
@@ -99,6 +109,9 @@ local function metatable_for(letter, kind)
       return lent[handle].value
     end
     local value = look("get", true, code, id, key)
+    if letter == GAME and key == "settings" then
+      setmetatable(value, declared_only)
+    end
     if kind.lasting[key] and budget.side == budget.sides[1] then
       constants[key] = value
     end

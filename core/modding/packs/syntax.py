@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from prismcade.core.content.files import FileError
 from prismcade.core.modding.lua.files import ModFiles
+from prismcade.core.modding.lua.hints import advised
 from prismcade.core.modding.packs.pack import Pack
 from prismcade.core.sim.faults import Fault
 
@@ -25,4 +26,4 @@ def syntax_errors(pack: Pack) -> Iterator[Fault]:
             yield Fault(pack.id, str(path), error.line, error.reason)
             continue
         if found := re.fullmatch(r"(?s)(?::(\d+): )?(.+)", problem.decode("utf-8", "replace")):
-            yield Fault(pack.id, str(path), int(found[1] or 0), found[2])
+            yield Fault(pack.id, str(path), int(found[1] or 0), advised(found[2]))

@@ -1,0 +1,30 @@
+"""Errors on screen. They stay up, since the author is looking at an editor when they come."""
+
+from collections.abc import Sequence
+
+import attrs
+
+from prismcade.core.shell import theme
+from prismcade.core.shell.paint import Painter
+from prismcade.core.shell.paint.painter import LEADING
+from prismcade.core.shell.paint.text import wrap
+from prismcade.core.sim.definitions import VIEW
+from prismcade.core.sim.faults import Fault
+
+_MOST = 3
+_WIDTH, _TEXT = 760, 16
+
+
+def draw_faults(pen: Painter, title: str, faults: Sequence[Fault], color: str = theme.BAD) -> None:
+    lines: list[str] = []
+    for fault in faults[:_MOST]:
+        short = attrs.evolve(fault, file="/".join(fault.file.replace("\\", "/").split("/")[-2:]))
+        lines += wrap(str(short), _TEXT, _WIDTH - 32)[:4]
+    if len(faults) > _MOST:
+        lines.append(f"{len(faults) - _MOST} more are in the terminal.")
+    height = 52 + len(lines) * _TEXT * LEADING
+    top = VIEW[1] - 96 - height
+    pen.panel(16, top, _WIDTH, height, color)
+    pen.text(title, 32, top + 22, 18, color)
+    for place, line in enumerate(lines):
+        pen.text(line, 32, top + 50 + place * _TEXT * LEADING, _TEXT)
