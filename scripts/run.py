@@ -39,7 +39,7 @@ def set_up(dev: bool) -> None:
     installed = stamp.read_text() if stamp.is_file() and PYTHON.exists() else ""
     if installed == f"{key} dev" or (installed == key and not dev):
         return
-    print(f"Setting up {VENV}. This is needed once.", file=sys.stderr, flush=True)
+    print(f"Setting up {VENV}. This takes about a minute, once.", file=sys.stderr, flush=True)
     if not installed and subprocess.call([sys.executable, "-m", "venv", "--clear", str(VENV)]):
         sys.exit("Python could not make a virtual environment. On Debian, install python3-venv.")
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]

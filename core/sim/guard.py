@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from prismcade.core.sim.blueprint import Author
 from prismcade.core.sim.events import Effect
 from prismcade.core.sim.faults import Fault, fault_from
+from prismcade.core.sim.mistakes import explain
 
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
@@ -38,7 +39,8 @@ class Guard:
         try:
             return function(*args)
         except CONTAINED as error:
-            self.fail(fault_from(author.source, error, culprit or function))
+            clearer = explain(error, self._run.blueprint.script_verbs)
+            self.fail(fault_from(author.source, clearer, culprit or function))
             return None
         finally:
             self.acting = outer

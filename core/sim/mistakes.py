@@ -1,4 +1,4 @@
-"""Puts a script's failure into its author's terms. Nothing here runs until a call has failed."""
+"""Puts a plugin's failure into its author's terms. Nothing here runs until a call has failed."""
 
 import re
 import traceback
@@ -19,7 +19,7 @@ _PLAIN: dict[object, tuple[type, str]] = {
 }
 
 
-def explain(error: Exception, verbs: Mapping[str, Callable[..., Any]]) -> Exception:
+def explain(error: BaseException, verbs: Mapping[str, Callable[..., Any]]) -> BaseException:
     """A clearer error with the same traceback, or else the same one."""
     if typo := re.match(r"'Entity' object has no attribute '(\w+)'", str(error)):
         known = [name for name, it in vars(Entity).items() if isinstance(it, property)]

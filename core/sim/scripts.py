@@ -19,7 +19,6 @@ from prismcade.core.sim.columns import ticks
 from prismcade.core.sim.definitions import Script
 from prismcade.core.sim.faults import Fault, FaultError, fault_from
 from prismcade.core.sim.guard import CONTAINED
-from prismcade.core.sim.mistakes import explain
 
 if TYPE_CHECKING:
     from prismcade.core.sim.entity import Entity
@@ -31,6 +30,7 @@ Steps = Generator[Any, Any, Any]
 its end and get its result, a number to sleep for those seconds, or nothing to sleep one tick."""
 
 _PATIENCE = 10_000
+_UNCLAIMED = 100
 _SWEEP = 256
 _NUMBERS = (float, int, np.floating, np.integer)
 
@@ -80,7 +80,7 @@ class Task:
         for turn in range(_PATIENCE + len(stack) + 2):
             if not stack:
                 if error:
-                    raise explain(error, run.blueprint.script_verbs)
+                    raise error
                 return False
             if turn == _PATIENCE:
                 error = RuntimeError("this loop never waits: add `yield self.wait(...)` to it")
@@ -150,7 +150,7 @@ class Scripts:
             place = caller.f_code.co_filename, caller.f_lineno
             self.unclaimed.append(_Made(result, self._run.guard.acting, *place))
             # A loop with no `yield` at all never comes back to a task, so it is caught here.
-            if len(self.unclaimed) > _PATIENCE and (faults := self._forgotten()):
+            if len(self.unclaimed) > _UNCLAIMED and (faults := self._forgotten()):
                 raise FaultError(faults[0])
         return result
 
@@ -182,10 +182,7 @@ class Scripts:
             self._due.setdefault(self._run.tick + 1, []).append((entity, task, author))
 
     def _make_task(self, entity: Entity, script: Script) -> Task | None:
-        try:
-            steps = script(entity)
-        except (TypeError, AttributeError) as error:
-            raise explain(error, self._run.blueprint.script_verbs) from None
+        steps = script(entity)
         if steps is None:  # a plain function has done all that it had to
             return None
         task = Task(self._run.world, steps)

@@ -18,7 +18,7 @@ from prismcade.plugins.kit.levelling import draw_lots
 from prismcade.plugins.kit.scripting.actor import Actor
 from prismcade.plugins.kit.waves import out_of_sight
 
-__all__ = ["Actor", "Boss", "Enemy", "Item", "Weapon", "draw_lots", "out_of_sight"]
+__all__ = ["Actor", "Boss", "Enemy", "draw_lots", "out_of_sight"]
 
 _take_gear, _use_up = rewards.take_gear, rewards.use_up
 

@@ -33,6 +33,7 @@ BROKEN = {
         "lab:post",
     ),
     "nan": ("@hookimpl\ndef tick(world):\n    world.player.x = float('nan')  # here", "finite"),
+    "attribute": ("@hookimpl\ndef tick(world):\n    world.player.helth = 1  # here", "'health'"),
     "wrapper": ("@hookimpl(wrapper=True)  # here\ndef tick(world): ...", "no wrappers"),
     "async": ("@hookimpl  # here\nasync def tick(world): ...", "cannot yield or await"),
     "only": ("from prismcade import only\nonly(['enemy'])  # here", "one or more strings"),
