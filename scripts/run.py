@@ -42,7 +42,15 @@ def set_up(dev: bool) -> None:
     print(f"Setting up {VENV}. This takes about a minute, once.", file=sys.stderr, flush=True)
     if not installed and subprocess.call([sys.executable, "-m", "venv", "--clear", str(VENV)]):
         sys.exit("Python could not make a virtual environment. On Debian, install python3-venv.")
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip = [
+        str(PYTHON),
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--no-compile",
+        "--disable-pip-version-check",
+    ]
     if subprocess.call([*pip, "-e", ".[dev]" if dev else "."], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The dependencies could not be installed: see pip's message above.")
     stamp.write_text(f"{key} dev" if dev else key)
