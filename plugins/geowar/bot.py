@@ -14,7 +14,7 @@ Places = NDArray[np.complex64]
 Costs = NDArray[np.float32]
 
 _PLAN = "geowar:plan"
-#: The ticks from seeing to doing. With a person's reflexes, its results say something of theirs.
+#: The ticks from seeing to doing: about a person's, so that it is a fair measure of the game.
 _REACTION = 12
 _COMPASS = np.exp(2j * np.pi * np.arange(12) / 12)
 #: It can also push the stick part way. At full tilt, a fast character overshoots every target.

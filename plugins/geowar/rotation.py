@@ -153,16 +153,13 @@ class BossRotation(Verb):
     def _victory(self, world: World, plan: Schedule) -> None:
         world.win("The final wave is beaten", go_on=True)
         self._plan(world, plan, world.time + self.every)
-        options = [
-            Option("Finish", "End the run here."),
-            Option("Go on", "The horde and its bosses never end. Your victory stands."),
-        ]
+        text = "The last boss has fallen. You may fight on without end, and your victory stands."
 
         def answer(index: int) -> None:
             if index == 0:
                 world.win("The final wave is beaten")
 
-        world.ask("Victory", options, answer, "The last of the bosses has fallen.", "story")
+        world.ask("Victory", [Option("Finish"), Option("Go on")], answer, text, "story")
 
     @hookimpl
     @only("boss", "enemy")

@@ -96,8 +96,8 @@ def draw(world: World, canvas: Canvas) -> None:
             (x, y), (far_x, far_y) = canvas.position(lord), canvas.position(victim)
             slack = max(0, 1 - math.hypot(far_x - x, far_y - y) / BREAKS_AT)
             canvas.below.circle(x, y, BREAKS_AT, "#ff286880", 2)
-            canvas.below.line(x, y, far_x, far_y, "#ff286870", 7 + 10 * slack)
-            canvas.below.line(x, y, far_x, far_y, "#ffb0c4", 2)
+            canvas.above.line(x, y, far_x, far_y, "#ff286870", 7 + 10 * slack)
+            canvas.above.line(x, y, far_x, far_y, "#ffb0c4", 2)
             for drop in range(5):
                 along = (drop / 5 - canvas.time * 1.2) % 1
-                canvas.below.circle(x + (far_x - x) * along, y + (far_y - y) * along, 6, "#ff2848")
+                canvas.above.circle(x + (far_x - x) * along, y + (far_y - y) * along, 6, "#ff2848")
