@@ -224,7 +224,7 @@ def test_a_prompt_shows_whatever_it_is_given_as_text(tmp_path):
 def test_the_harness_refuses_what_would_pass_by_mistake():
     arena = Arena("geowar")
     assert arena.events("spawn", "knight")
-    with pytest.raises(ValueError, match="no event 'hits'.* hit,"):
+    with pytest.raises(ValueError, match=r"no event 'hits'.* hit,"):
         arena.events("hits")
     arena.listen(plugin(attack=lambda event: 1 / 0))
     with pytest.raises(pytest.fail.Exception, match="ZeroDivision"):
