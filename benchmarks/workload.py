@@ -30,7 +30,8 @@ class State:
 
 
 class Contender(Protocol):
-    hits: int
+    @property
+    def hits(self) -> int: ...
 
     def tick(self) -> None: ...
 

@@ -108,7 +108,7 @@ def in_256_colors(picture: pygame.Surface) -> pygame.Surface:
     """The same picture with a palette, which makes its file a third of the size."""
     pixels = pygame.surfarray.array3d(picture).reshape(-1, 3).astype(np.int32)
     codes, places, counts = np.unique(
-        pixels @ [65536, 256, 1], return_inverse=True, return_counts=True
+        (pixels @ [65536, 256, 1]).astype(np.int64), return_inverse=True, return_counts=True
     )
     # Square roots keep the dark glows smooth, and the few bright pixels from being outvoted.
     colors = np.sqrt(np.stack([codes >> 16, codes >> 8 & 255, codes & 255], axis=1))

@@ -90,7 +90,8 @@ def _cycle(wave: str, pitch: float, cutoff: float) -> _Curve:
     }[wave]
     hertz = harmonic * pitch
     spectrum = spectrum * (hertz < 0.45 * RATE) / np.sqrt(1 + (hertz / cutoff) ** 4)
-    return np.fft.irfft(np.concatenate([[0], spectrum]), _CYCLE) * _CYCLE / 2
+    cycle = np.fft.irfft(np.concatenate([[0], spectrum]), _CYCLE)
+    return np.asarray(cycle * _CYCLE / 2, np.float64)
 
 
 @cache

@@ -8,13 +8,14 @@ from pygame import Surface
 
 _Args = TypeVarTuple("_Args")
 _OVERHEAD = 512
+_MOST_GROWTH = 4
 
 
 class Cache:
     """Calls a function once for the same arguments, and forgets what was used longest ago."""
 
     def __init__(self, megabytes: float) -> None:
-        self.budget = int(megabytes * 2**20)
+        self.budget = self._least = int(megabytes * 2**20)
         self.used = 0
         self._kept: OrderedDict[object, Surface] = OrderedDict()
 
@@ -29,6 +30,10 @@ class Cache:
         while self.used > self.budget:
             self.used -= _weight(self._kept.popitem(last=False)[1])
         return surface
+
+    def suit(self, scale: float) -> None:
+        """Make room for pictures that are drawn this much larger than the view's own size."""
+        self.budget = max(self.budget, int(self._least * min(scale * scale, _MOST_GROWTH)))
 
     def clear(self) -> None:
         self._kept.clear()

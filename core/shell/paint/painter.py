@@ -32,6 +32,7 @@ class Painter:
         self.sprites = sprites
         self.scale = surface.width / VIEW[0]
         self.origin = origin
+        sprites.cache.suit(self.scale)
         self._get = sprites.cache.get
 
     def at(self, x: float, y: float) -> Point:

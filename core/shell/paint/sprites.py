@@ -49,7 +49,7 @@ class Look(NamedTuple):
 class Sprites:
     """Every baked surface of one window. A broken picture is reported once and drawn as a shape."""
 
-    def __init__(self, report: Callable[[str], object], megabytes: float = 160) -> None:
+    def __init__(self, report: Callable[[str], object], megabytes: float = 64) -> None:
         self.cache = Cache(megabytes)
         self._report = report
         self._broken: set[str] = set()

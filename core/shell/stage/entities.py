@@ -168,7 +168,7 @@ class Entities:
         at = at[: round(250 * quality)]
         if not len(at):
             return
-        rows = self._rows.take(at)
+        rows = self._rows[at]
         dx, dy = self._step("x", rows), self._step("y", rows)
         speed, radius = np.hypot(dx, dy) + 1e-6, np.clip(table.f["radius"].take(rows), 3, 30)
         ticks = np.minimum(np.minimum(self._ages(rows), 8), radius * _TAIL / speed)
