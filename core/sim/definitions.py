@@ -211,7 +211,7 @@ class Body(Content):
     trail: bool = False
     """Leaves a fading trail."""
     layer: Annotated[int, Range(-100, 100)] = 0
-    """Higher layers are drawn on top."""
+    """Higher layers are drawn on top, and the player over all."""
     sounds: Sounds = Sounds()
     """The sounds that it makes."""
 
@@ -321,7 +321,6 @@ class Character(Body):
     pickup_range: Pixels = 0
     """How far away pickups start to fly to the player, in the mode's `units`."""
     safety: Seconds = 0.5
-    layer: Annotated[int, Range(-100, 100)] = 30
     starts_with: tuple[Annotated[str, Ref()], ...] = ()
     """The weapons and items that it holds from the start."""
     growth: Mapping[FieldName, float] = attrs.field(factory=dict)

@@ -20,6 +20,7 @@ from prismcade.core.sim.definitions import Body
 from prismcade.core.sim.faults import UserError
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.settings import Settings
+from prismcade.testing import Arena
 
 RED, GREEN, BLUE = range(3)
 
@@ -337,3 +338,14 @@ def test_a_snapshot_shows_recent_effects_but_not_old_ones(library, tmp_path):
     assert 800 < left < 940 < right
     with pytest.raises(UserError, match="cannot be saved"):
         camera.save(run, tmp_path)
+
+
+def test_the_player_shows_through_whatever_is_on_top_of_them(tmp_path):
+    arena = Arena()
+    arena.player.tint = "#0000ff"
+    arena.spawn("prismcade:beam_warning", -100, 0, length=300, radius=2)
+    arena.spawn("prismcade:beam", -100, 0, length=300, radius=20, damage=0).lifetime = 9
+    arena.step(20)
+    arena.screenshot(tmp_path / "covered.png")
+    picture = pygame.image.load(tmp_path / "covered.png")
+    assert picture.get_at((640, 360))[RED] < 30 and picture.get_at((740, 360))[RED] > 200

@@ -114,7 +114,7 @@ class Entities:
         area = self._round.take(kinds) & (self._run.table.f["radius"].take(rows) > _AREA)
         figure = np.where(shapes == c.ARC, self._simple.take(kinds), shapes != c.CIRCLE)
         figure |= area & (i["role"].take(rows) != c.FIGHTER)
-        plain = ~self._warning.take(kinds)
+        plain = ~self._warning.take(kinds) & ~self._is_player()
         at = (plain & ~figure).nonzero()[0]
         # The limit is lower for glows that are off, so that they never flicker at it.
         self._glows = self.foes <= _THRONG * max(quality, 0.3) * (1 if self._glows else 0.7)
@@ -136,6 +136,18 @@ class Entities:
             draw_figure(pen, shape, rich)
             done = stop
         batch.draw(pen.surface, pixels.OVER, done)
+
+    def draw_player(self, pen: Painter, flashes: float) -> None:
+        """Last, whatever its layer: under its own weapons and the warnings it would be lost."""
+        at = self._is_player().nonzero()[0]
+        keys = self._keys(pen, self._rows[at], glow=True)
+        batch = Batch(keys, self._x[at], self._y[at], lambda key: self._picture(pen, key, flashes))
+        batch.draw(pen.surface, pixels.OVER)
+
+    def _is_player(self) -> Mask:
+        player = self._run.player
+        mask: Mask = self._rows == (player._row if player and player.alive else c.NOBODY)
+        return mask
 
     def _buried(self, pen: Painter, at: Rows) -> Mask:
         """Which common enemies have several of their own size drawn right over them."""

@@ -116,6 +116,7 @@ class Stage:
         self.effects.draw_words(world)
         for zone in zones:
             draw_zone_edge(world, zone, rich)
+        self.entities.draw_player(world, self._settings.flashes)
         self._ring_player(world, between)
         canvas.above.paint(world)
         self.comfort.draw(screen)
