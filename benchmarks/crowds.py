@@ -24,7 +24,7 @@ def crowds() -> Iterator[Figure]:
     pile.run.population.settle()
     times = [milliseconds(pile.tick) for _ in range(300)]
     name, detail = "A pile of 10,000 on one spot: 99th-percentile tick", "over its first 5 s"
-    yield Figure(name, float(np.percentile(times, 99)), " ms", "at most", 1000 / 60, None, detail)
+    yield Figure(name, float(np.percentile(times, 99)), " ms", "at most", 16.7, None, detail)
     yield Figure(
         "The pile after 5 s, within 6 px of a neighbour", _stacked(pile), "%", "at most", 10
     )
