@@ -176,16 +176,12 @@ def test_the_rules_cannot_read_a_canvas_that_was_kept(start):
 def test_a_replay_strikes_where_the_clock_did(start, monkeypatch):
     monkeypatch.setattr(limits, "SLOW_TICK", -1)
     monkeypatch.setattr(limits, "PATIENCE", 0)
-    run = start("""game.after(0.05, function()
-        local long = ("x"):rep(4e6)
-        while true do
-          local _, _, _ = long .. "a", long .. "b", long .. "c"
-          game.score = game.score + 1
-        end
-    end)""")
+    # Only the clock can end the recording, and only the record can end the replay.
+    monkeypatch.setattr(limits, "INSTRUCTIONS", 10**15)
+    run = start("game.after(0.05, function() while true do game.score = game.score + 1 end end)")
     recorded = played(run, 5)
     assert [strike[:2] for strike in run.strikes] == [("demo", 3)]
     assert "held up the game" in recorded["faults"][0]["message"] and recorded["score"]
-    monkeypatch.undo()
+    monkeypatch.setattr(limits, "PATIENCE", 60)
     again = Run(run.blueprint, attrs.evolve(run.options, strikes=tuple(run.strikes)))
     assert played(again, 5) == recorded and again.strikes == run.strikes

@@ -191,18 +191,15 @@ def test_a_mod_that_the_clock_stopped_is_stopped_at_the_same_point(
 ):
     pack = write_pack(tmp_path / "swift")
     (pack / "main.lua").write_text(
-        """game.after(0.05, function()
-          local long = ("x"):rep(4e6)
-          while true do
-            local _, _, _ = long .. "a", long .. "b", long .. "c"
-            game.score = game.score + 1
-          end
-        end)"""
+        "game.after(0.05, function() while true do game.score = game.score + 1 end end)"
     )
-    with monkeypatch.context() as patch:
-        patch.setattr("prismcade.core.modding.lua.limits.SLOW_TICK", -1)
-        patch.setattr("prismcade.core.modding.lua.limits.PATIENCE", 0)
-        assert cli("sim", "geowar", "--seconds", 1, "--mod", pack, "--record", file).status == 1
+    # Only the clock can end the recording, and only the record can end the replay.
+    limits = "prismcade.core.modding.lua.limits"
+    monkeypatch.setattr(f"{limits}.INSTRUCTIONS", 10**15)
+    monkeypatch.setattr(f"{limits}.SLOW_TICK", -1)
+    monkeypatch.setattr(f"{limits}.PATIENCE", 0)
+    assert cli("sim", "geowar", "--seconds", 1, "--mod", pack, "--record", file).status == 1
+    monkeypatch.setattr(f"{limits}.PATIENCE", 60)
     assert [strike[:2] for strike in read_header(file).strikes] == [("swift", 3)]
     done = cli("replay", file, "--verify", "--mod", pack)
     assert done.status == 0 and "Switched off: swift" in done.err
