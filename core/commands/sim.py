@@ -15,10 +15,10 @@ import typer
 from prismcade.core.commands import common
 from prismcade.core.commands.common import say, say_table
 from prismcade.core.modding.library import Library
-from prismcade.core.sim.columns import RATE
 from prismcade.core.sim.definitions import Gear
 from prismcade.core.sim.faults import Fault, UsageError
 from prismcade.core.sim.run import Run
+from prismcade.core.storage.wording import clock
 from prismcade.core.tools.headless import Plan, Result, simulate, simulate_many
 
 _PROFILE_ROWS = 12
@@ -111,10 +111,6 @@ def _with_progress(results: Iterable[Result], total: int) -> Iterable[Result]:
         yield result
 
 
-def _clock(ticks: float) -> str:
-    return "{}:{:02}".format(*divmod(int(ticks / RATE), 60))
-
-
 def _totals(counts: Mapping[str, float]) -> str:
     ranked = sorted(counts.items(), key=lambda entry: -entry[1])
     return ", ".join(f"{id} {count:,.0f}" for id, count in ranked) or "nothing"
@@ -126,7 +122,7 @@ def _show_run(result: Result) -> None:
     cause = f" ({result['cause']})" if result["cause"] else ""
     say(
         f"{result['mode']}, seed {result['seed']}, as {result['character']}: "
-        f"{result['outcome']} at {_clock(result['ticks'])}{cause}"
+        f"{result['outcome']} at {clock(result['ticks'])}{cause}"
     )
     say(f"Score {result['score']:,}, level {result['level']}")
     for key in ("killed", "taken", "damage"):
@@ -138,14 +134,14 @@ def _show_runs(results: list[Result], library: Library) -> None:
     say_table(
         ("Seed", "Outcome", "Time", "Level", "Score", "Cause"),
         (
-            (it["seed"], it["outcome"], _clock(it["ticks"]), it["level"], it["score"], it["cause"])
+            (it["seed"], it["outcome"], clock(it["ticks"]), it["level"], it["score"], it["cause"])
             for it in results
         ),
     )
     wins, times = sum(it["outcome"] == "won" for it in results), [it["ticks"] for it in results]
     say(
-        f"\nWon {wins} of {len(results)}. Survival: median {_clock(statistics.median(times))}, "
-        f"from {_clock(min(times))} to {_clock(max(times))}."
+        f"\nWon {wins} of {len(results)}. Survival: median {clock(int(statistics.median(times)))}, "
+        f"from {clock(min(times))} to {clock(max(times))}."
     )
     damage: Counter[str] = Counter()
     used: Counter[str] = Counter()

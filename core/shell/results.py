@@ -8,8 +8,8 @@ from prismcade.core.shell.events import Event
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.prompts import GRACE
 from prismcade.core.shell.session import Session
-from prismcade.core.sim.columns import RATE
 from prismcade.core.sim.definitions import VIEW, Body, Gear
+from prismcade.core.storage.wording import clock
 
 _MIDDLE = VIEW[0] / 2
 _TOP, _HEIGHT = 186, 350
@@ -17,10 +17,6 @@ _BUTTON_TOP, _BUTTON_WIDTH, _BUTTON_HEIGHT = 572, 250, 56
 _HEADLINES = {"won": ("Victory", theme.GOLD), "lost": ("Game over", theme.BAD)}
 _MARKS = {"mods": "with mods", "cheats": "with cheats", "eased": "on eased settings"}
 _MOST_WEAPONS = 7
-
-
-def clock(ticks: float) -> str:
-    return "{}:{:02}".format(*divmod(int(ticks / RATE), 60))
 
 
 class ResultsScene(Scene):

@@ -52,7 +52,8 @@ def points(x: Floats, y: Floats) -> Points:
     return result
 
 
-def _bounds(values: Floats) -> tuple[float, float]:
+def bounds(values: np.ndarray[Any, Any]) -> tuple[float, float]:
+    """The least and the most, NaN if there is one. On small arrays `min` and `max` are slower."""
     return values.item(values.argmin()), values.item(values.argmax())
 
 
@@ -78,7 +79,7 @@ class Grid:
                 self.radius = radius.take(self.order)
 
     def _sort(self, x: Floats, y: Floats, radius: Floats) -> None:
-        least, self.reach = _bounds(radius)
+        least, self.reach = bounds(radius)
         small = tail = self.order
         if least == self.reach:
             self.uniform = least
@@ -87,8 +88,8 @@ class Grid:
             small, tail = (~big).nonzero()[0], big.nonzero()[0]
             self.large = Grid(x[tail], y[tail], radius[tail])
             x, y, self.small = x[small], y[small], len(small)
-            self.reach = _bounds(radius[small])[1]
-        (left, right), (top, bottom) = _bounds(x), _bounds(y)
+            self.reach = bounds(radius[small])[1]
+        (left, right), (top, bottom) = bounds(x), bounds(y)
         width, height = right - left, bottom - top
         # A thin crowd gets larger cells, since each empty one costs time too.
         most = min(max(32 * len(x), 2048), max(16_384, 8 * len(x)))

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prismcade.core.sim import columns as c
+from prismcade.core.sim.grid import bounds
 from prismcade.core.sim.values import LARGEST
 
 if TYPE_CHECKING:
@@ -142,7 +143,7 @@ def safe(name: str, values: ArrayLike, field: c.Field) -> c.Floats:
     """Values as a column may hold them: finite, and within the field's bounds."""
     array = np.asarray(values)
     if array.size:
-        low, high = array.item(array.argmin()), array.item(array.argmax())
+        low, high = bounds(array)
         if not -LARGEST <= low <= high <= LARGEST:
             raise ValueError(f"{name} must be finite and within ±{LARGEST:g}: it got {low}, {high}")
         if low < field.low or high > field.high:
