@@ -58,10 +58,12 @@ def open_desk(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     with contextlib.ExitStack() as stack:
 
-        def call(spawn, mode="geowar", character="knight", **selection):
+        def call(spawn, mode="geowar", character="knight", watching=False, **selection):
             app = stack.enter_context(App(Settings(music_volume=0, effects_volume=0)))
             desk = Desk(app, Selection(**selection), spawn, mode, character)
             stack.callback(desk.bench.close)
+            if not watching:  # or it would reload again, at any moment after a test's own reload
+                monkeypatch.setattr(desk.bench._watcher, "saved", lambda: False)
             return desk
 
         yield call
@@ -75,7 +77,7 @@ def pack(make_pack):
 
 
 def test_a_saved_sprite_is_noticed_and_shown_in_the_same_run(open_desk, pack):
-    desk = open_desk("demo:ogre", mods=(pack.root,))
+    desk = open_desk("demo:ogre", watching=True, mods=(pack.root,))
     desk.press("f7")
     desk.frames(30)
     run, (ogre,) = desk.run, desk.run.world.find("boss")
