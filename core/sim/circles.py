@@ -1,194 +1,211 @@
-"""The broad phase: a sorted uniform grid over circles, rebuilt each tick."""
+"""The broad phase: circles sorted so that those near any place form a few runs of the order."""
 
 from __future__ import annotations
 
-import functools
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from prismcade.core.sim.arrays import Pairs, bounds, counting, expand, gather, points
 from prismcade.core.sim.columns import Floats, Points, Rows
 
-#: Up to this many circles, testing all pairs is quicker than sorting.
-_FEW = 48
-#: Likewise for probes times circles.
-_FEW_PAIRS = 4096
-#: Up to this many, all candidates go in one piece, since each NumPy call counts.
-_SMALL_CROWD = 1500
-#: Candidates are expanded this many at a time, so that the temporaries stay in the cache.
-_CHUNK = 49_152
+#: Up to this many pairs, testing them all is quicker than any search.
+_FEW_PAIRS = 8192
+#: Up to this many, or this many circles, a grid takes longer to build than it saves.
+_SWEPT_PAIRS, _SWEPT = 160_000, 48
+#: NumPy sorts 16-bit keys by radix, in linear time.
+_MOST_CELLS = 2**16
+_MOST_LINES = 1024
+#: A column's edge lies at one of up to this many places across the crowd.
+_SLICES = 4096
+#: Candidates come about this many at a time, which bounds the memory that a pile takes.
+_CHUNK = 120_000
+#: The calls that a chunk takes cost as much as this many candidates.
+_CALLS = 1000
 
-Pairs = tuple[Rows, Rows]
-
-
-_Array = TypeVar("_Array", bound=np.ndarray[Any, Any])
-_COUNTING = np.arange(2 * _CHUNK)
-
-
-def gather(values: _Array, at: Rows) -> _Array:
-    """`values[at]` for indices that are known to be in range, which spares NumPy a check."""
-    return cast(_Array, values.take(at, mode="clip"))
+Chunk = Pairs | tuple[slice, slice]
 
 
-def _counting(count: int) -> Rows:
-    return _COUNTING[:count] if count <= len(_COUNTING) else np.arange(count)
+def sort_circles(x: Floats, y: Floats, radius: Floats, probes: int = 0) -> Circles:
+    """Sort circles in the way that suits their number, and that of the probes to come."""
+    few = len(x) <= _SWEPT or len(x) * (len(x) + probes) <= _SWEPT_PAIRS
+    return Sweep(x, y, radius) if few else Grid(x, y, radius)
 
 
-def _expand(starts: Rows, counts: Rows) -> Pairs:
-    """Pair each run's number with the `count` consecutive indices from its start."""
-    runs = _counting(len(counts)).repeat(counts)
-    others = gather(starts - counts.cumsum() + counts, runs)
-    others += _counting(len(others))
-    return runs, others
+class Circles(ABC):
+    """Every index that these methods return counts in the sorted order."""
 
-
-def points(x: Floats, y: Floats) -> Points:
-    """Places as complex numbers: one gather, subtraction or `abs` then serves both axes."""
-    result = np.empty(len(x), np.complex64)
-    result.real, result.imag = x, y
-    return result
-
-
-def bounds(values: np.ndarray[Any, Any]) -> tuple[float, float]:
-    """The least and the most, NaN if there is one. On small arrays `min` and `max` are slower."""
-    return values.item(values.argmin()), values.item(values.argmax())
-
-
-class Grid:
-    """Circles sorted by cell. Every index that it returns counts in that order, `order`.
-
-    Circles much larger than the average would make the cells coarse, so they come last in the
-    order and have a grid of their own.
-    """
-
-    def __init__(self, x: Floats, y: Floats, radius: Floats) -> None:
-        self.large: Grid | None = None
-        self.cells: Rows | None = None
-        self.small = len(x)
-        self.order: Rows = np.arange(len(x))
-        self.places, self.radius = points(x, y), radius
-        self.uniform = 0.0
-        """The radius of all the circles, where it is known that they have just one."""
-        if len(x) > _FEW:
-            self._sort(x, y, radius)
-            self.places = gather(self.places, self.order)
-            if not self.uniform:
-                self.radius = radius.take(self.order)
-
-    def _sort(self, x: Floats, y: Floats, radius: Floats) -> None:
-        least, self.reach = bounds(radius)
-        small = tail = self.order
-        if least == self.reach:
-            self.uniform = least
-        elif self.reach > (limit := 1.75 * float(radius.sum()) / len(x) + 1):
-            big = radius > limit
-            small, tail = (~big).nonzero()[0], big.nonzero()[0]
-            self.large = Grid(x[tail], y[tail], radius[tail])
-            x, y, self.small = x[small], y[small], len(small)
-            self.reach = bounds(radius[small])[1]
-        (left, right), (top, bottom) = bounds(x), bounds(y)
-        width, height = right - left, bottom - top
-        # A thin crowd gets larger cells, since each empty one costs time too.
-        most = min(max(32 * len(x), 2048), max(16_384, 8 * len(x)))
-        self.cell = max(
-            2 * self.reach, 4, math.sqrt(width * height / most), (width + height) / most
-        )
-        # A border of empty cells lets neighbours be read with no test for the edge.
-        self.left, self.top = left - 1.5 * self.cell, top - 1.5 * self.cell
-        self.columns, self.lines = int(width / self.cell) + 5, int(height / self.cell) + 5
-        # The circles all lie within the border, so their cells need no clamping.
-        cells = ((y - self.top) * (1 / self.cell)).astype(np.intp)
-        cells *= self.columns
-        cells += ((x - self.left) * (1 / self.cell)).astype(np.intp)
-        total = self.columns * self.lines
-        # NumPy sorts 16-bit keys by radix, in linear time.
-        by_cell = (cells.astype(np.uint16) if total <= 65_536 else cells).argsort(kind="stable")
-        self.cells = gather(cells, by_cell)
-        self.counts = np.bincount(self.cells, minlength=total)
-        self.starts = np.empty(total + 1, np.intp)
-        self.starts[0] = 0
-        self.counts.cumsum(out=self.starts[1:])
-        if self.large is None:
-            self.order = by_cell
-        else:
-            self.order = np.concatenate((small[by_cell], tail[self.large.order]))
-
-    def _column(self, x: Floats) -> Rows:
-        return self._cell_of(x, self.left, self.columns)
-
-    def _line(self, y: Floats) -> Rows:
-        return self._cell_of(y, self.top, self.lines)
-
-    def _cell_of(self, values: Floats, origin: float, count: int) -> Rows:
-        cells = values - origin
-        cells *= 1 / self.cell
-        np.minimum(np.maximum(cells, 1, out=cells), count - 2, out=cells)
-        return cells.astype(np.intp)
+    order: Rows
+    """Where each circle stood before it was sorted."""
+    places: Points
+    radius: Floats
+    uniform = 0.0
+    """The radius of all the circles, where it is known that they have just one."""
 
     def touching(self, places: Points, reach: Floats) -> Pairs:
         """The pairs of a probe and a circle whose edge is within the probe's reach."""
-        if self.cells is None or len(places) * len(self.places) <= _FEW_PAIRS:
+        if len(places) * len(self.places) <= _FEW_PAIRS:
             close = np.abs(places[:, None] - self.places) <= reach[:, None] + self.radius
             return np.divmod(close.ravel().nonzero()[0], len(self.places))
-        x, y, far = places.real, places.imag, reach + self.reach
-        first, last = self._column(x - far), self._column(x + far) + 1
-        top = self._line(y - far)
-        # Each line of cells that a probe covers is one run of sorted circles.
-        probes, lines = _expand(top, self._line(y + far) - top + 1)
-        lines *= self.columns
-        starts, ends = (gather(self.starts, lines + gather(it, probes)) for it in (first, last))
-        runs, circles = _expand(starts, ends - starts)
-        probes = gather(probes, runs)
+        probes, circles = self._near(places, reach)
         distance = np.abs(gather(places, probes) - gather(self.places, circles))
-        at = (distance <= gather(reach, probes) + gather(self.radius, circles)).nonzero()[0]
-        probes, circles = gather(probes, at), gather(circles, at)
-        if self.large is not None:
-            more, large = self.large.touching(places, reach)
-            return np.concatenate((probes, more)), np.concatenate((circles, large + self.small))
-        return probes, circles
+        distance -= self.uniform or gather(self.radius, circles)
+        at = (distance <= gather(reach, probes)).nonzero()[0]
+        return probes[at], circles[at]
 
-    def neighbours(self, most: int = 0) -> Iterator[Pairs]:
+    @abstractmethod
+    def _near(self, places: Points, reach: Floats) -> Pairs:
+        """Candidates for `touching`."""
+
+    @abstractmethod
+    def neighbours(self, most: int = 0) -> Iterator[Chunk]:
         """Candidate pairs among the circles, each once, in chunks.
 
-        With `most`, a circle that has more candidates than that starts no pairs.
+        With `most`, a circle that has more candidates than that need start no pairs.
         """
-        if self.cells is None:
-            yield _all_pairs(len(self.places))
-            return
-        count, own = self.small, _counting(self.small)
-        # The rest of its own cell with the next one; then the three cells below.
-        beside, below = own + 1, gather(self.starts[self.columns - 1 :], self.cells)
-        runs = [
-            (beside, gather(self.starts[2:], self.cells) - beside),
-            (below, gather(self.starts[self.columns + 2 :], self.cells) - below),
-        ]
-        if most:
-            calm = runs[0][1] + runs[1][1] <= most
-            runs = [(starts, counts * calm) for starts, counts in runs]
-        if count <= _SMALL_CROWD:
-            starts, counts = (np.concatenate(halves) for halves in zip(*runs, strict=True))
-            first, second = _expand(starts, counts)
-            yield gather(np.concatenate((own, own)), first), second
+
+
+class Sweep(Circles):
+    """A few hundred circles, from left to right."""
+
+    def __init__(self, x: Floats, y: Floats, radius: Floats) -> None:
+        lefts = x - radius
+        self.order = order = lefts.argsort(kind="stable")
+        self.places, self.radius, self._lefts = points(x, y)[order], radius[order], lefts[order]
+
+    def _near(self, places: Points, reach: Floats) -> Pairs:
+        starts = self._lefts.searchsorted(places.real - reach - 2 * bounds(self.radius)[1])
+        ends = self._lefts.searchsorted(places.real + reach, "right")
+        return expand(starts, ends - starts)
+
+    def neighbours(self, most: int = 0) -> Iterator[Chunk]:
+        after = counting(len(self.places) + 1)[1:]
+        ends = self._lefts.searchsorted(self.places.real + self.radius, "right")
+        yield expand(after, ends - after)
+
+
+class Grid(Circles):
+    """A crowd, by lines as high as its circles, and within each line by column.
+
+    The columns all hold about as many circles, so they are narrow where the crowd is dense.
+    Circles much larger than the average would make the lines high: they come last in the order,
+    sorted among themselves.
+    """
+
+    def __init__(self, x: Floats, y: Floats, radius: Floats) -> None:
+        self._large: Circles | None = None
+        least, self._reach = bounds(radius)
+        if least == self._reach:
+            self.uniform, self.order = least, self._sort(x, y)
+        elif self._reach <= (limit := 1.75 * float(radius.sum()) / len(x) + 1):
+            self.order = self._sort(x, y)
         else:
-            for starts, counts in runs:
-                ends = counts.cumsum()
-                cuts = ends.searchsorted(np.arange(_CHUNK, ends[-1], _CHUNK)).tolist()
-                bases = starts - ends + counts
-                for at, end in pairwise((0, *cuts, count)):
-                    first = own[at:end].repeat(counts[at:end])
-                    second = gather(bases + (ends[at] - counts[at]), first)
-                    second += _counting(len(second))
-                    yield first, second
-        if (large := self.large) is not None:
-            first, second = self.touching(large.places, large.radius)
-            first += count
+            small, large = (radius <= limit).nonzero()[0], (radius > limit).nonzero()[0]
+            self._reach = bounds(radius[small])[1]
+            self._large = sort_circles(x[large], y[large], radius[large])
+            by_cell = self._sort(x[small], y[small])
+            self.order = np.concatenate((small[by_cell], large[self._large.order]))
+        self.places = gather(points(x, y), self.order)
+        self.radius = radius if self.uniform else gather(radius, self.order)
+
+    def _sort(self, x: Floats, y: Floats) -> Rows:
+        """Lay out the cells for the small circles, and give their order."""
+        (self._left, right), (self._top, bottom) = bounds(x), bounds(y)
+        self._small = len(x)
+        self._height = max(2 * self._reach, 4, (bottom - self._top) / _MOST_LINES)
+        self._lines = int((bottom - self._top) / self._height) + 2
+        self._columns = max(1, min(_MOST_CELLS, 5 * len(x)) // self._lines)
+        self._per_pixel = min(_SLICES, len(x)) / (right - self._left + 1)
+        slices, depths = self._slice(x), self._depth(y)
+        self._column_of: Rows = (
+            np.add.accumulate(np.bincount(slices)) * self._columns // (len(x) + 1)
+        )
+        cells = depths.astype(np.intp)
+        cells *= self._columns
+        cells += gather(self._column_of, slices)
+        order = cells.astype(np.uint16).argsort(kind="stable")
+        cells += 1
+        # An empty line at the bottom lets the last one look below itself.
+        counts = np.bincount(cells, minlength=(self._lines + 1) * self._columns + 1)
+        self._starts: Rows = np.add.accumulate(counts, out=counts)
+        self._slices, self._depths = gather(slices, order), gather(depths, order)
+        return order
+
+    def _slice(self, x: Floats) -> Rows:
+        return ((x - self._left) * self._per_pixel).astype(np.intp)
+
+    def _column(self, x: Floats) -> Rows:
+        return gather(self._column_of, self._slice(x))
+
+    def _depth(self, y: Floats) -> Floats:
+        """How many lines down a place is."""
+        return (y - self._top) / self._height
+
+    def _line(self, y: Floats) -> Rows:
+        return gather(counting(self._lines), self._depth(y).astype(np.intp))
+
+    def _near(self, places: Points, reach: Floats) -> Pairs:
+        x, y, far = places.real, places.imag, reach + self._reach
+        top = self._line(y - far)
+        # Each line that a probe covers is one run of circles.
+        probes, lines = expand(top, self._line(y + far) - top + 1)
+        lines *= self._columns
+        starts = gather(self._starts, lines + gather(self._column(x - far), probes))
+        ends = gather(self._starts[1:], lines + gather(self._column(x + far), probes))
+        runs, circles = expand(starts, ends - starts)
+        probes = gather(probes, runs)
+        if self._large is None:
+            return probes, circles
+        more, large = self._large.touching(places, reach)
+        return np.concatenate((probes, more)), np.concatenate((circles, large + self._small))
+
+    def neighbours(self, most: int = 0) -> Iterator[Chunk]:
+        own = counting(self._small)
+        ahead, starts, ends = self._windows()
+        beside = ahead - own - 1
+        if most:
+            calm = beside + ends - starts <= most
+            beside, ends = beside * calm, ends * calm
+        # Pairing every circle with the next, the next but one and so on takes no indices. That is
+        # three times as quick, and so pays while a third of those pairs are candidates.
+        wanting = len(own) - np.add.accumulate(np.bincount(beside))
+        gaps = int(np.count_nonzero(wanting > len(own) // 3 + _CALLS))
+        for gap in range(1, gaps + 1):
+            yield slice(0, len(own) - gap), slice(gap, len(own))
+        further = (beside > gaps).nonzero()[0]
+        for first, second in _in_chunks(further + (gaps + 1), gather(beside, further) - gaps):
+            yield gather(further, first), second
+        np.maximum(starts, own + (gaps + 1), out=starts)
+        yield from _in_chunks(starts, np.maximum(starts, ends) - starts)
+        if self._large is not None:
+            first, second = self.touching(self._large.places, self._large.radius)
+            first += self._small
             yield first[second < first], second[second < first]
 
+    def _windows(self) -> tuple[Rows, Rows, Rows]:
+        """Where each small circle's candidates end in its own line, and start and end below."""
+        span, depth = 2 * self._reach * self._per_pixel, self._depths
+        # The further above the next line a circle is, the less of that line it reaches.
+        drop = np.floor(depth) + 1 - depth
+        chord = (np.sqrt(1 - drop * drop) * span + 1).astype(np.intp)
+        lines, below = depth.astype(np.intp) * self._columns, self._starts[self._columns :]
 
-@functools.cache
-def _all_pairs(count: int) -> Pairs:
-    first, second = np.triu_indices(count, 1)
-    return first, second
+        def look_up(table: Rows, shift: Rows | int) -> Rows:
+            return gather(table, lines + gather(self._column_of, self._slices + shift))
+
+        ahead = look_up(self._starts[1:], math.ceil(span))
+        return ahead, look_up(below, -chord), look_up(below[1:], chord)
+
+
+def _in_chunks(starts: Rows, counts: Rows) -> Iterator[Pairs]:
+    """What `expand` gives, a part at a time."""
+    if (total := int(counts.sum())) <= _CHUNK:
+        yield expand(starts, counts)
+        return
+    cuts = counts.cumsum().searchsorted(np.arange(_CHUNK, total, _CHUNK)).tolist()
+    for at, end in pairwise((0, *cuts, len(counts))):
+        first, second = expand(starts[at:end], counts[at:end])
+        yield first + at, second

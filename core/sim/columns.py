@@ -35,6 +35,20 @@ NEUTRAL, PLAYER, ENEMY = range(3)
 CIRCLE, RECT, BEAM, ARC = range(4)
 
 
+def whole(value: int) -> Ints:
+    """A constant to use on a column of integers. NumPy converts a plain number at every use,
+    which takes as long as the operation itself does on a few hundred rows."""
+    return np.array(value, np.int32)
+
+
+def real(value: float) -> Floats:
+    """The same for a column of floats."""
+    return np.array(value, np.float32)
+
+
+_LIVE = whole(LIVE)
+
+
 def ticks(seconds: float) -> int:
     """A time as whole ticks, at least one."""
     if not seconds >= 0:
@@ -89,7 +103,8 @@ FIELDS: Mapping[str, Field] = {
     "level": Field(1, 0, 1e6),
     "opacity": Field(1, 0, 1),
 }
-_MOTION = ("prev_x", "prev_y", "push_x", "push_y")
+#: They come before the fields, so that the start and the end of a move are four rows together.
+_MOTION = ("push_x", "push_y", "prev_x", "prev_y")
 
 INTS = (
     *("id", "state", "kind", "role", "team", "shape", "rank", "tint"),
@@ -105,7 +120,7 @@ INTS = (
     "ears",  # one bit for each hook that someone hears of it
 )
 INT_AT = {name: index for index, name in enumerate(INTS)}
-FLOAT_AT = {name: index for index, name in enumerate((*FIELDS, *_MOTION))}
+FLOAT_AT = {name: index for index, name in enumerate((*_MOTION, *FIELDS))}
 
 
 class Table:
@@ -129,6 +144,7 @@ class Table:
             self.floats[FLOAT_AT[name] : FLOAT_AT[name] + 2]
             for name in ("x", "prev_x", "vx", "push_x")
         )
+        self.moves = self.floats[FLOAT_AT["prev_x"] : FLOAT_AT["y"] + 1]
         self.clock = np.zeros(self.size)
         """Each entity's age in ticks, run faster by its attack speed."""
         self.flat_floats = self.floats.reshape(-1).data
@@ -147,13 +163,13 @@ class Table:
         self.top += 1
         return self.top - 1
 
-    def claim_many(self, count: int) -> Rows:
+    def claim_many(self, count: int) -> list[int]:
         """Up to `count` free rows."""
         keep = max(0, len(self._free) - count)
         reused = self._free[keep:][::-1]
         del self._free[keep:]
         start, self.top = self.top, min(self.size, self.top + count - len(reused))
-        return np.array([*reused, *range(start, self.top)], np.intp)
+        return [*reused, *range(start, self.top)]
 
     def release(self, rows: Rows) -> None:
         """Empty rows. They are not reused within the tick, so a group never changes meaning."""
@@ -176,9 +192,9 @@ class Table:
 
     def read(self, rows: Rows, *names: str) -> NDArray[np.float64]:
         """Some fields of some rows, in the precision that a handle computes in."""
-        return np.array([self.f[name].take(rows) for name in names], float)
+        return np.array([self.f[name][rows] for name in names], float)
 
     def live(self) -> Mask:
         """Which of the rows below `top` are in play."""
-        mask: Mask = self.i["state"][: self.top] == LIVE
+        mask: Mask = self.i["state"][: self.top] == _LIVE
         return mask

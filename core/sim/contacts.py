@@ -8,10 +8,19 @@ import numpy as np
 
 from prismcade.core.sim import columns as c
 from prismcade.core.sim import motion, shapes, solids
+from prismcade.core.sim.arrays import (
+    Pairs,
+    bounds,
+    counting,
+    first_of_each,
+    gather,
+    order_by,
+    points,
+)
+from prismcade.core.sim.circles import Circles, sort_circles
 from prismcade.core.sim.crowd import separate
 from prismcade.core.sim.dispatch import COLLIDE, PICKUP
 from prismcade.core.sim.events import Collision, Effect, Pickup
-from prismcade.core.sim.grid import Grid, Pairs, points
 
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
@@ -19,6 +28,9 @@ if TYPE_CHECKING:
 #: How soon a fighter with no `rehit` of its own hurts the same foe again.
 _TOUCH_AGAIN = 0.5
 _HEAVY = 10
+_FIGHTER, _SHOT, _PICKUP, _SOLID, _TRIGGER, _NO_ROLE = map(c.whole, range(len(c.ROLES)))
+_PLAYER, _ENEMY = c.whole(c.PLAYER), c.whole(c.ENEMY)
+_NO, _ZERO = c.whole(0), c.real(0)
 
 
 class Contacts:
@@ -33,52 +45,59 @@ class Contacts:
         run, table = self._run, self._run.table
         f, top = table.f, table.top
         role, team = table.i["role"][:top], table.i["team"][:top]
-        present = table.live() & (table.i["intangible"][:top] == 0) & (role != c.NO_ROLE)
-        fighter, friendly = present & (role == c.FIGHTER), team == c.PLAYER
-        friend, solid = fighter & friendly, role == c.SOLID
+        present = table.live() & (table.i["intangible"][:top] == _NO) & (role != _NO_ROLE)
+        fighter, friendly = present & (role == _FIGHTER), team == _PLAYER
+        friend, solid = fighter & friendly, role == _SOLID
         if run.mode.walls != "none":
             solids.confine(run, fighter if run.mode.walls == "all" else friend)
         motion.follow_anchors(table)
 
-        places, travel = points(f["x"][:top], f["y"][:top]), shapes.travels(table)
-        reach = shapes.extents(table) + travel + 0.01
         others = (fighter ^ friend).nonzero()[0]
-        grid = Grid(f["x"].take(others), f["y"].take(others), f["radius"].take(others))
-        others = others.take(grid.order)
-        armed = (role == c.SHOT) | (fighter & (f["damage"][:top] > 0))
-        outward = (present & ((armed & (team != c.ENEMY)) | solid)).nonzero()[0]
-        sources, targets = self._near_friends(present & ~friendly, friend, places, reach)
+        armed = (role == _SHOT) | (fighter & (f["damage"][:top] > _ZERO))
+        outward = (present & ((armed & (team != _ENEMY)) | solid)).nonzero()[0]
+        inward = present & ~friendly
+        if not run.dispatch.anyone & COLLIDE:
+            inward &= armed | ~fighter  # a harmless touch matters only to a listener
+        crowd = sort_circles(
+            gather(f["x"], others),
+            gather(f["y"], others),
+            gather(f["radius"], others),
+            len(outward),
+        )
+        others = gather(others, crowd.order)
+        middles, sway = shapes.paths(table)
+        reach = shapes.extents(table) + sway
+        sources, targets = self._near_friends(inward, friend, middles, reach)
         if len(outward) and len(others):
-            pace = travel.take(others)
-            first, second = grid.touching(
-                places.take(outward), reach.take(outward) + pace[pace.argmax()]
-            )
-            sources = np.concatenate((sources, outward.take(first)))
-            targets = np.concatenate((targets, others.take(second)))
+            # The crowd is sorted by where its paths end, which is twice as far as they sway.
+            pace = 2 * bounds(gather(sway, others))[1]
+            first, second = crowd.touching(middles[outward], reach[outward] + pace)
+            sources = np.concatenate((sources, outward[first]))
+            targets = np.concatenate((targets, others[second]))
 
-        blocking = solid.take(sources)
+        blocking = solid[sources]
         blocked = np.count_nonzero(blocking)
         if blocked < len(sources):
             self._touch(
                 *((sources[~blocking], targets[~blocking]) if blocked else (sources, targets))
             )
         if len(others) > 1 and run.mode.crowd.separation:
-            self._separate(grid, others)
+            self._separate(crowd, others)
         if blocked:
-            blocking &= table.i["phasing"].take(targets) == 0
+            blocking &= table.i["phasing"][targets] == _NO
             self._block(sources[blocking], targets[blocking])
 
-    def _separate(self, grid: Grid, rows: c.Rows) -> None:
+    def _separate(self, circles: Circles, rows: c.Rows) -> None:
         table, f, crowd = self._run.table, self._run.table.f, self._run.mode.crowd
-        if (found := separate(grid, table.i["id"].take(rows), crowd)) is None:
+        if (found := separate(circles, gather(table.i["id"], rows), crowd)) is None:
             return
         moves, held_back = found
         if crowd.pressure and np.count_nonzero(held_back):
             # A heavy body wades through, and so does one that a script drives.
-            held_back *= (table.i["steered"].take(rows) == 0) & (f["mass"].take(rows) < _HEAVY)
-            moves -= points(f["vx"].take(rows), f["vy"].take(rows)) * (held_back * c.STEP)
-        f["x"][rows] += moves.real
-        f["y"][rows] += moves.imag
+            held_back *= (table.i["steered"][rows] == 0) & (f["mass"][rows] < _HEAVY)
+            moves -= points(f["vx"][rows], f["vy"][rows]) * (held_back * c.STEP)
+        np.add.at(f["x"], rows, moves.real)
+        np.add.at(f["y"], rows, moves.imag)
 
     def _near_friends(
         self, probe: c.Mask, friend: c.Mask, places: c.Points, reach: c.Floats
@@ -89,16 +108,16 @@ class Contacts:
             row = friends[0]
             near = (probe & (np.abs(places - places[row]) <= reach + reach[row])).nonzero()[0]
             return near, friends.repeat(len(near))
-        probes, at = probe.nonzero()[0], places.take(friends)
-        grid = Grid(at.real, at.imag, reach.take(friends))
-        first, second = grid.touching(places.take(probes), reach.take(probes))
-        return probes.take(first), friends.take(grid.order.take(second))
+        probes, at = probe.nonzero()[0], places[friends]
+        circles = sort_circles(at.real, at.imag, reach[friends], len(probes))
+        first, second = circles.touching(places[probes], reach[probes])
+        return probes[first], friends[circles.order[second]]
 
     def _block(self, sources: c.Rows, targets: c.Rows) -> None:
         if not len(sources):
             return
         table, f = self._run.table, self._run.table.f
-        if np.count_nonzero(self._heard(sources, targets)):
+        if len(self._heard(sources, targets)):
             place = f["x"][targets], f["y"][targets], f["radius"][targets]
             inside = solids.way_out(table, sources, *place)[2] > 0
             sources, targets = self._ask(sources[inside], targets[inside])
@@ -107,15 +126,13 @@ class Contacts:
     def _touch(self, sources: c.Rows, targets: c.Rows) -> None:
         table, i = self._run.table, self._run.table.i
         hit, distance = shapes.touches(table, sources, targets)
-        at = (hit & (i["team"].take(sources) != i["team"].take(targets))).nonzero()[0]
+        at = (hit & (i["team"][sources] != i["team"][targets])).nonzero()[0]
         if not len(at):
             return
-        # Each source meets its nearest target first.
-        nearness = distance.take(at).view(np.int32)  # the bits of positive floats sort as they do
-        at = at.take((sources.take(at) << 32 | nearness).argsort(kind="stable"))
-        sources, targets = sources.take(at), targets.take(at)
-        role = i["role"].take(sources)
-        passive = (role == c.PICKUP) | (role == c.TRIGGER)
+        at = at[order_by(sources[at], distance[at])]  # each source meets its nearest target first
+        sources, targets = sources[at], targets[at]
+        role = i["role"][sources]
+        passive = (role == _PICKUP) | (role == _TRIGGER)
         if np.count_nonzero(passive):
             self._collect(sources[passive], targets[passive])
             sources, targets = sources[~passive], targets[~passive]
@@ -125,9 +142,9 @@ class Contacts:
     def _collect(self, sources: c.Rows, targets: c.Rows) -> None:
         run, i, player = self._run, self._run.table.i, self._run.player
         assert player is not None
-        theirs = (targets == player._row) | (i["role"].take(sources) == c.TRIGGER)
+        theirs = (targets == player._row) | (i["role"][sources] == _TRIGGER)
         sources, _ = self._ask(sources[theirs], targets[theirs])
-        for row in sources[i["role"].take(sources) == c.PICKUP].tolist():
+        for row in sources[i["role"][sources] == _PICKUP].tolist():
             item = run.population.handle(row)
             if not item.alive:
                 continue
@@ -145,23 +162,24 @@ class Contacts:
         sources, targets = self._ask(sources, targets, limited=True)
         if not len(sources):
             return
-        pierce, shot = f["pierce"].take(sources), i["role"].take(sources) == c.SHOT
-        turn = np.arange(len(sources)) - sources.searchsorted(sources)
-        lands = ~shot | (pierce < 0) | (turn <= pierce)
-        at = lands.nonzero()[0]
-        sources, targets, turn, pierce, shot = (
-            it[at] for it in (sources, targets, turn, pierce, shot)
+        pierce = f["pierce"][sources]
+        limited = (i["role"][sources] == _SHOT) & (pierce >= _ZERO)
+        # What a shot can still pierce when it comes to each of its targets.
+        pierce -= (counting(len(sources)) - first_of_each(sources, run.table.top)).astype(
+            np.float32
         )
-        limited = shot & (pierce >= 0)
-        spent = limited & (turn >= np.floor(pierce))
-        f["pierce"][sources[limited]] = np.maximum(pierce - turn - 1, 0)[limited]
+        at = (~limited | (pierce >= _ZERO)).nonzero()[0]
+        sources, targets, pierce, limited = sources[at], targets[at], pierce[at] - 1, limited[at]
+        spent = limited & (pierce < _ZERO)
+        np.minimum.at(f["pierce"], sources[limited], np.maximum(pierce[limited], _ZERO))
         landed = run.damage.strike(sources, targets)
         # Whatever found its target safe may try again as soon as that is over.
-        self._remember(sources[landed & ~spent], targets[landed & ~spent])
+        at = (landed & ~spent).nonzero()[0]
+        self._remember(sources[at], targets[at])
         run.population.remove(sources[spent])
 
     def _not_yet_struck(self, sources: c.Rows, targets: c.Rows) -> Pairs:
-        at = self._run.table.i["has_struck"].take(sources).nonzero()[0]
+        at = self._run.table.i["has_struck"][sources].nonzero()[0]
         if not len(at):
             return sources, targets
         tick, again, fresh = self._run.tick, self._struck.get, np.ones(len(sources), bool)
@@ -173,8 +191,8 @@ class Contacts:
             return
         run, table = self._run, self._run.table
         table.i["has_struck"][sources] = 1
-        rehit = table.f["rehit"].take(sources).astype(float)
-        usual = np.where(table.i["role"].take(sources) == c.SHOT, 1e7, _TOUCH_AGAIN)
+        rehit = table.f["rehit"][sources].astype(float)
+        usual = np.where(table.i["role"][sources] == _SHOT, 1e7, _TOUCH_AGAIN)
         until = run.tick + np.rint(np.where(rehit > 0, rehit, usual) * c.RATE).astype(np.int64)
         self._struck.update(zip(self._keys(sources, targets), until.tolist(), strict=True))
         if len(self._struck) > self._purge_at:
@@ -188,20 +206,20 @@ class Contacts:
 
     def _keys(self, sources: c.Rows, targets: c.Rows) -> list[int]:
         ids = self._run.table.i["id"]
-        keys: list[int] = (ids.take(sources).astype(np.int64) << 32 | ids.take(targets)).tolist()
+        keys: list[int] = (ids[sources].astype(np.int64) << 32 | ids[targets]).tolist()
         return keys
 
-    def _heard(self, sources: c.Rows, targets: c.Rows) -> c.Mask:
+    def _heard(self, sources: c.Rows, targets: c.Rows) -> c.Rows:
+        """Which of some pairs someone hears collide."""
         i = self._run.table.i
         if not self._run.dispatch.anyone & COLLIDE:
-            return np.zeros(len(sources), bool)
-        ears = i["ears"].take(sources) | i["ears"].take(targets)
-        heard: c.Mask = (ears | i["ears"].take(i["weapon"].take(sources))) & COLLIDE != 0
-        return heard
+            return counting(0)
+        ears = i["ears"][sources] | i["ears"][targets] | i["ears"].take(i["weapon"][sources])
+        return (ears & COLLIDE).nonzero()[0]
 
     def _ask(self, sources: c.Rows, targets: c.Rows, limited: bool = False) -> Pairs:
         """Fire `collide` where someone listens, and keep the pairs that were not cancelled."""
-        heard = self._heard(sources, targets).nonzero()[0]
+        heard = self._heard(sources, targets)
         if not len(heard):
             return sources, targets
         run, keep = self._run, np.ones(len(sources), bool)

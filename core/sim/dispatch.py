@@ -18,6 +18,7 @@ from prismcade.core.sim.guard import CONTAINED
 if TYPE_CHECKING:
     from prismcade.core.sim.entity import Entity
     from prismcade.core.sim.run import Run
+    from prismcade.core.sim.world import World
 
 #: The hooks that concern entities, each with its bit in the `ears` column.
 EARS = {
@@ -50,6 +51,8 @@ class Listener:
     order: int = 0
     """-1 to go first, 1 to go last."""
     pick: Callable[[tuple[Any, ...]], tuple[Any, ...]] = attrs.field(init=False)
+    hear: Callable[[World, Any], object] = attrs.field(init=False)
+    """The function as one of the world and an event, if it takes no `entity`."""
 
     @pick.default
     def _picker(self) -> Callable[[tuple[Any, ...]], tuple[Any, ...]]:
@@ -58,6 +61,12 @@ class Listener:
             return itemgetter(*slots)
         return itemgetter(slice(slots[0], slots[0] + 1) if slots else slice(0))
 
+    @hear.default
+    def _hearer(self) -> Callable[[World, Any], object]:
+        if self.arguments == ("world", "event"):
+            return self.function
+        return lambda *values: self.function(*self.pick(values))
+
 
 class Dispatch:
     def __init__(self, run: Run) -> None:
@@ -65,12 +74,13 @@ class Dispatch:
         self._general: dict[str, list[Listener]] = {}
         self._own: dict[str, dict[str, list[Listener]]] = {}
         self._callers: dict[tuple[Any, ...], list[tuple[Listener, int]]] = {}
+        self._plain: dict[tuple[Any, ...], list[Listener] | None] = {}
         self._listening: set[str] = set()
         self._muted: set[Listener] = set()
         self._broadcasts: dict[str, list[tuple[Listener, int]]] = {}
         self._depth = 0
         self.anyone = 0
-        """The hooks that have a listener at all."""
+        """The hooks that are heard of any entity that the run has had."""
         self.kind_ears = np.zeros(len(run.kinds.bodies), np.int32)
         # The mode's rules come before other general plugins.
         for listener in sorted(run.blueprint.listeners, key=lambda it: it.content != run.mode.id):
@@ -88,15 +98,22 @@ class Dispatch:
             own.setdefault(listener.content, []).append(listener)
             self._listening.add(listener.content)
             self.kind_ears[run.kinds.index[listener.content]] |= bit
-        self.anyone |= bit
         self._callers.clear()
+        self._plain.clear()
         self._broadcasts.clear()
         if (top := run.table.top) > 1:
             i = run.table.i
             i["ears"][:top] |= self.kind_ears[i["kind"][:top]]
+            self.anyone |= int(np.bitwise_or.reduce(i["ears"][:top]))
             if listener.content:
                 for gear in [it for it in run.population.handles.values() if it.held]:
                     self.lend_ears(gear)
+
+    def ears_for(self, kind: int) -> int:
+        """The `ears` of an entity that is being made."""
+        ears: int = self.kind_ears.item(kind)
+        self.anyone |= ears
+        return ears
 
     def lend_ears(self, gear: Entity) -> None:
         """Let a holder's events reach the listeners of its gear."""
@@ -150,6 +167,14 @@ class Dispatch:
                 self._callers.clear()
             caller = self._callers[hook, cast, concerned] = self._build(hook, cast, concerned)
         return caller
+
+    def plain_caller(self, hook: str, *kinds: int) -> list[Listener] | None:
+        """The listeners to an event between some kinds; None if one of them wants its `entity`."""
+        if (key := (hook, kinds)) not in self._plain:
+            cast = tuple((self._run.kinds.bodies[kind].id, False) for kind in kinds if kind)
+            caller = [listener for listener, _ in self._build(hook, cast, len(cast))]
+            self._plain[key] = None if any("entity" in it.arguments for it in caller) else caller
+        return self._plain[key]
 
     def _build(self, hook: str, cast: Cast, concerned: int) -> list[tuple[Listener, int]]:
         own, kinds = self._own.get(hook, {}), self._run.kinds

@@ -43,7 +43,8 @@ def _number(name: str, doc: str) -> _Cell[float]:
         return self._f[index]
 
     def write(self: Entity, value: float) -> None:
-        if simple and type(value) is float and low <= value <= high and not self._stats:
+        plain = simple and name not in (self._stats or ())
+        if plain and type(value) is float and low <= value <= high:
             self._f[index] = value
         else:
             self._run.stats.assign(self, name, checked(name, value))
@@ -77,8 +78,8 @@ class Entity:
         self._run = run
         self._row = row
         # Views across the columns, swapped for copies when the entity goes.
-        self._f = cast(list[float], table.flat_floats[row :: table.size])
-        self._i = cast(list[int], table.flat_ints[row :: table.size])
+        self._f = cast("list[float]", table.flat_floats[row :: table.size])
+        self._i = cast("list[int]", table.flat_ints[row :: table.size])
         self._content = run.kinds.bodies[self._i[_I["kind"]]]
         self._state: dict[Any, Any] | None = None
         self._stats: dict[str, Stat] | None = None
@@ -171,6 +172,7 @@ class Entity:
             raise ValueError(f"there is no team '{team}'.{did_you_mean(str(team), c.TEAMS)}")
         for entity in (self, *self._gear):
             entity._i[_I["team"]] = c.TEAMS.index(team)
+        self._run.queries.forget()
 
     @property
     def tint(self) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prismcade.core.sim import columns as c
-from prismcade.core.sim.grid import bounds
+from prismcade.core.sim.arrays import bounds
 from prismcade.core.sim.values import LARGEST
 
 if TYPE_CHECKING:
@@ -48,28 +48,26 @@ class Group:
     def __getitem__(self, field: str) -> c.Floats:
         table, rows = self._run.table, self._fresh()
         if (column := table.f.get(field)) is not None:
-            return column.take(rows)
+            return column[rows]
         if field == "age":
-            return ((self._tick - table.i["born"].take(rows)) * c.STEP).astype(np.float32)
+            return ((self._tick - table.i["born"][rows]) * c.STEP).astype(np.float32)
         if field in _READ_ONLY:
-            return table.i[field].take(rows).astype(np.float32)
-        return table.f[self._run.stats.name(field)].take(rows)
+            return table.i[field][rows].astype(np.float32)
+        return table.f[self._run.stats.name(field)][rows]
 
     def __setitem__(self, field: str, values: ArrayLike) -> None:
         table, rows = self._run.table, self._fresh()
         field = self._run.stats.name(field)
         stored = safe(field, values, table.fields[field])
         if field == "health":
-            health = table.f["health"].take(rows)
-            at_floor = (health > 0) & (health <= table.f["health_floor"].take(rows))
-            stored = np.minimum(
-                stored, np.where(at_floor, health, table.f["max_health"].take(rows))
-            )
+            health = table.f["health"][rows]
+            at_floor = (health > 0) & (health <= table.f["health_floor"][rows])
+            stored = np.minimum(stored, np.where(at_floor, health, table.f["max_health"][rows]))
             table.i["hit_by"][rows] = c.NOBODY
             self._run.population.wounded = True
         elif field == "max_health":
-            health = table.f["health"].take(rows)
-            gain = np.maximum(stored - table.f[field].take(rows), 0) * (health > 0)
+            health = table.f["health"][rows]
+            gain = np.maximum(stored - table.f[field][rows], 0) * (health > 0)
             table.f["health"][rows] = np.minimum(health + gain, stored)
         elif field in ("x", "y"):
             table.f[f"prev_{field}"][rows] = stored
@@ -91,8 +89,8 @@ class Group:
             moment = table.clock.item(row) + table.i["id"].item(row) * (_GOLDEN * period)
             due = moment % period < table.f["attack_speed"].item(row)
             return self if due else Group(self._run, rows[:0])
-        phase = (table.clock.take(rows) + table.i["id"].take(rows) * (_GOLDEN * period)) % period
-        return Group(self._run, rows[phase < table.f["attack_speed"].take(rows)])
+        phase = (table.clock[rows] + table.i["id"][rows] * (_GOLDEN * period)) % period
+        return Group(self._run, rows[phase < table.f["attack_speed"][rows]])
 
     def toward_foes(self) -> tuple[c.Floats, c.Floats, c.Floats]:
         """For each, the unit vector to its nearest foe and the distance: 0, 0, inf for none."""
@@ -104,7 +102,7 @@ class Group:
         xs, ys = safe("vx", vx, c.FIELDS["vx"]), safe("vy", vy, c.FIELDS["vy"])
         if xs.shape != rows.shape or ys.shape != rows.shape:
             xs, ys = np.broadcast_to(xs, rows.shape), np.broadcast_to(ys, rows.shape)
-        steered = table.i["steered"].take(rows)
+        steered = table.i["steered"][rows]
         if np.count_nonzero(steered):
             free = steered == 0
             rows, xs, ys = rows[free], xs[free], ys[free]

@@ -39,11 +39,15 @@ class Guard:
         try:
             return function(*args)
         except CONTAINED as error:
-            clearer = explain(error, self._run.blueprint.script_verbs)
-            self.fail(fault_from(author.source, clearer, culprit or function))
+            self.blame(author, error, culprit or function)
             return None
         finally:
             self.acting = outer
+
+    def blame(self, author: Author, error: BaseException, function: object) -> None:
+        """Switch off an author whose function has raised."""
+        clearer = explain(error, self._run.blueprint.script_verbs)
+        self.fail(fault_from(author.source, clearer, function))
 
     def maker(self) -> int:
         """A number for whoever is acting, to mark the entities that they spawn."""

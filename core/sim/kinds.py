@@ -73,6 +73,7 @@ class Kinds:
         self.bodies = [Body(), *(it for it in self._content.values() if isinstance(it, Body))]
         self.index = {body.id: kind for kind, body in enumerate(self.bodies) if kind}
         self._masks: dict[tuple[str, str], c.Mask] = {}
+        self._resolved: dict[tuple[str, str], str] = {}
         self._templates: dict[int, tuple[c.Floats, c.Ints]] = {}
         self._pools: dict[str, list[tuple[Content, Appearance]]] = {}
         for content in self._content.values():
@@ -83,9 +84,12 @@ class Kinds:
         """The full id for what the acting code wrote. It may be switched off."""
         if id in self._content:
             return id
-        off = self._run.blueprint.off
-        for full in self._spellings(id, self._run.guard.acting.home):
-            if full in self._content or full in off:
+        home = self._run.guard.acting.home
+        if known := self._resolved.get((id, home)):
+            return known
+        for full in self._spellings(id, home):
+            if full in self._content or full in self._run.blueprint.off:
+                self._resolved[id, home] = full
                 return full
         error = unknown_id(self._run.blueprint, str(id), self._content)
         raise type(error)(str(error).replace("There", "there", 1))

@@ -16,6 +16,7 @@ PUSH_RATE = 0.2
 #: Shots this far outside the arena are gone.
 _MARGIN = 400
 _PULL_START, _PULL_GAIN = 160, 22
+_STEP, _PUSH_LEFT = c.real(c.STEP), c.real(1 - PUSH_RATE)
 
 
 def remember_places(table: c.Table) -> None:
@@ -26,10 +27,10 @@ def move(run: Run) -> None:
     table, top = run.table, run.table.top
     _pull_pickups(run)
     place, push = table.places[:, :top], table.pushes[:, :top]
-    step = table.velocities[:, :top] * np.float32(c.STEP)
+    step = table.velocities[:, :top] * _STEP
     step += push
     place += step
-    push *= np.float32(1 - PUSH_RATE)
+    push *= _PUSH_LEFT
     if run.tick % 16 == 0:
         # Left to decay for ever they would turn into denormals, which are slow.
         push[np.abs(push) < 0.01] = 0
@@ -41,9 +42,9 @@ def follow_anchors(table: c.Table) -> None:
     f = table.f
     rows = (table.i["anchor"][: table.top] != c.NOBODY).nonzero()[0]
     if len(rows):
-        anchors = table.i["anchor"].take(rows)
-        f["x"][rows] = f["x"].take(anchors) + f["offset_x"].take(rows)
-        f["y"][rows] = f["y"].take(anchors) + f["offset_y"].take(rows)
+        anchors = table.i["anchor"][rows].astype(np.intp)
+        f["x"][rows] = f["x"][anchors] + f["offset_x"][rows]
+        f["y"][rows] = f["y"][anchors] + f["offset_y"][rows]
 
 
 def expire(run: Run) -> None:
@@ -64,16 +65,16 @@ def _pull_pickups(run: Run) -> None:
     if player is None or not player.pickup_range:
         return
     rows = ((table.i["role"][: table.top] == c.PICKUP) & table.live()).nonzero()[0]
-    dx, dy = np.float32(player.x) - f["x"].take(rows), np.float32(player.y) - f["y"].take(rows)
+    dx, dy = np.float32(player.x) - f["x"][rows], np.float32(player.y) - f["y"][rows]
     squares = dx * dx + dy * dy
     # Once caught, a pickup is steered, and speeds up until it arrives.
-    caught = (squares <= player.pickup_range**2) | (table.i["steered"].take(rows) != 0)
+    caught = (squares <= player.pickup_range**2) | (table.i["steered"][rows] != 0)
     at = caught.nonzero()[0]
     if len(at):
-        rows, distance = rows.take(at), np.sqrt(squares.take(at)) + np.float32(1e-3)
+        rows, distance = rows[at], np.sqrt(squares[at]) + np.float32(1e-3)
         table.i["steered"][rows] = 1
         speed = f["speed"][rows] = np.minimum(
-            np.maximum(f["speed"].take(rows) + _PULL_GAIN, _PULL_START), 5000
+            np.maximum(f["speed"][rows] + _PULL_GAIN, _PULL_START), 5000
         )
         scale = np.minimum(speed / distance, c.RATE)
-        f["vx"][rows], f["vy"][rows] = dx.take(at) * scale, dy.take(at) * scale
+        f["vx"][rows], f["vy"][rows] = dx[at] * scale, dy[at] * scale

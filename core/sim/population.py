@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from prismcade.core.sim import columns as c
+from prismcade.core.sim.arrays import tally
 from prismcade.core.sim.definitions import Gear
 from prismcade.core.sim.dispatch import DEATH, SPAWN
 from prismcade.core.sim.entity import Entity
@@ -44,8 +44,10 @@ class Population:
         return entity
 
     def remove(self, rows: c.Rows) -> None:
+        if not len(rows):
+            return
         state = self._run.table.i["state"]
-        rows = rows[(state.take(rows) != c.FREE) & (rows != self._run.director._row)]
+        rows = rows[(state[rows] != c.FREE) & (rows != self._run.director._row)]
         state[rows] = c.LEAVING
         self.leaving |= len(rows) > 0
 
@@ -73,33 +75,33 @@ class Population:
 
     def _admit(self) -> None:
         run, i = self._run, self._run.table.i
-        rows, self.arriving = np.array(self.arriving, np.intp), []
+        rows, self.arriving = np.fromiter(self.arriving, np.intp, len(self.arriving)), []
         make_room(run, rows)
-        for row in rows[i["ears"].take(rows) & SPAWN != 0].tolist():
+        for row in rows[(i["ears"][rows] & SPAWN).nonzero()].tolist():
             entity = self.handle(row) if i["state"][row] == c.ARRIVING else None
             if entity is not None:
                 run.dispatch.fire("spawn", None, [entity])
-        rows = rows[i["state"].take(rows) == c.ARRIVING]
+        rows = rows[i["state"][rows] == c.ARRIVING]
         i["state"][rows] = c.LIVE
-        kinds = i["kind"].take(rows)
-        arrivals = Counter(kinds.tolist())
-        for kind, count in arrivals.items():
+        kinds = i["kind"][rows]
+        arrivals = tally(kinds)
+        for kind, count in arrivals:
             self.spawned[kind] += count
         active = rows
-        if any(self._is_gear[kind] for kind in arrivals):
-            active = rows[(i["rank"].take(rows) > 0) | ~np.take(self._is_gear, kinds)]
+        if any(self._is_gear[kind] for kind, _ in arrivals):
+            active = rows[(i["rank"][rows] > 0) | ~np.take(self._is_gear, kinds)]
         self._count(active, 1)
         bodies, scripts = run.kinds.bodies, run.scripts.by_content
-        if any(bodies[kind].id in scripts for kind in arrivals):
-            for row, kind in zip(active.tolist(), i["kind"].take(active).tolist(), strict=True):
+        if any(bodies[kind].id in scripts for kind, _ in arrivals):
+            for row, kind in zip(active.tolist(), i["kind"][active].tolist(), strict=True):
                 if script := scripts.get(bodies[kind].id):
                     run.scripts.start(self.handle(row), *script)
-        self._announce("spawn", rows[i["rank"].take(rows) == 0] if run.listeners else rows)
+        self._announce("spawn", rows[i["rank"][rows] == 0] if run.listeners else rows)
 
     def _count(self, rows: c.Rows, change: int) -> None:
         i = self._run.table.i
         i["counted"][rows] = change > 0
-        for kind, count in Counter(i["kind"].take(rows).tolist()).items():
+        for kind, count in tally(i["kind"][rows]):
             self.active[kind] += change * count
             self.changed.add(kind)
 
@@ -109,9 +111,9 @@ class Population:
         rows = ((table.f["health"][: table.top] <= 0) & table.live()).nonzero()[0]
         if not len(rows):
             return
-        killers = i["hit_by"].take(rows)
-        ears = i["ears"].take(rows) | i["ears"].take(killers)
-        ears |= i["ears"].take(i["owner"].take(killers))
+        killers = i["hit_by"][rows].astype(np.intp)
+        ears = i["ears"][rows] | i["ears"][killers]
+        ears |= i["ears"].take(i["owner"][killers])
         heard = ears & DEATH != 0
         spared = [run.director._row]
         for row, hit_by in zip(rows[heard].tolist(), killers[heard].tolist(), strict=True):
@@ -129,13 +131,13 @@ class Population:
             elif entity is run.player:
                 entity._i[c.INT_AT["hit_by"]] = hit_by
         # One that was spared and then hurt again dies in the next round, where that is heard.
-        rows = rows[table.f["health"].take(rows) <= 0]
+        rows = rows[table.f["health"][rows] <= 0]
         for row in spared:
             rows = rows[rows != row]
-        for kind in i["kind"].take(rows).tolist():
+        for kind in i["kind"][rows].tolist():
             self.killed[kind] += 1
         self._announce("death", rows)
-        if run.player is not None and run.player.alive and run.player._row in rows:
+        if run.player is not None and run.player.alive and run.player._row in rows.tolist():
             culprit = run.kinds.bodies[i["credit"][i["hit_by"][run.player._row]]]
             run.finish("lost", f"Defeated by {culprit.name}" if culprit.name else "")
         self.remove(rows)
@@ -144,17 +146,16 @@ class Population:
         run, table, i = self._run, self._run.table, self._run.table.i
         self.leaving = False
         rows = (i["state"][: table.top] == c.LEAVING).nonzero()[0]
-        self._count(rows[i["counted"].take(rows) != 0], -1)
-        self._retire([self.handles[row] for row in rows.tolist() if row in self.handles])
+        self._count(rows[i["counted"][rows].nonzero()], -1)
+        self._retire(list(filter(None, map(self.handles.get, rows.tolist()))))
         table.release(rows)
         attached = (i["anchor"][: table.top] != c.NOBODY).nonzero()[0]
         if len(attached):
             ids = i["id"]
-            loose = ids.take(i["anchor"].take(attached)) != i["anchor_id"].take(attached)
-            loose |= ids.take(i["weapon"].take(attached)) != i["weapon_id"].take(attached)
+            loose = ids.take(i["anchor"][attached]) != i["anchor_id"][attached]
+            loose |= ids.take(i["weapon"][attached]) != i["weapon_id"][attached]
             i["anchor"][rows] = c.NOBODY
-            if loose.any():
-                self.remove(attached[loose])
+            self.remove(attached[loose])
         if run.player is not None and not run.player.alive:
             run.finish("lost", "")
 
@@ -170,8 +171,8 @@ class Population:
         table, rows = self._run.table, [entity._row for entity in entities]
         floats, ints = (it.take(rows, axis=1).reshape(-1).data for it in (table.floats, table.ints))
         for at, entity in enumerate(entities):
-            entity._f = cast(list[float], floats[at :: len(rows)])
-            entity._i = cast(list[int], ints[at :: len(rows)])
+            entity._f = cast("list[float]", floats[at :: len(rows)])
+            entity._i = cast("list[int]", ints[at :: len(rows)])
             del self.handles[entity._row]
 
     def _announce(self, type: str, rows: c.Rows) -> None:
@@ -179,5 +180,5 @@ class Population:
         if not run.listeners:
             return
         columns = (table.f["x"], table.f["y"], table.f["radius"], table.i["kind"], table.i["id"])
-        for x, y, radius, kind, id in zip(*(it.take(rows).tolist() for it in columns), strict=True):
+        for x, y, radius, kind, id in zip(*(it[rows].tolist() for it in columns), strict=True):
             run.emit(Effect(type, x, y, run.kinds.bodies[kind].id, radius, entity=id))

@@ -14,12 +14,12 @@ if TYPE_CHECKING:
 
 _MATRIX = 65_536
 _TEAM = c.INT_AT["team"]
+_PLAYER, _TINY = c.whole(c.PLAYER), c.real(1e-20)
 
 
 def among(kinds: c.Ints, wanted: c.Mask) -> c.Mask:
     """Which of some kinds are wanted."""
-    few = wanted.nonzero()[0].tolist()
-    if not 0 < len(few) <= 3 or len(kinds) < 2000:
+    if len(kinds) < 2000 or not 0 < len(few := wanted.nonzero()[0].tolist()) <= 3:
         return wanted.take(kinds)
     # Over many rows, a comparison is far quicker than a look-up.
     mask: c.Mask = kinds == few[0]
@@ -28,17 +28,30 @@ def among(kinds: c.Ints, wanted: c.Mask) -> c.Mask:
     return mask
 
 
+def _nearest(places: c.Floats, goals: c.Floats) -> c.Rows:
+    """For each place, which goal is nearest. Both are a row of x and a row of y."""
+    step = max(1, _MATRIX // goals.shape[1])
+    parts = (places[:, at : at + step, None] for at in range(0, places.shape[1], step))
+    return np.concatenate(
+        [((x - goals[0]) ** 2 + (y - goals[1]) ** 2).argmin(axis=1) for x, y in parts]
+    )
+
+
 class Queries:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._sides: dict[int, c.Rows] = {}
 
     def forget(self) -> None:
-        """Entities have come or gone, or a tick has passed."""
+        """Entities have come, gone or changed sides."""
         self._sides.clear()
 
     def find(self, label: str, team: str | None) -> c.Rows:
         """The live rows with a label, on a team if one is given."""
+        return self.select(label, team).nonzero()[0]
+
+    def select(self, label: str, team: str | None) -> c.Mask:
+        """The same as a mask."""
         run, table = self._run, self._run.table
         wanted, kinds = run.kinds.mask(label, run.guard.acting.home), table.i["kind"][: table.top]
         mask = among(kinds, wanted)
@@ -47,15 +60,15 @@ class Queries:
             if team not in c.TEAMS:
                 raise ValueError(f"a team is one of {', '.join(c.TEAMS)}, not {team!r}")
             mask &= table.i["team"][: table.top] == c.TEAMS.index(team)
-        return mask.nonzero()[0]
+        return mask
 
     def near(self, rows: c.Rows, x: float, y: float, radius: float) -> c.Rows:
         """Those that are out in the world with their centres within a radius, nearest first."""
         table = self._run.table
         squares = self._squares(rows, x, y)
         inside = (squares <= min(max(radius, 0), 1e9) ** 2).nonzero()[0]
-        rows = rows.take(inside).take(squares.take(inside).argsort(kind="stable"))
-        placed = (table.i["rank"].take(rows) == 0) & (rows != self._run.director._row)
+        rows = rows[inside].take(squares[inside].argsort(kind="stable"))
+        placed = (table.i["rank"][rows] == 0) & (rows != self._run.director._row)
         found: c.Rows = rows[placed]
         return found
 
@@ -73,8 +86,8 @@ class Queries:
                 i["hidden"].item(row) or i["intangible"].item(row) or i["state"].item(row) != c.LIVE
             )
             return rows[:0] if away else rows
-        unseen = i["hidden"].take(rows) | i["intangible"].take(rows)
-        found: c.Rows = rows[(unseen == 0) & (i["state"].take(rows) == c.LIVE)]
+        unseen = i["hidden"][rows] | i["intangible"][rows]
+        found: c.Rows = rows[(unseen == 0) & (i["state"][rows] == c.LIVE)]
         return found
 
     def nearest_foe(self, entity: Entity, within: float) -> Entity | None:
@@ -86,7 +99,7 @@ class Queries:
         return foe if entity.distance_to(foe) - foe.radius <= within else None
 
     def toward_foes(self, rows: c.Rows) -> tuple[c.Floats, c.Floats, c.Floats]:
-        friendly = self._run.table.i["team"].take(rows) == c.PLAYER
+        friendly = self._run.table.i["team"][rows] == _PLAYER
         friends = np.count_nonzero(friendly)
         if friends in (0, len(rows)):
             return self._toward(rows, self.targets(c.PLAYER if friends else c.ENEMY))
@@ -99,32 +112,19 @@ class Queries:
         if not len(foes) or not len(rows):
             zeros = np.zeros(len(rows), np.float32)
             return zeros, zeros.copy(), np.full(len(rows), np.inf, np.float32)
-        f = self._run.table.f
-        x, y = f["x"].take(rows), f["y"].take(rows)
-        foe_x, foe_y = f["x"].take(foes), f["y"].take(foes)
+        table = self._run.table
+        places = table.places.take(rows, 1)
+        goals = table.places.take(foes, 1)
         if len(foes) > 1:
-            step = max(1, _MATRIX // len(foes))
-            best = np.concatenate(
-                [
-                    (
-                        (x[at : at + step, None] - foe_x) ** 2
-                        + (y[at : at + step, None] - foe_y) ** 2
-                    ).argmin(axis=1)
-                    for at in range(0, len(rows), step)
-                ]
-            )
-            foe_x, foe_y = foe_x.take(best), foe_y.take(best)
-        dx, dy = foe_x - x, foe_y - y
-        distance = np.sqrt(dx * dx + dy * dy)
-        divisor = (
-            distance if np.count_nonzero(distance) == len(rows) else np.maximum(distance, 1e-6)
-        )
-        dx /= divisor
-        dy /= divisor
-        return dx, dy, distance
+            goals = goals.take(_nearest(places, goals), 1)
+        offset = goals - places
+        squares = offset * offset
+        distance = np.sqrt(squares[0] + squares[1])
+        divisor = distance + _TINY
+        return offset[0] / divisor, offset[1] / divisor, distance
 
     def _squares(self, rows: c.Rows, x: float, y: float) -> c.Floats:
         f = self._run.table.f
-        dx, dy = f["x"].take(rows) - np.float32(x), f["y"].take(rows) - np.float32(y)
+        dx, dy = f["x"][rows] - np.float32(x), f["y"][rows] - np.float32(y)
         squares: c.Floats = dx * dx + dy * dy
         return squares

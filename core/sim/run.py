@@ -87,7 +87,6 @@ class Run:
         self.world.input._take(actions)
         self.tick += 1
         self.table.recycle()
-        self.queries.forget()
         motion.remember_places(self.table)
 
         self.scripts.run_timers()

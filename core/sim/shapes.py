@@ -5,10 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from prismcade.core.sim import columns as c
-from prismcade.core.sim.columns import Floats, Mask, Rows, Table
+from prismcade.core.sim.arrays import points
+from prismcade.core.sim.columns import Floats, Mask, Points, Rows, Table
 
-_TINY = np.float32(1e-9)
-_ZERO, _HALF = np.float32(0), np.float32(0.5)
+_TINY, _ROUNDING = c.real(1e-9), c.real(0.005)
+_ZERO, _HALF, _ONE = c.real(0), c.real(0.5), c.real(1)
 
 
 def extents(table: Table) -> Floats:
@@ -21,11 +22,16 @@ def extents(table: Table) -> Floats:
     return result
 
 
-def travels(table: Table) -> Floats:
-    """For every row in use, no less than how far it has moved in this tick."""
-    moved = np.abs(table.places[:, : table.top] - table.places_before[:, : table.top])
-    result: Floats = moved[0] + moved[1]
-    return result
+def paths(table: Table) -> tuple[Points, Floats]:
+    """For every row in use: the middle of this tick's move, and at least half its length."""
+    ends = table.places[:, : table.top]
+    half = ends - table.places_before[:, : table.top]
+    half *= _HALF
+    middles = ends - half
+    np.abs(half, out=half)
+    sway: Floats = half[0] + half[1]
+    sway += _ROUNDING
+    return points(middles[0], middles[1]), sway
 
 
 def touches(table: Table, probes: Rows, targets: Rows) -> tuple[Mask, Floats]:
@@ -35,29 +41,28 @@ def touches(table: Table, probes: Rows, targets: Rows) -> tuple[Mask, Floats]:
     is tested only where the tick ends.
     """
     f = table.f
-    x0, y0, x1, y1 = (
-        f[name].take(targets) - f[name].take(probes) for name in ("prev_x", "prev_y", "x", "y")
-    )
-    size = f["radius"].take(targets)
-    limit = size + f["radius"].take(probes)
+    x0, y0, x1, y1 = table.moves.take(targets, 1) - table.moves.take(probes, 1)
+    size = f["radius"][targets]
+    limit = size + f["radius"][probes]
     squares = _to_segment(x0, y0, x1, y1)
-    shapes = table.i["shape"].take(probes)
-    if np.count_nonzero(shapes):
-        if len(at := (shapes == c.RECT).nonzero()[0]):
+    shapes = table.i["shape"][probes]
+    for shape in set(shapes[shapes.nonzero()].tolist()):
+        at = (shapes == shape).nonzero()[0]
+        if shape == c.RECT:
             half = f["width"][probes[at]] * _HALF, f["height"][probes[at]] * _HALF
             squares[at], limit[at] = _to_box(x0[at], y0[at], x1[at], y1[at], *half), size[at]
-        if len(at := (shapes == c.BEAM).nonzero()[0]):
+        elif shape == c.BEAM:
             squares[at] = _to_beam(table, probes[at], x0[at], y0[at], x1[at], y1[at], limit[at])
-        if len(at := (shapes == c.ARC).nonzero()[0]):
+        else:
             squares[at], limit[at] = _to_arc(table, probes[at], x1[at], y1[at]), size[at]
     return squares <= limit * limit, x0 * x0 + y0 * y0
 
 
 def _to_segment(x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> Floats:
     """The squared distance from the origin to a segment."""
-    dx, dy = x1 - x0, y1 - y0
-    along = np.minimum(np.maximum(-(x0 * dx + y0 * dy) / (dx * dx + dy * dy + _TINY), 0), 1)
-    x, y = x0 + along * dx, y0 + along * dy
+    dx, dy = x0 - x1, y0 - y1
+    along = np.minimum(np.maximum((x0 * dx + y0 * dy) / (dx * dx + dy * dy + _TINY), _ZERO), _ONE)
+    x, y = x0 - along * dx, y0 - along * dy
     squares: Floats = x * x + y * y
     return squares
 

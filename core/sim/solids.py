@@ -8,7 +8,8 @@ import numpy as np
 
 from prismcade.core.sim import columns as c
 from prismcade.core.sim import shapes
-from prismcade.core.sim.grid import Grid, points
+from prismcade.core.sim.arrays import points
+from prismcade.core.sim.circles import sort_circles
 
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
@@ -24,10 +25,10 @@ def way_out(
     A solid is a rectangle, or else a circle.
     """
     f = table.f
-    boxes = table.i["shape"].take(solids) == c.RECT
-    dx, dy = x - f["x"].take(solids), y - f["y"].take(solids)
-    past_x = np.abs(dx) - f["width"].take(solids) * _HALF * boxes
-    past_y = np.abs(dy) - f["height"].take(solids) * _HALF * boxes
+    boxes = table.i["shape"][solids] == c.RECT
+    dx, dy = x - f["x"][solids], y - f["y"][solids]
+    past_x = np.abs(dx) - f["width"][solids] * _HALF * boxes
+    past_y = np.abs(dy) - f["height"][solids] * _HALF * boxes
     out_x, out_y = np.maximum(past_x, 0), np.maximum(past_y, 0)
     gap = np.sqrt(out_x * out_x + out_y * out_y)
     if np.count_nonzero(gap) < len(gap):
@@ -38,26 +39,26 @@ def way_out(
         gap[inside] = np.maximum(past_x, past_y)[inside]
     else:
         length = gap
-    depth = radius + f["radius"].take(solids) * ~boxes - gap
+    depth = radius + f["radius"][solids] * ~boxes - gap
     return np.copysign(out_x / length, dx), np.copysign(out_y / length, dy), depth
 
 
 def block(run: Run, solids: c.Rows, fighters: c.Rows) -> None:
     """Push fighters out of the solids that they overlap. Enemies that walk into one go round it."""
     table, f, player = run.table, run.table.f, run.world.player
-    x, y = f["x"].take(fighters), f["y"].take(fighters)
-    out_x, out_y, depth = way_out(table, solids, x, y, f["radius"].take(fighters))
+    x, y = f["x"][fighters], f["y"][fighters]
+    out_x, out_y, depth = way_out(table, solids, x, y, f["radius"][fighters])
     at = (depth > 0).nonzero()[0]
     if not len(at):
         return
-    solids, fighters, x, y = solids.take(at), fighters.take(at), x.take(at), y.take(at)
-    out_x, out_y, depth = out_x.take(at), out_y.take(at), depth.take(at)
-    vx, vy = f["vx"].take(fighters), f["vy"].take(fighters)
+    solids, fighters, x, y = solids[at], fighters[at], x[at], y[at]
+    out_x, out_y, depth = out_x[at], out_y[at], depth[at]
+    vx, vy = f["vx"][fighters], f["vy"][fighters]
     # They pass on the side where the line to the player misses the solid's centre, and going that
     # way only confirms the choice. Their own steering would hold them behind a flat side.
-    side = (player.x - x) * (f["y"].take(solids) - y) - (player.y - y) * (f["x"].take(solids) - x)
+    side = (player.x - x) * (f["y"][solids] - y) - (player.y - y) * (f["x"][solids] - x)
     slide = np.copysign(np.hypot(vx, vy), side) - (vy * out_x - vx * out_y)
-    walking = (vx * out_x + vy * out_y < 0) & (table.i["steered"].take(fighters) == 0)
+    walking = (vx * out_x + vy * out_y < 0) & (table.i["steered"][fighters] == 0)
     slide *= (walking & (fighters != player._row)) * np.float32(c.STEP)
     np.add.at(f["x"], fighters, out_x * depth - out_y * slide)
     np.add.at(f["y"], fighters, out_y * depth + out_x * slide)
@@ -67,8 +68,10 @@ def confine(run: Run, held: c.Mask) -> None:
     """Hold entities inside the arena."""
     table = run.table
     place, radius = table.places[:, : len(held)], table.f["radius"][: len(held)]
-    inside = np.minimum(np.maximum(place, radius), run.arena - radius)
-    np.copyto(place, inside, where=(inside != place) & held)
+    far = run.arena - radius
+    outside = (place < radius) | (place > far)
+    if len(rows := ((outside[0] | outside[1]) & held).nonzero()[0]):
+        place[:, rows] = np.minimum(np.maximum(place[:, rows], radius[rows]), far[:, rows])
 
 
 def free_places(
@@ -86,13 +89,13 @@ def free_places(
             y = np.minimum(np.maximum(y, radius), run.mode.height - radius)
         if not len(solids):
             break
-        grid = Grid(x, y, radius)
-        centres = points(table.f["x"].take(solids), table.f["y"].take(solids))
-        near, at = grid.touching(centres, shapes.extents(table).take(solids))
+        circles = sort_circles(x, y, radius, len(solids))
+        centres = points(table.f["x"][solids], table.f["y"][solids])
+        near, at = circles.touching(centres, shapes.extents(table)[solids])
         if not len(at):
             break
-        at = grid.order.take(at)
-        out_x, out_y, depth = way_out(table, solids.take(near), x[at], y[at], radius[at])
+        at = circles.order[at]
+        out_x, out_y, depth = way_out(table, solids[near], x[at], y[at], radius[at])
         stuck = depth > 0.01
         if not stuck.any():
             break
@@ -111,8 +114,8 @@ def free_places(
 def make_room(run: Run, rows: c.Rows) -> None:
     """Move arriving fighters and pickups to the nearest free place."""
     table, f = run.table, run.table.f
-    role = table.i["role"].take(rows)
-    rows = rows[((role == c.FIGHTER) | (role == c.PICKUP)) & (table.i["phasing"].take(rows) == 0)]
+    role = table.i["role"][rows]
+    rows = rows[((role == c.FIGHTER) | (role == c.PICKUP)) & (table.i["phasing"][rows] == 0)]
     if len(rows):
         walled = run.mode.walls == "all"
         x, y = free_places(run, f["x"][rows], f["y"][rows], f["radius"][rows], walled)

@@ -61,40 +61,41 @@ class Spawner:
         return entity
 
     def many(self, kind: int, values: Mapping[str, ArrayLike], by: Entity | None) -> c.Rows:
-        run, table, f = self._run, self._run.table, self._run.table.f
-        names = [run.stats.name(name) for name in values]
-        arrays = [
-            safe(name, value, table.fields[name])
-            for name, value in zip(names, values.values(), strict=True)
-        ]
-        count = np.broadcast(*arrays).size
-        if any(array.ndim > 1 for array in arrays):
+        run, table = self._run, self._run.table
+        arrays = {}
+        for given, value in values.items():
+            name = run.stats.name(given)
+            arrays[name] = safe(name, value, table.fields[name])
+        together = np.broadcast(*arrays.values())
+        if together.ndim > 1:
             raise ValueError("give each field as one number, or as a flat array")
-        rows = table.claim_many(count if kind else 0)
-        if not len(rows):
+        claimed = table.claim_many(together.size if kind else 0)
+        rows = np.fromiter(claimed, np.intp, len(claimed))
+        if not claimed:
             return rows
-        floats, ints = (row.copy() for row in run.kinds.template(kind))
+        # The new rows are made up side by side, then stored in one go.
+        floats, ints = (it[:, None].repeat(len(rows), 1) for it in run.kinds.template(kind))
         links, factors = self._inheritance(kind, by, attach=False)
         for name, link in links.items():
             ints[_I[name]] = link
-        table.floats[:, rows], table.ints[:, rows] = floats[:, None], ints[:, None]
-        table.clock[rows] = 0
-        table.i["id"][rows] = np.arange(self.serial + 1, self.serial + 1 + len(rows))
+        ints[_I["id"]] = np.arange(self.serial + 1, self.serial + 1 + len(rows))
         self.serial += len(rows)
-        for name, array in zip(names, arrays, strict=True):
-            f[name][rows] = array[: len(rows)] if array.ndim else array
+        at = table.at
+        for name, array in arrays.items():
+            floats[at[name]] = array[: len(rows)] if array.ndim else array
         for name, factor in factors.items():
-            f[name][rows] = np.minimum(f[name][rows] * factor, table.fields[name].high)
-        if "health" in names:
-            f["max_health"][rows] = np.maximum(f["max_health"][rows], f["health"][rows])
+            floats[at[name]] = np.minimum(floats[at[name]] * factor, table.fields[name].high)
+        if "health" in arrays:
+            floats[at["max_health"]] = np.maximum(floats[at["max_health"]], floats[at["health"]])
             run.population.wounded = True
-        elif "max_health" in names:
-            f["health"][rows] = f["max_health"][rows]
-        f["prev_x"][rows], f["prev_y"][rows] = f["x"][rows], f["y"][rows]
-        if ints[_I["role"]] == c.SHOT and "vx" not in names and "vy" not in names:
-            turn, speed = np.radians(f["angle"][rows]), f["speed"][rows]
-            f["vx"][rows], f["vy"][rows] = speed * np.cos(turn), speed * np.sin(turn)
-        run.population.arriving += rows.tolist()
+        elif "max_health" in arrays:
+            floats[at["health"]] = floats[at["max_health"]]
+        floats[at["prev_x"]], floats[at["prev_y"]] = floats[at["x"]], floats[at["y"]]
+        if ints[_I["role"], 0] == c.SHOT and "vx" not in arrays and "vy" not in arrays:
+            turn, speed = np.radians(floats[at["angle"]]), floats[at["speed"]]
+            floats[at["vx"]], floats[at["vy"]] = speed * np.cos(turn), speed * np.sin(turn)
+        table.floats[:, rows], table.ints[:, rows], table.clock[rows] = floats, ints, 0
+        run.population.arriving += claimed
         return rows
 
     def _inheritance(
@@ -105,7 +106,7 @@ class Spawner:
         cells = {
             "born": run.tick,
             "maker": run.guard.maker(),
-            "ears": int(run.dispatch.kind_ears[kind]),
+            "ears": run.dispatch.ears_for(kind),
         }
         if body.lifetime:
             cells["expires"] = run.tick + c.ticks(body.lifetime)

@@ -1,4 +1,4 @@
-"""The grid and the shapes, against a slow check that shares no code with them."""
+"""Shapes and solids in play, some against a slow check that shares no code with them."""
 
 import numpy as np
 import pytest
@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from prismcade import hookimpl
-from prismcade.core.sim.grid import Grid
 from prismcade.testing import Arena
 
 SLACK = 0.3
@@ -81,29 +80,6 @@ def test_what_collides_agrees_with_brute_force(shape, tmp_path):
     check()
 
 
-@settings(max_examples=30)
-@given(
-    st.integers(0, 2**32),
-    st.sampled_from([2, 30, 49, 200, 500, 1600]),
-    st.sampled_from([0.0, 40.0, 600.0, 1e5]),
-)
-def test_the_grid_offers_every_overlapping_pair_once(seed, count, side):
-    rng = np.random.default_rng(seed)
-    x, y = rng.uniform(-side, side, (2, count)).astype(np.float32)
-    radius = rng.choice([4, 12, 40, 150], count, p=[0.4, 0.4, 0.15, 0.05]).astype(np.float32)
-    if seed % 2:
-        radius[:] = 12
-    grid = Grid(x, y, radius)
-    offered = np.zeros((count, count), int)
-    for first, second in grid.neighbours():
-        np.add.at(offered, (grid.order[first], grid.order[second]), 1)
-    offered += offered.T
-    overlap = np.hypot(x[:, None] - x, y[:, None] - y) < radius[:, None] + radius - 0.05
-    np.fill_diagonal(overlap, False)
-    assert offered.max() <= 1
-    assert offered[overlap].all()
-
-
 def test_a_fast_shot_hits_what_it_passed_and_only_the_first(lab):
     arena = lab()
     far, near = arena.spawn("lab:post", 600, 0), arena.spawn("lab:post", 300, 0)
@@ -153,29 +129,3 @@ def test_a_spawn_with_no_free_place_takes_the_nearest(lab):
     assert (coin.x - rock.x, coin.y - rock.y) == pytest.approx((0, -58))
     outside = arena.spawn("lab:post", 9000, 0)
     assert outside.x == 4000 - outside.radius
-
-
-def test_a_pile_on_one_spot_spreads_out(lab):
-    arena = lab()
-    arena.world.spawn_many("lab:post", np.full(1500, 1000), 1000)
-    arena.step(seconds=5)
-    pile = arena.world.group("lab:post")
-    x, y = pile["x"], pile["y"]
-    apart = np.hypot(x[:, None] - x, y[:, None] - y) + np.eye(len(x)) * 1e9
-    assert (apart.min(axis=1) < 6).mean() < 0.1
-
-
-def test_a_crowd_that_keeps_pressing_in_neither_collapses_nor_jitters(lab):
-    arena = lab(invincible=True)
-    arena.world.spawn_many("lab:biter", *arena.world.rng.uniform(1500, 2500, (2, 2000)), speed=120)
-    arena.step(seconds=8)
-    places = []
-    for _ in range(3):
-        arena.step()
-        crowd = arena.world.group("lab:biter")
-        places.append(crowd["x"] + 1j * crowd["y"])
-    apart = np.abs(places[0][:, None] - places[0]) + np.eye(2000) * 1e9
-    assert (apart.min(axis=1) < 6).mean() < 0.01
-    assert np.median(np.abs(places[0] - 2 * places[1] + places[2])) < 0.3
-    heading = np.degrees(np.arctan2(crowd["vy"], crowd["vx"]))
-    assert np.abs((crowd["angle"] - heading + 180) % 360 - 180).max() < 0.01

@@ -1,3 +1,5 @@
+from textwrap import dedent
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -242,3 +244,62 @@ def test_an_attack_that_a_listener_keeps_still_names_its_own_parties(lab):
     arena.step()
     assert [event.target.id for event in kept] == ids
     assert {event.source.content.id for event in kept} == {"lab:dart"}
+
+
+def volley(arena):
+    """Fifty hits in one tick, each on a post of its own."""
+    x = np.arange(50) * 40 + 100
+    arena.world.spawn_many("lab:post", x, 500)
+    arena.world.spawn_many("lab:dart", x, 500)
+    arena.step(2)
+    return arena.world.group("lab:post")["health"].tolist()
+
+
+def test_what_a_listener_does_to_one_of_many_hits_stays_with_that_hit(lab):
+    arena, seen = lab(), []
+
+    def attack(world, event):
+        seen.append((event.amount, event.knockback, event.cancelled, event.steady))
+        event.steady = True
+        if len(seen) % 3 == 1:
+            event.cancel()
+        elif len(seen) % 3 == 2:
+            event.amount, event.knockback = 25, 1
+
+    arena.listen(plugin(attack=attack))
+    assert volley(arena) == ([100, 75, 90] * 17)[:50]
+    assert seen == [(10, 0, False, False)] * 50
+
+
+def test_a_listener_that_fails_amid_many_hits_skips_no_other(lab):
+    python = """
+    @hookimpl(tryfirst=True)
+    def attack(world, event):
+        world.log("called")
+        raise ValueError("no")
+    """
+    arena, heard = (
+        lab(files={"broken.py": "from prismcade import *\n" + dedent(python)}, allow_faults=True),
+        [],
+    )
+    arena.listen(plugin(attack=lambda event: heard.append(event.amount)))
+    assert volley(arena) == [90] * 50 and len(heard) == 50
+    [fault] = arena.result()["faults"]
+    assert (fault["source"], fault["line"], arena.result()["log"]) == ("broken", 6, ["called"])
+
+
+def test_a_harmless_touch_is_heard_by_a_listener_that_comes_later(lab):
+    arena, heard = lab(), []
+    post = arena.spawn("lab:post", 5, 0)
+    arena.step()
+    arena.listen(plugin(collide=lambda event: heard.append(event.source)))
+    arena.step()
+    assert heard == [post]
+
+
+def test_one_that_changes_sides_is_a_foe_at_once(lab):
+    arena = lab()
+    near, far = arena.spawn("lab:post", 100, 0), arena.spawn("lab:post", 300, 0)
+    assert arena.player.nearest_foe() is near
+    near.team = "player"
+    assert arena.player.nearest_foe() is far

@@ -1,0 +1,78 @@
+"""Small operations on arrays, each in the form that NumPy does quickest."""
+
+from __future__ import annotations
+
+from typing import Any, TypeVar
+
+import numpy as np
+
+from prismcade.core.sim.columns import Floats, Ints, Points, Rows
+
+Pairs = tuple[Rows, Rows]
+
+_Array = TypeVar("_Array", bound=np.ndarray[Any, Any])
+_COUNTING = np.arange(2**17)
+_COUNTING.flags.writeable = False
+
+
+def counting(count: int) -> Rows:
+    """`np.arange(count)`, not to be written to."""
+    return _COUNTING[:count] if count <= len(_COUNTING) else np.arange(count)
+
+
+def gather(values: _Array, at: Rows) -> _Array:
+    """`values[at]`, where an index beyond either end stands for that end."""
+    found: _Array = values.take(at, mode="clip")  # type: ignore[assignment]
+    return found
+
+
+def expand(starts: Rows, counts: Rows) -> Pairs:
+    """Pair each run's number with the `count` consecutive indices from its start."""
+    ends = np.add.accumulate(counts)
+    # A pair's run is the number of runs that have ended before it.
+    runs = np.bincount(ends)[:-1]
+    np.add.accumulate(runs, out=runs)
+    others = gather(starts + counts - ends, runs)
+    others += counting(len(others))
+    return runs, others
+
+
+def first_of_each(rows: Rows, limit: int) -> Rows:
+    """For each of some numbers below a limit, where in the array it first occurs."""
+    firsts = np.empty(limit, np.intp)
+    firsts[rows] = len(rows)
+    np.minimum.at(firsts, rows, counting(len(rows)))
+    return firsts[rows]
+
+
+def order_by(rows: Rows, amounts: Floats) -> Rows:
+    """The order by row, then by amount, which is not negative. Ties keep their order.
+
+    Sorting numbers is several times quicker than `argsort`, so each key holds its own index. That
+    leaves fewer bits for the amounts only beyond 32,768 of them.
+    """
+    index_bits = max(15, (len(rows) - 1).bit_length())
+    keys = rows << 46 | counting(len(rows))
+    # The bits of positive floats sort as the floats do.
+    keys |= amounts.view(np.int32).astype(np.int64) >> (index_bits - 15) << index_bits
+    keys.sort()
+    keys &= (1 << index_bits) - 1
+    return keys
+
+
+def points(x: Floats, y: Floats) -> Points:
+    """Places as complex numbers: one gather, subtraction or `abs` then serves both axes."""
+    result = np.empty(len(x), np.complex64)
+    result.real, result.imag = x, y
+    return result
+
+
+def bounds(values: np.ndarray[Any, Any]) -> tuple[float, float]:
+    """The least and the most, NaN if there is one. On small arrays `min` and `max` are slower."""
+    return values.item(values.argmin()), values.item(values.argmax())
+
+
+def tally(values: Ints) -> list[tuple[int, int]]:
+    """Each of some small numbers, with how often it occurs."""
+    counts = np.bincount(values)
+    return [(value, counts.item(value)) for value in counts.nonzero()[0].tolist()]
