@@ -45,21 +45,6 @@ def first_of_each(rows: Rows, limit: int) -> Rows:
     return firsts[rows]
 
 
-def order_by(rows: Rows, amounts: Floats) -> Rows:
-    """The order by row, then by amount, which is not negative. Ties keep their order.
-
-    Sorting numbers is several times quicker than `argsort`, so each key holds its own index. That
-    leaves fewer bits for the amounts only beyond 32,768 of them.
-    """
-    index_bits = max(15, (len(rows) - 1).bit_length())
-    keys = rows << 46 | counting(len(rows))
-    # The bits of positive floats sort as the floats do.
-    keys |= amounts.view(np.int32).astype(np.int64) >> (index_bits - 15) << index_bits
-    keys.sort()
-    keys &= (1 << index_bits) - 1
-    return keys
-
-
 def points(x: Floats, y: Floats) -> Points:
     """Places as complex numbers: one gather, subtraction or `abs` then serves both axes."""
     result = np.empty(len(x), np.complex64)

@@ -8,26 +8,20 @@ import numpy as np
 
 from prismcade.core.sim import columns as c
 from prismcade.core.sim import motion, shapes, solids
-from prismcade.core.sim.arrays import (
-    Pairs,
-    bounds,
-    counting,
-    first_of_each,
-    gather,
-    order_by,
-    points,
-)
-from prismcade.core.sim.circles import Circles, sort_circles
+from prismcade.core.sim.arrays import Pairs, bounds, counting, first_of_each, gather, points
+from prismcade.core.sim.circles import Circles
 from prismcade.core.sim.crowd import separate
 from prismcade.core.sim.dispatch import COLLIDE, PICKUP
 from prismcade.core.sim.events import Collision, Effect, Pickup
+from prismcade.core.sim.grid import sort_circles
+from prismcade.core.sim.struck import Struck
 
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
 
-#: How soon a fighter with no `rehit` of its own hurts the same foe again.
-_TOUCH_AGAIN = 0.5
 _HEAVY = 10
+#: From this many touches, it is quicker to leave some out than to sort them all.
+_MANY_HITS = 300
 _FIGHTER, _SHOT, _PICKUP, _SOLID, _TRIGGER, _NO_ROLE = map(c.whole, range(len(c.ROLES)))
 _PLAYER, _ENEMY = c.whole(c.PLAYER), c.whole(c.ENEMY)
 _NO, _ZERO = c.whole(0), c.real(0)
@@ -36,9 +30,7 @@ _NO, _ZERO = c.whole(0), c.real(0)
 class Contacts:
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._struck: dict[int, int] = {}
-        """For a pair of ids, the tick from which they may hit again."""
-        self._purge_at = 1024
+        self._struck = Struck(run)
         self.taken = [0] * len(run.kinds.bodies)
 
     def resolve(self) -> None:
@@ -52,28 +44,17 @@ class Contacts:
             solids.confine(run, fighter if run.mode.walls == "all" else friend)
         motion.follow_anchors(table)
 
-        others = (fighter ^ friend).nonzero()[0]
+        # What is `inward` may touch the player's side, and what is `outward` the other fighters.
         armed = (role == _SHOT) | (fighter & (f["damage"][:top] > _ZERO))
-        outward = (present & ((armed & (team != _ENEMY)) | solid)).nonzero()[0]
         inward = present & ~friendly
         if not run.dispatch.anyone & COLLIDE:
             inward &= armed | ~fighter  # a harmless touch matters only to a listener
-        crowd = sort_circles(
-            gather(f["x"], others),
-            gather(f["y"], others),
-            gather(f["radius"], others),
-            len(outward),
-        )
+        outward = (present & ((armed & (team != _ENEMY)) | solid)).nonzero()[0]
+        others = (fighter ^ friend).nonzero()[0]
+        x, y, radius = gather(f["x"], others), gather(f["y"], others), gather(f["radius"], others)
+        crowd = sort_circles(x, y, radius, len(outward))
         others = gather(others, crowd.order)
-        middles, sway = shapes.paths(table)
-        reach = shapes.extents(table) + sway
-        sources, targets = self._near_friends(inward, friend, middles, reach)
-        if len(outward) and len(others):
-            # The crowd is sorted by where its paths end, which is twice as far as they sway.
-            pace = 2 * bounds(gather(sway, others))[1]
-            first, second = crowd.touching(middles[outward], reach[outward] + pace)
-            sources = np.concatenate((sources, outward[first]))
-            targets = np.concatenate((targets, others[second]))
+        sources, targets = self._candidates(inward, friend, outward, others, crowd)
 
         blocking = solid[sources]
         blocked = np.count_nonzero(blocking)
@@ -87,6 +68,20 @@ class Contacts:
             blocking &= table.i["phasing"][targets] == _NO
             self._block(sources[blocking], targets[blocking])
 
+    def _candidates(
+        self, inward: c.Mask, friend: c.Mask, outward: c.Rows, others: c.Rows, crowd: Circles
+    ) -> Pairs:
+        """The sources and targets that may have touched at some moment of the tick."""
+        middles, sway = shapes.paths(self._run.table)
+        reach = shapes.extents(self._run.table) + sway
+        sources, targets = _near_friends(inward, friend, middles, reach)
+        if not (len(outward) and len(others)):
+            return sources, targets
+        # The crowd is sorted by where its paths end, which is twice as far as they sway.
+        pace = 2 * bounds(gather(sway, others))[1]
+        first, second = crowd.touching(middles[outward], reach[outward] + pace)
+        return np.concatenate((sources, outward[first])), np.concatenate((targets, others[second]))
+
     def _separate(self, circles: Circles, rows: c.Rows) -> None:
         table, f, crowd = self._run.table, self._run.table.f, self._run.mode.crowd
         if (found := separate(circles, gather(table.i["id"], rows), crowd)) is None:
@@ -98,20 +93,6 @@ class Contacts:
             moves -= points(f["vx"][rows], f["vy"][rows]) * (held_back * c.STEP)
         np.add.at(f["x"], rows, moves.real)
         np.add.at(f["y"], rows, moves.imag)
-
-    def _near_friends(
-        self, probe: c.Mask, friend: c.Mask, places: c.Points, reach: c.Floats
-    ) -> Pairs:
-        """Pairs of a probe and a fighter of the player's side. That is mostly the player alone."""
-        friends = friend.nonzero()[0]
-        if len(friends) == 1:
-            row = friends[0]
-            near = (probe & (np.abs(places - places[row]) <= reach + reach[row])).nonzero()[0]
-            return near, friends.repeat(len(near))
-        probes, at = probe.nonzero()[0], places[friends]
-        circles = sort_circles(at.real, at.imag, reach[friends], len(probes))
-        first, second = circles.touching(places[probes], reach[probes])
-        return probes[first], friends[circles.order[second]]
 
     def _block(self, sources: c.Rows, targets: c.Rows) -> None:
         if not len(sources):
@@ -129,7 +110,11 @@ class Contacts:
         at = (hit & (i["team"][sources] != i["team"][targets])).nonzero()[0]
         if not len(at):
             return
-        at = at[order_by(sources[at], distance[at])]  # each source meets its nearest target first
+        if len(at) > _MANY_HITS and not self._run.dispatch.anyone & COLLIDE:
+            at = at[self._may_land(sources[at], distance[at])]
+        # Each source meets its nearest target first.
+        nearness = distance[at].view(np.int32)  # the bits of positive floats sort as they do
+        at = at[(sources[at] << 32 | nearness).argsort(kind="stable")]
         sources, targets = sources[at], targets[at]
         role = i["role"][sources]
         passive = (role == _PICKUP) | (role == _TRIGGER)
@@ -138,6 +123,16 @@ class Contacts:
             sources, targets = sources[~passive], targets[~passive]
         if len(sources):
             self._strike(sources, targets)
+
+    def _may_land(self, sources: c.Rows, distance: c.Floats) -> c.Rows:
+        """Leaves out the further targets of each shot that its nearest is sure to stop."""
+        table, i = self._run.table, self._run.table.i
+        nearest = np.full(table.top, np.inf, np.float32)
+        np.minimum.at(nearest, sources, distance)
+        goes_on = np.logical_or(table.f["pierce"][sources], i["has_struck"][sources])
+        goes_on |= i["role"][sources] != _SHOT
+        goes_on |= distance == nearest[sources]
+        return np.flatnonzero(goes_on)
 
     def _collect(self, sources: c.Rows, targets: c.Rows) -> None:
         run, i, player = self._run, self._run.table.i, self._run.player
@@ -158,16 +153,15 @@ class Contacts:
 
     def _strike(self, sources: c.Rows, targets: c.Rows) -> None:
         run, f, i = self._run, self._run.table.f, self._run.table.i
-        sources, targets = self._not_yet_struck(sources, targets)
+        sources, targets = self._struck.fresh(sources, targets)
         sources, targets = self._ask(sources, targets, limited=True)
         if not len(sources):
             return
         pierce = f["pierce"][sources]
         limited = (i["role"][sources] == _SHOT) & (pierce >= _ZERO)
         # What a shot can still pierce when it comes to each of its targets.
-        pierce -= (counting(len(sources)) - first_of_each(sources, run.table.top)).astype(
-            np.float32
-        )
+        turn = counting(len(sources)) - first_of_each(sources, run.table.top)
+        pierce -= turn.astype(np.float32)
         at = (~limited | (pierce >= _ZERO)).nonzero()[0]
         sources, targets, pierce, limited = sources[at], targets[at], pierce[at] - 1, limited[at]
         spent = limited & (pierce < _ZERO)
@@ -175,39 +169,8 @@ class Contacts:
         landed = run.damage.strike(sources, targets)
         # Whatever found its target safe may try again as soon as that is over.
         at = (landed & ~spent).nonzero()[0]
-        self._remember(sources[at], targets[at])
+        self._struck.remember(sources[at], targets[at])
         run.population.remove(sources[spent])
-
-    def _not_yet_struck(self, sources: c.Rows, targets: c.Rows) -> Pairs:
-        at = self._run.table.i["has_struck"][sources].nonzero()[0]
-        if not len(at):
-            return sources, targets
-        tick, again, fresh = self._run.tick, self._struck.get, np.ones(len(sources), bool)
-        fresh[at] = [again(key, 0) <= tick for key in self._keys(sources[at], targets[at])]
-        return sources[fresh], targets[fresh]
-
-    def _remember(self, sources: c.Rows, targets: c.Rows) -> None:
-        if not len(sources):
-            return
-        run, table = self._run, self._run.table
-        table.i["has_struck"][sources] = 1
-        rehit = table.f["rehit"][sources].astype(float)
-        usual = np.where(table.i["role"][sources] == _SHOT, 1e7, _TOUCH_AGAIN)
-        until = run.tick + np.rint(np.where(rehit > 0, rehit, usual) * c.RATE).astype(np.int64)
-        self._struck.update(zip(self._keys(sources, targets), until.tolist(), strict=True))
-        if len(self._struck) > self._purge_at:
-            ids = set(table.i["id"][: table.top].tolist())
-            self._struck = {
-                key: tick
-                for key, tick in self._struck.items()
-                if tick > run.tick and key >> 32 in ids and key & 0xFFFFFFFF in ids
-            }
-            self._purge_at = max(1024, table.top, 2 * len(self._struck))
-
-    def _keys(self, sources: c.Rows, targets: c.Rows) -> list[int]:
-        ids = self._run.table.i["id"]
-        keys: list[int] = (ids[sources].astype(np.int64) << 32 | ids[targets]).tolist()
-        return keys
 
     def _heard(self, sources: c.Rows, targets: c.Rows) -> c.Rows:
         """Which of some pairs someone hears collide."""
@@ -239,3 +202,18 @@ class Contacts:
             keep[at] = not event.cancelled
             met[row] = met.get(row, 0) + (not event.cancelled)
         return sources[keep], targets[keep]
+
+
+def _near_friends(probe: c.Mask, friend: c.Mask, places: c.Points, reach: c.Floats) -> Pairs:
+    """Pairs of a probe and a fighter of the player's side. That is mostly the player alone."""
+    friends = friend.nonzero()[0]
+    if not np.count_nonzero(probe):
+        return friends[:0], friends[:0]
+    if len(friends) == 1:
+        row = friends[0]
+        near = (probe & (np.abs(places - places[row]) <= reach + reach[row])).nonzero()[0]
+        return near, friends.repeat(len(near))
+    probes, at = probe.nonzero()[0], places[friends]
+    circles = sort_circles(at.real, at.imag, reach[friends], len(probes))
+    first, second = circles.touching(places[probes], reach[probes])
+    return probes[first], friends[circles.order[second]]

@@ -37,7 +37,7 @@ def separate(circles: Circles, ids: Ints, crowd: Crowd) -> tuple[Points, Floats]
         overlaps.add(first, second)
     if not (overlaps.found or flowing):
         return None
-    moves, squeeze = overlaps.moves() * crowd.separation, overlaps.squeeze
+    moves, squeeze = overlaps.moves(crowd.separation), overlaps.squeeze
     if flowing:
         _flow(circles, ids, crowd.pressure, moves, squeeze)
     # Many pushes at once must not throw anyone further than its own size.

@@ -17,8 +17,9 @@ if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
 
 _GOLDEN = 0.6180339887498949
-_DEGREES = np.float32(180 / np.pi)
+_DEGREES, _RATE = c.real(180 / np.pi), c.real(c.RATE)
 _MANY = 1500
+_NONE = np.empty(0, np.intp)
 _READ_ONLY = ("id", "rank", "hidden", "intangible", "steered")
 
 
@@ -50,7 +51,7 @@ class Group:
         if (column := table.f.get(field)) is not None:
             return column[rows]
         if field == "age":
-            return ((self._tick - table.i["born"][rows]) * c.STEP).astype(np.float32)
+            return (self._tick - table.i["born"][rows]).astype(np.float32) / _RATE
         if field in _READ_ONLY:
             return table.i[field][rows].astype(np.float32)
         return table.f[self._run.stats.name(field)][rows]
@@ -88,7 +89,7 @@ class Group:
             row = rows.item()
             moment = table.clock.item(row) + table.i["id"].item(row) * (_GOLDEN * period)
             due = moment % period < table.f["attack_speed"].item(row)
-            return self if due else Group(self._run, rows[:0])
+            return self if due else Group(self._run, _NONE)
         phase = (table.clock[rows] + table.i["id"][rows] * (_GOLDEN * period)) % period
         return Group(self._run, rows[phase < table.f["attack_speed"][rows]])
 

@@ -16,6 +16,7 @@ PUSH_RATE = 0.2
 #: Shots this far outside the arena are gone.
 _MARGIN = 400
 _PULL_START, _PULL_GAIN = 160, 22
+_PICKUP, _NOBODY = c.whole(c.PICKUP), c.whole(c.NOBODY)
 _STEP, _PUSH_LEFT = c.real(c.STEP), c.real(1 - PUSH_RATE)
 
 
@@ -40,7 +41,7 @@ def move(run: Run) -> None:
 
 def follow_anchors(table: c.Table) -> None:
     f = table.f
-    rows = (table.i["anchor"][: table.top] != c.NOBODY).nonzero()[0]
+    rows = (table.i["anchor"][: table.top] != _NOBODY).nonzero()[0]
     if len(rows):
         anchors = table.i["anchor"][rows].astype(np.intp)
         f["x"][rows] = f["x"][anchors] + f["offset_x"][rows]
@@ -64,12 +65,11 @@ def _pull_pickups(run: Run) -> None:
     player, table, f = run.player, run.table, run.table.f
     if player is None or not player.pickup_range:
         return
-    rows = ((table.i["role"][: table.top] == c.PICKUP) & table.live()).nonzero()[0]
-    dx, dy = np.float32(player.x) - f["x"][rows], np.float32(player.y) - f["y"][rows]
+    rows = ((table.i["role"][: table.top] == _PICKUP) & table.live()).nonzero()[0]
+    dx, dy = player.x - f["x"][rows], player.y - f["y"][rows]
     squares = dx * dx + dy * dy
     # Once caught, a pickup is steered, and speeds up until it arrives.
-    caught = (squares <= player.pickup_range**2) | (table.i["steered"][rows] != 0)
-    at = caught.nonzero()[0]
+    at = np.logical_or(squares <= player.pickup_range**2, table.i["steered"][rows]).nonzero()[0]
     if len(at):
         rows, distance = rows[at], np.sqrt(squares[at]) + np.float32(1e-3)
         table.i["steered"][rows] = 1

@@ -27,19 +27,19 @@ class Overlaps:
         """Its overlaps, as shares of their pairs' sizes; counted only with `squeezing`."""
         self.found = False
 
-    def moves(self) -> Points:
-        """How far each must move to undo all its overlaps."""
-        return self._pushes * 0.5 if self._circles.uniform else self._pushes
+    def moves(self, share: float) -> Points:
+        """How far each must move to undo a share of its overlaps."""
+        return self._pushes * (share / 2 if self._circles.uniform else share)
 
     def add(self, first: Rows | slice, second: Rows | slice) -> None:
         """Count in some candidate pairs."""
         places, radius, uniform = self._circles.places, self._circles.radius, self._circles.uniform
         if isinstance(first, slice) or isinstance(second, slice):
             # Picking out those that overlap would cost more than pushing the rest with no force.
-            offset, apart = places[second] - places[first], radius[first] + radius[second]
+            offset, depth = places[second] - places[first], radius[first] + radius[second]
             distance = np.abs(offset)
-            apart -= np.minimum(distance, apart)
-            self._push(first, second, offset, distance, apart)
+            depth -= np.minimum(distance, depth)
+            self._push(first, second, offset, distance, depth)
             return
         offset = gather(places, second)
         offset -= gather(places, first)
@@ -47,11 +47,9 @@ class Overlaps:
         sizes = 2 * uniform or gather(radius, first) + gather(radius, second)
         if len(close := (distance < sizes).nonzero()[0]):
             distance = gather(distance, close)
-            depth = np.subtract(
-                sizes if isinstance(sizes, float) else gather(sizes, close), distance
-            )
+            sizes = sizes if isinstance(sizes, float) else gather(sizes, close)
             first, second = gather(first, close), gather(second, close)
-            self._push(first, second, gather(offset, close), distance, depth)
+            self._push(first, second, gather(offset, close), distance, np.subtract(sizes, distance))
 
     def _push(
         self,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from prismcade.core.sim import columns as c
+from prismcade.core.sim.arrays import gather
 
 if TYPE_CHECKING:
     from prismcade.core.sim.entity import Entity
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 _MATRIX = 65_536
 _TEAM = c.INT_AT["team"]
-_PLAYER, _TINY = c.whole(c.PLAYER), c.real(1e-20)
+_LIVE, _PLAYER, _TINY = c.whole(c.LIVE), c.whole(c.PLAYER), c.real(1e-20)
 
 
 def among(kinds: c.Ints, wanted: c.Mask) -> c.Mask:
@@ -28,13 +29,11 @@ def among(kinds: c.Ints, wanted: c.Mask) -> c.Mask:
     return mask
 
 
-def _nearest(places: c.Floats, goals: c.Floats) -> c.Rows:
-    """For each place, which goal is nearest. Both are a row of x and a row of y."""
-    step = max(1, _MATRIX // goals.shape[1])
-    parts = (places[:, at : at + step, None] for at in range(0, places.shape[1], step))
-    return np.concatenate(
-        [((x - goals[0]) ** 2 + (y - goals[1]) ** 2).argmin(axis=1) for x, y in parts]
-    )
+def _nearest(x: c.Floats, y: c.Floats, goal_x: c.Floats, goal_y: c.Floats) -> c.Rows:
+    """For each place, which goal is nearest."""
+    step = max(1, _MATRIX // len(goal_x))
+    parts = ((x[at : at + step, None], y[at : at + step, None]) for at in range(0, len(x), step))
+    return np.concatenate([((xs - goal_x) ** 2 + (ys - goal_y) ** 2).argmin(1) for xs, ys in parts])
 
 
 class Queries:
@@ -86,8 +85,8 @@ class Queries:
                 i["hidden"].item(row) or i["intangible"].item(row) or i["state"].item(row) != c.LIVE
             )
             return rows[:0] if away else rows
-        unseen = i["hidden"][rows] | i["intangible"][rows]
-        found: c.Rows = rows[(unseen == 0) & (i["state"][rows] == c.LIVE)]
+        unseen = np.logical_or(i["hidden"][rows] | i["intangible"][rows], i["state"][rows] != _LIVE)
+        found: c.Rows = rows[~unseen]
         return found
 
     def nearest_foe(self, entity: Entity, within: float) -> Entity | None:
@@ -99,7 +98,7 @@ class Queries:
         return foe if entity.distance_to(foe) - foe.radius <= within else None
 
     def toward_foes(self, rows: c.Rows) -> tuple[c.Floats, c.Floats, c.Floats]:
-        friendly = self._run.table.i["team"][rows] == _PLAYER
+        friendly = gather(self._run.table.i["team"], rows) == _PLAYER
         friends = np.count_nonzero(friendly)
         if friends in (0, len(rows)):
             return self._toward(rows, self.targets(c.PLAYER if friends else c.ENEMY))
@@ -112,19 +111,17 @@ class Queries:
         if not len(foes) or not len(rows):
             zeros = np.zeros(len(rows), np.float32)
             return zeros, zeros.copy(), np.full(len(rows), np.inf, np.float32)
-        table = self._run.table
-        places = table.places.take(rows, 1)
-        goals = table.places.take(foes, 1)
-        if len(foes) > 1:
-            goals = goals.take(_nearest(places, goals), 1)
-        offset = goals - places
-        squares = offset * offset
-        distance = np.sqrt(squares[0] + squares[1])
+        f = self._run.table.f
+        x, y = gather(f["x"], rows), gather(f["y"], rows)
+        foe_x, foe_y = f["x"], f["y"]
+        foe = foes.item() if len(foes) == 1 else foes[_nearest(x, y, foe_x[foes], foe_y[foes])]
+        dx, dy = foe_x[foe] - x, foe_y[foe] - y
+        distance = np.sqrt(dx * dx + dy * dy)
         divisor = distance + _TINY
-        return offset[0] / divisor, offset[1] / divisor, distance
+        return dx / divisor, dy / divisor, distance
 
     def _squares(self, rows: c.Rows, x: float, y: float) -> c.Floats:
         f = self._run.table.f
-        dx, dy = f["x"][rows] - np.float32(x), f["y"][rows] - np.float32(y)
+        dx, dy = f["x"][rows] - x, f["y"][rows] - y
         squares: c.Floats = dx * dx + dy * dy
         return squares

@@ -9,12 +9,12 @@ import numpy as np
 from prismcade.core.sim import columns as c
 from prismcade.core.sim import shapes
 from prismcade.core.sim.arrays import points
-from prismcade.core.sim.circles import sort_circles
+from prismcade.core.sim.grid import sort_circles
 
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
 
-_HALF = np.float32(0.5)
+_ZERO, _HALF, _STEP = c.real(0), c.real(0.5), c.real(c.STEP)
 
 
 def way_out(
@@ -27,9 +27,9 @@ def way_out(
     f = table.f
     boxes = table.i["shape"][solids] == c.RECT
     dx, dy = x - f["x"][solids], y - f["y"][solids]
-    past_x = np.abs(dx) - f["width"][solids] * _HALF * boxes
-    past_y = np.abs(dy) - f["height"][solids] * _HALF * boxes
-    out_x, out_y = np.maximum(past_x, 0), np.maximum(past_y, 0)
+    half = boxes * _HALF
+    past_x, past_y = np.abs(dx) - f["width"][solids] * half, np.abs(dy) - f["height"][solids] * half
+    out_x, out_y = np.maximum(past_x, _ZERO), np.maximum(past_y, _ZERO)
     gap = np.sqrt(out_x * out_x + out_y * out_y)
     if np.count_nonzero(gap) < len(gap):
         # A centre that is inside leaves by the nearest side.
@@ -48,7 +48,7 @@ def block(run: Run, solids: c.Rows, fighters: c.Rows) -> None:
     table, f, player = run.table, run.table.f, run.world.player
     x, y = f["x"][fighters], f["y"][fighters]
     out_x, out_y, depth = way_out(table, solids, x, y, f["radius"][fighters])
-    at = (depth > 0).nonzero()[0]
+    at = (depth > _ZERO).nonzero()[0]
     if not len(at):
         return
     solids, fighters, x, y = solids[at], fighters[at], x[at], y[at]
@@ -58,8 +58,8 @@ def block(run: Run, solids: c.Rows, fighters: c.Rows) -> None:
     # way only confirms the choice. Their own steering would hold them behind a flat side.
     side = (player.x - x) * (f["y"][solids] - y) - (player.y - y) * (f["x"][solids] - x)
     slide = np.copysign(np.hypot(vx, vy), side) - (vy * out_x - vx * out_y)
-    walking = (vx * out_x + vy * out_y < 0) & (table.i["steered"][fighters] == 0)
-    slide *= (walking & (fighters != player._row)) * np.float32(c.STEP)
+    walking = (vx * out_x + vy * out_y < _ZERO) & (table.i["steered"][fighters] == 0)
+    slide *= (walking & (fighters != player._row)) * _STEP
     np.add.at(f["x"], fighters, out_x * depth - out_y * slide)
     np.add.at(f["y"], fighters, out_y * depth + out_x * slide)
 

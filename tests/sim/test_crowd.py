@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from prismcade.core.sim import circles as sorting
-from prismcade.core.sim.arrays import order_by, points
-from prismcade.core.sim.circles import Grid, Sweep
+from prismcade.core.sim import grid
+from prismcade.core.sim.arrays import points
+from prismcade.core.sim.circles import Sweep
 from prismcade.core.sim.crowd import separate
 from prismcade.core.sim.definitions import Crowd
 
@@ -34,9 +34,9 @@ def distances(x, y, other_x, other_y):
 @pytest.fixture(params=["sweep", "grid", "grid, as for a huge crowd"])
 def sort(request, monkeypatch):
     if "huge" in request.param:
-        monkeypatch.setattr(sorting, "_CALLS", 0)
-        monkeypatch.setattr(sorting, "_CHUNK", 5000)
-    return Sweep if request.param == "sweep" else Grid
+        monkeypatch.setattr(grid, "_CALLS", 0)
+        monkeypatch.setattr(grid, "_CHUNK", 5000)
+    return Sweep if request.param == "sweep" else grid.Grid
 
 
 def test_every_overlapping_pair_is_offered_once(sort):
@@ -92,15 +92,6 @@ def test_with_no_pressure_the_separation_is_that_of_all_pairs(sort):
         assert np.abs(moves - expected).max() < 0.01
 
     check()
-
-
-@settings(max_examples=20)
-@given(SEEDS, st.sampled_from([1, 50, 32_768, 32_769, 140_000]))
-def test_hits_are_ordered_by_source_then_by_distance(seed, count):
-    rng = np.random.default_rng(seed)
-    rows = rng.choice([1, 2, 70_000, 100_000], count)
-    distance = rng.choice([0, 0.5, 3, 3.01, 900, 1e14], count).astype(np.float32)
-    assert (order_by(rows, distance) == np.lexsort((distance, rows))).all()
 
 
 @pytest.mark.parametrize("count", [30, 400, 401, 1500])

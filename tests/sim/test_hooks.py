@@ -168,7 +168,11 @@ def test_listening_alone_changes_nothing(lab):
             rng, world = np.random.default_rng(seed), arena.world
             arena.spawn("lab:rock", 120, 0)
             world.spawn_many("lab:biter", *rng.uniform(1700, 2300, (2, 120)), health=25, armor=0.3)
-            for _ in range(8):
+            harmless = world.spawn_many("lab:biter", *rng.uniform(1980, 2020, (2, 5)), damage=0)
+            harmless = list(harmless)
+            for turn in range(8):
+                if turn == 1:
+                    harmless[0].damage = 3
                 looks = {"angle": rng.uniform(0, 360, 40), "pierce": rng.integers(-1, 3, 40)}
                 world.spawn_many("lab:dart", 2000, 2000, arena.player, knockback=20, **looks)
                 arena.step(10)
@@ -303,3 +307,28 @@ def test_one_that_changes_sides_is_a_foe_at_once(lab):
     assert arena.player.nearest_foe() is near
     near.team = "player"
     assert arena.player.nearest_foe() is far
+
+
+def test_a_hail_of_shots_into_a_crowd_lands_alike_heard_or_not(lab):
+    results = []
+    for listening in (False, True):
+        arena, rng = lab(), np.random.default_rng(1)
+        if listening:
+            arena.listen(plugin(collide=lambda world: None))
+        arena.world.spawn_many("lab:post", *rng.uniform(500, 700, (2, 500)), health=40)
+        for _ in range(4):
+            looks = {"angle": rng.uniform(0, 360, 300), "pierce": rng.choice([0, 0, 0, 2, -1], 300)}
+            arena.world.spawn_many("lab:dart", *rng.uniform(500, 700, (2, 300)), **looks)
+            arena.step()
+        results.append(arena.result())
+    assert results[0] == results[1] and results[0]["killed"]
+
+
+def test_a_harmless_touch_that_is_heard_does_not_delay_a_hit(lab):
+    arena, heard = lab(), []
+    arena.listen(plugin(collide=lambda event: heard.append(event.source)))
+    post, health = arena.spawn("lab:post", 5, 0), arena.player.health
+    arena.step(5)
+    post.damage = 7
+    arena.step(5)
+    assert (heard, arena.player.health) == ([post, post], health - 7)
