@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import math
+import mmap
+import sys
 from collections.abc import Mapping
 from typing import get_args
 
@@ -123,6 +126,14 @@ INT_AT = {name: index for index, name in enumerate(INTS)}
 FLOAT_AT = {name: index for index, name in enumerate((*_MOTION, *FIELDS))}
 
 
+def _untouched(*shape: int) -> Ints:
+    """Zeros straight from the system. `np.zeros` may write them all, or ask for huge pages."""
+    private = mmap.ACCESS_DEFAULT if sys.platform == "win32" else mmap.ACCESS_COPY
+    return np.frombuffer(mmap.mmap(-1, 4 * math.prod(shape), access=private), np.int32).reshape(
+        shape
+    )
+
+
 class Table:
     """Every column, at full size from the start: untouched pages cost nothing and views stay valid.
 
@@ -136,8 +147,8 @@ class Table:
         self.fields = {**FIELDS, **extra}
         self.at = {name: index for index, name in enumerate((*FLOAT_AT, *extra))}
         self.size = MAX_ENTITIES + 1
-        self.floats = np.zeros((len(self.at), self.size), np.float32)
-        self.ints = np.zeros((len(INTS), self.size), np.int32)
+        self.floats = _untouched(len(self.at), self.size).view(np.float32)
+        self.ints = _untouched(len(INTS), self.size)
         self.f: dict[str, Floats] = dict(zip(self.at, self.floats, strict=True))
         self.i: dict[str, Ints] = dict(zip(INTS, self.ints, strict=True))
         self.places, self.places_before, self.velocities, self.pushes = (

@@ -1,15 +1,23 @@
 """Versions and ranges of them, as Python packages write them."""
 
-from packaging.specifiers import SpecifierSet
-from packaging.version import Version
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from prismcade.core.content.shapes import shown
 from prismcade.core.sim.faults import UserError
+
+# The functions import these themselves, since a game with no packs starts sooner without.
+if TYPE_CHECKING:
+    from packaging.specifiers import SpecifierSet
+    from packaging.version import Version
 
 _LONGEST = 100
 
 
 def parse_version(text: str) -> Version:
+    from packaging.version import Version
+
     try:
         if len(text) <= _LONGEST:
             return Version(text)
@@ -20,6 +28,8 @@ def parse_version(text: str) -> Version:
 
 def parse_range(text: str) -> SpecifierSet:
     """`*` is any version, and a bare version means that one or later."""
+    from packaging.specifiers import SpecifierSet
+
     text = text.strip()
     try:
         if len(text) <= _LONGEST:
