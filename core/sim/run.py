@@ -29,8 +29,8 @@ from prismcade.core.sim.stats import Stats
 from prismcade.core.sim.verbs import Verbs
 from prismcade.core.sim.world import World
 
-#: What the state hash leaves out: it depends on what else is installed or listens, not on play.
-_UNHASHED = ("kind", "credit", "maker", "ears", "has_struck")
+#: What the state hash leaves out: it depends on which other content is installed, not on play.
+_UNHASHED = ("kind", "credit", "maker", "ears")
 
 
 class Run:

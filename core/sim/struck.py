@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 #: How soon a fighter with no `rehit` of its own hurts the same foe again.
 _TOUCH_AGAIN = 0.5
 #: Marks the touch of a harmless fighter. Those are looked for only while someone listens, so one
-#: must not delay a later hit.
+#: must neither delay a later hit nor leave a mark on the entity.
 _HARMLESS = 1 << 31
 
 
@@ -28,22 +28,24 @@ class Struck:
 
     def fresh(self, sources: c.Rows, targets: c.Rows) -> Pairs:
         """The pairs that may hit now."""
-        at = self._run.table.i["has_struck"][sources].nonzero()[0]
+        harmless = self._harmless(sources)
+        at = np.logical_or(self._run.table.i["has_struck"][sources], harmless).nonzero()[0]
         if not len(at):
             return sources, targets
         tick, again, fresh = self._run.tick, self._until.get, np.ones(len(sources), bool)
-        fresh[at] = [again(key, 0) <= tick for key in self._keys(sources[at], targets[at])]
+        keys = self._keys(sources[at], targets[at], harmless[at])
+        fresh[at] = [again(key, 0) <= tick for key in keys]
         return sources[fresh], targets[fresh]
 
     def remember(self, sources: c.Rows, targets: c.Rows) -> None:
         if not len(sources):
             return
-        run, table = self._run, self._run.table
-        table.i["has_struck"][sources] = 1
+        run, table, harmless = self._run, self._run.table, self._harmless(sources)
+        table.i["has_struck"][sources[~harmless]] = 1
         rehit = table.f["rehit"][sources].astype(float)
         usual = np.where(table.i["role"][sources] == c.SHOT, 1e7, _TOUCH_AGAIN)
         until = run.tick + np.rint(np.where(rehit > 0, rehit, usual) * c.RATE).astype(np.int64)
-        self._until.update(zip(self._keys(sources, targets), until.tolist(), strict=True))
+        self._until.update(zip(self._keys(sources, targets, harmless), until.tolist(), strict=True))
         if len(self._until) > self._purge_at:
             ids = set(table.i["id"][: table.top].tolist())
             self._until = {
@@ -53,10 +55,17 @@ class Struck:
             }
             self._purge_at = max(1024, table.top, 2 * len(self._until))
 
-    def _keys(self, sources: c.Rows, targets: c.Rows) -> list[int]:
-        table, ids = self._run.table, self._run.table.i["id"]
+    def _harmless(self, sources: c.Rows) -> c.Mask:
+        table = self._run.table
+        found: c.Mask = np.logical_not(table.f["damage"][sources])
+        if np.count_nonzero(found):
+            found &= table.i["role"][sources] == c.FIGHTER
+        return found
+
+    def _keys(self, sources: c.Rows, targets: c.Rows, harmless: c.Mask) -> list[int]:
+        ids = self._run.table.i["id"]
         keys = ids[sources].astype(np.int64) << 32 | ids[targets]
-        if np.count_nonzero(damage := table.f["damage"][sources]) < len(sources):
-            keys[(damage == 0) & (table.i["role"][sources] == c.FIGHTER)] |= _HARMLESS
+        if np.count_nonzero(harmless):
+            keys[harmless] |= _HARMLESS
         found: list[int] = keys.tolist()
         return found
