@@ -166,7 +166,7 @@ def _base(found: Discovery) -> Base:
 
 
 def _digest(plugin: Plugin) -> str:
-    source, main = plugin.source, Path(plugin.module.__file__ or "")
+    source, main = plugin.source, Path(plugin.module.__file__ or "").resolve()
     beside = [file.with_suffix(".py") for file in source.files]
     package = (
         sorted(source.root.rglob("*.py"), key=Path.as_posix) if main.stem == "__init__" else []

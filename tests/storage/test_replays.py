@@ -3,12 +3,14 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+import prismcade
 from prismcade.core.modding.library import open_mods
 from prismcade.core.sim.faults import UserError
 from prismcade.core.storage import recorder as recording
@@ -342,3 +344,12 @@ def test_files_of_format_1_still_open(home, paddock):
     [(path, replay, _)] = saves.replays()
     assert (replay.result.score, replay.options.seed, replay.marks) == (70, 4, ("mods",))
     assert read_replay(path)[1][1] == (1, {"graze": True, "move": [0.5, -1]})
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
+def test_a_plugin_that_is_reached_through_a_link_is_the_same_plugin(cli, cli_process, tmp_path):
+    (tmp_path / "prismcade").symlink_to(Path(prismcade.__file__).parent)
+    replay = tmp_path / "run.replay"
+    cli("sim", "runner", "--seconds", "1", "--record", replay)
+    linked = cli_process("replay", replay, "--verify", PYTHONPATH=str(tmp_path))
+    assert linked.status == 0 and "Differs" not in linked.out + linked.err
