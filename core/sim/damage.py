@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from prismcade.core.sim import columns as c
-from prismcade.core.sim.arrays import counting, first_of_each
 from prismcade.core.sim.dispatch import ATTACK
 from prismcade.core.sim.events import Attack, Effect
 from prismcade.core.sim.motion import PUSH_RATE
@@ -49,14 +48,8 @@ class Damage:
         guarded = np.maximum(i["safe_until"][targets], i["protected_until"][targets])
         landed: c.Mask = guarded <= run.tick
         at = (landed & (amounts > 0)).nonzero()[0]
-        # A target takes its hits in turn, so each salvo has at most one for it.
-        while len(at) > _FEW:
-            victims = targets[at]
-            first = first_of_each(victims, run.table.top) == counting(len(at))
-            if len(now := at[first]) <= _FEW:
-                break
-            Salvo(run, sources[now], targets[now]).strike()
-            at = at[~first & (f["health"][victims] > 0)]
+        if len(at) > _FEW:
+            at = at[Salvo(run, sources[at], targets[at]).strike()]
         handle = run.population.handle
         for row, other, amount in zip(
             sources[at].tolist(), targets[at].tolist(), amounts[at].tolist(), strict=True
@@ -89,12 +82,13 @@ class Damage:
                     ears |= party._i[_EARS]
         amount = max(0.0, amount)
         if ears & ATTACK:
-            event = Attack(run.population.handle, source, target, amount, knockback, dx, dy, steady)
+            values = [source, target, amount, knockback, dx, dy]
+            event = Attack(run.population.handle, values, steady)
             run.dispatch.fire("attack", event, parties)
             if event.cancelled:
                 self.show("blocked", target, 0)
                 return 0.0
-            amount, knockback = event._amount, event._knockback
+            amount, knockback = event.amount, event.knockback
         if flags[_TEAM] == c.PLAYER:
             amount *= run.options.difficulty
         health = cells[_HEALTH]

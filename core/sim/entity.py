@@ -300,7 +300,7 @@ class Entity:
         """Take it out of play, with no death."""
         if self.alive and self is not self._run.director:
             self._i[_STATE] = c.LEAVING
-            self._run.population.leaving = True
+            self._run.population.leaving.append(self._row)
 
     def _linked(self, link: str) -> Entity | None:
         row, id = self._i[_I[link]], self._i[_I[link] + 1]

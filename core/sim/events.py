@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from prismcade.core.sim.values import LARGEST
 
@@ -50,70 +50,54 @@ class Collision(Cancellable):
 class Attack(Cancellable):
     """`source` (a shot, a fighter or gear; None for the world itself) hurts `target`."""
 
-    __slots__ = (
-        *("_amount", "_dx", "_dy", "_handle", "_knockback"),
-        *("_source", "_target", "steady"),
-    )
+    __slots__ = ("_at", "_handle", "_values", "steady")
 
-    def __init__(
-        self,
-        handle: Callable[[int], Entity],
-        source: Entity | int | None,
-        target: Entity | int,
-        amount: float,
-        knockback: float,
-        dx: float,
-        dy: float,
-        steady: bool,
-    ) -> None:
+    def __init__(self, handle: Callable[[int], Entity], values: list[Any], steady: bool) -> None:
         self.cancelled = False
-        # A party may come as a row: in a crowd, handles that no listener asks for cost the most.
+        # From `_at`: the source, target, amount, knockback, and the direction's x and y. In a
+        # salvo these are cells of an array, and a party is a row until a listener asks for it.
+        self._values = values
+        self._at = 0
         self._handle = handle
-        self._source = source
-        self._target = target
         self.steady = steady
         """Damage over time, which neither gives nor respects the safety after a hit."""
-        self._amount = amount
-        self._knockback = knockback
-        self._dx = dx
-        self._dy = dy
 
     @property
     def source(self) -> Entity | None:
         """What deals the damage."""
-        if isinstance(self._source, int):
-            self._source = self._handle(self._source)
-        return self._source
+        source: Entity | float | None = self._values[self._at]
+        return self._handle(int(source)) if isinstance(source, float) else source
 
     @property
     def target(self) -> Entity:
         """The fighter that takes it."""
-        if isinstance(self._target, int):
-            self._target = self._handle(self._target)
-        return self._target
+        target: Entity | float = self._values[self._at + 1]
+        return self._handle(int(target)) if isinstance(target, float) else target
 
     @property
     def amount(self) -> float:
         """The damage, before the target's armor. Never negative."""
-        return self._amount
+        amount: float = self._values[self._at + 2]
+        return amount
 
     @amount.setter
     def amount(self, value: float) -> None:
-        self._amount = max(0.0, checked("amount", value))
+        self._values[self._at + 2] = max(0.0, checked("amount", value))
 
     @property
     def knockback(self) -> float:
         """How far the hit pushes a target of mass 1."""
-        return self._knockback
+        knockback: float = self._values[self._at + 3]
+        return knockback
 
     @knockback.setter
     def knockback(self, value: float) -> None:
-        self._knockback = min(1e5, max(-1e5, checked("knockback", value)))
+        self._values[self._at + 3] = min(1e5, max(-1e5, checked("knockback", value)))
 
     @property
     def direction(self) -> float:
         """The way that the hit travels, in degrees. It comes from the opposite side."""
-        return math.degrees(math.atan2(self._dy, self._dx))
+        return math.degrees(math.atan2(self._values[self._at + 5], self._values[self._at + 4]))
 
     @property
     def attacker(self) -> Entity | None:
@@ -124,6 +108,11 @@ class Attack(Cancellable):
     def weapon(self) -> Entity | None:
         """The held gear behind the hit, if any."""
         return self.source and self.source.weapon
+
+    def _detach(self) -> None:
+        """Take a copy of this hit, whose rows will be reused."""
+        figures = self._values[self._at + 2 : self._at + 6]
+        self._values, self._at = [self.source, self.target, *figures], 0
 
 
 class Pickup(Cancellable):

@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 #: Listeners may spawn and kill in turn. What is left after this many rounds waits for next time.
 _ROUNDS = 8
+_FEW_LEAVING = 50
 _STATE = c.INT_AT["state"]
+_STAYING = np.isin(range(4), (c.ARRIVING, c.LIVE))
 
 
 class Population:
@@ -28,7 +30,7 @@ class Population:
         self.handles: dict[int, Entity] = {}
         self.arriving: list[int] = []
         self.wounded = False
-        self.leaving = False
+        self.leaving: list[int] = []
         count = len(run.kinds.bodies)
         self.active = [0] * count
         """How many of each kind are in play, not counting gear on the ground."""
@@ -47,9 +49,17 @@ class Population:
         if not len(rows):
             return
         state = self._run.table.i["state"]
-        rows = rows[(state[rows] != c.FREE) & (rows != self._run.director._row)]
+        rows = rows[_STAYING.take(state[rows]) & (rows != self._run.director._row)]
         state[rows] = c.LEAVING
-        self.leaving |= len(rows) > 0
+        self.leaving += rows.tolist()
+
+    def count(self, kinds: list[int]) -> int | None:
+        """How many of some kinds are in play; None where only a look at every row can tell."""
+        if any(map(self._is_gear.__getitem__, kinds)) or len(self.leaving) > _FEW_LEAVING:
+            return None
+        i = self._run.table.i
+        gone = [i["kind"].item(row) for row in self.leaving if i["counted"].item(row)]
+        return sum(self.active[kind] - gone.count(kind) for kind in kinds)
 
     def remove_sources(self, sources: set[str]) -> None:
         """Remove the entities of these sources, and those that they spawned."""
@@ -144,10 +154,10 @@ class Population:
 
     def _release(self) -> None:
         run, table, i = self._run, self._run.table, self._run.table.i
-        self.leaving = False
-        rows = (i["state"][: table.top] == c.LEAVING).nonzero()[0]
+        leaving, self.leaving = sorted(self.leaving), []
+        rows = np.fromiter(leaving, np.intp, len(leaving))
         self._count(rows[i["counted"][rows].nonzero()], -1)
-        self._retire(list(filter(None, map(self.handles.get, rows.tolist()))))
+        self._retire(list(filter(None, map(self.handles.get, leaving))))
         table.release(rows)
         attached = (i["anchor"][: table.top] != c.NOBODY).nonzero()[0]
         if len(attached):

@@ -47,10 +47,6 @@ class Queries:
 
     def find(self, label: str, team: str | None) -> c.Rows:
         """The live rows with a label, on a team if one is given."""
-        return self.select(label, team).nonzero()[0]
-
-    def select(self, label: str, team: str | None) -> c.Mask:
-        """The same as a mask."""
         run, table = self._run, self._run.table
         wanted, kinds = run.kinds.mask(label, run.guard.acting.home), table.i["kind"][: table.top]
         mask = among(kinds, wanted)
@@ -59,7 +55,13 @@ class Queries:
             if team not in c.TEAMS:
                 raise ValueError(f"a team is one of {', '.join(c.TEAMS)}, not {team!r}")
             mask &= table.i["team"][: table.top] == c.TEAMS.index(team)
-        return mask
+        return mask.nonzero()[0]
+
+    def count(self, label: str, team: str | None) -> int:
+        run = self._run
+        kinds = run.kinds.mask(label, run.guard.acting.home).nonzero()[0].tolist()
+        known = run.population.count(kinds) if team is None else None
+        return len(self.find(label, team)) if known is None else known
 
     def near(self, rows: c.Rows, x: float, y: float, radius: float) -> c.Rows:
         """Those that are out in the world with their centres within a radius, nearest first."""

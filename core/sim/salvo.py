@@ -1,13 +1,14 @@
-"""Many hits at once, each on another target: `Damage.attack` in bulk."""
+"""Many hits at once: `Damage.attack` in bulk."""
 
 from __future__ import annotations
 
 from sys import getrefcount as references
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from prismcade.core.sim import columns as c
+from prismcade.core.sim.arrays import counting, first_of_each
 from prismcade.core.sim.dispatch import ATTACK, HOLDS, Listener
 from prismcade.core.sim.events import Attack, Effect
 from prismcade.core.sim.guard import CONTAINED
@@ -17,6 +18,10 @@ from prismcade.core.sim.values import LARGEST
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
 
+#: A round of fewer hits than this costs more than they do one by one.
+_FEWEST = 4
+#: The numbers that an `Attack` reads for one hit.
+_WIDTH = 6
 #: Packs the kinds of a hit's three parties into one number.
 _PLACES = np.array([1 << 42, 1 << 21, 1])
 
@@ -25,93 +30,104 @@ class Salvo:
     def __init__(self, run: Run, sources: c.Rows, targets: c.Rows) -> None:
         self._run, self._sources, self._targets = run, sources, targets
         table = run.table
-        self._hits = hits = table.read(sources, "damage", "knockback", "vx", "vy")
-        """A row each for the amount, the knockback, and the direction's x and y."""
-        hits[0] = np.minimum(hits[0] * table.f["power"][sources], LARGEST)
-        flying = (table.i["role"][sources] == c.SHOT) & np.logical_or(hits[2], hits[3])
+        damage, power, knockback, *ways = table.read(
+            sources, "damage", "power", "knockback", "vx", "vy"
+        )
+        flying = (table.i["role"][sources] == c.SHOT) & np.logical_or(*ways)
+        amount = np.minimum(damage * power, LARGEST)
+        self._hits = np.array((sources, targets, amount, knockback, *ways), float).T.copy()
         if len(at := (~flying).nonzero()[0]):
-            hits[2:, at] = table.read(targets[at], "x", "y") - table.read(sources[at], "x", "y")
+            apart = table.read(targets[at], "x", "y") - table.read(sources[at], "x", "y")
+            self._hits[at, 4:] = apart.T
+        self._heard: c.Mask | None = None
+        if run.dispatch.anyone & ATTACK:
+            self._find_audience()
 
-    def strike(self) -> None:
-        if self._run.dispatch.anyone & ATTACK:
-            guard, outer = self._run.guard, self._run.guard.acting
-            try:
-                self._announce()
-            finally:
-                guard.acting = outer
-        self._land()
+    def strike(self) -> c.Rows:
+        """Land the hits in rounds, of at most one for each target. Gives those that are left."""
+        run, waiting = self._run, counting(len(self._targets))
+        while len(waiting) >= _FEWEST:
+            targets = self._targets[waiting]
+            first = first_of_each(targets, run.table.top) == counting(len(waiting))
+            if len(now := waiting[first]) < _FEWEST:
+                break
+            if self._heard is not None:
+                outer = run.guard.acting
+                try:
+                    self._announce(now[self._heard[now] & self._open(targets[first])])
+                finally:
+                    run.guard.acting = outer
+            self._land(now)
+            waiting = waiting[~first & (run.table.f["health"][targets] > 0)]
+        return waiting
 
-    def _open(self) -> c.Mask:
-        run, targets, i = self._run, self._targets, self._run.table.i
+    def _open(self, targets: c.Rows) -> c.Mask:
+        run, i = self._run, self._run.table.i
         guarded = np.maximum(i["safe_until"][targets], i["protected_until"][targets])
         open: c.Mask = (run.table.f["health"][targets] > 0) & (guarded <= run.tick)
         open &= i["state"][targets] == c.LIVE
         return open
 
-    def _audience(self) -> tuple[c.Rows, c.Rows, list[list[Listener] | None]]:
-        """The hits that someone hears; their targets, sources and owners; and their listeners,
-        where those need no handles."""
+    def _find_audience(self) -> None:
+        """Work out which hits are heard, and by which listeners where those need no handles."""
         sources, targets, i = self._sources, self._targets, self._run.table.i
         owners = i["owner"][sources]
-        owners *= i["id"].take(owners) == i["owner_id"][sources]
-        owners *= (i["role"][sources] != c.FIGHTER) & (owners != targets)
-        parties: c.Rows = np.array((targets, sources, owners))
-        ears = np.bitwise_or.reduce(i["ears"].take(parties))
-        heard = np.logical_and(ears & ATTACK, self._open()).nonzero()[0]
-        parties = parties.take(heard, 1)
-        casts = np.where(ears[heard] & HOLDS, 0, _PLACES @ i["kind"].take(parties)).tolist()
+        if np.count_nonzero(owners):
+            owners *= i["id"].take(owners) == i["owner_id"][sources]
+            owners *= (i["role"][sources] != c.FIGHTER) & (owners != targets)
+        self._parties: c.Rows = np.array((targets, sources, owners))
+        ears = np.bitwise_or.reduce(i["ears"].take(self._parties))
+        self._heard = (ears & ATTACK).astype(bool)
+        casts = np.where(ears & HOLDS, 0, _PLACES @ i["kind"].take(self._parties)).tolist()
         plain = self._run.dispatch.plain_caller
         callers = {
             cast: plain("attack", cast >> 42, cast >> 21 & 0x1FFFFF, cast & 0x1FFFFF)
             for cast in set(casts) - {0}
         }
-        return heard, parties, list(map(callers.get, casts))
+        self._callers: list[list[Listener] | None] = list(map(callers.get, casts))
 
-    def _announce(self) -> None:
-        """Fire `attack` for the hits that someone hears, and take over what they changed.
+    def _announce(self, heard: c.Rows) -> None:
+        """Fire `attack` for some hits. Listeners change them in place.
 
         Making an event and calling through the guard would cost more than most listeners do.
         So the guard's work is done here, and one event serves until a listener keeps it.
         """
-        run, hits = self._run, self._hits
-        world, guard, handle = run.world, run.guard, run.population.handle
-        heard, parties, callers = self._audience()
-        event = Attack(handle, None, 0, 0, 0, 0, 0, False)
+        run, callers = self._run, self._callers
+        world, guard, off, handle = run.world, run.guard, run.guard.off, run.population.handle
+        values = cast("list[Any]", self._hits.reshape(-1).data)
+        event = Attack(handle, values, False)
         unheld = references(event)
-        for at, caller, target, source, owner, amount, knockback, dx, dy in zip(
-            heard.tolist(), callers, *parties.tolist(), *hits.take(heard, 1).tolist(), strict=True
-        ):
-            event._source, event._target = source, target
-            event._amount, event._knockback = amount, knockback
-            event._dx, event._dy, event.steady = dx, dy, False
-            if caller is None:
-                handles = [handle(row) for row in (target, source, owner) if row]
-                run.dispatch.fire("attack", event, handles)
-            for listener in caller or ():
-                if listener.author.source not in guard.off:
-                    guard.acting = listener.author
+        for at in heard.tolist():
+            event._at = at * _WIDTH
+            if (caller := callers[at]) is None:
+                parties = [handle(row) for row in self._parties[:, at].tolist() if row]
+                run.dispatch.fire("attack", event, parties)
+            else:
+                for listener in caller:
+                    guard.acting = author = listener.author
                     try:
-                        listener.hear(world, event)
+                        if author.source not in off:
+                            listener.hear(world, event)
                     except CONTAINED as error:
-                        guard.blame(listener.author, error, listener.function)
-            if event.cancelled:
-                hits[:2, at] = 0
-                run.damage.show("blocked", event.target, 0)
-            elif event._amount is not amount or event._knockback is not knockback:
-                hits[:2, at] = event._amount, event._knockback
-            if event.cancelled or references(event) > unheld:
-                event._source, event._target = event.source, event.target  # rows will be reused
-                event = Attack(handle, None, 0, 0, 0, 0, 0, False)
+                        guard.blame(author, error, listener.function)
+            if event.cancelled or event.steady or references(event) > unheld:
+                event._detach()
+                if event.cancelled:
+                    self._hits[at, 2:4] = 0
+                    run.damage.show("blocked", event.target, 0)
+                event = Attack(handle, values, False)
 
-    def _land(self) -> None:
+    def _land(self, now: c.Rows) -> None:
         run, table, f, i = self._run, self._run.table, self._run.table.f, self._run.table.i
-        sources, targets = self._sources, self._targets
+        sources, targets = self._sources[now], self._targets[now]
         health, floor, armor = table.read(targets, "health", "health_floor", "armor")
-        (amount, knockback, dx, dy), open = self._hits, self._open()
+        hits, open = self._hits.take(now, 0), self._open(targets)
+        amount, knockback = hits[:, 2], hits[:, 3]
         if run.options.difficulty != 1:
             amount[i["team"][targets] == c.PLAYER] *= run.options.difficulty
         loss = np.minimum(amount * (1 - armor), health - floor) * open
         if np.count_nonzero(knockback):
+            dx, dy = hits[:, 4], hits[:, 5]
             length = np.maximum(np.sqrt(dx * dx + dy * dy), 1e-30)
             scale = knockback * PUSH_RATE / f["mass"][targets] / length * open
             f["push_x"][targets] = f["push_x"][targets] + dx * scale
@@ -119,13 +135,13 @@ class Salvo:
         at = (loss > 0).nonzero()[0]
         if len(at) < len(loss):
             sources, targets, loss, health = sources[at], targets[at], loss[at], health[at]
-        f["health"][targets] = health - loss
+        f["health"][targets] = left = (health - loss).astype(np.float32)
         i["hit_at"][targets], i["hit_by"][targets] = run.tick, sources
         safety = f["safety"][targets]
         if len(at := safety.nonzero()[0]):
             i["safe_until"][targets[at]] = run.tick + np.rint(safety[at].astype(float) * c.RATE)
         np.add.at(run.damage.dealt, i["credit"][sources], loss)
-        run.population.wounded |= bool(np.count_nonzero(f["health"][targets] <= 0))
+        run.population.wounded |= bool(np.count_nonzero(left) < len(left))
         if run.listeners:
             self._show(targets, loss.tolist())
 

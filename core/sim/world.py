@@ -153,7 +153,7 @@ class World:
 
     def count(self, label: str = "", team: Team | None = None) -> int:
         """How many entities in play have a label."""
-        return int(np.count_nonzero(self._run.queries.select(label, team)))
+        return self._run.queries.count(label, team)
 
     def within(
         self, x: float, y: float, radius: float, label: str = "", team: Team | None = None

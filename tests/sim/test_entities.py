@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from prismcade.testing import Arena
@@ -202,3 +202,34 @@ def test_a_kind_may_be_written_as_any_frozen_attrs_class(lab):
             entity.value = 3
     """
     assert lab("[trap.snare]", code).spawn("lab:snare").value == 3
+
+
+def test_count_agrees_with_find_whoever_is_arriving_or_leaving(lab):
+    ids = ("lab:post", "lab:dart", "lab:coin", "lab:charm")
+    deeds = st.sampled_from(["spawn", "remove", "remove one", "cancel", "give", "step"])
+
+    @settings(max_examples=20)
+    @given(st.lists(st.tuples(deeds, st.sampled_from(ids), st.sampled_from([1, 3, 70]))))
+    def check(plan):
+        arena = lab()
+        world = arena.world
+        for id in ids:
+            world.spawn_many(id, np.arange(5) * 50 + 100, 100)
+        arena.step()
+        for deed, id, count in plan:
+            group = world.group(id)
+            if deed in ("spawn", "cancel"):
+                group = world.spawn_many(id, np.arange(count) * 50 + 100, 300)
+            if deed in ("remove", "cancel"):
+                group.remove()
+                group.remove()
+            elif deed == "remove one" and len(group):
+                next(iter(group)).remove()
+            elif deed == "give":
+                arena.player.give("lab:charm")
+            elif deed == "step":
+                arena.step()
+            for label in (*ids, "enemy", "", "nothing"):
+                assert world.count(label) == len(world.find(label))
+
+    check()
