@@ -151,9 +151,8 @@ class Table:
         self.ints = _untouched(len(INTS), self.size)
         self.f: dict[str, Floats] = dict(zip(self.at, self.floats, strict=True))
         self.i: dict[str, Ints] = dict(zip(INTS, self.ints, strict=True))
-        self.places, self.places_before, self.velocities, self.pushes = (
-            self.floats[FLOAT_AT[name] : FLOAT_AT[name] + 2]
-            for name in ("x", "prev_x", "vx", "push_x")
+        self.places, self.places_before = (
+            self.floats[FLOAT_AT[name] : FLOAT_AT[name] + 2] for name in ("x", "prev_x")
         )
         self.moves = self.floats[FLOAT_AT["prev_x"] : FLOAT_AT["y"] + 1]
         self.clock = np.zeros(self.size)

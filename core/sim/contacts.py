@@ -59,9 +59,8 @@ class Contacts:
         blocking = solid[sources]
         blocked = np.count_nonzero(blocking)
         if blocked < len(sources):
-            self._touch(
-                *((sources[~blocking], targets[~blocking]) if blocked else (sources, targets))
-            )
+            free = ~blocking if blocked else slice(None)
+            self._touch(sources[free], targets[free])
         if len(others) > 1 and run.mode.crowd.separation:
             self._separate(crowd, others)
         if blocked:
@@ -210,8 +209,8 @@ def _near_friends(probe: c.Mask, friend: c.Mask, places: c.Points, reach: c.Floa
     if not np.count_nonzero(probe):
         return friends[:0], friends[:0]
     if len(friends) == 1:
-        row = friends[0]
-        near = (probe & (np.abs(places - places[row]) <= reach + reach[row])).nonzero()[0]
+        row = friends.item()
+        near = (probe & (np.abs(places - places[row, ...]) <= reach + reach[row, ...])).nonzero()[0]
         return near, friends.repeat(len(near))
     probes, at = probe.nonzero()[0], places[friends]
     circles = sort_circles(at.real, at.imag, reach[friends], len(probes))

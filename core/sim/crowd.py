@@ -12,7 +12,7 @@ import numpy as np
 
 from prismcade.core.sim.arrays import bounds, gather
 from prismcade.core.sim.circles import Circles
-from prismcade.core.sim.columns import Floats, Ints, Points, Rows
+from prismcade.core.sim.columns import Floats, Ints, Points, Rows, real
 from prismcade.core.sim.definitions import Crowd
 from prismcade.core.sim.overlaps import Overlaps, nudge
 
@@ -24,6 +24,7 @@ _MOST_CANDIDATES = 32
 _COMFORT = 1.5
 #: An enemy's overlaps, as shares of its size, at which it starts to slow, and at which it stops.
 _SQUEEZED, _STUCK = 0.4, 1.4
+_ZERO, _ONE = real(0), real(1)
 
 
 def separate(circles: Circles, ids: Ints, crowd: Crowd) -> tuple[Points, Floats] | None:
@@ -47,7 +48,7 @@ def separate(circles: Circles, ids: Ints, crowd: Crowd) -> tuple[Points, Floats]
         moves[far] *= limit / np.maximum(length[far], limit)
     if crowd.pressure:
         share = (squeeze * crowd.pressure - _SQUEEZED) / (_STUCK - _SQUEEZED)
-        squeeze = np.minimum(np.maximum(share, 0), 1)
+        squeeze = np.minimum(np.maximum(share, _ZERO), _ONE)
     return moves, squeeze
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _GOLDEN = 0.6180339887498949
 _DEGREES, _RATE = c.real(180 / np.pi), c.real(c.RATE)
+_FLOAT, _FASTEST = np.dtype(np.float32), c.FIELDS["vx"].high
 _MANY = 1500
 _NONE = np.empty(0, np.intp)
 _READ_ONLY = ("id", "rank", "hidden", "intangible", "steered")
@@ -100,7 +101,9 @@ class Group:
     def steer(self, vx: ArrayLike, vy: ArrayLike, face: bool = True) -> None:
         """Set velocities, except where a script steers, and turn those that move to face ahead."""
         table, rows = self._run.table, self._fresh()
-        xs, ys = safe("vx", vx, c.FIELDS["vx"]), safe("vy", vy, c.FIELDS["vy"])
+        xs, ys = np.asarray(vx), np.asarray(vy)
+        if not (_modest(xs) and _modest(ys)):
+            xs, ys = safe("vx", xs, c.FIELDS["vx"]), safe("vy", ys, c.FIELDS["vy"])
         if xs.shape != rows.shape or ys.shape != rows.shape:
             xs, ys = np.broadcast_to(xs, rows.shape), np.broadcast_to(ys, rows.shape)
         steered = table.i["steered"][rows]
@@ -123,6 +126,11 @@ class Group:
         if self._tick != self._run.tick:
             raise RuntimeError("a group is good for one tick only: keep entities, or ask again")
         return self._rows
+
+
+def _modest(speeds: np.ndarray[Any, Any]) -> bool:
+    """Whether speeds are plainly fit to store. This takes one call, where `safe` takes five."""
+    return speeds.dtype == _FLOAT and float(np.vdot(speeds, speeds)) < _FASTEST**2
 
 
 def _headings(x: c.Floats, y: c.Floats) -> c.Floats:

@@ -73,7 +73,8 @@ class Input:
             elif not hasattr(value, "__len__") or len(value) != 2:
                 raise TypeError(f"the action '{name}' takes a pair, x and y, not {value!r}")
             else:
-                x, y = (checked(name, part) for part in value)
+                x, y = value
+                x, y = checked(name, x), checked(name, y)
                 length = max(1.0, math.hypot(x, y)) if action.type == "stick" else 1.0
                 clean[name] = (x / length, y / length)
         return clean

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 PUSH_RATE = 0.2
 #: Shots this far outside the arena are gone.
 _MARGIN = 400
-_PULL_START, _PULL_GAIN = 160, 22
+_PULL_START, _PULL_GAIN, _PULL_TOP = c.real(160), c.real(22), c.real(5000)
 _PICKUP, _NOBODY = c.whole(c.PICKUP), c.whole(c.NOBODY)
 _STEP, _PUSH_LEFT = c.real(c.STEP), c.real(1 - PUSH_RATE)
 
@@ -25,18 +25,17 @@ def remember_places(table: c.Table) -> None:
 
 
 def move(run: Run) -> None:
-    table, top = run.table, run.table.top
+    table, f, top = run.table, run.table.f, run.table.top
     _pull_pickups(run)
-    place, push = table.places[:, :top], table.pushes[:, :top]
-    step = table.velocities[:, :top] * _STEP
-    step += push
-    place += step
-    push *= _PUSH_LEFT
-    if run.tick % 16 == 0:
-        # Left to decay for ever they would turn into denormals, which are slow.
-        push[np.abs(push) < 0.01] = 0
-        np.clip(place, -1e7, 1e7, out=place)
-    table.clock[:top] += table.f["attack_speed"][:top]
+    for place, velocity, push in ((f["x"], f["vx"], f["push_x"]), (f["y"], f["vy"], f["push_y"])):
+        place, push = place[:top], push[:top]
+        place += velocity[:top] * _STEP + push
+        push *= _PUSH_LEFT
+        if run.tick % 16 == 0:
+            # Left to decay for ever they would turn into denormals, which are slow.
+            push[np.abs(push) < 0.01] = 0
+            np.clip(place, -1e7, 1e7, out=place)
+    table.clock[:top] += f["attack_speed"][:top].astype(float)
 
 
 def follow_anchors(table: c.Table) -> None:
@@ -74,7 +73,7 @@ def _pull_pickups(run: Run) -> None:
         rows, distance = rows[at], np.sqrt(squares[at]) + np.float32(1e-3)
         table.i["steered"][rows] = 1
         speed = f["speed"][rows] = np.minimum(
-            np.maximum(f["speed"][rows] + _PULL_GAIN, _PULL_START), 5000
+            np.maximum(f["speed"][rows] + _PULL_GAIN, _PULL_START), _PULL_TOP
         )
         scale = np.minimum(speed / distance, c.RATE)
         f["vx"][rows], f["vy"][rows] = dx[at] * scale, dy[at] * scale

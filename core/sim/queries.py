@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from prismcade.core.sim import columns as c
-from prismcade.core.sim.arrays import gather
 
 if TYPE_CHECKING:
     from prismcade.core.sim.entity import Entity
@@ -15,7 +14,8 @@ if TYPE_CHECKING:
 
 _MATRIX = 65_536
 _TEAM = c.INT_AT["team"]
-_LIVE, _PLAYER, _TINY = c.whole(c.LIVE), c.whole(c.PLAYER), c.real(1e-20)
+_LIVE, _FIGHTER, _PLAYER = c.whole(c.LIVE), c.whole(c.FIGHTER), c.whole(c.PLAYER)
+_TINY = c.real(1e-20)
 
 
 def among(kinds: c.Ints, wanted: c.Mask) -> c.Mask:
@@ -79,7 +79,7 @@ class Queries:
         i, top = table.i, table.top
         rows = self._sides.get(wanted)
         if rows is None:
-            side = table.live() & (i["team"][:top] == wanted) & (i["role"][:top] == c.FIGHTER)
+            side = table.live() & (i["team"][:top] == wanted) & (i["role"][:top] == _FIGHTER)
             rows = self._sides[wanted] = side.nonzero()[0]
         if len(rows) == 1:
             row = rows.item()
@@ -100,7 +100,7 @@ class Queries:
         return foe if entity.distance_to(foe) - foe.radius <= within else None
 
     def toward_foes(self, rows: c.Rows) -> tuple[c.Floats, c.Floats, c.Floats]:
-        friendly = gather(self._run.table.i["team"], rows) == _PLAYER
+        friendly = self._run.table.i["team"].take(rows) == _PLAYER
         friends = np.count_nonzero(friendly)
         if friends in (0, len(rows)):
             return self._toward(rows, self.targets(c.PLAYER if friends else c.ENEMY))
@@ -114,10 +114,10 @@ class Queries:
             zeros = np.zeros(len(rows), np.float32)
             return zeros, zeros.copy(), np.full(len(rows), np.inf, np.float32)
         f = self._run.table.f
-        x, y = gather(f["x"], rows), gather(f["y"], rows)
+        x, y = f["x"].take(rows), f["y"].take(rows)
         foe_x, foe_y = f["x"], f["y"]
         foe = foes.item() if len(foes) == 1 else foes[_nearest(x, y, foe_x[foes], foe_y[foes])]
-        dx, dy = foe_x[foe] - x, foe_y[foe] - y
+        dx, dy = foe_x[foe, ...] - x, foe_y[foe, ...] - y  # an array, even of one, is quicker
         distance = np.sqrt(dx * dx + dy * dy)
         divisor = distance + _TINY
         return dx / divisor, dy / divisor, distance

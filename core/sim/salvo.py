@@ -110,6 +110,7 @@ class Salvo:
                             listener.hear(world, event)
                     except CONTAINED as error:
                         guard.blame(author, error, listener.function)
+            # An event that was marked, or kept, cannot serve for the next hit.
             if event.cancelled or event.steady or references(event) > unheld:
                 event._detach()
                 if event.cancelled:

@@ -24,14 +24,11 @@ def extents(table: Table) -> Floats:
 
 def paths(table: Table) -> tuple[Points, Floats]:
     """For every row in use: the middle of this tick's move, and at least half its length."""
-    ends = table.places[:, : table.top]
-    half = ends - table.places_before[:, : table.top]
-    half *= _HALF
-    middles = ends - half
-    np.abs(half, out=half)
-    sway: Floats = half[0] + half[1]
-    sway += _ROUNDING
-    return points(middles[0], middles[1]), sway
+    f, top = table.f, table.top
+    x, y = f["x"][:top], f["y"][:top]
+    half_x, half_y = (x - f["prev_x"][:top]) * _HALF, (y - f["prev_y"][:top]) * _HALF
+    sway: Floats = np.abs(half_x) + np.abs(half_y) + _ROUNDING
+    return points(x - half_x, y - half_y), sway
 
 
 def touches(table: Table, probes: Rows, targets: Rows) -> tuple[Mask, Floats]:
@@ -41,7 +38,8 @@ def touches(table: Table, probes: Rows, targets: Rows) -> tuple[Mask, Floats]:
     is tested only where the tick ends.
     """
     f = table.f
-    x0, y0, x1, y1 = table.moves.take(targets, 1) - table.moves.take(probes, 1)
+    apart = table.moves.take(targets, 1) - table.moves.take(probes, 1)
+    x0, y0, x1, y1 = apart[0], apart[1], apart[2], apart[3]  # unpacking an array is slower
     size = f["radius"][targets]
     limit = size + f["radius"][probes]
     squares = _to_segment(x0, y0, x1, y1)

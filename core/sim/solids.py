@@ -14,6 +14,7 @@ from prismcade.core.sim.grid import sort_circles
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
 
+_RECT = c.whole(c.RECT)
 _ZERO, _HALF, _STEP = c.real(0), c.real(0.5), c.real(c.STEP)
 
 
@@ -25,21 +26,24 @@ def way_out(
     A solid is a rectangle, or else a circle.
     """
     f = table.f
-    boxes = table.i["shape"][solids] == c.RECT
+    boxes = table.i["shape"][solids] == _RECT
     dx, dy = x - f["x"][solids], y - f["y"][solids]
-    half = boxes * _HALF
-    past_x, past_y = np.abs(dx) - f["width"][solids] * half, np.abs(dy) - f["height"][solids] * half
-    out_x, out_y = np.maximum(past_x, _ZERO), np.maximum(past_y, _ZERO)
+    out_x, out_y = past_x, past_y = np.abs(dx), np.abs(dy)
+    rounding = f["radius"][solids]
+    if np.count_nonzero(boxes):
+        half, rounding = boxes * _HALF, rounding * ~boxes
+        past_x, past_y = past_x - f["width"][solids] * half, past_y - f["height"][solids] * half
+        out_x, out_y = np.maximum(past_x, _ZERO), np.maximum(past_y, _ZERO)
     gap = np.sqrt(out_x * out_x + out_y * out_y)
     if np.count_nonzero(gap) < len(gap):
         # A centre that is inside leaves by the nearest side.
         inside, sideways = gap == 0, past_x >= past_y
-        out_x[inside], out_y[inside] = sideways[inside], ~sideways[inside]
         length = np.where(inside, np.float32(1), gap)
         gap[inside] = np.maximum(past_x, past_y)[inside]
+        out_x[inside], out_y[inside] = sideways[inside], ~sideways[inside]
     else:
         length = gap
-    depth = radius + f["radius"][solids] * ~boxes - gap
+    depth = radius + rounding - gap
     return np.copysign(out_x / length, dx), np.copysign(out_y / length, dy), depth
 
 
@@ -66,12 +70,12 @@ def block(run: Run, solids: c.Rows, fighters: c.Rows) -> None:
 
 def confine(run: Run, held: c.Mask) -> None:
     """Hold entities inside the arena."""
-    table = run.table
-    place, radius = table.places[:, : len(held)], table.f["radius"][: len(held)]
-    far = run.arena - radius
-    outside = (place < radius) | (place > far)
-    if len(rows := ((outside[0] | outside[1]) & held).nonzero()[0]):
-        place[:, rows] = np.minimum(np.maximum(place[:, rows], radius[rows]), far[:, rows])
+    f, top = run.table.f, len(held)
+    radius = f["radius"][:top]
+    for place, size in ((f["x"][:top], run.mode.width), (f["y"][:top], run.mode.height)):
+        inside = np.minimum(np.maximum(place, radius), size - radius)
+        if len(rows := ((inside != place) & held).nonzero()[0]):
+            place[rows] = inside[rows]
 
 
 def free_places(

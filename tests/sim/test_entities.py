@@ -233,3 +233,13 @@ def test_count_agrees_with_find_whoever_is_arriving_or_leaving(lab):
                 assert world.count(label) == len(world.find(label))
 
     check()
+
+
+@pytest.mark.parametrize("dtype", [np.float32, float])
+def test_steering_holds_a_speed_to_its_bounds_and_refuses_what_is_not_finite(lab, dtype):
+    group = lab().world.spawn_many("lab:post", [100, 200], 100)
+    group.steer(np.array([3, 1e11], dtype), np.array([-1e9, 0], dtype))
+    for bad in (math.nan, math.inf, 1e30):
+        with pytest.raises(ValueError, match="vy must be finite"):
+            group.steer(np.zeros(2, dtype), np.array([0, bad], dtype))
+    assert (group["vx"].tolist(), group["vy"].tolist()) == ([3, 1e7], [-1e7, 0])
