@@ -129,9 +129,8 @@ FLOAT_AT = {name: index for index, name in enumerate((*_MOTION, *FIELDS))}
 def _untouched(*shape: int) -> Ints:
     """Zeros straight from the system. `np.zeros` may write them all, or ask for huge pages."""
     private = mmap.ACCESS_DEFAULT if sys.platform == "win32" else mmap.ACCESS_COPY
-    return np.frombuffer(mmap.mmap(-1, 4 * math.prod(shape), access=private), np.int32).reshape(
-        shape
-    )
+    memory = mmap.mmap(-1, 4 * math.prod(shape), access=private)
+    return np.frombuffer(memory, np.int32).reshape(shape)
 
 
 class Table:
@@ -151,10 +150,8 @@ class Table:
         self.ints = _untouched(len(INTS), self.size)
         self.f: dict[str, Floats] = dict(zip(self.at, self.floats, strict=True))
         self.i: dict[str, Ints] = dict(zip(INTS, self.ints, strict=True))
-        self.places, self.places_before = (
-            self.floats[FLOAT_AT[name] : FLOAT_AT[name] + 2] for name in ("x", "prev_x")
-        )
         self.moves = self.floats[FLOAT_AT["prev_x"] : FLOAT_AT["y"] + 1]
+        """Where this tick's moves start and end: `prev_x`, `prev_y`, `x` and `y`."""
         self.clock = np.zeros(self.size)
         """Each entity's age in ticks, run faster by its attack speed."""
         self.flat_floats = self.floats.reshape(-1).data

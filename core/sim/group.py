@@ -20,7 +20,6 @@ _GOLDEN = 0.6180339887498949
 _DEGREES, _RATE = c.real(180 / np.pi), c.real(c.RATE)
 _FLOAT, _FASTEST = np.dtype(np.float32), c.FIELDS["vx"].high
 _MANY = 1500
-_NONE = np.empty(0, np.intp)
 _READ_ONLY = ("id", "rank", "hidden", "intangible", "steered")
 
 
@@ -90,7 +89,7 @@ class Group:
             row = rows.item()
             moment = table.clock.item(row) + table.i["id"].item(row) * (_GOLDEN * period)
             due = moment % period < table.f["attack_speed"].item(row)
-            return self if due else Group(self._run, _NONE)
+            return self if due else Group(self._run, rows[:0])
         phase = (table.clock[rows] + table.i["id"][rows] * (_GOLDEN * period)) % period
         return Group(self._run, rows[phase < table.f["attack_speed"][rows]])
 

@@ -21,7 +21,7 @@ _STEP, _PUSH_LEFT = c.real(c.STEP), c.real(1 - PUSH_RATE)
 
 
 def remember_places(table: c.Table) -> None:
-    table.places_before[:, : table.top] = table.places[:, : table.top]
+    table.moves[:2, : table.top] = table.moves[2:, : table.top]
 
 
 def move(run: Run) -> None:

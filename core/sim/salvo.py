@@ -78,13 +78,13 @@ class Salvo:
         self._parties: c.Rows = np.array((targets, sources, owners))
         ears = np.bitwise_or.reduce(i["ears"].take(self._parties))
         self._heard = (ears & ATTACK).astype(bool)
-        casts = np.where(ears & HOLDS, 0, _PLACES @ i["kind"].take(self._parties)).tolist()
+        keys = np.where(ears & HOLDS, 0, _PLACES @ i["kind"].take(self._parties)).tolist()
         plain = self._run.dispatch.plain_caller
         callers = {
-            cast: plain("attack", cast >> 42, cast >> 21 & 0x1FFFFF, cast & 0x1FFFFF)
-            for cast in set(casts) - {0}
+            key: plain("attack", key >> 42, key >> 21 & 0x1FFFFF, key & 0x1FFFFF)
+            for key in set(keys) - {0}
         }
-        self._callers: list[list[Listener] | None] = list(map(callers.get, casts))
+        self._callers: list[list[Listener] | None] = list(map(callers.get, keys))
 
     def _announce(self, heard: c.Rows) -> None:
         """Fire `attack` for some hits. Listeners change them in place.

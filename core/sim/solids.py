@@ -28,12 +28,11 @@ def way_out(
     f = table.f
     boxes = table.i["shape"][solids] == _RECT
     dx, dy = x - f["x"][solids], y - f["y"][solids]
-    out_x, out_y = past_x, past_y = np.abs(dx), np.abs(dy)
-    rounding = f["radius"][solids]
+    past_x, past_y, rounding = np.abs(dx), np.abs(dy), f["radius"][solids]
     if np.count_nonzero(boxes):
         half, rounding = boxes * _HALF, rounding * ~boxes
         past_x, past_y = past_x - f["width"][solids] * half, past_y - f["height"][solids] * half
-        out_x, out_y = np.maximum(past_x, _ZERO), np.maximum(past_y, _ZERO)
+    out_x, out_y = np.maximum(past_x, _ZERO), np.maximum(past_y, _ZERO)
     gap = np.sqrt(out_x * out_x + out_y * out_y)
     if np.count_nonzero(gap) < len(gap):
         # A centre that is inside leaves by the nearest side.

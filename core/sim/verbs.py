@@ -80,7 +80,7 @@ class Verbs:
         kinds, live = table.i["kind"][: table.top], table.live()
         for use in stale.values():
             wanted = np.zeros(len(run.kinds.bodies), bool)
-            wanted.put(list(use.authors), True)
+            wanted[list(use.authors)] = True
             mask = among(kinds, wanted) & live
             if use.gear:
                 mask &= table.i["rank"][: table.top] > 0
