@@ -8,6 +8,7 @@ from prismcade.core.shell.pacing import Pacing
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.pixels import fade
 from prismcade.core.shell.session import Session
+from prismcade.core.sim.canvas import Canvas
 from prismcade.core.sim.columns import STEP
 from prismcade.core.sim.profile import Profile
 
@@ -27,9 +28,17 @@ class Meters:
         self._profile = Profile(session.run, time.perf_counter)
         self._plain = session.drive, session.stage.draw_hooks
         session.drive = self._profile.timed(session.drive)
-        session.stage.draw_hooks = self._profile.timed(session.stage.draw_hooks)
+        session.stage.draw_hooks = self._draw_hooks
+        self._drawn = -1
         self._samples: list[tuple[float, float, float]] = []
         self._tick = session.run.tick
+
+    def _draw_hooks(self, canvas: Canvas) -> None:
+        """Costs are shown by the tick, so only a tick's first picture counts: a run that waits
+        on a card or a pause is drawn many times."""
+        hooks, tick = self._plain[1], self._session.run.tick
+        (hooks if tick == self._drawn else self._profile.timed(hooks))(canvas)
+        self._drawn = tick
 
     def close(self) -> None:
         self._session.drive, self._session.stage.draw_hooks = self._plain
