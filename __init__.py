@@ -1,17 +1,25 @@
-"""Prismcade's public API. With `prismcade.plugins.kit` and `prismcade.testing`, it is all of it."""
+"""Prismcade's public API. The rest of it is in `exact`, `plugins.kit` and `testing`."""
 
 from prismcade.core.hooks import hookimpl, only
 from prismcade.core.modding.registry import Registry
-from prismcade.core.sim.canvas import Canvas, Pen
-from prismcade.core.sim.columns import STEP
-from prismcade.core.sim.definitions import VIEW, Body, Character, Content, Gear, Level, Mode, Verb
-from prismcade.core.sim.entity import Entity
-from prismcade.core.sim.events import Attack, Collision, Death, LevelUp, Pickup
-from prismcade.core.sim.group import Group
-from prismcade.core.sim.inputs import Bot, Option
-from prismcade.core.sim.scripts import Steps, Task
-from prismcade.core.sim.stats import Modifier
-from prismcade.core.sim.values import (
+from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.entities.group import Group
+from prismcade.core.sim.entities.stats import Modifier
+from prismcade.core.sim.model.canvas import Canvas, Pen
+from prismcade.core.sim.model.clock import STEP
+from prismcade.core.sim.model.definitions import (
+    VIEW,
+    Body,
+    Character,
+    Content,
+    Gear,
+    Level,
+    Mode,
+    Verb,
+)
+from prismcade.core.sim.model.events import Attack, Collision, Death, LevelUp, Pickup
+from prismcade.core.sim.model.inputs import Bot, Option
+from prismcade.core.sim.model.values import (
     Amount,
     Color,
     Count,
@@ -25,6 +33,7 @@ from prismcade.core.sim.values import (
     SoundId,
     Sprite,
 )
+from prismcade.core.sim.runtime.scripts import Steps, Task
 from prismcade.core.sim.world import World
 
 __all__ = [

@@ -18,18 +18,18 @@ from typing import Any
 import attrs
 import pytest
 
+from prismcade.core.errors import Fault, did_you_mean
 from prismcade.core.modding.implementations import implementations
 from prismcade.core.modding.library import Library, Selection, load_library
-from prismcade.core.sim.blueprint import STOCK, Author, Blueprint, Options
-from prismcade.core.sim.columns import ticks as to_ticks
-from prismcade.core.sim.definitions import Action, Character, Mode, Provenance
-from prismcade.core.sim.entity import Entity
-from prismcade.core.sim.events import EFFECTS, Effect
-from prismcade.core.sim.faults import Fault, did_you_mean
-from prismcade.core.sim.inputs import CHOOSE, Bot
-from prismcade.core.sim.opening import find_mode
+from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.model.blueprint import STOCK, Author, Blueprint, Options
+from prismcade.core.sim.model.clock import ticks as to_ticks
+from prismcade.core.sim.model.definitions import Action, Character, Mode, Provenance
+from prismcade.core.sim.model.events import EFFECTS, Effect
+from prismcade.core.sim.model.inputs import CHOOSE, Bot
 from prismcade.core.sim.run import Run
-from prismcade.core.sim.verbs import verb_author
+from prismcade.core.sim.runtime.verbs import verb_author
+from prismcade.core.sim.start import find_mode
 from prismcade.core.sim.world import World
 
 __all__ = ["Arena"]
@@ -177,7 +177,7 @@ class Arena:
         """
         if type and type not in EFFECTS:
             raise ValueError(f"there is no event '{type}'. Choose from: {', '.join(EFFECTS)}.")
-        id = id and self._run.kinds.resolve(id)
+        id = id and self._run.prefabs.resolve(id)
         return [it for it in self._effects if type in ("", it.type) and id in ("", it.id)]
 
     def result(self) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import numpy as np
 from benchmarks.ours import Prismcade, library
 from benchmarks.report import Figure
 from benchmarks.workload import milliseconds, neighbours
-from prismcade.core.sim.opening import find_mode
+from prismcade.core.sim.start import find_mode
 
 
 def _horde() -> Prismcade:

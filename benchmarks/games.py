@@ -9,8 +9,8 @@ import numpy as np
 from benchmarks.ours import library
 from benchmarks.report import Figure
 from benchmarks.workload import milliseconds
-from prismcade.core.sim.blueprint import Options
-from prismcade.core.sim.inputs import Actions
+from prismcade.core.sim.model.blueprint import Options
+from prismcade.core.sim.model.inputs import Actions
 from prismcade.core.sim.run import Run
 from prismcade.core.tools.headless import drive
 

@@ -13,8 +13,8 @@ from prismcade import STEP, VIEW, Body, Mode
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.shell.paint import Sprites
 from prismcade.core.shell.stage import Stage
-from prismcade.core.sim.blueprint import Options
-from prismcade.core.sim.definitions import Crowd
+from prismcade.core.sim.model.blueprint import Options
+from prismcade.core.sim.model.definitions import Crowd
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.settings import Settings
 

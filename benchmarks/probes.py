@@ -47,8 +47,8 @@ def hour(game: str) -> None:
     from benchmarks.ours import library
     from prismcade.core.shell.paint import Sprites
     from prismcade.core.shell.stage import Stage
-    from prismcade.core.sim.blueprint import Options
-    from prismcade.core.sim.inputs import CHOOSE, Bot
+    from prismcade.core.sim.model.blueprint import Options
+    from prismcade.core.sim.model.inputs import CHOOSE, Bot
     from prismcade.core.sim.run import Run
     from prismcade.core.storage.settings import Settings
 

@@ -24,10 +24,10 @@ import pluggy
 
 if TYPE_CHECKING:
     from prismcade.core.modding.registry import Registry
-    from prismcade.core.sim.canvas import Canvas
-    from prismcade.core.sim.entity import Entity
-    from prismcade.core.sim.events import Attack, Collision, Death, LevelUp, Pickup
-    from prismcade.core.sim.inputs import Bot
+    from prismcade.core.sim.entities.entity import Entity
+    from prismcade.core.sim.model.canvas import Canvas
+    from prismcade.core.sim.model.events import Attack, Collision, Death, LevelUp, Pickup
+    from prismcade.core.sim.model.inputs import Bot
     from prismcade.core.sim.world import World
 
 PROJECT = "prismcade"

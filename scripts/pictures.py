@@ -19,10 +19,10 @@ from prismcade.core.shell.launcher.arcade import Arcade
 from prismcade.core.shell.launcher.home import HomeScene
 from prismcade.core.shell.snapshot import Snapshot
 from prismcade.core.shell.stage import camera
-from prismcade.core.sim.blueprint import Options
-from prismcade.core.sim.columns import RATE, STEP
-from prismcade.core.sim.definitions import VIEW
-from prismcade.core.sim.events import Effect
+from prismcade.core.sim.model.blueprint import Options
+from prismcade.core.sim.model.clock import RATE, STEP
+from prismcade.core.sim.model.definitions import VIEW
+from prismcade.core.sim.model.events import Effect
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.saves import Saves
 from prismcade.core.tools.headless import drive

@@ -14,20 +14,21 @@ from typing import Any
 import attrs
 
 import prismcade
-from prismcade.core import hooks
+from prismcade.core import errors, hooks
 from prismcade.core.content import shapes
 from prismcade.core.content.docstrings import attribute_doc, attribute_docs, summary
 from prismcade.core.content.shapes import Shape, Table, table_of
 from prismcade.core.modding.implementations import SPECS
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.modding.lua import api
-from prismcade.core.sim import columns, definitions, events, faults, inputs, values
+from prismcade.core.sim.model import definitions, events, inputs, values
+from prismcade.core.sim.model.fields import FIELDS
 from prismcade.core.tools import stubs
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "reference"
-MODULES = ("prismcade", "prismcade.plugins.kit", "prismcade.testing")
+MODULES = ("prismcade", "prismcade.exact", "prismcade.plugins.kit", "prismcade.testing")
 #: Authors are handed these, whether or not they can import them.
-HANDED_OUT = (inputs.Input, inputs.Prompt, events.Effect, faults.Fault)
+HANDED_OUT = (inputs.Input, inputs.Prompt, events.Effect, errors.Fault)
 _FORMS = {"color": "colour", "mode": "game or mode", "binding": "control"}
 Blocks = Iterator[str]
 
@@ -218,7 +219,7 @@ def fields_page(library: Library) -> Blocks:
         ("Field", "Default", "Range", "Shared", "Meaning"),
         (
             (f"`{name}`", f"{it.default:g}", bounds(it.low, it.high), "yes" * it.shared, meaning)
-            for name, it in {**columns.FIELDS, **added}.items()
+            for name, it in {**FIELDS, **added}.items()
             for meaning in [
                 it.description if name in added else doc(getattr(prismcade.Entity, name))
             ]
@@ -264,7 +265,7 @@ def python_class(cls: type, exported: Iterable[object]) -> Blocks:
 
 
 def python_page(_: Library) -> Blocks:
-    yield from ("# The Python API", "These three modules are all of it.")
+    yield from ("# The Python API", "These four modules are all of it.")
     modules = [importlib.import_module(name) for name in MODULES]
     exported = [getattr(module, name) for module in modules for name in module.__all__]
     for module in modules:

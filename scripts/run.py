@@ -19,7 +19,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-SOURCE = ("__init__.py", "__main__.py", "cli.py", "testing.py", "py.typed", "core", "plugins")
+SOURCE = (*(it.name for it in ROOT.glob("*.py")), "py.typed", "core", "plugins")
 
 
 def call(*arguments: object, cwd: Path | None = None) -> int:

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from prismcade.core.commands import common
-from prismcade.core.sim.faults import UsageError, UserError, did_you_mean
+from prismcade.core.errors import UsageError, UserError, did_you_mean
 
 #: Each command's module, and its function or group there. Only the one that is called is imported.
 _COMMANDS = {

@@ -14,10 +14,10 @@ import typer
 
 from prismcade.core.commands import common
 from prismcade.core.commands.common import say, say_table, warn
+from prismcade.core.errors import Fault, UsageError, UserError
 from prismcade.core.modding.library import Selection, load_library
 from prismcade.core.modding.packs.pack import read_pack
-from prismcade.core.sim.columns import RATE
-from prismcade.core.sim.faults import Fault, UsageError, UserError
+from prismcade.core.sim.model.clock import RATE
 from prismcade.core.tools.check.findings import Findings
 
 if TYPE_CHECKING:

@@ -13,8 +13,8 @@ import typer
 from prismcade.core.commands import common
 from prismcade.core.commands.common import say, say_table
 from prismcade.core.content.catalog import Catalog
+from prismcade.core.errors import UsageError, UserError, did_you_mean
 from prismcade.core.modding.library import Library, Selection
-from prismcade.core.sim.faults import UsageError, UserError, did_you_mean
 
 
 def _load(selection: Selection) -> Library:

@@ -11,10 +11,10 @@ from typing import Annotated, Any
 
 import typer
 
+from prismcade.core.errors import UsageError
 from prismcade.core.modding.library import Library, Selection, load_library
-from prismcade.core.sim.blueprint import Options
-from prismcade.core.sim.columns import MAX_ENTITIES
-from prismcade.core.sim.faults import UsageError
+from prismcade.core.sim.entities.columns import MAX_ENTITIES
+from prismcade.core.sim.model.blueprint import Options
 
 _LOADING, _SETUP = "What to load", "How the run starts"
 

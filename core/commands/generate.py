@@ -12,7 +12,7 @@ import typer
 
 from prismcade.core.commands import common
 from prismcade.core.commands.common import say, warn
-from prismcade.core.sim.faults import UsageError
+from prismcade.core.errors import UsageError
 from prismcade.core.tools.generate.chat import KEY_VARIABLE, Chat
 from prismcade.core.tools.generate.studio import Studio
 

@@ -10,8 +10,8 @@ import attrs
 import typer
 
 from prismcade.core.commands import common
-from prismcade.core.sim.blueprint import Options
-from prismcade.core.sim.faults import UsageError, UserError
+from prismcade.core.errors import UsageError, UserError
+from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.files import user_home
 from prismcade.core.storage.saves import Saves

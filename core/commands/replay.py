@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from prismcade.core.commands import common
+from prismcade.core.errors import UserError
 from prismcade.core.modding.library import Library
-from prismcade.core.sim.faults import UserError
 from prismcade.core.storage.files import user_home
 from prismcade.core.storage.playback import Playback
 from prismcade.core.storage.replay import FORMAT

@@ -14,9 +14,9 @@ import typer
 
 from prismcade.core.commands import common
 from prismcade.core.commands.common import say, say_table
+from prismcade.core.errors import Fault, UsageError
 from prismcade.core.modding.library import Library
-from prismcade.core.sim.definitions import Gear
-from prismcade.core.sim.faults import Fault, UsageError
+from prismcade.core.sim.model.definitions import Gear
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.wording import clock
 from prismcade.core.tools.headless import Plan, Result, simulate, simulate_many

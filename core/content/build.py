@@ -11,7 +11,7 @@ from prismcade.core.content import shapes
 from prismcade.core.content.checks import number_problem
 from prismcade.core.content.files import Keys
 from prismcade.core.content.shapes import Shape, Table
-from prismcade.core.sim.values import Ref
+from prismcade.core.sim.model.values import Ref
 
 Hook = Callable[[Any, Any], Any]
 

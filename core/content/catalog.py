@@ -12,8 +12,8 @@ from prismcade.core.content.report import Report
 from prismcade.core.content.resolve import Piece, Resolver
 from prismcade.core.content.shapes import plain
 from prismcade.core.content.source import Source
-from prismcade.core.sim.definitions import Content, Verb
-from prismcade.core.sim.faults import Fault
+from prismcade.core.errors import Fault
+from prismcade.core.sim.model.definitions import Content, Verb
 
 
 @attrs.frozen

@@ -12,8 +12,8 @@ from prismcade.core.content.files import FileError, Keys
 from prismcade.core.content.names import Names, Unknown
 from prismcade.core.content.report import Origin, Report
 from prismcade.core.content.shapes import Shape, expected, plain, shown
-from prismcade.core.sim.faults import UserError, did_you_mean
-from prismcade.core.sim.values import LARGEST_KEY, Asset, Form, Ref
+from prismcade.core.errors import UserError, did_you_mean
+from prismcade.core.sim.model.values import LARGEST_KEY, Asset, Form, Ref
 
 
 def number_problem(shape: shapes.Number, value: Any) -> str:

@@ -12,7 +12,7 @@ from prismcade.core.content.files import KB, FileError, Keys, parse_toml, read_t
 from prismcade.core.content.report import Origin, Report
 from prismcade.core.content.shapes import plain, shown
 from prismcade.core.content.source import Source
-from prismcade.core.sim.faults import Fault, did_you_mean
+from prismcade.core.errors import Fault, did_you_mean
 
 _NAME = re.compile(r"\w[\w-]{0,99}")
 

@@ -20,7 +20,7 @@ from prismcade.core.content.shapes import (
     plain,
     without_none,
 )
-from prismcade.core.sim.values import Range
+from prismcade.core.sim.model.values import Range
 
 OPERATORS = ("set", "add", "multiply", "append", "remove")
 #: Edits apply in this order, so that the result does not depend on which pack loads first.

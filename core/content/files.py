@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from prismcade.core.sim.faults import UserError
+from prismcade.core.errors import UserError
 
 KB = 1024
 MB = 1024 * KB

@@ -14,9 +14,9 @@ from prismcade.core.content.paths import Finder
 from prismcade.core.content.report import Origin
 from prismcade.core.content.shapes import shown
 from prismcade.core.content.source import Source
-from prismcade.core.sim.definitions import Content, Verb
-from prismcade.core.sim.faults import UserError, did_you_mean
-from prismcade.core.sim.values import SHAPES
+from prismcade.core.errors import UserError, did_you_mean
+from prismcade.core.sim.model.definitions import Content, Verb
+from prismcade.core.sim.model.values import SHAPES
 
 _SUFFIXES = {"sprite": (".svg", ".png"), "sound": (".wav", ".ogg"), "script": (".lua",)}
 

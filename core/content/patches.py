@@ -12,8 +12,8 @@ from prismcade.core.content.edits import Edit, Editor
 from prismcade.core.content.names import Names, Unknown
 from prismcade.core.content.report import Report
 from prismcade.core.content.source import Source
-from prismcade.core.sim.faults import UserError
-from prismcade.core.sim.values import Ref
+from prismcade.core.errors import UserError
+from prismcade.core.sim.model.values import Ref
 
 #: Words that stand where a namespace would, in the target of a patch that selects.
 SELECTORS = ("kind", "tag", "from")

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
-from prismcade.core.sim.faults import UserError, nearest
+from prismcade.core.errors import UserError, nearest
 
 #: Each hint searches the whole pack.
 _MOST_HINTS = 100

@@ -8,7 +8,7 @@ import attrs
 
 from prismcade.core.content.files import Keys, Lines
 from prismcade.core.content.source import Source
-from prismcade.core.sim.faults import Fault
+from prismcade.core.errors import Fault
 
 #: Past this many errors in one source nobody reads on, and finding near spellings gets slow.
 MOST_ERRORS = 100

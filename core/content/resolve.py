@@ -15,8 +15,8 @@ from prismcade.core.content.names import Names
 from prismcade.core.content.patches import Conflict, Patches, Referee
 from prismcade.core.content.report import Origin, Report
 from prismcade.core.content.shapes import Many, Shape, Table, plain, table_of
-from prismcade.core.sim.definitions import Content, Provenance
-from prismcade.core.sim.values import Ref
+from prismcade.core.sim.model.definitions import Content, Provenance
+from prismcade.core.sim.model.values import Ref
 
 #: The longest chain of `extends`.
 MOST_PARENTS = 64

@@ -9,8 +9,8 @@ import attrs
 from prismcade.core.content import shapes
 from prismcade.core.content.docstrings import attribute_doc, summary
 from prismcade.core.content.shapes import Shape, Table, table_of
-from prismcade.core.sim.definitions import Content, Verb
-from prismcade.core.sim.values import SHAPES, Asset, Form, Range, Ref
+from prismcade.core.sim.model.definitions import Content, Verb
+from prismcade.core.sim.model.values import SHAPES, Asset, Form, Range, Ref
 
 Schema = dict[str, Any]
 Ids = Callable[[Ref], Sequence[str]]

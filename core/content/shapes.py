@@ -10,8 +10,8 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import attrs
 
-from prismcade.core.sim.definitions import Content
-from prismcade.core.sim.values import Asset, Form, Range, Ref
+from prismcade.core.sim.model.definitions import Content
+from prismcade.core.sim.model.values import Asset, Form, Range, Ref
 
 UNIONS = (Union, types.UnionType)
 

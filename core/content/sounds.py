@@ -8,8 +8,8 @@ from typing import Annotated, Literal, NamedTuple
 
 import attrs
 
-from prismcade.core.sim.definitions import Content
-from prismcade.core.sim.values import Asset, Range, Share
+from prismcade.core.sim.model.definitions import Content
+from prismcade.core.sim.model.values import Asset, Range, Share
 
 BEATS_PER_BAR = 4
 #: A recipe is made in memory, so a few lines must not be able to ask for hours of it.

@@ -7,10 +7,10 @@ A verb or kind that knows of such a case has a method `_doubts(cast)` or, to see
 from collections.abc import Iterator, Mapping
 
 from prismcade.core.content.catalog import Catalog
-from prismcade.core.sim.columns import Field
-from prismcade.core.sim.definitions import Character, Content, Mode
-from prismcade.core.sim.faults import Fault
-from prismcade.core.sim.kinds import appearances, characters, figures, starting_values
+from prismcade.core.errors import Fault
+from prismcade.core.sim.model.cast import appearances, characters, figures, starting_values
+from prismcade.core.sim.model.definitions import Character, Content, Mode
+from prismcade.core.sim.model.fields import Field
 
 Doubt = tuple[str, str, str]
 """A content id, one of its fields as `show` writes it, and what is odd about that."""

@@ -12,6 +12,7 @@ import attrs
 
 from prismcade.core.content.catalog import Catalog
 from prismcade.core.content.sounds import Music, Sound
+from prismcade.core.errors import Fault, UsageError, did_you_mean
 from prismcade.core.modding.doubts import doubts
 from prismcade.core.modding.lua import extensions
 from prismcade.core.modding.packs.base import Base
@@ -21,10 +22,9 @@ from prismcade.core.modding.packs.shelf import Shelf
 from prismcade.core.modding.packs.state import Choices, State
 from prismcade.core.modding.plugins import Discovery, Plugin, discover
 from prismcade.core.modding.wiring import Wiring
-from prismcade.core.sim.blueprint import Blueprint
-from prismcade.core.sim.columns import FIELDS
-from prismcade.core.sim.definitions import Character, Content, Mode, Verb
-from prismcade.core.sim.faults import Fault, UsageError, did_you_mean
+from prismcade.core.sim.model.blueprint import Blueprint
+from prismcade.core.sim.model.definitions import Character, Content, Mode, Verb
+from prismcade.core.sim.model.fields import FIELDS
 from prismcade.core.storage.files import user_home
 
 CORE_KINDS: dict[str, type[Content]] = {

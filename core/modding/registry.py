@@ -14,12 +14,12 @@ import attrs
 
 from prismcade.core.content.source import Inline, Source
 from prismcade.core.modding.implementations import check_verb
-from prismcade.core.sim.blueprint import STOCK
-from prismcade.core.sim.columns import Field
-from prismcade.core.sim.definitions import Content, Script, Verb
-from prismcade.core.sim.entity import Entity
-from prismcade.core.sim.events import checked
-from prismcade.core.sim.values import LARGEST
+from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.model.blueprint import STOCK
+from prismcade.core.sim.model.definitions import Content, Script, Verb
+from prismcade.core.sim.model.events import checked
+from prismcade.core.sim.model.fields import Field
+from prismcade.core.sim.model.values import LARGEST
 
 
 class Registry:

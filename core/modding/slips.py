@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from prismcade.core.content.files import FileError, read_text
+from prismcade.core.errors import Fault
 from prismcade.core.modding.plugins import Plugin
-from prismcade.core.sim.faults import Fault
 
 
 def slips(plugin: Plugin, bound: Collection[Path]) -> list[Fault]:

@@ -10,6 +10,7 @@ from typing import Any
 import pluggy
 
 from prismcade.core import hooks
+from prismcade.core.errors import Fault, FaultError, UserError, did_you_mean, fault_from
 from prismcade.core.modding.implementations import (
     Implementation,
     implementations,
@@ -18,12 +19,11 @@ from prismcade.core.modding.implementations import (
 )
 from prismcade.core.modding.plugins import Plugin
 from prismcade.core.modding.slips import slips
-from prismcade.core.sim.blueprint import Author
-from prismcade.core.sim.definitions import Body, Content, Gear, Script, Verb
-from prismcade.core.sim.dispatch import Listener
-from prismcade.core.sim.faults import Fault, FaultError, UserError, did_you_mean, fault_from
-from prismcade.core.sim.guard import CONTAINED
-from prismcade.core.sim.verbs import verb_author
+from prismcade.core.sim.model.blueprint import Author
+from prismcade.core.sim.model.definitions import Body, Content, Gear, Script, Verb
+from prismcade.core.sim.runtime.dispatch import Listener
+from prismcade.core.sim.runtime.guard import CONTAINED
+from prismcade.core.sim.runtime.verbs import verb_author
 
 
 class _Piece:

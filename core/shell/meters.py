@@ -8,9 +8,9 @@ from prismcade.core.shell.pacing import Pacing
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.pixels import fade
 from prismcade.core.shell.session import Session
-from prismcade.core.sim.canvas import Canvas
-from prismcade.core.sim.columns import STEP
-from prismcade.core.sim.profile import Profile
+from prismcade.core.sim.model.canvas import Canvas
+from prismcade.core.sim.model.clock import STEP
+from prismcade.core.sim.runtime.profile import Profile
 
 _LEFT, _TOP, _WIDTH, _LINE = 16, 100, 290, 19
 _GRAPH = 40

@@ -9,7 +9,7 @@ from prismcade.core.shell.events import Event
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.rebind import ControlsScene, action_label
 from prismcade.core.shell.widgets import Button, Menu
-from prismcade.core.sim.definitions import VIEW
+from prismcade.core.sim.model.definitions import VIEW
 from prismcade.core.sim.run import Run
 
 _TOP, _LEFT, _RIGHT, _WIDTH = 204, 250, 620, 410

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import attrs
 import pygame
 
+from prismcade.core.errors import Fault, UserError
 from prismcade.core.shell import theme
 from prismcade.core.shell.app import App, Scene
 from prismcade.core.shell.controls.person import Person
@@ -16,12 +17,11 @@ from prismcade.core.shell.pause import PauseScene
 from prismcade.core.shell.results import ResultsScene
 from prismcade.core.shell.session import Record, Session
 from prismcade.core.shell.sources import Source
-from prismcade.core.sim.blueprint import Blueprint, Options
-from prismcade.core.sim.events import Effect
-from prismcade.core.sim.faults import Fault, UserError
-from prismcade.core.sim.inputs import CHOOSE
-from prismcade.core.sim.kinds import characters
-from prismcade.core.sim.opening import find_mode
+from prismcade.core.sim.model.blueprint import Blueprint, Options
+from prismcade.core.sim.model.cast import characters
+from prismcade.core.sim.model.events import Effect
+from prismcade.core.sim.model.inputs import CHOOSE
+from prismcade.core.sim.start import find_mode
 
 #: How long the last moment stays in view before the results cover it.
 _AFTERMATH = 1.1

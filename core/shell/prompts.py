@@ -8,8 +8,8 @@ from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.painter import LEADING
 from prismcade.core.shell.paint.pixels import fade
 from prismcade.core.shell.paint.text import wrap
-from prismcade.core.sim.definitions import VIEW, Body
-from prismcade.core.sim.inputs import Option
+from prismcade.core.sim.model.definitions import VIEW, Body
+from prismcade.core.sim.model.inputs import Option
 from prismcade.core.sim.run import Run
 
 Box = tuple[float, float, float, float]

@@ -12,7 +12,7 @@ from prismcade.core.shell.events import Event
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.stage.backdrop import Floor
 from prismcade.core.shell.widgets import Button, Heading, Menu, Row
-from prismcade.core.sim.definitions import VIEW, Action, Backdrop, Mode
+from prismcade.core.sim.model.definitions import VIEW, Action, Backdrop, Mode
 
 _MIDDLE = VIEW[0] / 2
 #: These always pause, cancel or switch to full screen, so that no binding can trap the player.

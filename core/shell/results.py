@@ -8,7 +8,7 @@ from prismcade.core.shell.events import Event
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.prompts import GRACE
 from prismcade.core.shell.session import Session
-from prismcade.core.sim.definitions import VIEW, Body, Gear
+from prismcade.core.sim.model.definitions import VIEW, Body, Gear
 from prismcade.core.storage.wording import clock
 
 _MIDDLE = VIEW[0] / 2

@@ -9,10 +9,10 @@ from prismcade.core.shell.paint import Painter, Sprites
 from prismcade.core.shell.prompts import PromptView
 from prismcade.core.shell.sources import Source
 from prismcade.core.shell.stage import Stage
-from prismcade.core.sim.blueprint import Blueprint, Options
-from prismcade.core.sim.columns import STEP
-from prismcade.core.sim.events import Effect
-from prismcade.core.sim.inputs import CHOOSE, Actions
+from prismcade.core.sim.model.blueprint import Blueprint, Options
+from prismcade.core.sim.model.clock import STEP
+from prismcade.core.sim.model.events import Effect
+from prismcade.core.sim.model.inputs import CHOOSE, Actions
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.recorder import Recorder
 from prismcade.core.storage.settings import Settings

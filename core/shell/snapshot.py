@@ -6,15 +6,15 @@ from pathlib import Path
 import pygame
 from pygame import Surface
 
+from prismcade.core.errors import UserError
 from prismcade.core.shell import theme
 from prismcade.core.shell.paint import Painter, Sprites
 from prismcade.core.shell.prompts import PromptView
 from prismcade.core.shell.stage import Stage
 from prismcade.core.shell.stage.banners import Toasts
-from prismcade.core.sim.columns import RATE, STEP
-from prismcade.core.sim.definitions import VIEW
-from prismcade.core.sim.events import Effect
-from prismcade.core.sim.faults import UserError
+from prismcade.core.sim.model.clock import RATE, STEP
+from prismcade.core.sim.model.definitions import VIEW
+from prismcade.core.sim.model.events import Effect
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.settings import Settings
 

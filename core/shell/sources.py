@@ -3,7 +3,7 @@
 from random import Random
 from typing import Protocol
 
-from prismcade.core.sim.inputs import Actions, Bot
+from prismcade.core.sim.model.inputs import Actions, Bot
 from prismcade.core.sim.run import Run
 
 

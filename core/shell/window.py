@@ -6,11 +6,11 @@ import sys
 import pygame
 from pygame import Surface
 
+from prismcade.core.errors import UserError
 from prismcade.core.shell import theme
 from prismcade.core.shell.paint.pixels import vector
-from prismcade.core.sim.canvas import Point
-from prismcade.core.sim.definitions import VIEW
-from prismcade.core.sim.faults import UserError
+from prismcade.core.sim.model.canvas import Point
+from prismcade.core.sim.model.definitions import VIEW
 from prismcade.core.storage.settings import Settings
 
 #: SDL falls back on these without a word, and nobody can see what they draw.

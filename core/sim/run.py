@@ -9,24 +9,25 @@ from typing import Any
 
 import numpy as np
 
-from prismcade.core.sim import columns as c
-from prismcade.core.sim import motion, opening
-from prismcade.core.sim.blueprint import Author, Blueprint, Options
-from prismcade.core.sim.canvas import Canvas
-from prismcade.core.sim.contacts import Contacts
-from prismcade.core.sim.damage import Damage
-from prismcade.core.sim.dispatch import Dispatch
-from prismcade.core.sim.entity import Entity
-from prismcade.core.sim.events import Effect
-from prismcade.core.sim.guard import Guard
-from prismcade.core.sim.inputs import CHOOSE, Actions, Bot, Prompt
-from prismcade.core.sim.kinds import Kinds
-from prismcade.core.sim.population import Population
-from prismcade.core.sim.queries import Queries
-from prismcade.core.sim.scripts import Scripts
-from prismcade.core.sim.spawner import Spawner
-from prismcade.core.sim.stats import Stats
-from prismcade.core.sim.verbs import Verbs
+from prismcade.core.sim import start
+from prismcade.core.sim.combat.contacts import Contacts
+from prismcade.core.sim.combat.damage import Damage
+from prismcade.core.sim.entities import columns as c
+from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.entities.population import Population
+from prismcade.core.sim.entities.prefabs import Prefabs
+from prismcade.core.sim.entities.queries import Queries
+from prismcade.core.sim.entities.spawner import Spawner
+from prismcade.core.sim.entities.stats import Stats
+from prismcade.core.sim.model.blueprint import Author, Blueprint, Options
+from prismcade.core.sim.model.canvas import Canvas
+from prismcade.core.sim.model.events import Effect
+from prismcade.core.sim.model.inputs import CHOOSE, Actions, Bot, Prompt
+from prismcade.core.sim.physics import motion
+from prismcade.core.sim.runtime.dispatch import Dispatch
+from prismcade.core.sim.runtime.guard import Guard
+from prismcade.core.sim.runtime.scripts import Scripts
+from prismcade.core.sim.runtime.verbs import Verbs
 from prismcade.core.sim.world import World
 
 #: What the state hash leaves out: it depends on which other content is installed, not on play.
@@ -40,7 +41,7 @@ class Run:
         self, blueprint: Blueprint, options: Options, *listeners: Callable[[Effect], None]
     ) -> None:
         self.blueprint = blueprint
-        self.mode = opening.find_mode(blueprint, options.mode)
+        self.mode = start.find_mode(blueprint, options.mode)
         self.arena = np.array([[self.mode.width], [self.mode.height]], np.float32)
         self.options = options
         self.tick = 0
@@ -57,7 +58,7 @@ class Run:
 
         self.table = c.Table(blueprint.fields)
         self.guard = Guard(self)
-        self.kinds = Kinds(self)
+        self.prefabs = Prefabs(self)
         self.world = World(self)
         self.stats = Stats(self)
         self.population = Population(self)
@@ -68,9 +69,9 @@ class Run:
         self.verbs = Verbs(self)
         self.damage = Damage(self)
         self.contacts = Contacts(self)
-        self.director = opening.spawn_director(self)
+        self.director = start.spawn_director(self)
         """The mode's own entity."""
-        opening.begin(self)
+        start.begin(self)
         self._close()
 
     def step(self, actions: Actions) -> None:
@@ -146,6 +147,7 @@ class Run:
         answer = {CHOOSE: 0} if self.prompts else {}
         if bot is None or self.player is None:
             return answer
+        bot.player = self.player
         bot.actions, sound = dict(answer), dict(answer)
 
         def check() -> None:
@@ -176,7 +178,7 @@ class Run:
         for name in c.INTS:
             if name not in _UNHASHED:
                 digest.update(table.i[name][rows].tobytes())
-        ids = [self.kinds.bodies[kind].id for kind in table.i["kind"][rows].tolist()]
+        ids = [self.prefabs.bodies[kind].id for kind in table.i["kind"][rows].tolist()]
         randomness = world.random.getstate(), world.rng.bit_generator.state
         digest.update(repr((self.tick, world.score, ids, randomness)).encode())
         return digest.hexdigest()
@@ -185,7 +187,7 @@ class Run:
         """How the run went, as plain data."""
 
         def by_id(totals: list[Any]) -> dict[str, Any]:
-            found = zip(self.kinds.bodies, totals, strict=True)
+            found = zip(self.prefabs.bodies, totals, strict=True)
             return {
                 body.id: round(total, 2)
                 for body, total in found

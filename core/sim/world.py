@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from prismcade.core.sim import columns as c
-from prismcade.core.sim.definitions import Content, Mode, Script, Team
-from prismcade.core.sim.entity import Entity, pack_tint
-from prismcade.core.sim.events import Effect, LevelUp, checked
-from prismcade.core.sim.faults import did_you_mean
-from prismcade.core.sim.group import Group
-from prismcade.core.sim.inputs import Input, Option, Prompt, PromptStyle
-from prismcade.core.sim.solids import free_places
+from prismcade.core.errors import did_you_mean
+from prismcade.core.sim.entities import columns as c
+from prismcade.core.sim.entities.entity import Entity, pack_tint
+from prismcade.core.sim.entities.group import Group
+from prismcade.core.sim.model.definitions import Content, Mode, Script, Team
+from prismcade.core.sim.model.events import Effect, LevelUp, checked
+from prismcade.core.sim.model.inputs import Input, Option, Prompt, PromptStyle
+from prismcade.core.sim.physics.solids import free_places
 
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
@@ -68,6 +68,26 @@ class World:
         return self._run.player
 
     @property
+    def players(self) -> list[Entity]:
+        """The players who still stand, in the order of their seats."""
+        return [it for it in (self._run.player,) if it and it.alive]
+
+    def input_of(self, player: Entity) -> Input:
+        """What one of the players is doing in this tick."""
+        return self.input
+
+    def ratio(self, entity: Entity, field: str) -> float:
+        """A field against what it would be with no modifiers: 0.5 for a speed that is halved."""
+        field = self._run.stats.name(field)
+        if not (stat := (entity._stats or {}).get(field)):
+            return 1.0
+        return (
+            entity[field] / stat.base
+            if stat.base
+            else math.prod(it._multiply for it in stat.modifiers)
+        )
+
+    @property
     def seed(self) -> int:
         """The number that the run's randomness began from."""
         return self._run.options.seed
@@ -113,11 +133,11 @@ class World:
 
     def content(self, id: str) -> Content | None:
         """The content with an id; None if it is switched off."""
-        return self._run.kinds.find(id)
+        return self._run.prefabs.find(id)
 
     def pool(self, name: str) -> list[tuple[Content, float]]:
         """What `appears` has put in one of this mode's pools by now, with the weights."""
-        return self._run.kinds.pool(name, self.time)
+        return self._run.prefabs.pool(name, self.time)
 
     def spawn(
         self,
@@ -133,14 +153,14 @@ class World:
         It takes its side and power from `by`; with `attach` it also follows that one, and goes
         with it. A shot flies along its `angle`. None if the id is off, or the world is full.
         """
-        kind = self._run.kinds.spawnable(id)
+        kind = self._run.prefabs.spawnable(id)
         return self._run.spawner.one(kind, {"x": x, "y": y, **fields}, by, attach)
 
     def spawn_many(
         self, id: str, x: ArrayLike, y: ArrayLike, by: Entity | None = None, **fields: ArrayLike
     ) -> Group:
         """Add many entities at once. Each value is one number for all, or an array."""
-        kind = self._run.kinds.spawnable(id)
+        kind = self._run.prefabs.spawnable(id)
         return Group(self._run, self._run.spawner.many(kind, {"x": x, "y": y, **fields}, by))
 
     def group(self, label: str = "", team: Team | None = None) -> Group:
@@ -183,14 +203,14 @@ class World:
 
     def level_up(self, entity: Entity, cards: Sequence[str] = ()) -> list[str] | None:
         """Raise a level through the `level_up` hook. Gives the cards to offer; None if denied."""
-        offered = [self._run.kinds.resolve(id) for id in cards]
+        offered = [self._run.prefabs.resolve(id) for id in cards]
         event = LevelUp(entity, int(entity.level) + 1, list(offered))
 
         def check() -> None:
             edited, event.cards = event.cards, list(offered)
             if not isinstance(edited, list | tuple):
                 raise TypeError(f"event.cards must be a list of ids, not {edited!r}")
-            event.cards[:] = offered[:] = [self._run.kinds.resolve(id) for id in edited]
+            event.cards[:] = offered[:] = [self._run.prefabs.resolve(id) for id in edited]
 
         self._run.dispatch.fire("level_up", event, [entity], check=check)
         if event.cancelled:

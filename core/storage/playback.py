@@ -7,11 +7,11 @@ from typing import TypeVar
 
 import attrs
 
+from prismcade.core.errors import UserError
 from prismcade.core.modding.library import Selection
 from prismcade.core.modding.packs.state import Choices
-from prismcade.core.sim.blueprint import Options
-from prismcade.core.sim.faults import UserError
-from prismcade.core.sim.inputs import Actions
+from prismcade.core.sim.model.blueprint import Options
+from prismcade.core.sim.model.inputs import Actions
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.replay import Check, Hold, read_replay
 

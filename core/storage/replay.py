@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import attrs
 
 from prismcade.core.content.files import MB
-from prismcade.core.sim.blueprint import Options
-from prismcade.core.sim.faults import UserError
-from prismcade.core.sim.inputs import Actions
+from prismcade.core.errors import UserError
+from prismcade.core.sim.model.blueprint import Options
+from prismcade.core.sim.model.inputs import Actions
 from prismcade.core.storage.records import structure
 from prismcade.core.storage.scores import Score
 from prismcade.core.storage.setup import Setup

@@ -8,8 +8,8 @@ from collections import deque
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from prismcade.core.errors import UserError
 from prismcade.core.modding.library import Library
-from prismcade.core.sim.faults import UserError
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.files import locked, replace, sweep_drafts
 from prismcade.core.storage.recorder import Recorder

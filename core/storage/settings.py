@@ -8,8 +8,8 @@ from typing import Any
 import attrs
 
 from prismcade.core.content.controls import CONTROLS
-from prismcade.core.sim.definitions import Action, Mode
-from prismcade.core.sim.faults import did_you_mean
+from prismcade.core.errors import did_you_mean
+from prismcade.core.sim.model.definitions import Action, Mode
 from prismcade.core.storage.store import Store, Table
 
 FORMAT = 1

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from prismcade.core.sim.columns import RATE
+from prismcade.core.sim.model.clock import RATE
 from prismcade.core.storage.replay import Replay
 
 

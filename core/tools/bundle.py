@@ -5,8 +5,8 @@ import re
 import zipfile
 from pathlib import Path
 
+from prismcade.core.errors import UserError
 from prismcade.core.modding.packs.pack import Pack
-from prismcade.core.sim.faults import UserError
 from prismcade.core.storage.files import replace
 
 _UNIX, _PLAIN_FILE = 3, 0o100644

@@ -5,8 +5,8 @@ import json
 from prismcade.core.content.schema import content_schema, manifest_schema
 from prismcade.core.modding.library import Library
 from prismcade.core.modding.packs.manifest import Manifest
-from prismcade.core.sim.columns import FIELDS
-from prismcade.core.sim.values import Ref
+from prismcade.core.sim.model.fields import FIELDS
+from prismcade.core.sim.model.values import Ref
 from prismcade.core.tools.stubs import stubs
 
 FOLDER = ".prismcade"

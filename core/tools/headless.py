@@ -17,13 +17,13 @@ from typing import Any
 
 import attrs
 
+from prismcade.core.errors import Fault, UserError
 from prismcade.core.modding.library import Library, Selection, load_library
-from prismcade.core.sim.blueprint import Options
-from prismcade.core.sim.columns import RATE
-from prismcade.core.sim.faults import Fault, UserError
-from prismcade.core.sim.inputs import Actions, Bot
-from prismcade.core.sim.profile import Profile
+from prismcade.core.sim.model.blueprint import Options
+from prismcade.core.sim.model.clock import RATE
+from prismcade.core.sim.model.inputs import Actions, Bot
 from prismcade.core.sim.run import Run
+from prismcade.core.sim.runtime.profile import Profile
 
 Result = dict[str, Any]
 #: A run that asks this many questions with no tick between them will never go on.

@@ -1,7 +1,7 @@
 """Checks a replay by playing it again with no window."""
 
+from prismcade.core.errors import Fault
 from prismcade.core.modding.library import Library
-from prismcade.core.sim.faults import Fault
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.playback import Playback
 

@@ -11,10 +11,10 @@ from typing import Literal
 from prismcade.core.content.files import read_text
 from prismcade.core.content.patches import SELECTORS
 from prismcade.core.content.paths import is_junk, system_name, true_name
+from prismcade.core.errors import UserError
 from prismcade.core.modding.library import Library
 from prismcade.core.modding.packs.limits import Tally
-from prismcade.core.sim.blueprint import STOCK
-from prismcade.core.sim.faults import UserError
+from prismcade.core.sim.model.blueprint import STOCK
 
 _TEMPLATES = Path(__file__).with_name("templates")
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import attrs
 
+from prismcade.core.errors import UserError
 from prismcade.core.modding.library import Library
 from prismcade.core.shell.launcher.games import games_in
-from prismcade.core.sim.blueprint import Options
-from prismcade.core.sim.faults import UserError
+from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.tools.headless import Plan, Result, simulate
 
 SECONDS = 45

@@ -15,9 +15,9 @@ import attrs
 from prismcade.core.content.docstrings import attribute_doc
 from prismcade.core.modding.lua import api
 from prismcade.core.modding.lua.arguments import annotation_of
-from prismcade.core.sim.blueprint import Blueprint
-from prismcade.core.sim.definitions import Content
-from prismcade.core.sim.dispatch import EARS
+from prismcade.core.sim.model.blueprint import Blueprint
+from prismcade.core.sim.model.definitions import Content
+from prismcade.core.sim.runtime.dispatch import EARS
 
 _SIMPLE = {float: "number", int: "integer", str: "string", bool: "boolean", type(None): "nil"}
 _HANDLES = {kind.python: kind.name for kind in api.KINDS}

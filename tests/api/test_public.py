@@ -9,15 +9,16 @@ import attrs
 import typer
 
 import prismcade
+import prismcade.exact
 import prismcade.testing
 from prismcade.core.commands.app import build
+from prismcade.core.errors import Fault
 from prismcade.core.modding.implementations import SPECS
 from prismcade.core.modding.library import Selection, load_library
 from prismcade.core.modding.packs.manifest import Manifest
-from prismcade.core.sim.columns import FIELDS
-from prismcade.core.sim.events import Effect
-from prismcade.core.sim.faults import Fault
-from prismcade.core.sim.inputs import Input, Prompt
+from prismcade.core.sim.model.events import Effect
+from prismcade.core.sim.model.fields import FIELDS
+from prismcade.core.sim.model.inputs import Input, Prompt
 from prismcade.core.tools.stubs import stubs
 from prismcade.plugins import kit
 
@@ -52,7 +53,7 @@ def members(name, cls):
 
 
 def python():
-    for module in (prismcade, kit, prismcade.testing):
+    for module in (prismcade, prismcade.exact, kit, prismcade.testing):
         for name in module.__all__:
             value, full = getattr(module, name), f"python {module.__name__}.{name}"
             if inspect.isclass(value):

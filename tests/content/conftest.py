@@ -8,8 +8,8 @@ import pytest
 
 from prismcade.core.content.catalog import load_catalog
 from prismcade.core.content.source import Source
-from prismcade.core.sim.definitions import Body, Content, Crowd, Mode, Verb
-from prismcade.core.sim.values import Ref, Seconds
+from prismcade.core.sim.model.definitions import Body, Content, Crowd, Mode, Verb
+from prismcade.core.sim.model.values import Ref, Seconds
 
 
 @attrs.frozen(kw_only=True, eq=False)

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from prismcade.core.errors import UsageError, UserError
 from prismcade.core.modding.library import Selection, load_library
-from prismcade.core.sim.faults import UsageError, UserError
 from prismcade.core.tools.generate.brief import Brief, find_subject
 from prismcade.core.tools.generate.chat import Chat, Rejected
 from prismcade.core.tools.generate.reply import read

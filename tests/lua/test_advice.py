@@ -1,7 +1,7 @@
 """A slip in Lua is an error that says what to write."""
 
 from prismcade.core.modding.library import Selection, load_library
-from prismcade.core.sim.blueprint import Options
+from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.run import Run
 
 SLIPS = {

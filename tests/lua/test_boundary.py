@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from prismcade import hookimpl
+from prismcade.core.errors import UserError
 from prismcade.core.modding.lua import api, crossing, limits
 from prismcade.core.modding.lua.sandbox import Sandbox
-from prismcade.core.sim.faults import UserError
 
 WALK = """
     local NAMES = { ... }

@@ -5,7 +5,7 @@ import pytest
 
 from prismcade.core.modding.library import Selection, load_library
 from prismcade.core.modding.lua import limits
-from prismcade.core.sim.blueprint import Options
+from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.run import Run
 
 MODE = """

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from prismcade import hookimpl
 from prismcade.core.modding.library import Selection, load_library
-from prismcade.core.sim.blueprint import Options
+from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.run import Run
 from prismcade.core.tools.headless import Plan, simulate
 from prismcade.plugins.neo.rules.composer import compose

@@ -3,8 +3,8 @@
 import pytest
 
 from prismcade.core.content.paths import find_file
+from prismcade.core.errors import UserError
 from prismcade.core.modding.packs.pack import read_pack
-from prismcade.core.sim.faults import UserError
 
 
 def test_a_setting_takes_fractions_only_if_it_is_declared_with_one(pack):

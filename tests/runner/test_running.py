@@ -4,7 +4,7 @@ import statistics
 import pytest
 
 from prismcade import VIEW
-from prismcade.core.sim.blueprint import Options
+from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.run import Run
 from prismcade.plugins.runner import track
 from prismcade.plugins.runner.race import race_of

@@ -7,7 +7,7 @@ from prismcade.core.content.controls import MOUSE_BUTTONS, PAD_BUTTONS, SCANCODE
 from prismcade.core.modding.library import Selection, load_library
 from prismcade.core.shell.app import App
 from prismcade.core.shell.play import PlayScene
-from prismcade.core.sim.blueprint import Options
+from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.storage.settings import Settings
 
 RANGE = """

@@ -9,7 +9,7 @@ from prismcade.core.shell.pacing import LEAST, Pacing
 from prismcade.core.shell.paint import Sprites
 from prismcade.core.shell.session import Session
 from prismcade.core.shell.sources import BotSource
-from prismcade.core.sim.blueprint import Options
+from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.settings import Settings
 from prismcade.core.tools.headless import drive

@@ -10,14 +10,14 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from prismcade.core.errors import UserError
 from prismcade.core.shell.paint import Painter, Sprites
 from prismcade.core.shell.paint.text import measure, render, wrap
 from prismcade.core.shell.snapshot import Snapshot
 from prismcade.core.shell.stage import Stage
 from prismcade.core.shell.stage.canvas import Layer
-from prismcade.core.sim.blueprint import Blueprint, Options
-from prismcade.core.sim.definitions import Body
-from prismcade.core.sim.faults import UserError
+from prismcade.core.sim.model.blueprint import Blueprint, Options
+from prismcade.core.sim.model.definitions import Body
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.settings import Settings
 from prismcade.testing import Arena

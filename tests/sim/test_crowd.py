@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from prismcade.core.sim import grid
-from prismcade.core.sim.arrays import points
-from prismcade.core.sim.circles import Sweep
-from prismcade.core.sim.crowd import separate
-from prismcade.core.sim.definitions import Crowd
+from prismcade.core.sim.model.definitions import Crowd
+from prismcade.core.sim.physics import grid
+from prismcade.core.sim.physics.arrays import points
+from prismcade.core.sim.physics.circles import Sweep
+from prismcade.core.sim.physics.crowd import separate
 
 SEEDS = st.integers(0, 2**32)
 

@@ -352,6 +352,6 @@ def test_hits_that_pile_on_a_few_targets_land_as_they_would_one_by_one(lab, monk
         return arena.result(), sorted(seen)
 
     in_bulk = [play(seed) for seed in range(4)]
-    monkeypatch.setattr("prismcade.core.sim.damage._FEW", 10**6)
+    monkeypatch.setattr("prismcade.core.sim.combat.damage._FEW", 10**6)
     assert in_bulk == [play(seed) for seed in range(4)]
     assert all(result["killed"] and len(seen) > 20 for result, seen in in_bulk)

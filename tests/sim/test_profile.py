@@ -1,6 +1,6 @@
 import pytest
 
-from prismcade.core.sim.profile import Profile
+from prismcade.core.sim.runtime.profile import Profile
 
 SPENDERS = """
     def spend(world, seconds):

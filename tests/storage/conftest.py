@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from prismcade.core.modding.library import Selection, load_library
-from prismcade.core.sim.blueprint import Options
+from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.run import Run
 
 PADDOCK = Path(__file__).parent / "samples" / "paddock.py"

@@ -11,8 +11,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import prismcade
+from prismcade.core.errors import UserError
 from prismcade.core.modding.library import open_mods
-from prismcade.core.sim.faults import UserError
 from prismcade.core.storage import recorder as recording
 from prismcade.core.storage.playback import Playback
 from prismcade.core.storage.recorder import Recorder
@@ -309,7 +309,7 @@ CRASH = """
 import os, sys
 from pathlib import Path
 from prismcade.core.modding.library import Selection, load_library
-from prismcade.core.sim.blueprint import Options
+from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.run import Run
 from prismcade.core.storage import recorder as recording
 from prismcade.core.storage.saves import Saves

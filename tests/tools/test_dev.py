@@ -11,7 +11,7 @@ from prismcade.core.shell.app import App
 from prismcade.core.shell.events import Event
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.play import PlayScene
-from prismcade.core.sim.blueprint import Options
+from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.storage.settings import Settings
 from prismcade.core.tools.dev.bench import Bench
 from prismcade.core.tools.dev.waiting import Waiting, in_the_way

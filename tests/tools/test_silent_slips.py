@@ -2,7 +2,7 @@
 
 from prismcade.core.modding.library import Selection, load_library
 from prismcade.core.modding.packs.pack import read_pack
-from prismcade.core.sim.blueprint import Options
+from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.run import Run
 from prismcade.core.tools.check.labels import unknown_labels, unmatched
 from prismcade.core.tools.check.mentions import unread_lua

@@ -3,9 +3,9 @@
 import pytest
 
 from prismcade.core.modding.library import Selection, load_library
-from prismcade.core.sim.blueprint import Options
+from prismcade.core.sim.hot_reload import obstacle, swap
+from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.run import Run
-from prismcade.core.sim.swap import obstacle, swap
 from prismcade.core.tools.headless import drive
 
 

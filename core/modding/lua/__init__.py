@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from prismcade.core.content.source import Source
-from prismcade.core.sim.definitions import Body, Content
+from prismcade.core.sim.model.definitions import Body, Content
 
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run

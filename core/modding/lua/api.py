@@ -14,12 +14,12 @@ from typing import Any
 import attrs
 
 from prismcade.core.modding.lua.extras import EntityExtras, GameExtras, Spawn
-from prismcade.core.sim.canvas import Canvas, Pen
-from prismcade.core.sim.definitions import Content
-from prismcade.core.sim.entity import Entity
-from prismcade.core.sim.events import Attack, Collision, Death, LevelUp, Pickup
-from prismcade.core.sim.inputs import Bot, Input
-from prismcade.core.sim.stats import Modifier
+from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.entities.stats import Modifier
+from prismcade.core.sim.model.canvas import Canvas, Pen
+from prismcade.core.sim.model.definitions import Content
+from prismcade.core.sim.model.events import Attack, Collision, Death, LevelUp, Pickup
+from prismcade.core.sim.model.inputs import Bot, Input
 from prismcade.core.sim.world import World
 
 

@@ -13,12 +13,12 @@ from typing import Any, Protocol
 
 import attrs
 
+from prismcade.core.errors import UserError, did_you_mean
 from prismcade.core.modding.lua import limits
 from prismcade.core.modding.lua.crossing import Function
-from prismcade.core.sim.definitions import Script
-from prismcade.core.sim.entity import Entity
-from prismcade.core.sim.faults import UserError, did_you_mean
-from prismcade.core.sim.scripts import Steps
+from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.model.definitions import Script
+from prismcade.core.sim.runtime.scripts import Steps
 
 #: Names that modules import only for the type checker.
 _KNOWN = {"Entity": Entity, "Steps": Steps, "Script": Script, **vars(abc)}

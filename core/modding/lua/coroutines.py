@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from prismcade.core.errors import FaultError
 from prismcade.core.modding.lua.crossing import Function
-from prismcade.core.sim.blueprint import Author
-from prismcade.core.sim.faults import FaultError
-from prismcade.core.sim.scripts import Steps, Task
+from prismcade.core.sim.model.blueprint import Author
+from prismcade.core.sim.runtime.scripts import Steps, Task
 
 if TYPE_CHECKING:
     from prismcade.core.modding.lua.sandbox import Sandbox
-    from prismcade.core.sim.entity import Entity
+    from prismcade.core.sim.entities.entity import Entity
     from prismcade.core.sim.run import Run
 
     Due = tuple[Entity, Task, Author]

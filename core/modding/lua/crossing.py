@@ -13,8 +13,8 @@ from typing import Any, Literal
 import attrs
 import numpy as np
 
-from prismcade.core.sim.faults import UserError
-from prismcade.core.sim.group import Group
+from prismcade.core.errors import UserError
+from prismcade.core.sim.entities.group import Group
 
 Scalar = None | bool | int | float | bytes
 Shape = bytes | Literal[True]

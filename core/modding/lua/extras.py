@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from prismcade.core.content.source import SettingValue
-from prismcade.core.sim.definitions import Script
-from prismcade.core.sim.entity import Entity
-from prismcade.core.sim.inputs import Option, PromptStyle
-from prismcade.core.sim.scripts import Steps
+from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.model.definitions import Script
+from prismcade.core.sim.model.inputs import Option, PromptStyle
+from prismcade.core.sim.runtime.scripts import Steps
 
 if TYPE_CHECKING:
     from prismcade.core.modding.lua.mod import Mod

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from prismcade.core.content.files import LUA_LIMIT, read_text
 from prismcade.core.content.paths import Finder, true_name
-from prismcade.core.sim.faults import UserError
+from prismcade.core.errors import UserError
 
 _RUNTIME = Path(__file__).parent / "runtime"
 

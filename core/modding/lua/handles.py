@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from prismcade.core.errors import UserError
 from prismcade.core.modding.lua import api, limits
 from prismcade.core.modding.lua.crossing import Makers
-from prismcade.core.sim.definitions import Content
-from prismcade.core.sim.entity import Entity
-from prismcade.core.sim.faults import UserError
+from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.model.definitions import Content
 
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run

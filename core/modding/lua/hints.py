@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from prismcade.core.sim.faults import nearest
+from prismcade.core.errors import nearest
 
 _HABITS = {
     r"near '!'": "Lua writes ~= for != and `not` for !.",

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from prismcade.core.errors import UserError, did_you_mean
 from prismcade.core.modding.lua import api, limits
 from prismcade.core.modding.lua.extras import Listen, Order, Spawn
 from prismcade.core.modding.lua.handles import View
-from prismcade.core.sim.columns import INT_AT
-from prismcade.core.sim.dispatch import EARS, Listener
-from prismcade.core.sim.entity import Entity
-from prismcade.core.sim.faults import UserError, did_you_mean
+from prismcade.core.sim.entities.columns import INT_AT
+from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.runtime.dispatch import EARS, Listener
 
 if TYPE_CHECKING:
     from prismcade.core.modding.lua.mod import Mod

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from prismcade.core.content.source import Source
+from prismcade.core.errors import Fault, FaultError
 from prismcade.core.modding.lua import api, limits
 from prismcade.core.modding.lua.coroutines import Coroutines
 from prismcade.core.modding.lua.crossing import Function, Overrun
@@ -17,11 +18,10 @@ from prismcade.core.modding.lua.listening import Hooks
 from prismcade.core.modding.lua.operations import Operations
 from prismcade.core.modding.lua.quotas import Quotas
 from prismcade.core.modding.lua.sandbox import Sandbox
-from prismcade.core.sim.blueprint import Author
-from prismcade.core.sim.columns import STEP
-from prismcade.core.sim.entity import Entity
-from prismcade.core.sim.faults import Fault, FaultError
-from prismcade.core.sim.scripts import Steps, Task
+from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.model.blueprint import Author
+from prismcade.core.sim.model.clock import STEP
+from prismcade.core.sim.runtime.scripts import Steps, Task
 
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run

@@ -8,13 +8,13 @@ import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
+from prismcade.core.errors import UserError, did_you_mean
 from prismcade.core.modding.lua import api, limits
 from prismcade.core.modding.lua.arguments import shown, signature
 from prismcade.core.modding.lua.extras import EntityExtras, GameExtras
 from prismcade.core.modding.lua.handles import View
-from prismcade.core.sim.entity import Entity
-from prismcade.core.sim.faults import UserError, did_you_mean
-from prismcade.core.sim.inputs import CHOOSE, Bot
+from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.model.inputs import CHOOSE, Bot
 
 if TYPE_CHECKING:
     from prismcade.core.modding.lua.mod import Mod
@@ -139,7 +139,7 @@ class Operations:
             raise UserError(f"'{name}' can only be read")
         elif name == "cards":
             (ids,), _ = signature("the event", _cards).bind([value or []], self._mod, None)
-            subject.cards[:] = [self._run.kinds.resolve(id) for id in ids]
+            subject.cards[:] = [self._run.prefabs.resolve(id) for id in ids]
         elif name == "actions":
             subject.actions = self._actions(value)
         elif isinstance(value, list | dict):

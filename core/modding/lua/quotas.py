@@ -37,7 +37,7 @@ class Quotas:
 
     def searched(self) -> None:
         """The run remembers every label that it is asked about."""
-        labels = self._run.kinds._masks
+        labels = self._run.prefabs._masks
         if len(labels) > limits.KEPT // 10:
             mine = sum(home == self._name for _, home in labels)
             self.keep("labels", mine, limits.KEPT // 10)

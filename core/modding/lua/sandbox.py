@@ -18,13 +18,13 @@ from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 from lupa import lua54  # Plain `lupa` is Lua 5.5, which rejects common code.
 
 from prismcade.core.content.files import LUA_LIMIT, FileError, size_text
+from prismcade.core.errors import Fault, FaultError, UserError, fault_from
 from prismcade.core.modding.lua import crossing, limits
 from prismcade.core.modding.lua.backstop import Backstop
 from prismcade.core.modding.lua.crossing import Function, Overrun
 from prismcade.core.modding.lua.files import ModFiles, runtime_file
 from prismcade.core.modding.lua.hints import advised
-from prismcade.core.sim.faults import Fault, FaultError, UserError, fault_from
-from prismcade.core.sim.scripts import Steps
+from prismcade.core.sim.runtime.scripts import Steps
 
 if TYPE_CHECKING:
     from prismcade.core.modding.lua.handles import Handles

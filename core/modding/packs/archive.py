@@ -15,9 +15,9 @@ from pathlib import Path
 from prismcade.core.content.files import MB
 from prismcade.core.content.paths import is_junk, system_name, true_name
 from prismcade.core.content.shapes import shown
+from prismcade.core.errors import UserError
 from prismcade.core.modding.packs.layout import Parts, find_top
 from prismcade.core.modding.packs.limits import Tally, too_many_files
-from prismcade.core.sim.faults import UserError
 
 #: An index this large lists far too many files, and reading it to count them would be slow.
 _INDEX_LIMIT = 8 * MB

@@ -7,7 +7,7 @@ import attrs
 from prismcade.core.content.catalog import Catalog, load_catalog
 from prismcade.core.content.source import Source
 from prismcade.core.modding.packs.shelf import Lineup
-from prismcade.core.sim.definitions import Content, Verb
+from prismcade.core.sim.model.definitions import Content, Verb
 
 
 @attrs.frozen(kw_only=True)

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from prismcade.core.content.paths import system_name
+from prismcade.core.errors import UserError
 from prismcade.core.modding.packs.pack import Pack
 from prismcade.core.modding.packs.state import State
-from prismcade.core.sim.faults import UserError
 from prismcade.core.storage.files import flush, locked, sweep_drafts
 
 _STAGING = ".staging"

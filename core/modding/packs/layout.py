@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from prismcade.core.content.paths import fold
-from prismcade.core.sim.faults import UserError
+from prismcade.core.errors import UserError
 
 MANIFEST = "mod.toml"
 PLUGIN_HINT = (

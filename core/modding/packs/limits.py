@@ -5,7 +5,7 @@ import re
 from prismcade.core.content.files import LUA_LIMIT, MB, TOML_LIMIT, size_text
 from prismcade.core.content.paths import fold
 from prismcade.core.content.shapes import shown
-from prismcade.core.sim.faults import UserError
+from prismcade.core.errors import UserError
 
 SIZE_LIMIT = 256 * MB
 FILE_LIMIT = 10_000

@@ -10,6 +10,7 @@ from prismcade.core.content.files import FileError, read_toml
 from prismcade.core.content.patches import Conflict
 from prismcade.core.content.shapes import shown
 from prismcade.core.content.source import SettingValue
+from prismcade.core.errors import Fault, UsageError, UserError, did_you_mean
 from prismcade.core.modding.packs.base import Base
 from prismcade.core.modding.packs.install import changing, put_in_place, staging_folder
 from prismcade.core.modding.packs.manifest import Manifest, PackError, Setting
@@ -17,7 +18,6 @@ from prismcade.core.modding.packs.pack import Pack
 from prismcade.core.modding.packs.shelf import Found, Place, Shelf
 from prismcade.core.modding.packs.state import Choices, State
 from prismcade.core.modding.packs.syntax import syntax_errors
-from prismcade.core.sim.faults import Fault, UsageError, UserError, did_you_mean
 
 
 @attrs.frozen(kw_only=True)

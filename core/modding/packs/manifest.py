@@ -16,9 +16,9 @@ from prismcade.core.content.patches import SELECTORS
 from prismcade.core.content.report import Origin, Report
 from prismcade.core.content.shapes import shown, table_of
 from prismcade.core.content.source import SettingValue, Source
+from prismcade.core.errors import Fault, UserError, did_you_mean
 from prismcade.core.modding.packs.versions import parse_range, parse_version
-from prismcade.core.sim.faults import Fault, UserError, did_you_mean
-from prismcade.core.sim.values import LARGEST
+from prismcade.core.sim.model.values import LARGEST
 
 API = 1
 """The newest pack format that this version reads."""

@@ -15,6 +15,7 @@ from prismcade.core.content.files import size_text
 from prismcade.core.content.media import PICTURE_LIMIT, picture_size
 from prismcade.core.content.paths import fold, is_junk, true_name
 from prismcade.core.content.source import Source
+from prismcade.core.errors import Fault, UserError
 from prismcade.core.modding.packs.archive import unpack
 from prismcade.core.modding.packs.layout import MANIFEST, PLUGIN_HINT, Parts, find_top
 from prismcade.core.modding.packs.limits import (
@@ -26,7 +27,6 @@ from prismcade.core.modding.packs.limits import (
 )
 from prismcade.core.modding.packs.manifest import Manifest, PackError, read_manifest
 from prismcade.core.modding.packs.state import Choices
-from prismcade.core.sim.faults import Fault, UserError
 
 
 @attrs.frozen(kw_only=True, eq=False)

@@ -9,11 +9,11 @@ import attrs
 
 from prismcade.core.content.paths import is_junk, true_name
 from prismcade.core.content.source import Source
+from prismcade.core.errors import Fault, nearest
 from prismcade.core.modding.packs.manifest import PackError
 from prismcade.core.modding.packs.order import arrange
 from prismcade.core.modding.packs.pack import Pack, read_pack
 from prismcade.core.modding.packs.state import FOLDER, Choices, State
-from prismcade.core.sim.faults import Fault, nearest
 
 STOCK = Path(__file__).parents[3] / "mods"
 

@@ -13,7 +13,7 @@ import tomli_w
 
 from prismcade.core.content.files import FileError, read_toml
 from prismcade.core.content.shapes import shown
-from prismcade.core.sim.faults import Fault, UserError
+from prismcade.core.errors import Fault, UserError
 from prismcade.core.storage.files import replace
 
 FORMAT = 1

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from prismcade.core.content.files import FileError
+from prismcade.core.errors import Fault
 from prismcade.core.modding.lua.files import ModFiles
 from prismcade.core.modding.lua.hints import advised
 from prismcade.core.modding.packs.pack import Pack
-from prismcade.core.sim.faults import Fault
 
 _COMPILE = b"return function(code) return select(2, load(code, '=', 't')) or '' end"
 

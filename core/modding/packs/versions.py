@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from prismcade.core.content.shapes import shown
-from prismcade.core.sim.faults import UserError
+from prismcade.core.errors import UserError
 
 # The functions import these themselves, since a game with no packs starts sooner without.
 if TYPE_CHECKING:

@@ -15,10 +15,10 @@ import pygame
 from numpy.typing import NDArray
 
 from prismcade.core.content.sounds import Music, Sound
+from prismcade.core.errors import UserError
 from prismcade.core.shell.audio.instruments import RATE
 from prismcade.core.shell.audio.recordings import check_recording
 from prismcade.core.shell.audio.synth import render_music, render_sound, to_pcm, transpose
-from prismcade.core.sim.faults import UserError
 
 LONGEST_SOUND_FILE = 30
 LONGEST_MUSIC_FILE = 600

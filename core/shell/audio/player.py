@@ -12,8 +12,8 @@ import pygame
 from prismcade.core.content.sounds import Music, Sound
 from prismcade.core.shell.audio.bank import Bank, Recipe, open_device
 from prismcade.core.shell.audio.synth import CEILING
-from prismcade.core.sim.definitions import Body, Content
-from prismcade.core.sim.events import Effect
+from prismcade.core.sim.model.definitions import Body, Content
+from prismcade.core.sim.model.events import Effect
 from prismcade.core.sim.world import World
 
 VOICES = 12

@@ -7,7 +7,7 @@ import struct
 from pathlib import Path
 from typing import BinaryIO
 
-from prismcade.core.sim.faults import UserError
+from prismcade.core.errors import UserError
 
 _LARGEST_OGG_PAGE = 65_307
 _OPUS_RATE = 48_000

@@ -15,8 +15,8 @@ from prismcade.core.content.controls import (
 )
 from prismcade.core.shell.controls.labels import layout_labels, on_pad, pad_labels, us_label
 from prismcade.core.shell.events import Command, Event
-from prismcade.core.sim.canvas import Point
-from prismcade.core.sim.definitions import VIEW
+from prismcade.core.sim.model.canvas import Point
+from prismcade.core.sim.model.definitions import VIEW
 
 _KEYS = {code: name for name, code in SCANCODES.items()}
 _MOUSE = {code: name for name, code in MOUSE_BUTTONS.items()}

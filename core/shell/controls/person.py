@@ -10,9 +10,9 @@ from prismcade.core.shell.controls.devices import Devices
 from prismcade.core.shell.controls.labels import describe, on_pad
 from prismcade.core.shell.controls.wheel import FREE_STEP, Wheel
 from prismcade.core.shell.events import Event
-from prismcade.core.sim.canvas import Point
-from prismcade.core.sim.definitions import Action, Mode
-from prismcade.core.sim.inputs import Actions
+from prismcade.core.sim.model.canvas import Point
+from prismcade.core.sim.model.definitions import Action, Mode
+from prismcade.core.sim.model.inputs import Actions
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.settings import Settings
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from prismcade.core.errors import Fault, UserError
 from prismcade.core.modding.library import Library, Selection, load_library, open_mods
 from prismcade.core.modding.packs.manager import Mods, Outcome, Overview
 from prismcade.core.shell import theme
@@ -12,9 +13,8 @@ from prismcade.core.shell.launcher.dialogs import MessageScene
 from prismcade.core.shell.launcher.games import title_of
 from prismcade.core.shell.launcher.viewer import ViewerScene
 from prismcade.core.shell.play import PlayScene, fresh_seed
-from prismcade.core.sim.blueprint import Options
-from prismcade.core.sim.definitions import Mode
-from prismcade.core.sim.faults import Fault, UserError
+from prismcade.core.sim.model.blueprint import Options
+from prismcade.core.sim.model.definitions import Mode
 from prismcade.core.storage.playback import Playback
 from prismcade.core.storage.replay import SUFFIX
 from prismcade.core.storage.saves import Saves

@@ -8,7 +8,7 @@ from prismcade.core.shell.launcher.games import games_in
 from prismcade.core.shell.launcher.page import Page, Sheet
 from prismcade.core.shell.rebind import ControlsScene, action_label
 from prismcade.core.shell.widgets import Button, Row
-from prismcade.core.sim.definitions import Mode
+from prismcade.core.sim.model.definitions import Mode
 from prismcade.core.storage.settings import Settings
 
 

@@ -11,7 +11,7 @@ from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.painter import LEADING
 from prismcade.core.shell.paint.text import wrap
 from prismcade.core.shell.widgets import Button, Menu
-from prismcade.core.sim.definitions import VIEW
+from prismcade.core.sim.model.definitions import VIEW
 
 _WIDTH = 720
 _LEFT = (VIEW[0] - _WIDTH) / 2

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import attrs
 
-from prismcade.core.sim.definitions import Content, Mode
+from prismcade.core.sim.model.definitions import Content, Mode
 
 
 @attrs.frozen

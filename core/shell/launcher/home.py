@@ -34,8 +34,8 @@ from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.sprites import Look
 from prismcade.core.shell.play import fresh_seed
 from prismcade.core.shell.stage.backdrop import Floor
-from prismcade.core.sim.definitions import Mode
-from prismcade.core.sim.kinds import characters
+from prismcade.core.sim.model.cast import characters
+from prismcade.core.sim.model.definitions import Mode
 from prismcade.core.storage.recorder import marks_of
 from prismcade.core.storage.setup import describe
 

@@ -11,7 +11,7 @@ from prismcade.core.shell.launcher.mod_rows import Folder
 from prismcade.core.shell.launcher.page import SIDEWAYS, Hint, Page, Sheet
 from prismcade.core.shell.launcher.source import SourcePage, Subject, subjects
 from prismcade.core.shell.widgets import Button, Choice, Heading, Row
-from prismcade.core.sim.blueprint import STOCK
+from prismcade.core.sim.model.blueprint import STOCK
 
 _INSTALL = (
     "Drop a pack's zip or folder on this window, or choose this to look for one. A pack is data, "

@@ -9,7 +9,7 @@ from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.painter import LEADING
 from prismcade.core.shell.stage.backdrop import Floor
 from prismcade.core.shell.widgets import Menu, Row
-from prismcade.core.sim.definitions import VIEW, Backdrop, Body
+from prismcade.core.sim.model.definitions import VIEW, Backdrop, Body
 
 Box = tuple[float, float, float, float]
 Hint = tuple[str, str, str]

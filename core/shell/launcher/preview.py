@@ -5,17 +5,17 @@ from random import Random
 
 import attrs
 
+from prismcade.core.errors import UserError
 from prismcade.core.shell import theme
 from prismcade.core.shell.app import App
 from prismcade.core.shell.launcher.page import Box
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.session import Session
 from prismcade.core.shell.sources import BotSource
-from prismcade.core.sim.blueprint import Blueprint, Options
-from prismcade.core.sim.columns import RATE
-from prismcade.core.sim.definitions import VIEW, Body, Gear, Mode
-from prismcade.core.sim.faults import UserError
-from prismcade.core.sim.kinds import appearances, characters
+from prismcade.core.sim.model.blueprint import Blueprint, Options
+from prismcade.core.sim.model.cast import appearances, characters
+from prismcade.core.sim.model.clock import RATE
+from prismcade.core.sim.model.definitions import VIEW, Body, Gear, Mode
 
 #: A run's first minute is its dullest, so the preview joins one that is well under way.
 _START_AT, _LEVEL, _GEAR, _RANK = 262, 6, 5, 2

@@ -7,7 +7,7 @@ from prismcade.core.shell.launcher.arcade import Arcade
 from prismcade.core.shell.launcher.games import games_in
 from prismcade.core.shell.launcher.page import MARK_WORDS, Hint, Page, Sheet
 from prismcade.core.shell.widgets import Button, Heading, Row
-from prismcade.core.sim.definitions import Body, Mode
+from prismcade.core.sim.model.definitions import Body, Mode
 from prismcade.core.storage.scores import Score
 from prismcade.core.storage.wording import clock, when
 

@@ -6,6 +6,7 @@ import attrs
 
 from prismcade.core.content.shapes import shown
 from prismcade.core.content.source import SettingValue
+from prismcade.core.errors import Fault
 from prismcade.core.modding.packs.manager import Listing
 from prismcade.core.modding.packs.manifest import Setting
 from prismcade.core.shell import theme
@@ -15,9 +16,8 @@ from prismcade.core.shell.launcher.games import title_of
 from prismcade.core.shell.launcher.mod_rows import setting_row
 from prismcade.core.shell.launcher.page import Page, Sheet
 from prismcade.core.shell.widgets import Button, Heading, Row, Toggle
-from prismcade.core.sim.blueprint import STOCK
-from prismcade.core.sim.definitions import Body, Content, Mode
-from prismcade.core.sim.faults import Fault
+from prismcade.core.sim.model.blueprint import STOCK
+from prismcade.core.sim.model.definitions import Body, Content, Mode
 
 #: A slider is saved once it has rested this long, since each save checks all content again.
 _REST = 0.5

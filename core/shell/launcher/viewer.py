@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 
+from prismcade.core.errors import UserError
 from prismcade.core.modding.library import Library
 from prismcade.core.shell import theme
 from prismcade.core.shell.app import App, Scene
@@ -23,11 +24,10 @@ from prismcade.core.shell.paint.painter import LEADING
 from prismcade.core.shell.paint.text import wrap
 from prismcade.core.shell.session import Session
 from prismcade.core.shell.stage.backdrop import Floor
-from prismcade.core.sim.blueprint import Options
-from prismcade.core.sim.columns import RATE
-from prismcade.core.sim.events import Effect
-from prismcade.core.sim.faults import UserError
-from prismcade.core.sim.inputs import CHOOSE
+from prismcade.core.sim.model.blueprint import Options
+from prismcade.core.sim.model.clock import RATE
+from prismcade.core.sim.model.events import Effect
+from prismcade.core.sim.model.inputs import CHOOSE
 from prismcade.core.storage.playback import Playback
 from prismcade.core.storage.replay import FORMAT
 from prismcade.core.storage.setup import describe, differences

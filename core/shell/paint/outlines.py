@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 
-from prismcade.core.sim.canvas import Point
+from prismcade.core.sim.model.canvas import Point
 
 
 def band(

@@ -15,8 +15,8 @@ from prismcade.core.shell.paint import text as typeset
 from prismcade.core.shell.paint.outlines import band, strip
 from prismcade.core.shell.paint.pixels import OVER, Rgba, faded, ink, mix, rgba, stamp, vector
 from prismcade.core.shell.paint.sprites import Look, Sprites
-from prismcade.core.sim.canvas import Align, Point
-from prismcade.core.sim.definitions import VIEW, Body
+from prismcade.core.sim.model.canvas import Align, Point
+from prismcade.core.sim.model.definitions import VIEW, Body
 
 #: Shapes up to this many pixels across are baked with smooth edges; larger ones are drawn direct.
 _SMALL = 160

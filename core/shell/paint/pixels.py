@@ -12,7 +12,7 @@ import pygame
 import pygame.gfxdraw
 from pygame import Surface
 
-from prismcade.core.sim.canvas import Point
+from prismcade.core.sim.model.canvas import Point
 
 Rgba = tuple[int, int, int, int]
 OVER = pygame.BLEND_PREMULTIPLIED

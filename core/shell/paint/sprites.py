@@ -11,12 +11,12 @@ from pygame import Surface
 
 from prismcade.core.content.files import read_text
 from prismcade.core.content.media import SVG_LIMIT
+from prismcade.core.errors import UserError
 from prismcade.core.shell.paint import pixels
 from prismcade.core.shell.paint.cache import Cache
 from prismcade.core.shell.paint.pixels import BLACK, WHITE, Rgba, halo, ink, mix, rgba, vector
-from prismcade.core.sim.definitions import Body
-from prismcade.core.sim.faults import UserError
-from prismcade.core.sim.values import SHAPES
+from prismcade.core.sim.model.definitions import Body
+from prismcade.core.sim.model.values import SHAPES
 
 LARGEST = 4096
 """The most pixels across that a picture is baked at."""

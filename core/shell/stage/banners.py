@@ -9,7 +9,7 @@ from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.painter import LEADING
 from prismcade.core.shell.paint.pixels import fade
 from prismcade.core.shell.paint.text import wrap
-from prismcade.core.sim.definitions import VIEW
+from prismcade.core.sim.model.definitions import VIEW
 
 #: A notice of more letters than this is a sentence, and reads better in plain type.
 _HEADLINE = 30

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pygame import Surface
 
-from prismcade.core.sim.columns import Floats
+from prismcade.core.sim.entities.columns import Floats
 
 
 class Batch:

@@ -9,7 +9,7 @@ from prismcade.core.shell import theme
 from prismcade.core.shell.paint import Painter, pixels
 from prismcade.core.shell.paint.outlines import curve
 from prismcade.core.shell.stage.geometry import Figure
-from prismcade.core.sim.definitions import VIEW
+from prismcade.core.sim.model.definitions import VIEW
 
 #: How far arrows keep from the edges. Games put their HUDs along the top and bottom.
 _SIDE, _TOP, _BOTTOM = 56, 200, 100

@@ -1,9 +1,9 @@
 """Which part of the arena is in view."""
 
-from prismcade.core.sim.canvas import Point
-from prismcade.core.sim.columns import FLOAT_AT
-from prismcade.core.sim.definitions import VIEW
-from prismcade.core.sim.entity import Entity
+from prismcade.core.sim.entities.columns import FLOAT_AT
+from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.model.canvas import Point
+from prismcade.core.sim.model.definitions import VIEW
 from prismcade.core.sim.run import Run
 
 #: How far the view goes past the arena's edge, so that a cornered player is clear of the HUD.

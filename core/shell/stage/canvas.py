@@ -7,15 +7,15 @@ its turn. They are checked at once, so that a mistake is blamed on the line that
 from collections.abc import Callable, Sequence
 from typing import get_args
 
+from prismcade.core.errors import did_you_mean
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.lettering import can_letter
 from prismcade.core.shell.paint.pixels import rgba
 from prismcade.core.shell.stage import camera
-from prismcade.core.sim.canvas import Align, Point
-from prismcade.core.sim.definitions import Body
-from prismcade.core.sim.entity import Entity
-from prismcade.core.sim.events import checked
-from prismcade.core.sim.faults import did_you_mean
+from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.model.canvas import Align, Point
+from prismcade.core.sim.model.definitions import Body
+from prismcade.core.sim.model.events import checked
 from prismcade.core.sim.run import Run
 
 #: Figures and capitals of this size or more are set in the neon lettering.
@@ -95,7 +95,7 @@ class Layer:
         tint: str = "",
         opacity: float = 1,
     ) -> None:
-        body = self._run.blueprint.content.get(self._run.kinds.resolve(id))
+        body = self._run.blueprint.content.get(self._run.prefabs.resolve(id))
         if isinstance(body, Body):
             turn, opacity = _numbers(angle, opacity)
             tint = tint and _color(tint)

@@ -8,7 +8,7 @@ from pygame import Surface
 
 from prismcade.core.shell.paint import Painter, pixels
 from prismcade.core.shell.paint.pixels import WHITE, Rgba
-from prismcade.core.sim.canvas import Point
+from prismcade.core.sim.model.canvas import Point
 from prismcade.core.storage.settings import Settings
 
 #: Just over a third of a second, so that no second holds the start of four flashes.

@@ -28,8 +28,8 @@ from prismcade.core.shell.paint.pixels import (
 from prismcade.core.shell.stage.backdrop import Floor
 from prismcade.core.shell.stage.comfort import Comfort
 from prismcade.core.shell.stage.particles import Sparks
-from prismcade.core.sim.definitions import Body
-from prismcade.core.sim.events import Effect
+from prismcade.core.sim.model.definitions import Body
+from prismcade.core.sim.model.events import Effect
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.settings import Settings
 

@@ -11,11 +11,12 @@ from prismcade.core.shell.paint import Painter, Sprites, pixels
 from prismcade.core.shell.paint.sprites import Look
 from prismcade.core.shell.stage.batch import Batch
 from prismcade.core.shell.stage.geometry import Figure, draw_figure
-from prismcade.core.sim import columns as c
-from prismcade.core.sim.columns import Floats, Mask, Rows
-from prismcade.core.sim.definitions import VIEW, Body
+from prismcade.core.sim.entities import columns as c
+from prismcade.core.sim.entities.columns import Floats, Mask, Rows
+from prismcade.core.sim.model.clock import STEP
+from prismcade.core.sim.model.definitions import VIEW, Body
+from prismcade.core.sim.model.values import SHAPES
 from prismcade.core.sim.run import Run
-from prismcade.core.sim.values import SHAPES
 
 Keys = NDArray[np.int64]
 
@@ -41,11 +42,11 @@ class Entities:
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._bodies = bodies = run.kinds.bodies
+        self._bodies = bodies = run.prefabs.bodies
         self._warning = np.array([it.matches("warning") for it in bodies])
         self._boss = np.array([it.matches("boss") for it in bodies])
         self._drawn = np.array([it.sprite != "none" for it in bodies]) | self._warning
-        self._drawn[[0, run.kinds.index[run.mode.id]]] = False
+        self._drawn[[0, run.prefabs.index[run.mode.id]]] = False
         self._simple = np.array([it.sprite in SHAPES for it in bodies])
         self._round = np.array([it.sprite in ("circle", "ring") for it in bodies])
         self._layer = np.array([it.layer for it in bodies], np.int8)
@@ -215,7 +216,7 @@ class Entities:
         hostile = foe & (role == c.SHOT)
         size = np.maximum(f["radius"].take(rows) * self._scale.take(kinds) * (2 * pen.scale), 2)
         size = np.where(size > _EXACT, _EXACT + np.log(size / _EXACT) / _GROWTH, size)
-        turn = angle * self._rotates.take(kinds) + self._spin.take(kinds) * ages * c.STEP
+        turn = angle * self._rotates.take(kinds) + self._spin.take(kinds) * ages * STEP
         opacity = f["opacity"].take(rows)
         opacity *= np.where(
             foe & (role == c.FIGHTER), np.minimum(0.3 + ages / _ARRIVAL_TICKS, 1), 1
@@ -248,17 +249,14 @@ class Entities:
         f, i = self._run.table.f, self._run.table.i
         sizes = (f[name].take(rows) * pen.scale for name in ("radius", "width", "height", "length"))
         shapes, tints = i["shape"].take(rows), i["tint"].take(rows)
-        lifetimes = (i["expires"].take(rows) - i["born"].take(rows)) * c.STEP
+        lifetimes = (i["expires"].take(rows) - i["born"].take(rows)) * STEP
         columns = (
             [self._bodies[kind] for kind in i["kind"].take(rows).tolist()],
             *(it.tolist() for it in (shapes, xs, ys, f["angle"].take(rows) % 360, *sizes)),
             np.where(shapes == c.ARC, f["arc"].take(rows), 360).tolist(),
             map(pixels.unpack, self._colors(rows).tolist()),
             map(pixels.unpack, np.where(tints, tints, 0xFFFFFF).tolist()),
-            *(
-                it.tolist()
-                for it in (f["opacity"].take(rows), self._ages(rows) * c.STEP, lifetimes)
-            ),
+            *(it.tolist() for it in (f["opacity"].take(rows), self._ages(rows) * STEP, lifetimes)),
         )
         return list(map(Figure._make, zip(*columns, strict=True)))
 

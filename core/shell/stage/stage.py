@@ -16,10 +16,10 @@ from prismcade.core.shell.stage.comfort import Comfort
 from prismcade.core.shell.stage.effects import Effects
 from prismcade.core.shell.stage.entities import Entities
 from prismcade.core.shell.stage.geometry import draw_zone, draw_zone_edge
-from prismcade.core.sim import columns as c
-from prismcade.core.sim.canvas import Point
-from prismcade.core.sim.definitions import VIEW
-from prismcade.core.sim.events import Effect
+from prismcade.core.sim.model.canvas import Point
+from prismcade.core.sim.model.clock import STEP
+from prismcade.core.sim.model.definitions import VIEW
+from prismcade.core.sim.model.events import Effect
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.settings import Settings
 
@@ -57,7 +57,7 @@ class Stage:
         self.entities = Entities(run)
         self._floor = Floor(run.mode.backdrop, (run.mode.width, run.mode.height))
         self.effects = Effects(run, self._settings, self._floor, self.comfort)
-        self._bosses = {body.id for body in run.kinds.bodies if body.matches("boss")}
+        self._bosses = {body.id for body in run.prefabs.bodies if body.matches("boss")}
 
     def listen(self, effect: Effect) -> None:
         if effect.type == "notice":
@@ -103,7 +103,7 @@ class Stage:
         bosses, zones = self.entities.bosses(world), self.entities.warnings(world)
         rich = len(zones) <= _RICH_ZONES * quality
 
-        self._floor.draw(world, max(0, run.tick - 1 + between) * c.STEP, quality)
+        self._floor.draw(world, max(0, run.tick - 1 + between) * STEP, quality)
         self._light_player(world, between)
         canvas.below.paint(world)
         for zone in zones:

@@ -7,10 +7,10 @@ from pathlib import Path
 import attrs
 import tomli_w
 
+from prismcade.core.errors import Fault
 from prismcade.core.modding.packs.manifest import API, PackError
-from prismcade.core.sim.columns import RATE
-from prismcade.core.sim.definitions import Body, Level
-from prismcade.core.sim.faults import Fault
+from prismcade.core.sim.model.clock import RATE
+from prismcade.core.sim.model.definitions import Body, Level
 from prismcade.core.tools.check.findings import Findings, about
 from prismcade.core.tools.check.labels import unknown_labels
 from prismcade.core.tools.check.loading import Loader, Setup

@@ -5,9 +5,9 @@ from pathlib import Path
 import attrs
 
 from prismcade.core.content.files import Lines
+from prismcade.core.errors import Fault
 from prismcade.core.modding.packs.pack import Pack
-from prismcade.core.sim.definitions import Content
-from prismcade.core.sim.faults import Fault
+from prismcade.core.sim.model.definitions import Content
 
 
 @attrs.define

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from prismcade.core.content.source import Source
+from prismcade.core.errors import Fault, did_you_mean, nearest
 from prismcade.core.modding.library import Library
-from prismcade.core.sim.faults import Fault, did_you_mean, nearest
 from prismcade.core.sim.run import Run
 from prismcade.core.tools.check.mentions import quoted
 
@@ -16,7 +16,7 @@ _MOST = 20
 
 
 def unmatched(run: Run) -> list[Asked]:
-    return [asked for asked, mask in run.kinds._masks.items() if not mask.any()]
+    return [asked for asked, mask in run.prefabs._masks.items() if not mask.any()]
 
 
 def unknown_labels(library: Library, asked: Iterable[Asked]) -> Iterator[Fault]:

@@ -8,6 +8,7 @@ import attrs
 
 from prismcade.core.content.shapes import shown
 from prismcade.core.content.source import SettingValue
+from prismcade.core.errors import Fault, UsageError, nearest
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.modding.packs.manifest import Manifest, PackError, Setting
 from prismcade.core.modding.packs.pack import Pack, read_pack
@@ -15,7 +16,6 @@ from prismcade.core.modding.packs.shelf import Shelf
 from prismcade.core.modding.packs.state import Choices, State
 from prismcade.core.modding.packs.syntax import syntax_errors
 from prismcade.core.modding.plugins import discover
-from prismcade.core.sim.faults import Fault, UsageError, nearest
 from prismcade.core.storage.files import user_home
 from prismcade.core.tools.check.findings import Findings
 from prismcade.core.tools.check.mentions import quoted, unread_lua

@@ -8,14 +8,14 @@ from pathlib import Path
 import pygame
 from pygame import Surface
 
+from prismcade.core.errors import UserError
 from prismcade.core.shell import theme
 from prismcade.core.shell.paint import Painter, Sprites
 from prismcade.core.shell.snapshot import Snapshot
 from prismcade.core.shell.stage import camera
 from prismcade.core.shell.stage.canvas import Screen
-from prismcade.core.sim.definitions import VIEW, Body
-from prismcade.core.sim.entity import Entity
-from prismcade.core.sim.faults import UserError
+from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.model.definitions import VIEW, Body
 from prismcade.core.sim.run import Run
 
 TILE = (480, 270)

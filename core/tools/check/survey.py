@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterator
 
+from prismcade.core.errors import Fault
 from prismcade.core.modding.library import Library
 from prismcade.core.modding.packs.pack import Pack
-from prismcade.core.sim.definitions import Body, Character, Content, Level, Mode
-from prismcade.core.sim.faults import Fault
-from prismcade.core.sim.kinds import appearances
-from prismcade.core.sim.opening import find_mode
+from prismcade.core.sim.model.cast import appearances
+from prismcade.core.sim.model.definitions import Body, Character, Content, Level, Mode
+from prismcade.core.sim.start import find_mode
 from prismcade.core.tools.check.findings import about
 from prismcade.core.tools.check.mentions import quoted, strings
 from prismcade.core.tools.check.trial import Trial

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from prismcade.core.sim.blueprint import Blueprint, Options
-from prismcade.core.sim.columns import RATE
-from prismcade.core.sim.definitions import VIEW, Body, Character, Content, Gear, Mode
-from prismcade.core.sim.entity import Entity
-from prismcade.core.sim.events import Effect
-from prismcade.core.sim.faults import Fault, UserError
-from prismcade.core.sim.kinds import appearances
+from prismcade.core.errors import Fault, UserError
+from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.model.blueprint import Blueprint, Options
+from prismcade.core.sim.model.cast import appearances
+from prismcade.core.sim.model.clock import RATE
+from prismcade.core.sim.model.definitions import VIEW, Body, Character, Content, Gear, Mode
+from prismcade.core.sim.model.events import Effect
+from prismcade.core.sim.model.values import LARGEST
 from prismcade.core.sim.run import Run
-from prismcade.core.sim.values import LARGEST
 from prismcade.core.tools.check.labels import Asked, unmatched
 from prismcade.core.tools.headless import drive
 
@@ -100,7 +100,7 @@ class _Referee:
             self._outcome.met.add(effect.id)
 
     def _note_pools(self) -> None:
-        kinds, pool = self._run.kinds, self._run.kinds.pool
+        kinds, pool = self._run.prefabs, self._run.prefabs.pool
 
         def noting(name: str, time: float) -> list[tuple[Content, float]]:
             self._outcome.pools.add(name)
@@ -233,7 +233,7 @@ class _Referee:
         run = self._run
         cast = [
             it
-            for it in run.kinds.bodies
+            for it in run.prefabs.bodies
             if it.role == "fighter" and it.team == "enemy" and appearances(it, run.mode)
         ]
         weakest = sorted(cast, key=lambda it: it.health)[:3]
@@ -245,7 +245,7 @@ class _Referee:
         if foes:
             foes[0].attack(world.player, world.player.health / 4, steady=True)
             self._kill(foes[0], weapon)
-        gear = [it for it in self._run.kinds.bodies if isinstance(it, Gear)]
+        gear = [it for it in self._run.prefabs.bodies if isinstance(it, Gear)]
         world.level_up(world.player, [it.id for it in gear if appearances(it, world.mode)][:3])
 
     def _wield(self, content: Gear) -> None:

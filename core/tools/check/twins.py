@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 
+from prismcade.core.errors import UserError
 from prismcade.core.modding.library import Selection, load_library
-from prismcade.core.sim.faults import UserError
 from prismcade.core.tools.check.trial import Outcome, Trial, play
 
 _load = functools.cache(load_library)

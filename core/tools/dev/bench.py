@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 
+from prismcade.core.errors import Fault, UserError
 from prismcade.core.modding.library import Library, Selection
 from prismcade.core.shell import theme
 from prismcade.core.shell.app import App, Scene
 from prismcade.core.shell.events import Event
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.play import PlayScene
-from prismcade.core.sim.columns import STEP
-from prismcade.core.sim.definitions import VIEW
-from prismcade.core.sim.faults import Fault, UserError
+from prismcade.core.sim.hot_reload import obstacle, swap
+from prismcade.core.sim.model.clock import STEP
+from prismcade.core.sim.model.definitions import VIEW
 from prismcade.core.sim.run import Run
-from prismcade.core.sim.swap import obstacle, swap
 from prismcade.core.tools.check.labels import Asked, unknown_labels, unmatched
 from prismcade.core.tools.dev.hitboxes import draw_hitboxes
 from prismcade.core.tools.dev.panel import draw_faults
@@ -119,8 +119,8 @@ class Bench(Scene):
                 self._told.add(fault)
                 self._tell(f"Switched off: {fault}")
                 self.app.toasts.messages.clear()  # "Reloaded." is no longer the news.
-        if self._labels_seen != len(run.kinds._masks):
-            self._labels_seen = len(run.kinds._masks)
+        if self._labels_seen != len(run.prefabs._masks):
+            self._labels_seen = len(run.prefabs._masks)
             fresh = [it for it in unmatched(run) if it not in self._asked]
             self._asked.update(fresh)
             for warning in unknown_labels(self._reloader.good.library, fresh) if fresh else ():

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import attrs
 
+from prismcade.core.errors import Fault
 from prismcade.core.shell import theme
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.painter import LEADING
 from prismcade.core.shell.paint.text import wrap
-from prismcade.core.sim.definitions import VIEW
-from prismcade.core.sim.faults import Fault
+from prismcade.core.sim.model.definitions import VIEW
 
 _MOST = 3
 _WIDTH, _TEXT = 760, 16

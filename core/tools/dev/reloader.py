@@ -9,13 +9,13 @@ from pathlib import Path
 import attrs
 
 from prismcade.core.content.source import Source
+from prismcade.core.errors import Fault, UserError
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.shell.stage import camera
-from prismcade.core.sim.blueprint import STOCK, Blueprint, Options
-from prismcade.core.sim.definitions import VIEW, Body, Gear
-from prismcade.core.sim.faults import Fault, UserError
-from prismcade.core.sim.opening import find_id
+from prismcade.core.sim.model.blueprint import STOCK, Blueprint, Options
+from prismcade.core.sim.model.definitions import VIEW, Body, Gear
 from prismcade.core.sim.run import Run
+from prismcade.core.sim.start import find_id
 
 Spawns = tuple[tuple[str, int], ...]
 """What `--spawn` named, and how many of each."""

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from prismcade.core.errors import Fault, UserError
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.shell import theme
 from prismcade.core.shell.app import App, Scene
 from prismcade.core.shell.events import Event
 from prismcade.core.shell.paint import Painter
-from prismcade.core.sim.blueprint import Options
-from prismcade.core.sim.definitions import VIEW
-from prismcade.core.sim.faults import Fault, UserError
+from prismcade.core.sim.model.blueprint import Options
+from prismcade.core.sim.model.definitions import VIEW
 from prismcade.core.sim.run import Run
 from prismcade.core.tools.dev.panel import draw_faults
 from prismcade.core.tools.dev.reloader import Reloader

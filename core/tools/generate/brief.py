@@ -7,12 +7,12 @@ import attrs
 
 from prismcade.core.content.docstrings import summary
 from prismcade.core.content.schema import Schema, plain_schema
+from prismcade.core.errors import UsageError
 from prismcade.core.modding.library import Library
-from prismcade.core.sim.definitions import Content, Level, Mode
-from prismcade.core.sim.faults import UsageError
-from prismcade.core.sim.kinds import appearances
-from prismcade.core.sim.opening import find_mode
-from prismcade.core.sim.values import Ref
+from prismcade.core.sim.model.cast import appearances
+from prismcade.core.sim.model.definitions import Content, Level, Mode
+from prismcade.core.sim.model.values import Ref
+from prismcade.core.sim.start import find_mode
 
 _NAME = {"type": "string", "minLength": 3, "maxLength": 36, "description": "A short title."}
 

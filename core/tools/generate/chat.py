@@ -14,7 +14,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from prismcade.core.sim.faults import UsageError, UserError
+from prismcade.core.errors import UsageError, UserError
 
 KEY_VARIABLE = "PRISMCADE_API_KEY"
 _ROUTE = "/chat/completions"

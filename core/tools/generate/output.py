@@ -11,9 +11,9 @@ from typing import Any
 import tomli_w
 
 from prismcade.core.content.patches import SELECTORS
+from prismcade.core.errors import UserError
 from prismcade.core.modding.packs.layout import MANIFEST
 from prismcade.core.modding.packs.manifest import API, read_manifest
-from prismcade.core.sim.faults import UserError
 from prismcade.core.storage.files import replace
 
 

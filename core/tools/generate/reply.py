@@ -11,7 +11,7 @@ from typing import Any
 
 from prismcade.core.content.schema import Schema
 from prismcade.core.content.shapes import shown
-from prismcade.core.sim.faults import did_you_mean
+from prismcade.core.errors import did_you_mean
 from prismcade.core.tools.generate.chat import Rejected
 
 _TYPES: dict[str, tuple[tuple[type, ...], str]] = {

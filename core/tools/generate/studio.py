@@ -8,8 +8,8 @@ from typing import Any
 
 import attrs
 
+from prismcade.core.errors import UserError
 from prismcade.core.modding.library import Library, Selection, load_library
-from prismcade.core.sim.faults import UserError
 from prismcade.core.tools.generate.brief import Brief, find_subject
 from prismcade.core.tools.generate.chat import Chat, Rejected
 from prismcade.core.tools.generate.designers import Designer, Model, Seeded

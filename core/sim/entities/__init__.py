@@ -1,0 +1,1 @@
+"""Who is in play: the columns, the handles on them, stats, spawning and queries."""

@@ -1,0 +1,1 @@
+"""Definitions, values and events: plain data that every other part shares."""

@@ -1,0 +1,41 @@
+"""What appears in a mode, and the figures that it starts with."""
+
+from collections.abc import Mapping
+
+from prismcade.core.sim.model.definitions import Appearance, Body, Character, Content, Mode
+from prismcade.core.sim.model.fields import Field
+
+
+def appearances(content: Content, mode: Mode) -> list[Appearance]:
+    """The entries of `appears` that apply in a mode."""
+    lineage = (mode.id, *mode.provenance.parents)
+    names = {*lineage, *(id.partition(":")[0] for id in lineage)}
+    return [entry for entry in content.appears if entry.mode in names and entry.weight > 0]
+
+
+def characters(content: Mapping[str, Content], mode: Mode) -> list[Character]:
+    """Who can be played in a mode, in the order of the selection screen."""
+    found = [it for it in content.values() if isinstance(it, Character) and appearances(it, mode)]
+    return sorted(found, key=lambda character: character.order)
+
+
+def figures(character: Character, mode: Mode, content: Mapping[str, Content]) -> dict[str, float]:
+    """Stand-ins, in a mode's units, for the figures that a character leaves out."""
+
+    def given(body: Body, name: str) -> float | None:
+        own = getattr(body, name, None) if name in body.provenance.written else None
+        return body.fields.get(name, own)
+
+    games = {id.partition(":")[0] for id in (mode.id, *mode.provenance.parents)}
+    found = {}
+    for name in [name for name in mode.units if given(character, name) is None]:
+        cast = [it for it in characters(content, mode) if it.provenance.source in games]
+        if known := [value for it in cast if (value := given(it, name)) is not None]:
+            found[name] = sorted(known)[(len(known) - 1) // 2]
+    return found
+
+
+def starting_values(body: Body, fields: Mapping[str, Field]) -> dict[str, float]:
+    """Every field of a new entity, before any units."""
+    values = {name: getattr(body, name, field.default) for name, field in fields.items()}
+    return values | {"max_health": body.health, **body.fields}

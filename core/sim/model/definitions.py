@@ -1,0 +1,353 @@
+"""What content is, once loaded. Each attribute is a TOML key, and its docstring is the manual."""
+
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+
+import attrs
+
+from prismcade.core.sim.model.values import (
+    LARGEST_KEY,
+    Amount,
+    Asset,
+    Color,
+    Count,
+    Degrees,
+    FieldName,
+    Form,
+    Pixels,
+    Range,
+    Ref,
+    Seconds,
+    SoundId,
+    Sprite,
+)
+
+if TYPE_CHECKING:
+    from prismcade.core.sim.entities.entity import Entity
+    from prismcade.core.sim.entities.group import Group
+    from prismcade.core.sim.world import World
+
+VIEW = (1280, 720)
+"""The logical view, in pixels. A window of any size shows exactly this much."""
+
+_LOADER = {"loader": True}
+"""Metadata of an attribute that the loader fills in: it is not a TOML key."""
+_OWN = {"inherited": False}
+"""Metadata of a key that `extends` does not hand down."""
+
+Role = Literal["fighter", "shot", "pickup", "solid", "trigger", "none"]
+Team = Literal["neutral", "player", "enemy"]
+Shape = Literal["circle", "rect", "beam", "arc"]
+
+
+class Verb:
+    """A behaviour that content takes on by naming it as a table: `[enemy.yeti.chase]`.
+
+    Subclass it as a frozen attrs class; its attributes are the table's keys. Override `update` to
+    act on arrays, and mark methods with `hookimpl` to hear of the content that uses the verb.
+    """
+
+    def update(self, world: "World", group: "Group") -> None:
+        """Run once a tick, for all live entities that use this verb with these values."""
+
+    def equip(self, world: "World", entity: "Entity") -> None:
+        """Run when gear that uses this verb is first held, and each time that its rank changes."""
+
+    def describe(self, rank: int) -> list[str]:
+        """What reaching this rank changes, in short lines for a card."""
+        return []
+
+
+@attrs.frozen(kw_only=True)
+class Appearance:
+    """Where and when content turns up by itself."""
+
+    mode: Annotated[str, Form("mode")]
+    """A mode's id, or a game's name for all its modes. Modes that extend these count too."""
+    after: Seconds = 0
+    """The time from which it may appear."""
+    until: Amount = LARGEST_KEY
+    """The time from which it no longer appears."""
+    weight: Amount = 1
+    """How often it is drawn, against the others in the pool."""
+    pool: str = ""
+    """The pool to join, such as `drops`. By default, the usual one for its kind."""
+
+
+@attrs.frozen(kw_only=True)
+class Provenance:
+    """Where a piece of content came from, and what belongs to it besides its data."""
+
+    source: str = ""
+    """The plugin or mod pack that defined it; also the namespace of its id."""
+    file: str = ""
+    parents: tuple[str, ...] = ()
+    """The ids that it extends, nearest first."""
+    needs: frozenset[str] = frozenset()
+    """Every id that it cannot do without: `needs`, `extends` and needed references."""
+    code: tuple[Any, ...] = ()
+    """Python behind it, its own first and then its parents': files' paths, or objects."""
+    script_source: str = ""
+    """The pack that wrote the `script` key, which may be a parent's or a patch's."""
+    written: frozenset[str] = frozenset()
+    """The keys and verbs that it, a parent or a patch set. The others have their defaults."""
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Content:
+    """What every kind of content has."""
+
+    pool: ClassVar[str] = ""
+    """The pool that `appears` puts this kind in, unless it names another."""
+
+    id: str = attrs.field(default="", metadata=_LOADER)
+    """`namespace:name`."""
+    kind: str = attrs.field(default="", metadata=_LOADER)
+    """The name of its kind, such as `enemy`."""
+    verbs: tuple[tuple[str, Verb], ...] = attrs.field(default=(), metadata=_LOADER)
+    """The verbs that it uses, each with its full name, in the order written."""
+    provenance: Provenance = attrs.field(factory=Provenance, metadata=_LOADER)
+
+    name: str = attrs.field(default="", metadata=_OWN)
+    """What players read. By default the id's name, in title case."""
+    description: str = ""
+    """A sentence for cards and menus."""
+    tags: tuple[str, ...] = ()
+    """Labels for patches, hooks and queries to select by. The kind counts as a tag too."""
+    appears: tuple[Appearance, ...] = attrs.field(default=(), metadata=_OWN)
+    """One table or several. A child does not inherit it."""
+    needs: tuple[Annotated[str, Ref()], ...] = ()
+    """Ids that its script or hooks use. It is switched off when one of them is."""
+
+    def __hash__(self) -> int:
+        """The same in every process, and so is the order of a set of content."""
+        return zlib.crc32(self.id.encode())
+
+    def matches(self, label: str) -> bool:
+        """Whether the label is this content's id, its kind or one of its tags."""
+        return label == self.id or label == self.kind or label in self.tags
+
+
+@attrs.frozen(kw_only=True)
+class Sounds:
+    """The sounds that content makes. A missing one falls back on the mode's `default_sounds`."""
+
+    spawn: SoundId = ""
+    """When it enters play."""
+    hit: SoundId = ""
+    """When it is hurt."""
+    death: SoundId = ""
+    """When it dies."""
+    pickup: SoundId = ""
+    """When it is picked up."""
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Body(Content):
+    """Content that can be spawned as an entity."""
+
+    role: Role = "none"
+    """How it collides. A `fighter` can be hurt and hurts foes that it touches; a `shot` hurts
+    foes; the player collects a `pickup`; a `solid` blocks fighters; a `trigger` only reports
+    the player's side touching it."""
+    team: Team = "neutral"
+    """Its side. A shot or fighter that an entity spawns takes that entity's side."""
+    shape: Shape = "circle"
+    """Fighters are always circles. A `beam` and an `arc` point where the entity faces."""
+    radius: Pixels = 12
+    """Of a circle or an arc; half the thickness of a beam."""
+    width: Pixels = 0
+    """Of a rectangle; for an arc, the thickness of its band, or 0 for a full slice."""
+    height: Pixels = 0
+    """Of a rectangle."""
+    length: Pixels = 0
+    """Of a beam."""
+    arc: Annotated[float, Range(0, 360)] = 360
+    """The opening of an arc."""
+    health: Annotated[float, Range(0.001)] = 1
+    """Its full health."""
+    speed: Annotated[float, Range(0, 1e5)] = 0
+    """Pixels a second. A shot starts at this speed; a fighter's verbs steer with it."""
+    damage: Amount = 0
+    """Dealt to a foe that it touches."""
+    armor: Annotated[float, Range(-10, 1)] = 0
+    """The share of damage that it ignores."""
+    knockback: Pixels = 0
+    """How far its hits push a target of mass 1."""
+    mass: Annotated[float, Range(0.01)] = 1
+    """Divides the knockback that it takes. From 10, a crowd does not slow it."""
+    safety: Seconds = 0
+    """How long nothing can hurt it after a hit."""
+    pierce: Annotated[int, Range(-1, 100_000)] = 0
+    """How many targets a shot passes through before the one that stops it; -1 for all."""
+    rehit: Seconds = 0
+    """How soon it may hit the same target again. At 0, a shot never does and a fighter does
+    twice a second."""
+    lifetime: Seconds = 0
+    """It is removed after this long; 0 for never."""
+    value: float = 0
+    """What it is worth, in whatever the game counts: experience, score or health."""
+    phasing: bool = False
+    """Passes through solids."""
+    fields: Mapping[FieldName, float] = attrs.field(factory=dict)
+    """Starting values of other entity fields, such as `power` or one that a plugin added."""
+    script: Annotated[str, Asset("script")] = ""
+    """A Lua file that returns `function(self)`."""
+
+    sprite: Sprite = "circle"
+    """An SVG or PNG file, or a simple shape. It is drawn facing right."""
+    color: Color = "#ffffff"
+    """Of a simple shape, and of the glow and particles."""
+    sprite_scale: Annotated[float, Range(0.1, 10)] = 1
+    """The picture's size, against the size that it collides with."""
+    turns: Literal["rotate", "flip", "never"] = "flip"
+    """How the picture follows the way that the entity faces."""
+    spin: Degrees = 0
+    """How fast the picture spins. Only a look."""
+    glow: Annotated[float, Range(0, 5)] = 1
+    """The strength of the halo round the picture."""
+    trail: bool = False
+    """Leaves a fading trail."""
+    layer: Annotated[int, Range(-100, 100)] = 0
+    """Higher layers are drawn on top, and the player over all."""
+    sounds: Sounds = Sounds()
+    """The sounds that it makes."""
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Gear(Body):
+    """Something that a fighter can hold. Spawned, it lies on the ground and does nothing;
+    given, it follows its holder, and its verbs and script run."""
+
+    role: Role = "pickup"
+    radius: Pixels = 14
+    turns: Literal["rotate", "flip", "never"] = "never"
+    max_rank: Annotated[int, Range(1, 1000)] = 5
+    """Taking it again raises its rank, up to this."""
+    per_rank: Mapping[FieldName, float] = attrs.field(factory=dict)
+    """What each rank after the first adds to its own fields, such as `power`."""
+
+
+@attrs.frozen(kw_only=True)
+class Action:
+    """One input of a mode. A person, a bot and a replay all play through these."""
+
+    type: Literal["stick", "pointer", "button", "dial", "number"]
+    """A `stick` is a direction, a `pointer` a place in the world, a `button` is held or not, a
+    `dial` turns by signed steps, and a `number` is a press of one of several keys, from 1."""
+    label: str = ""
+    """Its name on the controls screen."""
+    bind: tuple[Annotated[str, Form("binding")], ...] = ()
+    """Default controls: keys by their place on a US keyboard (`w`, `space`), `mouse:left`,
+    `wheel`, `pad:a`, `pad:left_stick`. Several inputs with spaces between make one control: up,
+    left, down and right for a stick; back and forward for a dial; in order for a number."""
+
+
+@attrs.frozen(kw_only=True)
+class Crowd:
+    """How enemies keep out of each other."""
+
+    separation: Annotated[float, Range(0, 1)] = 0.5
+    """The share of an overlap that is undone each tick; 0 lets them overlap."""
+    pressure: Annotated[float, Range(0, 10)] = 1
+    """How soon the squeezed stop walking, and how hard a pile spreads out.
+    At 0, only exact pairs are used, whatever they cost."""
+
+
+@attrs.frozen(kw_only=True)
+class Backdrop:
+    """What is drawn under a mode's entities."""
+
+    color: Color = "#05060f"
+    """Of the floor."""
+    grid: Pixels = 64
+    """The spacing of the grid; 0 for none."""
+    grid_color: Color = "#16204a"
+    """Of the grid's lines."""
+    scroll: Annotated[float, Range(-1e4, 1e4)] = 0
+    """How fast the grid drifts down the screen. Only a look."""
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Mode(Body):
+    """A way to play. It is an entity for the whole run: its verbs and script are the rules."""
+
+    game: str = ""
+    """The title of the game that it belongs to."""
+    default: bool = attrs.field(default=False, metadata=_OWN)
+    """Whether the game's bare name starts this mode."""
+    width: Annotated[float, Range(64, 1e5)] = VIEW[0]
+    """Of the arena. The view follows the player where the arena is larger than it."""
+    height: Annotated[float, Range(64, 1e5)] = VIEW[1]
+    """Of the arena."""
+    walls: Literal["all", "player", "none"] = "all"
+    """Which fighters the arena's edge holds in."""
+    actions: Mapping[str, Action] = attrs.field(factory=dict)
+    """Its inputs, by name."""
+    units: Mapping[FieldName, Amount] = attrs.field(factory=dict)
+    """Scales a character's figures, and `caps` and `floors`, into pixels and seconds."""
+    caps: Mapping[FieldName, float] = attrs.field(factory=dict)
+    """The most that the player's stats can be, after all modifiers."""
+    floors: Mapping[FieldName, float] = attrs.field(factory=dict)
+    """The least that they can be."""
+    crowd: Crowd = Crowd()
+    """How enemies keep out of each other."""
+    backdrop: Backdrop = Backdrop()
+    """What is drawn under the entities."""
+    music: Annotated[str, Ref("music", needed=False)] = ""
+    """What plays during a run."""
+    default_sounds: Mapping[str, SoundId] = attrs.field(factory=dict)
+    """Sounds by event type (`hit`, `death`, `level_up`...), where content names none."""
+    sprite: Sprite = "none"
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Character(Body):
+    """Someone to play as. The player picks among those that appear in the mode.
+
+    Its figures are in the mode's `units`. One that has a unit, and that it leaves out, is the
+    middle figure of that game's own characters.
+    """
+
+    pool: ClassVar[str] = "characters"
+
+    role: Role = "fighter"
+    team: Team = "player"
+    health: Annotated[float, Range(0.001)] = 100
+    speed: Annotated[float, Range(0, 1e5)] = 0
+    """In the mode's `units`, where an ordinary pace may be 1; without one, pixels a second."""
+    pickup_range: Pixels = 0
+    """How far away pickups start to fly to the player, in the mode's `units`."""
+    safety: Seconds = 0.5
+    starts_with: tuple[Annotated[str, Ref()], ...] = ()
+    """The weapons and items that it holds from the start."""
+    growth: Mapping[FieldName, float] = attrs.field(factory=dict)
+    """What each level adds to a stat, as a share of its starting value."""
+    order: Count = 100
+    """Its place on the selection screen."""
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Level(Content):
+    """A stage of a game, as data. Derive a kind from it, and `generate` can design new ones: a
+    language model is shown the kind's docstring and its own keys."""
+
+    pool: ClassVar[str] = "levels"
+    played_in: ClassVar[str] = ""
+    """The id of the mode that generated levels appear in."""
+
+    @classmethod
+    def invent(cls, random: Random, theme: str, cast: Sequence[Content]) -> dict[str, Any]:
+        """The seeded generator: the table of a new level. `cast` is what appears in the mode."""
+        raise NotImplementedError
+
+    @classmethod
+    def trial(cls, id: str) -> dict[str, Any]:
+        """The table of a mode that plays one level alone, and is won when that is cleared."""
+        raise NotImplementedError
+
+
+#: A script: a generator function of one entity.
+Script = Callable[[Any], Any]

@@ -1,0 +1,138 @@
+"""Named actions, the questions that pause a run, and the bot's seat."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from random import Random
+from typing import TYPE_CHECKING, Any, Literal
+
+import attrs
+
+from prismcade.core.errors import did_you_mean
+from prismcade.core.sim.model.definitions import Action
+from prismcade.core.sim.model.events import checked
+
+if TYPE_CHECKING:
+    from prismcade.core.sim.entities.entity import Entity
+
+Actions = Mapping[str, Any]
+"""One step's input, by action: a pair for a stick or pointer, a bool for a button, a number for
+a dial or number, and an option's index for `choose`. What is absent is at rest."""
+
+CHOOSE = "choose"
+
+
+class Input:
+    """What the player is doing in this tick. An action that the mode lacks is an error."""
+
+    def __init__(self, declared: Mapping[str, Action]) -> None:
+        self._declared = declared
+        self._now: dict[str, Any] = {}
+        self._before: dict[str, Any] = {}
+
+    def __contains__(self, action: str) -> bool:
+        return action in self._declared
+
+    def vector(self, action: str) -> tuple[float, float]:
+        """A stick's direction, at most 1 long; or where in the world a pointer last was."""
+        x, y = self._read(action) or (0.0, 0.0)
+        return x, y
+
+    def held(self, action: str) -> bool:
+        """Whether a button is down."""
+        return bool(self._read(action))
+
+    def pressed(self, action: str) -> bool:
+        """Whether a button went down in this tick."""
+        return bool(self._read(action)) and not self._before.get(action)
+
+    def number(self, action: str) -> float:
+        """The steps that a dial turned in this tick, or which number was pressed; else 0."""
+        return float(self._read(action) or 0)
+
+    def _read(self, action: str) -> Any:
+        if action not in self._declared:
+            hint = did_you_mean(action, self._declared)
+            raise ValueError(f"this mode has no action '{action}'.{hint}")
+        return self._now.get(action)
+
+    def _take(self, actions: Actions) -> None:
+        self._before, self._now = self._now, self._clean(actions)
+        for name, action in self._declared.items():
+            if action.type == "pointer" and name in self._before:
+                self._now.setdefault(name, self._before[name])
+
+    def _clean(self, actions: Actions) -> dict[str, Any]:
+        clean: dict[str, Any] = {}
+        for name, value in actions.items():
+            action = self._declared.get(name)
+            if action is None or value is None:
+                continue
+            if action.type == "button":
+                clean[name] = bool(value)
+            elif action.type in ("dial", "number"):
+                clean[name] = checked(name, value)
+            elif not hasattr(value, "__len__") or len(value) != 2:
+                raise TypeError(f"the action '{name}' takes a pair, x and y, not {value!r}")
+            else:
+                x, y = value
+                x, y = checked(name, x), checked(name, y)
+                length = max(1.0, math.hypot(x, y)) if action.type == "stick" else 1.0
+                clean[name] = (x / length, y / length)
+        return clean
+
+
+def _lines(lines: Iterable[object]) -> tuple[str, ...]:
+    return (lines,) if isinstance(lines, str) else tuple(map(str, lines))
+
+
+@attrs.frozen
+class Option:
+    """One answer to a prompt."""
+
+    label: str = attrs.field(converter=str)
+    """Its heading."""
+    text: str = attrs.field(default="", converter=str)
+    """A sentence under the heading."""
+    id: str = attrs.field(default="", converter=str)
+    """The content whose picture it shows."""
+    details: tuple[str, ...] = attrs.field(default=(), converter=_lines)
+    """Short lines of figures, under the text."""
+    badge: str = attrs.field(default="", converter=str)
+    """A word in the corner, such as `New`."""
+
+
+PromptStyle = Literal["cards", "story", "start"]
+
+
+@attrs.frozen
+class Prompt:
+    """A question that pauses the run until the `choose` action answers it.
+
+    `cards` lays the options out side by side; `story` is a page of text with the options under
+    it; `start` leaves the field in view, and any key or click answers it.
+    """
+
+    title: str
+    """The question."""
+    options: tuple[Option, ...]
+    """The answers."""
+    text: str = ""
+    """More words, under the title."""
+    style: PromptStyle = "cards"
+    """How it is shown."""
+
+
+@attrs.define
+class Bot:
+    """The seat of a player that is a program."""
+
+    random: Random
+    """Its own randomness: using the world's would make its replays differ."""
+    actions: dict[str, Any] = attrs.field(factory=dict)
+    """What it does in this step. Empty at the start of each."""
+    memory: dict[str, Any] = attrs.field(factory=dict)
+    """Kept from step to step."""
+    player: Entity = attrs.field(init=False)
+    """Whom it plays."""

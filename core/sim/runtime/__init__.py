@@ -1,0 +1,1 @@
+"""How plugins' code is run: the guard, hook dispatch, scripts, verbs and timers."""
