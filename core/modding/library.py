@@ -16,9 +16,9 @@ from prismcade.core.errors import Fault, UsageError, did_you_mean
 from prismcade.core.modding.doubts import doubts
 from prismcade.core.modding.lua import extensions
 from prismcade.core.modding.packs.base import Base
+from prismcade.core.modding.packs.discovery import Discovery
 from prismcade.core.modding.packs.manager import Mods
 from prismcade.core.modding.packs.pack import Pack
-from prismcade.core.modding.packs.shelf import Shelf
 from prismcade.core.modding.packs.state import Choices, State
 from prismcade.core.modding.plugins import Discovery, Plugin, discover
 from prismcade.core.modding.wiring import Wiring
@@ -96,12 +96,12 @@ def load_library(selection: Selection | None = None) -> Library:
     outside = {plugin.source.name for plugin in found.plugins if not plugin.source.stock}
     disabled |= {id for id in state.off if id.partition(":")[0] in outside}
     base = _base(found)
-    shelf = Shelf(state, base.versions)
+    discovery = Discovery(state, base.versions)
     for path in selection.mods:
         if not os.path.lexists(path):
             raise UsageError(f"--mod takes a pack's folder or zip, and there is none at {path}")
-    given = [shelf.read(path, "given") for path in selection.mods]
-    lineup = shelf.select(enabled, given, choices, disabled)
+    given = [discovery.read(path, "given") for path in selection.mods]
+    lineup = discovery.select(enabled, given, choices, disabled)
 
     # Content whose Python fails is switched off, and then so is all that needs it.
     broken: list[Fault] = []
@@ -118,8 +118,12 @@ def load_library(selection: Selection | None = None) -> Library:
     # There is no telling which ids a source has that is not loaded.
     unseen = known - {source.name for source in catalog.sources}
     for name in selection.disabled:
-        if name not in known and name.partition(":")[0] not in unseen and name not in shelf.ids():
-            hint = did_you_mean(name, {*known, *shelf.ids()})
+        if (
+            name not in known
+            and name.partition(":")[0] not in unseen
+            and name not in discovery.ids()
+        ):
+            hint = did_you_mean(name, {*known, *discovery.ids()})
             raise UsageError(f"There is no '{name}' to disable.{hint}")
     running = [plugin for plugin in found.plugins if plugin.source in catalog.sources]
     for plugin in running:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from prismcade.core.modding.library import Selection, load_library
-from prismcade.core.modding.packs.shelf import STOCK
+from prismcade.core.modding.packs.discovery import STOCK
 from prismcade.core.tools.check.trial import Trial, play
 
 BOSS = """

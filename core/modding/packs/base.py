@@ -6,7 +6,7 @@ import attrs
 
 from prismcade.core.content.catalog import Catalog, load_catalog
 from prismcade.core.content.source import Source
-from prismcade.core.modding.packs.shelf import Lineup
+from prismcade.core.modding.packs.discovery import Lineup
 from prismcade.core.sim.model.definitions import Content, Verb
 
 

@@ -12,10 +12,10 @@ from prismcade.core.content.shapes import shown
 from prismcade.core.content.source import SettingValue
 from prismcade.core.errors import Fault, UsageError, UserError, did_you_mean
 from prismcade.core.modding.packs.base import Base
+from prismcade.core.modding.packs.discovery import Discovery, Found, Place
 from prismcade.core.modding.packs.install import changing, put_in_place, staging_folder
 from prismcade.core.modding.packs.manifest import Manifest, PackError, Setting
 from prismcade.core.modding.packs.pack import Pack
-from prismcade.core.modding.packs.shelf import Found, Place, Shelf
 from prismcade.core.modding.packs.state import Choices, State
 from prismcade.core.modding.packs.syntax import syntax_errors
 
@@ -67,10 +67,10 @@ class Mods:
         self._home, self._base = home, base
 
     def overview(self) -> Overview:
-        shelf = self._shelf(State(self._home))
-        state, catalog = shelf.state, self._catalog(shelf)
+        discovery = self._discovery(State(self._home))
+        state, catalog = discovery.state, self._catalog(discovery)
         listings, enabled = [], set(state.enabled())
-        for found in filter(None, map(shelf.find, shelf.ids())):
+        for found in filter(None, map(discovery.find, discovery.ids())):
             id, manifest = found.id, found.pack.manifest if found.pack else None
             listings.append(
                 Listing(
@@ -97,21 +97,21 @@ class Mods:
     def install(self, path: Path) -> Outcome:
         """Install and enable a zip or a folder, in the place of any other version of it."""
         with changing(self._home) as state:
-            shelf, staging = self._shelf(state), staging_folder(state)
-            found = shelf.read(path, "given", scratch=staging)
-            pack = self._checked(shelf, found)
-            old = shelf.find(pack.id)
+            discovery, staging = self._discovery(state), staging_folder(state)
+            found = discovery.read(path, "given", scratch=staging)
+            pack = self._checked(discovery, found)
+            old = discovery.find(pack.id)
             put_in_place(pack, staging, state)
             done = f"Installed {pack.id} {pack.manifest.version}"
             if old and old.pack:
                 done += f" in place of {old.pack.manifest.version}"
-            also = self._switch_on(shelf, found)
+            also = self._switch_on(discovery, found)
         return self._outcome(pack.id, [f"{done}, and enabled it.", *also], state)
 
     def remove(self, id: str) -> Outcome:
         """Delete an installed pack. Its settings stay, in case it comes back."""
         with changing(self._home) as state:
-            found = self._find(self._shelf(state), id)
+            found = self._find(self._discovery(state), id)
             if found.place != "installed":
                 how = f"Delete {found.path}, or run" if found.place == "copied" else "Run"
                 what = "was copied in by hand" if found.place == "copied" else "comes with the game"
@@ -127,24 +127,24 @@ class Mods:
     def enable(self, id: str) -> Outcome:
         """Switch on a pack with those that it requires; or a plugin, or one piece of content."""
         with changing(self._home) as state:
-            shelf, also = self._shelf(state), []
+            discovery, also = self._discovery(state), []
             if id in state.off:
                 state.off.remove(id)
-            elif not self._is_content(shelf, id):
-                found = self._find(shelf, id)
+            elif not self._is_content(discovery, id):
+                found = self._find(discovery, id)
                 if found.faults:
                     raise PackError(found.faults)
-                also = self._switch_on(shelf, found)
+                also = self._switch_on(discovery, found)
         return self._outcome(id, [f"Enabled {id}.", *also], state)
 
     def disable(self, id: str) -> Outcome:
         """Switch off a pack, a plugin or one piece of content."""
         with changing(self._home) as state:
-            shelf = self._shelf(state)
-            if self._is_content(shelf, id):
+            discovery = self._discovery(state)
+            if self._is_content(discovery, id):
                 state.off[:] = sorted({*state.off, id})
             else:
-                state.packs.setdefault(self._find(shelf, id).id, {})["enabled"] = False
+                state.packs.setdefault(self._find(discovery, id).id, {})["enabled"] = False
         return self._outcome(id, [f"Disabled {id}."], state)
 
     def settings(self, id: str) -> dict[str, tuple[Setting, SettingValue]]:
@@ -181,24 +181,24 @@ class Mods:
     def prefer(self, winner: str, conflicts: Iterable[Conflict]) -> Outcome:
         """Let a pack win those of the conflicts that it has a part in."""
         with changing(self._home) as state:
-            self._find(self._shelf(state), winner)
+            self._find(self._discovery(state), winner)
             if not (won := [each for each in conflicts if winner in each.sources]):
                 raise UserError(f"{winner} sets no such field that another pack sets too.")
             state.winners.update({each.key: winner for each in won})
         done = [f"{winner} now wins '{each.field}' of {each.id}." for each in won]
         return self._outcome(winner, done, state)
 
-    def _shelf(self, state: State) -> Shelf:
-        return Shelf(state, self._base.versions)
+    def _discovery(self, state: State) -> Discovery:
+        return Discovery(state, self._base.versions)
 
-    def _catalog(self, shelf: Shelf) -> Catalog:
-        off = shelf.state.off
+    def _catalog(self, discovery: Discovery) -> Catalog:
+        off = discovery.state.off
         return self._base.catalog(
-            shelf.select(shelf.state.enabled(), (), shelf.state.choices(), off), off
+            discovery.select(discovery.state.enabled(), (), discovery.state.choices(), off), off
         )
 
     def _outcome(self, id: str, done: list[str], state: State) -> Outcome:
-        catalog = self._catalog(self._shelf(state))
+        catalog = self._catalog(self._discovery(state))
         stuck = [attrs.evolve(f, message=f"Not loaded. {f.message}") for f in catalog.faults]
         disputed = {each.winner for each in catalog.conflicts if id in each.sources}
         warnings = [
@@ -206,64 +206,64 @@ class Mods:
         ]
         return Outcome(id, done, [*state.warnings, *stuck, *warnings])
 
-    def _find(self, shelf: Shelf, id: str) -> Found:
-        if found := shelf.find(id):
+    def _find(self, discovery: Discovery, id: str) -> Found:
+        if found := discovery.find(id):
             return found
-        raise UsageError(f"No pack is called {shown(id)}.{did_you_mean(id, shelf.ids())}")
+        raise UsageError(f"No pack is called {shown(id)}.{did_you_mean(id, discovery.ids())}")
 
     def _manifest(self, state: State, id: str) -> Manifest:
-        found = self._find(self._shelf(state), id)
+        found = self._find(self._discovery(state), id)
         if not found.pack:
             raise PackError(found.faults)
         return found.pack.manifest
 
-    def _is_content(self, shelf: Shelf, id: str) -> bool:
+    def _is_content(self, discovery: Discovery, id: str) -> bool:
         """Whether an id is a plugin's or a piece of content's, and not a pack's."""
         if ":" not in id:
-            return id in shelf.provided and id not in shelf.state.installed()
-        if id not in (known := self._catalog(shelf).all):
+            return id in discovery.provided and id not in discovery.state.installed()
+        if id not in (known := self._catalog(discovery).all):
             raise UsageError(f"Unknown id {shown(id)}.{did_you_mean(id, known)}")
         return True
 
-    def _family(self, shelf: Shelf, found: Found) -> list[Found]:
-        """A pack, and then all on the shelf that it requires, directly or not."""
+    def _family(self, discovery: Discovery, found: Found) -> list[Found]:
+        """A pack, and then all discovered packs that it requires, directly or not."""
         family, seen = [found], {found.id}
         for member in family:
             for id in sorted(member.pack.manifest.requires) if member.pack else ():
-                if id not in seen and (other := shelf.find(id)):
+                if id not in seen and (other := discovery.find(id)):
                     seen.add(id)
                     family.append(other)
         return family
 
-    def _switch_on(self, shelf: Shelf, found: Found) -> list[str]:
-        state, enabled = shelf.state, shelf.state.enabled()
-        family = [member.id for member in self._family(shelf, found)]
+    def _switch_on(self, discovery: Discovery, found: Found) -> list[str]:
+        state, enabled = discovery.state, discovery.state.enabled()
+        family = [member.id for member in self._family(discovery, found)]
         for id in family:
             state.packs.setdefault(id, {})["enabled"] = True
         return [f"Enabled {id}, which it requires." for id in family[1:] if id not in enabled]
 
-    def _checked(self, shelf: Shelf, found: Found) -> Pack:
+    def _checked(self, discovery: Discovery, found: Found) -> Pack:
         """Refuse a pack with errors of its own. One that only waits for others may come in."""
         if not (pack := found.pack):
             raise PackError(found.faults)
         # It is tried with what it builds on and no more, so that no other pack gets the blame.
-        wanted = [member.id for member in self._family(shelf, found)]
-        lineup = shelf.select(wanted, [found])
+        wanted = [member.id for member in self._family(discovery, found)]
+        lineup = discovery.select(wanted, [found])
         if pack.id not in lineup.packs:
             errors = _unreadable_files(pack)
-        elif errors := self._errors(shelf, found, wanted):
+        elif errors := self._errors(discovery, found, wanted):
             # It may lean on an enabled pack without saying so, which is only worth a warning.
-            others = [*wanted, *shelf.state.enabled()]
-            if pack.id in shelf.select(others, [found]).packs and not self._errors(
-                shelf, found, others
+            others = [*wanted, *discovery.state.enabled()]
+            if pack.id in discovery.select(others, [found]).packs and not self._errors(
+                discovery, found, others
             ):
                 errors = []
         if errors := errors or [pack.relabel(fault) for fault in syntax_errors(pack)]:
             raise PackError(errors)
         return pack
 
-    def _errors(self, shelf: Shelf, found: Found, others: list[str]) -> list[Fault]:
-        catalog = self._base.catalog(shelf.select(others, [found]))
+    def _errors(self, discovery: Discovery, found: Found, others: list[str]) -> list[Fault]:
+        catalog = self._base.catalog(discovery.select(others, [found]))
         return [fault for fault in catalog.faults if fault.source == found.id and fault.file]
 
 

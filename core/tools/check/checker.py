@@ -11,13 +11,13 @@ from prismcade.core.errors import Fault
 from prismcade.core.modding.packs.manifest import API, PackError
 from prismcade.core.sim.model.clock import RATE
 from prismcade.core.sim.model.definitions import Body, Level
+from prismcade.core.tools.check.determinism import play_twice
 from prismcade.core.tools.check.findings import Findings, about
 from prismcade.core.tools.check.labels import unknown_labels
 from prismcade.core.tools.check.loading import Loader, Setup
 from prismcade.core.tools.check.sheet import undrawable
 from prismcade.core.tools.check.survey import Survey
 from prismcade.core.tools.check.trial import Outcome, Trial
-from prismcade.core.tools.check.twins import play_twice
 from prismcade.core.tools.scaffold import write_files
 
 #: Milliseconds a tick that leave a frame too little time to draw.
@@ -79,8 +79,8 @@ class Checker:
         met: set[str] = set()
         drawn_on: set[tuple[str, str]] = set()
         failed = False
-        twins = play_twice(selection, staged, self.pictures and not setup.when)
-        for done, (trial, (plain, drawn)) in enumerate(zip(trials, twins, strict=True), 1):
+        pairs = play_twice(selection, staged, self.pictures and not setup.when)
+        for done, (trial, (plain, drawn)) in enumerate(zip(trials, pairs, strict=True), 1):
             self.progress(done, len(trials))
             _judge(trial, plain, drawn, loader, setup, report)
             met |= plain.met

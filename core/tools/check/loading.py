@@ -10,9 +10,9 @@ from prismcade.core.content.shapes import shown
 from prismcade.core.content.source import SettingValue
 from prismcade.core.errors import Fault, UsageError, nearest
 from prismcade.core.modding.library import Library, Selection, load_library
+from prismcade.core.modding.packs.discovery import Discovery
 from prismcade.core.modding.packs.manifest import Manifest, PackError, Setting
 from prismcade.core.modding.packs.pack import Pack, read_pack
-from prismcade.core.modding.packs.shelf import Shelf
 from prismcade.core.modding.packs.state import Choices, State
 from prismcade.core.modding.packs.syntax import syntax_errors
 from prismcade.core.modding.plugins import discover
@@ -45,7 +45,7 @@ class Loader:
             self._given = {pack.id: (each, pack) for each in mods for pack in [read_pack(each)]}
         except PackError as error:
             raise UsageError(f"--mod takes a pack that it depends on. {error}") from None
-        self._shelf = Shelf(State(user_home()), {})
+        self._discovery = Discovery(State(user_home()), {})
         found = discover(plugins)
         self._stock = {it.source.name for it in found.plugins if it.source.stock}
         self._plugins = {it.source.name for it in found.plugins} - self._stock | found.absent
@@ -82,7 +82,7 @@ class Loader:
         return attrs.evolve(fault, message=f"{_undeclared(named[1])} ({fault.message})")
 
     def _known(self) -> set[str]:
-        return {*self._shelf.ids(), *self._given, *self._plugins}
+        return {*self._discovery.ids(), *self._given, *self._plugins}
 
     def _declared(self) -> set[str]:
         manifest = self.pack.manifest
@@ -106,7 +106,7 @@ class Loader:
     def _find(self, name: str) -> tuple[Path, Pack | None] | None:
         if name in self._given:
             return self._given[name]
-        found = self._shelf.find(name)
+        found = self._discovery.find(name)
         return (found.path, found.pack) if found else None
 
     def _load(self, selection: Selection, when: str, findings: Findings) -> Setup | None:

@@ -49,7 +49,7 @@ class Lineup:
         return [self.packs[f.source].relabel(f) if f.source in self.packs else f for f in faults]
 
 
-class Shelf:
+class Discovery:
     """The packs in one state of the player's home. Each is read once, when it is first wanted."""
 
     def __init__(self, state: State, provided: Mapping[str, str]) -> None:
@@ -113,7 +113,7 @@ class Shelf:
         choices: Mapping[str, Choices] | None = None,
         disabled: Collection[str] = (),
     ) -> Lineup:
-        """Order packs of the shelf, and given ones, which take the place of any with their id."""
+        """Order discovered packs, and given ones, which take the place of any with their id."""
         wanted = _by_id(given)
         for id in ids:
             if id not in wanted and id not in disabled and (found := self.find(id)):
