@@ -14,7 +14,7 @@ from prismcade.core.errors import UsageError, UserError
 from prismcade.core.modding.library import open_mods
 from prismcade.core.modding.packs.manager import Listing, Mods, Outcome
 from prismcade.core.modding.packs.manifest import PackError, Setting
-from prismcade.core.modding.plugins import Discovery, discover
+from prismcade.core.modding.plugins import FoundPlugins, discover
 from prismcade.core.storage.files import user_home
 
 app = typer.Typer(help="Install, manage and make mod packs.", no_args_is_help=True)
@@ -86,7 +86,7 @@ def list_packs(json: common.Json = False) -> None:
     complain((*overview.warnings, *(f for pack in packs for f in pack.warnings)), "Warning: ")
 
 
-def _plugin_rows(found: Discovery, off: list[str]) -> list[tuple[str, ...]]:
+def _plugin_rows(found: FoundPlugins, off: list[str]) -> list[tuple[str, ...]]:
     loaded = [it.source for it in found.plugins if not it.source.stock]
     states = [(it.name, it.version, "on") for it in loaded]
     states += [(id, "", "off" if id in off else "not loaded") for id in found.absent]

@@ -20,7 +20,7 @@ from prismcade.core.modding.packs.discovery import Discovery
 from prismcade.core.modding.packs.manager import Mods
 from prismcade.core.modding.packs.pack import Pack
 from prismcade.core.modding.packs.state import Choices, State
-from prismcade.core.modding.plugins import Discovery, Plugin, discover
+from prismcade.core.modding.plugins import FoundPlugins, Plugin, discover
 from prismcade.core.modding.wiring import Wiring
 from prismcade.core.sim.model.blueprint import Blueprint
 from prismcade.core.sim.model.definitions import Character, Content, Mode, Verb
@@ -158,7 +158,7 @@ def load_library(selection: Selection | None = None) -> Library:
     )
 
 
-def _base(found: Discovery) -> Base:
+def _base(found: FoundPlugins) -> Base:
     registries = [plugin.registry for plugin in found.plugins]
     return Base(
         sources=tuple(plugin.source for plugin in found.plugins),

@@ -49,16 +49,16 @@ class Plugin:
 
 
 @attrs.define
-class Discovery:
+class FoundPlugins:
     plugins: list[Plugin] = attrs.field(factory=list)
     faults: list[Fault] = attrs.field(factory=list)
     absent: set[str] = attrs.field(factory=set)
     """Plugins that failed, or were switched off and so never imported."""
 
 
-def discover(files: Iterable[Path] = (), disabled: Collection[str] = ()) -> Discovery:
+def discover(files: Iterable[Path] = (), disabled: Collection[str] = ()) -> FoundPlugins:
     """Load every plugin. One that fails is left out, and named in `faults`."""
-    found = Discovery()
+    found = FoundPlugins()
     for name, origin, version, load in _candidates(files):
         stock = origin == "stock"
         taken = any(plugin.source.name == name for plugin in found.plugins)
