@@ -3,35 +3,49 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
-from prismcade.core.content.source import SettingValue
+from prismcade.core.content.source import SettingValue, Source
+from prismcade.core.modding.lua.quotas import Quotas
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.definitions import Script
 from prismcade.core.sim.model.inputs import Option, PromptStyle
 from prismcade.core.sim.runtime.scripts import Steps
 
 if TYPE_CHECKING:
-    from prismcade.core.modding.lua.mod import Mod
+    from prismcade.core.sim.run import Run
 
 Listen = Callable[..., object]
 Order = Literal["first", "normal", "last"]
 
 
+class Listeners(Protocol):
+    """Where a mod's listeners are kept."""
+
+    def listen(
+        self, hook: str, function: Listen, labels: tuple[str, ...], order: Order
+    ) -> None: ...
+
+    def listen_as(self, entity: Entity, hook: str, function: Listen) -> None: ...
+
+
 class GameExtras:
-    def __init__(self, mod: Mod) -> None:
-        self._mod = mod
-        self._world = mod.run.world
+    def __init__(self, run: Run, source: Source, quotas: Quotas, hooks: Listeners) -> None:
+        self._run = run
+        self._world = run.world
+        self._source = source
+        self._quotas = quotas
+        self._hooks = hooks
 
     @property
     def settings(self) -> Mapping[str, SettingValue]:
         """The values of the settings that `mod.toml` declares, by name."""
-        return self._mod.source.settings
+        return self._source.settings
 
     @property
     def player(self) -> Entity | None:
         """The player's entity. It is nil until the `start` hook, and so while the files load."""
-        return self._mod.run.player
+        return self._run.player
 
     def on(self, hook: str, *listener: str | Listen, order: Order = "normal") -> None:
         """Call a function whenever a hook fires: `game.on("death", function(event) ... end)`.
@@ -41,7 +55,7 @@ class GameExtras:
         *labels, function = listener or ("",)
         if isinstance(function, str) or not all(isinstance(it, str) for it in labels):
             raise TypeError("game.on takes a hook's name, any labels, and then one function")
-        self._mod.hooks.listen(hook, function, tuple(map(str, labels)), order)
+        self._hooks.listen(hook, function, tuple(map(str, labels)), order)
 
     def wait(self, seconds: float = 0) -> Steps:
         """Pause the calling function for a time, at least one tick. Haste does not shorten it."""
@@ -49,7 +63,7 @@ class GameExtras:
 
     def run(self, entity: Entity | None, script: Script) -> None:
         """Start `script(entity)` from the next tick. It ends with the entity; with nil, the run."""
-        self._world.run(entity or self._mod.run.director, script)
+        self._world.run(entity or self._run.director, script)
 
     def random(self, low: float = 0, high: float = 1) -> float:
         """A number between two, from the generator that Python content uses too."""
@@ -67,18 +81,18 @@ class GameExtras:
 
         An option is a label, or a table of `label`, `text`, `id`, `details` and `badge`.
         """
-        self._mod.quotas.ask(len(options))
+        self._quotas.ask(len(options))
         cards = [Option(it) if isinstance(it, str) else it for it in options]
         self._world.ask(title, cards, chosen and (lambda index: chosen(index + 1)), text, style)
 
     def log(self, text: str) -> None:
         """Add a line to the run's log, as `print` does."""
-        self._mod.quotas.log(text)
+        self._quotas.log(text)
 
 
 class EntityExtras:
-    def __init__(self, mod: Mod, entity: Entity) -> None:
-        self._mod = mod
+    def __init__(self, hooks: Listeners, entity: Entity) -> None:
+        self._hooks = hooks
         self._entity = entity
 
     @property
@@ -88,7 +102,7 @@ class EntityExtras:
 
     def on(self, hook: str, listener: Listen) -> None:
         """Listen to what concerns this entity, until it goes. Held gear hears of its holder."""
-        self._mod.hooks.listen_as(self._entity, hook, listener)
+        self._hooks.listen_as(self._entity, hook, listener)
 
 
 class Spawn:

@@ -3,26 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any
 
 from prismcade.core.errors import UserError, did_you_mean
 from prismcade.core.modding.lua import api, limits
 from prismcade.core.modding.lua.extras import Listen, Order, Spawn
 from prismcade.core.modding.lua.handles import View
+from prismcade.core.modding.lua.quotas import Quotas
 from prismcade.core.sim.entities.columns import INT_AT
 from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.model.blueprint import Author
 from prismcade.core.sim.runtime.dispatch import EARS, Listener
 
 if TYPE_CHECKING:
-    from prismcade.core.modding.lua.mod import Mod
+    from prismcade.core.sim.run import Run
 
 _ORDERS = {"first": -1, "normal": 0, "last": 1}
 _LOOKING = ("draw", "autoplay")
 
 
 class Hooks:
-    def __init__(self, mod: Mod) -> None:
-        self._mod = mod
+    """`looking` encloses a hook that must leave no trace in the run."""
+
+    def __init__(
+        self,
+        run: Run,
+        author: Author,
+        quotas: Quotas,
+        looking: Callable[[str], AbstractContextManager[None]],
+    ) -> None:
+        self._run = run
+        self._author = author
+        self._quotas = quotas
+        self._looking = looking
         self._count = 0
         self._own: dict[tuple[str, str], dict[Entity, list[Listen]]] = {}
 
@@ -32,13 +46,13 @@ class Hooks:
         if labels and hook not in EARS:
             raise UserError(f"the hook '{hook}' is about no one entity, so it takes no labels")
         self._count += 1
-        self._mod.quotas.keep("listeners", self._count, limits.LISTENERS)
+        self._quotas.keep("listeners", self._count, limits.LISTENERS)
         self._add(hook, lambda _, *values: function(*values), only=labels, order=_ORDERS[order])
 
     def listen_as(self, entity: Entity, hook: str, function: Listen) -> None:
         """For one entity, as a content plugin does. All of one content share a listener."""
         _check(hook)
-        if entity is self._mod.run.director:
+        if entity is self._run.director:
             return self.listen(hook, function, (), "normal")
         if not entity.alive:
             return
@@ -64,10 +78,8 @@ class Hooks:
         return own
 
     def _add(self, hook: str, tell: Callable[..., object], **details: Any) -> None:
-        mod = self._mod
-
         def look(value: object) -> None:
-            with mod.looking(hook):
+            with self._looking(hook):
                 tell(None, View(api.CANVAS, value) if hook == "draw" else value)
 
         function: Callable[..., object]
@@ -79,7 +91,7 @@ class Hooks:
             function, takes = tell, ("entity", "event")  # type: ignore[assignment]
         else:
             function, takes = lambda: tell(None), ()  # type: ignore[assignment]
-        mod.run.dispatch.add(Listener(hook, function, takes, mod.author, **details))
+        self._run.dispatch.add(Listener(hook, function, takes, self._author, **details))
 
 
 def _check(hook: str) -> None:

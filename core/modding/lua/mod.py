@@ -41,7 +41,7 @@ class Mod:
         """The hook that is running, if it is one that may only look."""
         self.handles = Handles(run)
         self.quotas = Quotas(run, source.name)
-        self.hooks = Hooks(self)
+        self.hooks = Hooks(run, self.author, self.quotas, self.looking)
         self._operations = Operations(self)
         table = {**self._operations.table, b"print": self.quotas.log, b"drift": self._warn}
         self.sandbox = Sandbox(source.name, source.root, run.options.seed, table, self)

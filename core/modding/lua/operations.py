@@ -6,18 +6,24 @@ import functools
 import inspect
 import re
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
+from prismcade.core.content.source import Source
 from prismcade.core.errors import UserError, did_you_mean
 from prismcade.core.modding.lua import api, limits
-from prismcade.core.modding.lua.arguments import shown, signature
+from prismcade.core.modding.lua.arguments import Runner, shown, signature
+from prismcade.core.modding.lua.coroutines import Coroutines
 from prismcade.core.modding.lua.extras import EntityExtras, GameExtras
-from prismcade.core.modding.lua.handles import View
+from prismcade.core.modding.lua.handles import Handles, View
+from prismcade.core.modding.lua.listening import Hooks
+from prismcade.core.modding.lua.quotas import Quotas
+from prismcade.core.modding.lua.sandbox import Sandbox
 from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.model.blueprint import Author
 from prismcade.core.sim.model.inputs import CHOOSE, Bot
 
 if TYPE_CHECKING:
-    from prismcade.core.modding.lua.mod import Mod
+    from prismcade.core.sim.run import Run
 
 _BY_LETTER = {kind.letter[0]: kind for kind in api.KINDS}
 _SEARCHES = ("find", "count", "within", "nearest", "nearest_foe", "free_place")
@@ -29,14 +35,28 @@ _LASTING = ("player", "input", "settings")
 _COLOR = re.compile(r"#[0-9a-fA-F]{6}([0-9a-fA-F]{2})?")
 
 
+class Caller(Runner, Protocol):
+    """The mod that the operations serve."""
+
+    run: Run
+    source: Source
+    author: Author
+    looks: str
+    handles: Handles
+    quotas: Quotas
+    hooks: Hooks
+    sandbox: Sandbox
+    coroutines: Coroutines
+
+
 class Operations:
     """`table` is what the sandbox dispatches on: `get`, `set`, and `e:ring` for each method."""
 
-    def __init__(self, mod: Mod) -> None:
+    def __init__(self, mod: Caller) -> None:
         self._mod = mod
         self._run = run = mod.run
         self._objects = mod.handles.objects
-        self._game = GameExtras(mod)
+        self._game = GameExtras(run, mod.source, mod.quotas, mod.hooks)
         self._fields = list(run.table.fields)
         self._setters = [_setter(name) for name in self._fields]
         self.table: dict[bytes, Callable[..., object]] = {
@@ -181,7 +201,7 @@ class Operations:
     def _holder(self, member: api.Member, subject: object) -> object:
         if not member.extra:
             return subject
-        return EntityExtras(self._mod, subject) if type(subject) is Entity else self._game
+        return EntityExtras(self._mod.hooks, subject) if type(subject) is Entity else self._game
 
     def _method(self, kind: api.Kind, member: api.Member) -> Callable[..., object]:
         mod, name, function = self._mod, member.name, member.function
