@@ -3,25 +3,37 @@
 It knows only what a player sees: enemies, shots, warnings, obstacles and loot.
 """
 
+import math
+from typing import Any, NamedTuple
+
 import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from prismcade import STEP, Bot, Group, Verb, World, hookimpl
+from prismcade import STEP, Bot, Entity, Group, Verb, World, exact, hookimpl
 
-#: Places are complex numbers, x + iy. A walk has a row for each way and a column for each moment.
-Places = NDArray[np.complex64]
-Costs = NDArray[np.float32]
+Floats = NDArray[Any]
+Way = tuple[float, float]
+
+
+class _Walks(NamedTuple):
+    """Where each walk leads: a row for each way and a column for each moment. The last axis is
+    left free for whatever it is compared with."""
+
+    x: Floats
+    y: Floats
+
 
 _PLAN = "geowar:plan"
 #: The ticks from seeing to doing: about a person's, so that it is a fair measure of the game.
 _REACTION = 12
-_COMPASS = np.exp(2j * np.pi * np.arange(12) / 12)
+_TURNS = np.arange(12) * (math.tau / 12)
+_COMPASS = np.array([exact.cos(_TURNS), exact.sin(_TURNS)])
 #: It can also push the stick part way. At full tilt, a fast character overshoots every target.
 _STROLL = 90
 _DELAY = _REACTION * STEP
-_MOMENTS = _DELAY + np.array([0.15, 0.35, 0.6, 0.9], np.float32)
-_URGENCY = np.array([1, 0.8, 0.5, 0.3], np.float32)
+_MOMENTS = _DELAY + np.array([[0.15], [0.35], [0.6], [0.9]])
+_URGENCY = np.array([1, 0.8, 0.5, 0.3])
 _SIGHT, _NEAREST = 520, 40
 _HURT = 0.6
 
@@ -36,16 +48,16 @@ class Autoplay(Verb):
             worth = [_worth(world, option.id, bot) for option in world.prompt.options]
             bot.actions["choose"] = worth.index(max(worth))
             return
-        way, planned = bot.memory.get(_PLAN, (0j, 0j))
+        way, planned = bot.memory.get(_PLAN, ((0.0, 0.0), (0.0, 0.0)))
         if world.tick % _REACTION == 0:
             way = planned
-            bot.memory[_PLAN] = way, _best_way(world, way)
-        bot.actions["move"] = (way.real, way.imag)
+            bot.memory[_PLAN] = way, _best_way(world, bot.player, way)
+        bot.actions["move"] = way
 
 
 def _worth(world: World, id: str, bot: Bot) -> float:
     """How much it wants a card: healing when hurt, otherwise weapons before items."""
-    content, player = world.content(id) if id else None, world.player
+    content, player = world.content(id) if id else None, bot.player
     if content is None:
         return 0
     if "heal" in dict(content.verbs):
@@ -53,112 +65,132 @@ def _worth(world: World, id: str, bot: Bot) -> float:
     return bot.random.random() + (1.5 if content.kind == "weapon" else 1)
 
 
-def _best_way(world: World, last: complex) -> complex:
-    player = world.player
-    here = complex(player.x, player.y)
-    tilt = min(0.6, _STROLL / max(1, player.speed))
-    ways = np.concatenate([_COMPASS, _COMPASS * tilt, [0]])
-    steps = last * _DELAY + ways[:, None] * (_MOMENTS - _DELAY)
-    walk = (steps * player.speed).astype(np.complex64)
+def _ways(tilt: float) -> Floats:
+    """The stick's x and y: all round at full tilt, all round at a lesser one, and at rest."""
+    return np.concatenate([_COMPASS, _COMPASS * tilt, [[0], [0]]], axis=1)
+
+
+def _best_way(world: World, player: Entity, last: Way) -> Way:
+    speed, size = player.speed, player.radius
+    ways = _ways(min(0.6, _STROLL / max(1, speed)))
+    steps = ways[:, :, None, None] * ((_MOMENTS - _DELAY) * speed)
+    walks = _Walks(
+        steps[0] + (player.x + last[0] * _DELAY * speed),
+        steps[1] + (player.y + last[1] * _DELAY * speed),
+    )
     horde, bosses = world.group("enemy", "enemy"), world.group("boss", "enemy")
     shots = world.group("projectile", "enemy")
-    danger = _obstacles(world, here, walk) + _shots(shots, here, walk, player.radius)
+    danger = _obstacles(world, player, walks) + _shots(shots, walks, size)
     # While it is healthy it presses in, where its short weapons reach.
     caution = 1.6 - 1.2 * player.health / player.max_health
-    danger += caution * _fighters(horde, here, walk, player.radius)
-    danger += 3 * _fighters(bosses, here, walk, player.radius)
-    goal = _goal(world, here, horde, bosses)
-    eagerness = np.concatenate([_COMPASS, _COMPASS * 0.7, [0]])
-    wish = eagerness * np.conj(goal / max(abs(goal), 30) + 0.4 * last)
-    return complex(ways[(danger @ _URGENCY - wish.real).argmin()])
+    danger += caution * _fighters(horde, player, walks)
+    danger += 3 * _fighters(bosses, player, walks)
+    x, y = _goal(world, player, horde, bosses)
+    far, eagerness = max(exact.hypot(x, y), 30), _ways(0.7)
+    wish = eagerness[0] * (x / far + 0.4 * last[0]) + eagerness[1] * (y / far + 0.4 * last[1])
+    best = ((danger * _URGENCY).sum(axis=1) - wish).argmin()
+    return float(ways[0, best]), float(ways[1, best])
 
 
-def _places(group: Group, here: complex) -> Places:
-    return (group["x"] + 1j * group["y"] - here).astype(np.complex64)
+def _distances(group: Group, player: Entity) -> Floats:
+    return exact.hypot(group["x"] - player.x, group["y"] - player.y)
 
 
-def _fighters(group: Group, here: complex, walk: Places, size: float) -> Costs | float:
+def _facing(x: Floats, y: Floats, angle: Floats) -> tuple[Floats, Floats]:
+    """How far ahead and how far aside places are, for things that face along some angles."""
+    turn = np.radians(angle)
+    cos, sin = exact.cos(turn), exact.sin(turn)
+    return x * cos + y * sin, y * cos - x * sin
+
+
+def _within(values: Floats, low: Floats | float, high: Floats | float) -> Floats:
+    """As `np.clip`, which takes several times as long on a small array."""
+    held: Floats = np.minimum(np.maximum(values, low), high)
+    return held
+
+
+def _fighters(group: Group, player: Entity, walks: _Walks) -> Floats | float:
     """Each one is taken to come for the bot, but one that is charging keeps its line."""
     if not len(group):
         return 0
-    places = _places(group, here)
-    distance = np.abs(places) + 1e6 * group["hidden"]
+    distance = _distances(group, player) + 1e6 * group["hidden"]
     near = distance.argsort(kind="stable")[:_NEAREST]
     near = near[distance[near] < _SIGHT]
-    pace, charging = np.hypot(group["vx"], group["vy"])[near], group["steered"][near]
-    seen = walk[..., None] - places[near]
+    reach = exact.hypot(group["vx"][near], group["vy"][near]) * _MOMENTS
+    charging = group["steered"][near]
+    x, y = walks.x - group["x"][near], walks.y - group["y"][near]
     if charging.any():
-        seen /= np.exp(1j * np.radians(group["angle"][near]))
-        seen -= np.clip(seen.real, 0, pace * charging * _MOMENTS[:, None])
-    gap = np.abs(seen) - group["radius"][near] - size
-    gap -= 0.4 * _MOMENTS[:, None] * pace * (1 - charging)
-    closeness: Costs = np.clip(1 - gap / 32, 0, 1.6)
-    total: Costs = (closeness**2).sum(axis=2)
+        x, y = _facing(x, y, group["angle"][near])
+        x -= _within(x, 0, reach * charging)
+    berth = group["radius"][near] + (player.radius + 32) + 0.4 * reach * (1 - charging)
+    closeness = _within(berth - exact.hypot(x, y), 0, 1.6 * 32)
+    total: Floats = (closeness * closeness).sum(axis=2) / (32 * 32)
     return total
 
 
-def _shots(shots: Group, here: complex, walk: Places, size: float) -> Costs | float:
+def _shots(shots: Group, walks: _Walks, size: float) -> Floats | float:
     """Shots, and the warnings of those to come: the deeper inside one, the worse."""
     if not len(shots):
         return 0
-    velocity = shots["vx"] + 1j * shots["vy"]
-    facing = np.exp(1j * np.radians(shots["angle"]))
-    # As each one sees it: from its own place at that moment, with its front along the real axis.
-    seen = (walk[..., None] - _places(shots, here) - _MOMENTS[:, None] * velocity) / facing
-    length, band = shots["length"], shots["width"]
+    vx, vy, arc, band = shots["vx"], shots["vy"], shots["arc"], shots["width"]
+    # As each one sees it, from its own place at that moment.
+    x, y = walks.x - (shots["x"] + _MOMENTS * vx), walks.y - (shots["y"] + _MOMENTS * vy)
+    ahead, aside = _facing(x, y, shots["angle"])
     # A flying shot is smeared over its path between two moments, and a band over its growth.
-    smear, growth = np.abs(velocity) * 0.14, shots["speed"] * (band > 0)
-    radius = shots["radius"] + growth * (_MOMENTS[:, None] + 0.14)
-    distance = np.abs(seen - np.clip(seen.real, -smear, length + smear))
-    outside = np.abs(np.angle(seen)) - np.radians(shots["arc"] / 2)
-    beside = np.where(shots["arc"] < 360, distance * np.sin(np.clip(outside, -1.5, 1.5)), -1e6)
-    gap = np.maximum(distance - radius, beside)
+    smear, growth = exact.hypot(vx, vy) * 0.14, shots["speed"] * (band > 0)
+    radius = shots["radius"] + growth * (_MOMENTS + 0.14)
+    distance = exact.hypot(ahead - _within(ahead, -smear, shots["length"] + smear), aside)
+    gap = distance - radius
+    if (wedge := arc < 360).any():
+        off = np.abs(exact.atan2(aside[..., wedge], ahead[..., wedge])) - np.radians(arc[wedge] / 2)
+        beside = distance[..., wedge] * exact.sin(_within(off, -1.5, 1.5))
+        gap[..., wedge] = np.maximum(gap[..., wedge], beside)
     gap = np.where(band > 0, np.maximum(gap, radius - band - growth * 0.28 - distance), gap)
     # A wide circle may be carried along by its owner, so it gets more room.
-    room = np.where(shots["arc"] < 360, 10, 10 + 0.15 * shots["radius"])
+    room = np.where(wedge, 10, 10 + 0.15 * shots["radius"])
     depth = np.maximum(size + room - gap, 0)
-    total: Costs = (np.minimum(depth / 4, 4) + depth / 7).sum(axis=2)
+    total: Floats = (np.minimum(depth / 4, 4) + depth / 7).sum(axis=2)
     return total
 
 
-def _obstacles(world: World, here: complex, walk: Places) -> Costs:
-    mode, size, ahead = world.mode, world.player.radius, walk + here
-    room = np.minimum(
-        np.minimum(ahead.real, mode.width - ahead.real),
-        np.minimum(ahead.imag, mode.height - ahead.imag),
-    )
-    cost: Costs = np.maximum(1 - room / 140, 0) ** 2 * 8
+def _obstacles(world: World, player: Entity, walks: _Walks) -> Floats:
+    mode, (x, y) = world.mode, walks
+    room = np.minimum(np.minimum(x, mode.width - x), np.minimum(y, mode.height - y))
+    cost: Floats = np.square(np.maximum(1 - room[..., 0] / 140, 0)) * 8
     solids = world.group("obstacle")
-    solids = solids.where(np.abs(_places(solids, here)) < _SIGHT)
+    solids = solids.where(_distances(solids, player) < _SIGHT)
     if len(solids):
-        apart, width = walk[..., None] - _places(solids, here), solids["width"]
-        across = np.maximum(np.abs(apart.real) - width / 2, 0)
-        along = np.maximum(np.abs(apart.imag) - solids["height"] / 2, 0)
-        blocked = (np.hypot(across, along) < size - 2 + solids["radius"] * (width == 0)).any(axis=2)
+        width = solids["width"]
+        across = np.maximum(np.abs(x - solids["x"]) - width / 2, 0)
+        along = np.maximum(np.abs(y - solids["y"]) - solids["height"] / 2, 0)
+        touch = player.radius - 2 + solids["radius"] * (width == 0)
+        blocked = (exact.hypot(across, along) < touch).any(axis=2)
         # A walk gets no further than its first obstacle.
         cost += 5 * np.logical_or.accumulate(blocked, axis=1)
     return cost
 
 
-def _goal(world: World, here: complex, horde: Group, bosses: Group) -> complex:
-    """Where it would go if nothing were in the way: to loot, to a boss, or to the middle."""
-    player = world.player
+def _goal(world: World, player: Entity, horde: Group, bosses: Group) -> Way:
+    """The way that it would go if nothing were there: to loot, to a boss, or to the middle."""
     hurt = player.health < player.max_health * _HURT
     loot, gear = world.group("pickup"), world.group("item")
     gear = gear.where(gear["rank"] == 0)
-    places = np.concatenate([_places(group, here) for group in (loot, gear, bosses)])
-    if not len(places):
-        return complex(world.mode.width / 2, world.mode.height / 2) - here
+    x, y = (np.concatenate([group[axis] for group in (loot, gear, bosses)]) for axis in "xy")
+    if not len(x):
+        return world.mode.width / 2 - player.x, world.mode.height / 2 - player.y
+    bulk = loot["radius"] / 7
     worth = np.concatenate(
         [
             # What is drawn larger is worth more.
-            np.sqrt(loot["value"].clip(0)) + (loot["radius"] / 7) ** 3,
+            np.sqrt(np.maximum(loot["value"], 0)) + bulk * bulk * bulk,
             np.full(len(gear), 80 if hurt else 10),
             (5 if hurt else 30) * (1 - bosses["hidden"]),
         ]
     )
-    pull = worth / (np.abs(places) + 150)
+    pull = worth / (exact.hypot(x - player.x, y - player.y) + 150)
     best = np.argsort(-pull, kind="stable")[:_NEAREST]
     # Fresh gems lie under the front of the crowd. It wants those left behind.
-    guards = (np.abs(places[best, None] - _places(horde, here)) < 70).sum(axis=1)
-    return complex(places[best[(pull[best] / (1 + guards)).argmax()]])
+    dx, dy = x[best, None] - horde["x"], y[best, None] - horde["y"]
+    guards = (dx * dx + dy * dy < 70 * 70).sum(axis=1)
+    chosen = best[(pull[best] / (1 + guards)).argmax()]
+    return float(x[chosen]) - player.x, float(y[chosen]) - player.y

@@ -67,7 +67,7 @@ def _outlook(world: World) -> str:
     if plan is None:
         return ""
     if plan.wave and plan.final:
-        left = sum(boss.alive for boss in plan.wave)
+        left = len([boss for boss in plan.wave if boss.alive])
         return f"Final wave: {left} of {len(plan.wave)} left"
     what = "Final wave" if plan.final else "Endless: boss" if world.outcome == "won" else "Boss"
     return f"{what} in {_clock(plan.due - world.time + 0.999)}"

@@ -1,6 +1,5 @@
 """Verbs for what happens on a hit, on death, or over time."""
 
-import math
 from typing import Annotated
 
 import attrs
@@ -24,6 +23,7 @@ from prismcade import (
     World,
     hookimpl,
 )
+from prismcade.plugins.kit.geometry import along
 from prismcade.plugins.kit.scripting.status import slow
 
 _BURN_TICK = 0.5
@@ -131,11 +131,11 @@ class Split(Verb):
     def _copy(
         self, world: World, entity: Entity, centre: Entity, angle: float, distance: float
     ) -> Entity | None:
-        turn = math.radians(angle)
+        dx, dy = along(angle, distance)
         copy = world.spawn(
             entity.content.id,
-            centre.x + math.cos(turn) * distance,
-            centre.y + math.sin(turn) * distance,
+            centre.x + dx,
+            centre.y + dy,
             by=entity,
             angle=angle,
             radius=entity.radius * self.size,

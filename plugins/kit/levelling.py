@@ -91,7 +91,7 @@ class Levelling(Verb):
         if level == player.level:
             return
         gained = max(0, player.level - 1)
-        player["experience_needed"] = self.first + self.step * gained + self.curve * gained**2
+        player["experience_needed"] = self.first + (self.step + self.curve * gained) * gained
         growth = player.content.growth if isinstance(player.content, Character) else {}
         factors = {field: 1 + share * gained for field, share in growth.items()}
         player.state[_GROWTH] = player.level, replace_modifiers(player, old, {}, factors)
@@ -103,7 +103,7 @@ class Levelling(Verb):
             return True
         if rank := _rank(player, content):
             return rank < content.max_rank
-        held = sum(gear.content.kind == content.kind for gear in player.gear)
+        held = [gear.content.kind for gear in player.gear].count(content.kind)
         return held < self.slots.get(content.kind, held + 1)
 
     def _deal(self, world: World) -> list[str]:

@@ -1,6 +1,5 @@
 """What kills leave behind."""
 
-import math
 from typing import Annotated
 
 import attrs
@@ -56,6 +55,6 @@ class Loot(Verb):
             pooled = world.state[_POOLED] = world.spawn(id, dead.x, dead.y, value=experience)
             return pooled is not None
         pooled.value += experience
-        if math.dist((pooled.x, pooled.y), (world.player.x, world.player.y)) > _OUT_OF_SIGHT:
+        if pooled.distance_to(world.player) > _OUT_OF_SIGHT:
             pooled.x, pooled.y = world.free_place(dead.x, dead.y)
         return True

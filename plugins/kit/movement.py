@@ -1,10 +1,11 @@
 """Verbs that move things."""
 
 import math
-from typing import Annotated
+from typing import Annotated, Any
 
 import attrs
 import numpy as np
+from numpy.typing import NDArray
 
 from prismcade import (
     STEP,
@@ -17,8 +18,18 @@ from prismcade import (
     Seconds,
     Verb,
     World,
+    exact,
     hookimpl,
 )
+from prismcade.plugins.kit.geometry import along, direction
+
+Floats = NDArray[Any]
+
+
+def _turned(
+    x: Floats, y: Floats, cos: Floats | float, sin: Floats | float
+) -> tuple[Floats, Floats]:
+    return x * cos - y * sin, x * sin + y * cos
 
 
 @attrs.frozen(kw_only=True)
@@ -34,7 +45,7 @@ class Walk(Verb):
             x, y = world.input.vector(self.action)
             player.vx, player.vy = x * player.speed, y * player.speed
             if x or y:
-                player.angle = math.degrees(math.atan2(y, x))
+                player.angle = direction(x, y)
 
 
 @attrs.frozen(kw_only=True)
@@ -54,12 +65,13 @@ class Chase(Verb):
         x, y, distance = group.toward_foes()
         speed = group["speed"]
         if self.keep_away:
-            speed *= np.clip((distance - self.keep_away) / 30, -1, 1)
-        if self.weave or self.circle:
-            swing = np.sin(group["age"] * (math.tau / self.weave_every) + group["id"])
-            turn = np.radians(swing * self.weave + self.circle)
-            cos, sin = np.cos(turn), np.sin(turn)
-            x, y = x * cos - y * sin, x * sin + y * cos
+            speed *= np.minimum(np.maximum((distance - self.keep_away) / 30, -1), 1)
+        if self.weave:
+            swing = exact.sin(group["age"] * (math.tau / self.weave_every) + group["id"])
+            turn = swing * math.radians(self.weave) + math.radians(self.circle)
+            x, y = _turned(x, y, exact.cos(turn), exact.sin(turn))
+        elif self.circle:
+            x, y = _turned(x, y, *along(self.circle))
         group.steer(x * speed, y * speed)
 
 
@@ -71,8 +83,8 @@ class Drift(Verb):
     """0 is right, 90 is down."""
 
     def update(self, world: World, group: Group) -> None:
-        turn, speed = math.radians(self.angle), group["speed"]
-        group.steer(speed * math.cos(turn), speed * math.sin(turn))
+        (x, y), speed = along(self.angle), group["speed"]
+        group.steer(speed * x, speed * y)
 
 
 @attrs.frozen(kw_only=True)
@@ -89,10 +101,10 @@ class Homing(Verb):
     def update(self, world: World, group: Group) -> None:
         x, y, distance = group.toward_foes()
         angle, most = group["angle"], self.turn * STEP
-        error = (np.degrees(np.arctan2(y, x)) - angle + 180) % 360 - 180
+        error = (np.degrees(exact.atan2(y, x)) - angle + 180) % 360 - 180
         seeking = (distance <= self.range) & (group["age"] < self.seconds)
         heading, speed = np.radians(angle + np.clip(error, -most, most) * seeking), group["speed"]
-        group.steer(np.cos(heading) * speed, np.sin(heading) * speed)
+        group.steer(exact.cos(heading) * speed, exact.sin(heading) * speed)
 
 
 @attrs.frozen(kw_only=True)
@@ -124,8 +136,7 @@ class Ricochet(Verb):
         for foe in world.within(entity.x, entity.y, self.range, team=event.target.team):
             if foe.role == "fighter" and not foe.hidden and foe.id not in struck:
                 entity.angle = entity.angle_to(foe)
-                turn = math.radians(entity.angle)
-                entity.vx, entity.vy = entity.speed * math.cos(turn), entity.speed * math.sin(turn)
+                entity.vx, entity.vy = along(entity.angle, entity.speed)
                 return
 
 

@@ -4,8 +4,10 @@ import math
 from typing import Annotated, Literal
 
 import attrs
+import numpy as np
 
 from prismcade import STEP, Count, Degrees, Entity, Group, Pixels, Range, Ref, SoundId, Verb, World
+from prismcade.plugins.kit.geometry import along
 from prismcade.plugins.kit.scripting.shots import arm, fan, fire, ring
 
 Shot = Annotated[str, Ref("projectile")]
@@ -52,8 +54,9 @@ class Shoot(Verb):
         if self.aim == "each" and count > 1:
             near = world.group(team=foe.team)
             near = near.where((near["hidden"] == 0) & (near["intangible"] == 0))
-            squares = (near["x"] - entity.x) ** 2 + (near["y"] - entity.y) ** 2
-            limit = min(self.range**2, sorted(squares.tolist())[: count * 2][-1])
+            dx, dy = near["x"] - entity.x, near["y"] - entity.y
+            squares = dx * dx + dy * dy
+            limit = min(self.range * self.range, np.sort(squares)[: count * 2][-1])
             others = [it for it in near.where(squares <= limit) if it.role == "fighter"]
             others.sort(key=entity.distance_to)
             for other in [it for it in others if it is not foe][: count - 1]:
@@ -103,11 +106,7 @@ class Orbit(Verb):
             entity.state[key] = angle % 360
             distance = self.distance * entity["area"]
             for place, blade in enumerate(blades):
-                turn = math.radians(angle + 360 * place / len(blades))
-                blade.offset_x, blade.offset_y = (
-                    distance * math.cos(turn),
-                    distance * math.sin(turn),
-                )
+                blade.offset_x, blade.offset_y = along(angle + 360 * place / len(blades), distance)
 
 
 @attrs.frozen(kw_only=True)

@@ -18,9 +18,11 @@ from prismcade import (
     Seconds,
     Verb,
     World,
+    exact,
     hookimpl,
     only,
 )
+from prismcade.plugins.kit.geometry import along
 from prismcade.plugins.kit.kinds import Enemy
 from prismcade.plugins.kit.levelling import draw_lots
 
@@ -39,13 +41,13 @@ def out_of_sight(world: World, angle: float) -> tuple[float, float]:
     centre_y = min(max(player.y, half_y), max(half_y, mode.height - half_y))
     places = []
     for turn in (0, 180, 90, 270):
-        x, y = math.cos(math.radians(angle + turn)), math.sin(math.radians(angle + turn))
+        x, y = along(angle + turn)
         scale = 1 / max(abs(x) / (half_x + _MARGIN), abs(y) / (half_y + _MARGIN))
         x, y = centre_x + x * scale, centre_y + y * scale
         if 0 <= x <= mode.width and 0 <= y <= mode.height:
             return x, y
         places.append((min(max(x, 0), mode.width), min(max(y, 0), mode.height)))
-    return max(places[:2], key=lambda place: math.dist(place, (player.x, player.y)))
+    return max(places[:2], key=lambda place: exact.hypot(place[0] - player.x, place[1] - player.y))
 
 
 @attrs.frozen(kw_only=True)
@@ -132,10 +134,10 @@ class Scatter(Verb):
             drawn = draw_lots(world, world.pool(self.pool))
             if len(taken) > self.count or not drawn or not isinstance(body := drawn[0], Body):
                 return
-            size = math.hypot(body.width, body.height) / 2 if body.shape == "rect" else body.radius
+            size = exact.hypot(body.width, body.height) / 2 if body.shape == "rect" else body.radius
             edge = size + self.gap
             x = world.random.uniform(edge, world.mode.width - edge)
             y = world.random.uniform(edge, world.mode.height - edge)
-            if all(math.hypot(x - at_x, y - at_y) >= edge + other for at_x, at_y, other in taken):
+            if all(exact.hypot(x - at_x, y - at_y) >= edge + other for at_x, at_y, other in taken):
                 world.spawn(body.id, x, y)
                 taken.append((x, y, size))

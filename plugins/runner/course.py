@@ -133,7 +133,7 @@ class Course:
             lanes, places = _cross(places, line.cells, alive)
             row = tuple(pieces.get(cell) for cell in line.cells)
             self._advance(world, lanes, _depth(row))
-            slide = sum(patterns.SLIDES.get(mark, 0) for mark in set(line.marks)) * mirror
+            slide = math.fsum(patterns.SLIDES.get(mark, 0) for mark in set(line.marks)) * mirror
             rows.append(Row(self.end, row, slide * self.slide, line.cells, letters, alive))
         return rows
 

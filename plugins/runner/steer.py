@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import attrs
 
-from prismcade import STEP, Bot, Group, Verb, World, hookimpl
+from prismcade import STEP, Bot, Group, Verb, World, exact, hookimpl
 from prismcade.plugins.runner import track
 from prismcade.plugins.runner.race import race_of
 
@@ -21,7 +21,7 @@ class Steer(Verb):
             return
         x, y = world.input.vector("move")
         # Up or down, held by habit, turns a key's direction aside but must not slow the runner.
-        push = x / max(abs(x), abs(y)) * (x * x + y * y) ** 0.5 if x else 0
+        push = x / max(abs(x), abs(y)) * exact.hypot(x, y) if x else 0
         if not push and world.input.held("follow"):
             push = _toward(world, world.input.vector("point")[0])
         room = track.WIDTH / 2 - player.radius

@@ -6,7 +6,7 @@ import math
 
 import attrs
 
-from prismcade import VIEW, Canvas, Entity, Pen, Verb, World, hookimpl
+from prismcade import VIEW, Canvas, Entity, Pen, Verb, World, exact, hookimpl
 from prismcade.plugins.runner import hud, track
 from prismcade.plugins.runner.hues import Barrier
 from prismcade.plugins.runner.race import Race, hue_named, hue_of, mixtures, race_of
@@ -129,6 +129,6 @@ def _loading(world: World, canvas: Canvas, race: Race, primaries: tuple[str, ...
     for index, hue in enumerate(hues):
         turn = math.tau * (index / len(hues) + race.loaded / 2)
         reach = 130 - 50 * race.loaded
-        swatch(world, canvas, hue, x + reach * math.sin(turn), y - reach * math.cos(turn), 56)
+        swatch(world, canvas, hue, x + reach * exact.sin(turn), y - reach * exact.cos(turn), 56)
     canvas.bar(x - 120, y + 190, 240, 6, race.loaded / 0.75, WHITE)
     canvas.text("LOADING", x, y + 220, 16, DIM, "center")

@@ -1,8 +1,6 @@
-import cmath
-
 import attrs
 
-from prismcade import STEP, Option, Seconds, Verb, hookimpl
+from prismcade import STEP, Option, Seconds, Verb, exact, hookimpl
 
 
 @attrs.frozen(kw_only=True)
@@ -23,7 +21,7 @@ class Swing(Verb):
         ball, player = world.state["ball"], world.player
         ball.vx += ((player.x - ball.x) * self.spring - ball.vx * 0.9) * STEP
         ball.vy += ((player.y - ball.y) * self.spring - ball.vy * 0.9) * STEP
-        ball.damage = abs(complex(ball.vx, ball.vy)) / 70
+        ball.damage = exact.hypot(ball.vx, ball.vy) / 70
         if world.time - world.state["last kill"] > 1:
             world.state["combo"] = 0
         if world.time >= self.seconds:
@@ -50,8 +48,10 @@ class Swing(Verb):
 
     @hookimpl
     def autoplay(self, world, bot):
-        goal = 640 + 360j + cmath.rect(220, world.time * 0.5) + cmath.rect(70, world.time * 3.7)
-        bot.actions["move"] = (goal.real - world.player.x) / 9, (goal.imag - world.player.y) / 9
+        slow, fast = world.time * 0.5, world.time * 3.7
+        x = 640 + 220 * exact.cos(slow) + 70 * exact.cos(fast)
+        y = 360 + 220 * exact.sin(slow) + 70 * exact.sin(fast)
+        bot.actions["move"] = (x - bot.player.x) / 9, (y - bot.player.y) / 9
 
 
 @hookimpl

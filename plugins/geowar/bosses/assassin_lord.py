@@ -2,7 +2,7 @@
 
 import math
 
-from prismcade import Steps
+from prismcade import Steps, exact
 from prismcade.plugins.kit import Actor
 
 
@@ -36,7 +36,7 @@ def blink(self: Actor, distance: float) -> Steps:
     player = self.world.player
     turn = math.radians(self.angle_to(player) + self.world.random.uniform(-60, 60))
     yield self.teleport(
-        player.x + distance * math.cos(turn), player.y + distance * math.sin(turn), warn=0.8
+        player.x + distance * exact.cos(turn), player.y + distance * exact.sin(turn), warn=0.8
     )
     self.world.sound("prismcade:teleport_sound")
 

@@ -2,7 +2,7 @@
 
 import math
 
-from prismcade import Steps
+from prismcade import Steps, exact
 from prismcade.plugins.kit import Actor
 
 MOST_ZOMBIES = 24
@@ -36,11 +36,11 @@ def reaper(self: Actor) -> Steps:
 def raise_the_dead(self: Actor, count: int) -> Steps:
     """Graves open in a circle round the player."""
     world, player = self.world, self.world.player
-    if sum(zombie.owner is self for zombie in world.find("zombie")) + count > MOST_ZOMBIES:
+    if [zombie.owner for zombie in world.find("zombie")].count(self) + count > MOST_ZOMBIES:
         return
     turns = [math.tau * place / count for place in range(count)]
     graves = [
-        world.free_place(player.x + 170 * math.cos(turn), player.y + 170 * math.sin(turn))
+        world.free_place(player.x + 170 * exact.cos(turn), player.y + 170 * exact.sin(turn))
         for turn in turns
     ]
     yield self.during(self.stand(1.2), *(self.warn(1.2, size=18, x=x, y=y) for x, y in graves))

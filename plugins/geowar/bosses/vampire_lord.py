@@ -5,7 +5,7 @@ His bats are his weakness: a wide attack hurts him once for each that it catches
 
 import math
 
-from prismcade import Canvas, Entity, Steps, World, hookimpl
+from prismcade import Canvas, Entity, Steps, World, exact, hookimpl
 from prismcade.plugins.kit import Actor
 
 REACH = 160
@@ -59,7 +59,7 @@ def share_health(self: Actor, bats: list[Entity]) -> Steps:
         bat.health = bat.max_health = self.health / len(bats)
     while True:
         flying = [bat for bat in bats if bat.alive]
-        self.health = max(self.health_floor, sum(bat.health for bat in flying))
+        self.health = max(self.health_floor, math.fsum(bat.health for bat in flying))
         if flying:
             last = max(flying, key=self.world.player.distance_to)
             self.x, self.y = last.x, last.y
@@ -94,7 +94,7 @@ def draw(world: World, canvas: Canvas) -> None:
     for lord in world.find("vampire_lord"):
         if victim := lord.state.get(_VICTIM):
             (x, y), (far_x, far_y) = canvas.position(lord), canvas.position(victim)
-            slack = max(0, 1 - math.hypot(far_x - x, far_y - y) / BREAKS_AT)
+            slack = max(0, 1 - exact.hypot(far_x - x, far_y - y) / BREAKS_AT)
             canvas.below.circle(x, y, BREAKS_AT, "#ff286880", 2)
             canvas.above.line(x, y, far_x, far_y, "#ff286870", 7 + 10 * slack)
             canvas.above.line(x, y, far_x, far_y, "#ffb0c4", 2)

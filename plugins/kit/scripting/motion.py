@@ -2,7 +2,8 @@
 
 import math
 
-from prismcade import STEP, Entity, Steps
+from prismcade import STEP, Entity, Steps, exact
+from prismcade.plugins.kit.geometry import along, direction
 from prismcade.plugins.kit.scripting.shots import heading
 from prismcade.plugins.kit.scripting.status import steering
 from prismcade.plugins.kit.scripting.warnings import ARC_WARNING, BEAM_WARNING, announce
@@ -14,13 +15,13 @@ def move(self: Entity, x: float, y: float, speed: float | None = None) -> Steps:
     if pace <= 0:
         return
     with steering(self, moves=True):
-        for _ in range(math.ceil(math.hypot(x - self.x, y - self.y) / pace / STEP * 1.5) + 1):
+        for _ in range(math.ceil(exact.hypot(x - self.x, y - self.y) / pace / STEP * 1.5) + 1):
             dx, dy = x - self.x, y - self.y
-            if (distance := math.hypot(dx, dy)) < 0.5:
+            if (distance := exact.hypot(dx, dy)) < 0.5:
                 return
             scale = min(pace / distance, 1 / STEP)
             self.vx, self.vy = dx * scale, dy * scale
-            self.angle = math.degrees(math.atan2(dy, dx))
+            self.angle = direction(dx, dy)
             yield
 
 
@@ -38,8 +39,7 @@ def dash(
     path = {"angle": angle, "length": distance, "radius": self.radius}
     yield announce(self, warn, BEAM_WARNING, [path])
     with steering(self, moves=True):
-        turn = math.radians(angle)
-        self.vx, self.vy = math.cos(turn) * speed, math.sin(turn) * speed
+        self.vx, self.vy = along(angle, speed)
         yield distance / speed
 
 

@@ -1,9 +1,9 @@
 """Aiming, and patterns of shots. None of these takes time."""
 
-import math
 from collections.abc import Iterator
 
 from prismcade import Entity
+from prismcade.plugins.kit.geometry import direction
 from prismcade.plugins.kit.kinds import Weapon
 
 BULLET = "prismcade:bullet"
@@ -29,7 +29,7 @@ def aim(self: Entity, lead: float = 0) -> float:
     """Face the nearest foe, or where it will be in `lead` seconds, and return that angle."""
     if foe := self.nearest_foe():
         dx, dy = foe.x + foe.vx * lead - self.x, foe.y + foe.vy * lead - self.y
-        self.angle = math.degrees(math.atan2(dy, dx))
+        self.angle = direction(dx, dy)
     return self.angle
 
 

@@ -1,10 +1,10 @@
 """Standing still, slowing, hiding and summoning."""
 
-import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from prismcade import Entity, Steps
+from prismcade.plugins.kit.geometry import along
 
 
 @contextmanager
@@ -65,10 +65,10 @@ def hide(self: Entity, seconds: float, intangible: bool = False) -> Steps:
 def summon(self: Entity, id: str, count: int = 1, distance: float = 40) -> list[Entity]:
     """Spawn minions in a circle, at a distance from its edge. They have its side and power."""
     world, minions = self.world, []
-    start, reach = world.random.uniform(0, math.tau), self.radius + distance
+    start, reach = world.random.uniform(0, 360), self.radius + distance
     for place in range(count):
-        turn = start + math.tau * place / count
-        x, y = self.x + math.cos(turn) * reach, self.y + math.sin(turn) * reach
+        dx, dy = along(start + 360 * place / count, reach)
+        x, y = self.x + dx, self.y + dy
         if (minion := world.spawn(id, x, y, by=self)) is None:
             break
         world.effect("burst", x, y, minion.radius * 2, self.content.color)

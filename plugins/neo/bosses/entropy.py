@@ -2,7 +2,7 @@
 
 import math
 
-from prismcade import Death, Entity, Steps, World, hookimpl
+from prismcade import Death, Entity, Steps, World, exact, hookimpl
 from prismcade.plugins.kit import Actor
 from prismcade.plugins.neo.enemies.crystal_automaton import ice_laser
 from prismcade.plugins.neo.enemies.entropic_wraith import open_hole
@@ -87,7 +87,7 @@ def glide(self: Actor, haste: float = 1.4) -> Steps:
         turn = math.radians(foe.angle_to(self) + side * 45)
         # Close enough for a sword.
         reach = self.radius + 120
-        x, y = foe.x + math.cos(turn) * reach, foe.y + math.sin(turn) * reach
+        x, y = foe.x + exact.cos(turn) * reach, foe.y + exact.sin(turn) * reach
     else:
         x, y = self.x, self.y
     yield self.move(*world.free_place(x, y, self.radius), self.speed * haste)
@@ -95,7 +95,7 @@ def glide(self: Actor, haste: float = 1.4) -> Steps:
 
 def call(self: Actor, elemental: str) -> None:
     """Two servants of another colour, so that holding one colour on him is not enough."""
-    if sum(it.owner is self for it in self.world.find("enemy")) < 3:
+    if [it.owner for it in self.world.find("enemy")].count(self) < 3:
         self.summon(elemental, 2)
 
 

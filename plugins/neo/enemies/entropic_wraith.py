@@ -2,7 +2,7 @@
 
 import math
 
-from prismcade import Steps
+from prismcade import Steps, exact
 from prismcade.plugins.kit import Actor
 from prismcade.plugins.neo.rules.motion import opening
 
@@ -29,9 +29,9 @@ def open_hole(self: Actor) -> bool:
     start, reach = world.random.uniform(0, math.tau), world.random.uniform(170, 230)
     for eighth in range(8):
         turn = start + eighth * math.tau / 8
-        x, y = foe.x + math.cos(turn) * reach, foe.y + math.sin(turn) * reach
+        x, y = foe.x + exact.cos(turn) * reach, foe.y + exact.sin(turn) * reach
         inside = 50 < x < world.mode.width - 50 and 90 < y < world.mode.height - 70
-        clear = all(math.dist((x, y), (it.x, it.y)) > 220 for it in holes)
+        clear = all(exact.hypot(it.x - x, it.y - y) > 220 for it in holes)
         if inside and clear and (hole := world.spawn("neo:black_hole", x, y, by=self)):
             holes.append(hole)
             return True

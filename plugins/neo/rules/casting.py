@@ -4,8 +4,9 @@ import math
 from typing import Annotated
 
 import attrs
+import numpy as np
 
-from prismcade import STEP, Degrees, Group, Pixels, Range, Ref, Seconds, Verb, World
+from prismcade import STEP, Degrees, Group, Pixels, Range, Ref, Seconds, Verb, World, exact
 from prismcade.plugins.neo.rules.hues import RAINBOW
 
 _STREAM = "neo:stream"
@@ -51,7 +52,7 @@ class Cast(Verb):
         if world.tick >= stream.until:
             return
         x, y = world.input.vector("aim")
-        aim = math.atan2(y - player.y, x - player.x)
+        aim = exact.atan2(y - player.y, x - player.x)
         spread = self.rainbow_spread if player[RAINBOW] else self.spread
         thicker = max(1, spread / self.spread) if self.spread else 1
         stream.owed += self.rate * STEP * player.attack_speed * thicker
@@ -59,7 +60,7 @@ class Cast(Verb):
         while stream.owed > 1e-6:
             stream.owed -= 1
             turn = aim + math.radians(random.triangular(-spread, spread) / 2)
-            dx, dy = math.cos(turn), math.sin(turn)
+            dx, dy = exact.cos(turn), exact.sin(turn)
             side = random.uniform(-7, 7)
             start = player.x + dx * 12 - dy * side, player.y + dy * 12 + dx * side
             if mote := world.spawn(self.particle, *start, by=player, angle=math.degrees(turn)):
@@ -79,4 +80,4 @@ class Billow(Verb):
     def update(self, world: World, group: Group) -> None:
         if world.tick % _SWELL_EVERY == 0:
             group["radius"] = group["radius"] + self.growth * STEP * _SWELL_EVERY
-            group["opacity"] = 1 - self.thinning * group["age"] ** 2
+            group["opacity"] = 1 - self.thinning * np.square(group["age"])

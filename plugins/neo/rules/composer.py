@@ -1,12 +1,11 @@
 """The seeded generator of levels."""
 
-import math
 import re
 from collections.abc import Sequence
 from random import Random
 from typing import get_args
 
-from prismcade import Body, Content
+from prismcade import Body, Content, exact
 from prismcade.plugins.neo.rules.waves import MOST_WAVES, Formation, Side, Wave
 
 Cast = Sequence[tuple[Content, float]]
@@ -51,7 +50,7 @@ def compose(
 def wave_of(random: Random, enemy: Content, strength: float, side: Side, pause: int) -> Wave:
     """A wave in which the tough come in smaller numbers. A strength of 1 is four imps."""
     health = enemy.health if isinstance(enemy, Body) else 1
-    count = strength * min(4.5, 4 * math.sqrt(14 / health) ** 1.3)
+    count = strength * min(4.5, 4 * exact.pow(14 / health, 0.65))
     return Wave(
         enemy=enemy.id,
         count=max(1, min(12, int(count + random.random()))),

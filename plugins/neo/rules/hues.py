@@ -64,7 +64,7 @@ def turned(hues: Sequence[Hue], degrees: float, steps: float) -> float:
     spans = [
         (after - it) % 360 or 360 for it, after in zip(stops, [*stops[1:], stops[0]], strict=True)
     ]
-    # Fields are single precision, so a bar that is a hair short of a stop is on it.
+    # A bar that is a hair short of a stop is on it.
     at = min(range(len(stops)), key=lambda index: (degrees + 0.01 - stops[index]) % 360)
     place = round(at + ((degrees + 0.01 - stops[at]) % 360 - 0.01) / spans[at], 4)
     if steps == int(steps):

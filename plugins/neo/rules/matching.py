@@ -5,7 +5,7 @@ from typing import Annotated
 import attrs
 import numpy as np
 
-from prismcade import Attack, Canvas, Entity, Range, Ref, Verb, World, hookimpl
+from prismcade import Attack, Canvas, Entity, Range, Ref, Verb, World, exact, hookimpl
 from prismcade.plugins.neo.rules import hues
 from prismcade.plugins.neo.rules.hues import HUE, PALETTE, RAINBOW, Hue
 from prismcade.plugins.neo.rules.lookup import is_foe
@@ -75,8 +75,8 @@ class Match(Verb):
         player = world.player
         enemies = world.group(team="enemy")
         enemies = enemies.where((enemies[HUE] >= 0) & (enemies["hidden"] == 0))
-        away = np.hypot(enemies["x"] - player.x, enemies["y"] - player.y)
-        reach = np.partition(away, _MARKED)[_MARKED] if len(away) > _MARKED else np.inf
+        away = exact.hypot(enemies["x"] - player.x, enemies["y"] - player.y)
+        reach = np.sort(away)[_MARKED] if len(away) > _MARKED else np.inf
         for enemy in enemies.where(away < reach):
             _mark(canvas, enemy, hues.nearest(palette, enemy[HUE]))
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import attrs
 import numpy as np
 
-from prismcade import Entity, Group, Pixels, Range, Steps, Verb, World
+from prismcade import Entity, Group, Pixels, Range, Steps, Verb, World, exact
 from prismcade.plugins.neo.rules.lives import Bottom
 from prismcade.plugins.neo.rules.lookup import in_arena, rule
 
@@ -38,17 +38,17 @@ class Descend(Verb):
         if world.tick % _STEER_EVERY:
             return
         # By age alone, so that a formation swings as one.
-        swing = np.cos(group["age"] * (math.tau / self.sway_every)) * math.radians(self.sway)
+        swing = exact.cos(group["age"] * (math.tau / self.sway_every)) * math.radians(self.sway)
         speed = group["speed"]
         if has_bottom(world):
             x = group["x"]
-            inward = (x < _EDGE).astype(np.float32) - (x > world.mode.width - _EDGE)
+            inward = (x < _EDGE) * 1.0 - (x > world.mode.width - _EDGE)
             rush = _RUSH * ((_ENTRY - group["y"]) / _ENTRY).clip(0, 1)
-            group.steer((np.tan(swing) + inward) * speed, speed + rush * (speed > 0))
+            group.steer((exact.tan(swing) + inward) * speed, speed + rush * (speed > 0))
         else:
             x, y, _ = group.toward_foes()
-            turn = np.arctan2(y, x) + swing
-            group.steer(np.cos(turn) * speed, np.sin(turn) * speed)
+            turn = exact.atan2(y, x) + swing
+            group.steer(exact.cos(turn) * speed, exact.sin(turn) * speed)
 
 
 @attrs.frozen(kw_only=True)
@@ -64,14 +64,13 @@ class Pull(Verb):
         player, open = world.player, group.where(group["intangible"] == 0)
         if not len(open) or player.steered or not self.range:
             return
-        toward = open["x"] - player.x + 1j * (open["y"] - player.y)
-        distance = np.maximum(abs(toward), 1)
-        pull = complex(
-            (toward / distance * np.sqrt(np.maximum(0, 1 - distance / self.range))).sum()
-        )
-        pull *= self.strength * player.speed / max(1, abs(pull))
-        player.vx += pull.real
-        player.vy += pull.imag
+        dx, dy = open["x"] - player.x, open["y"] - player.y
+        distance = np.maximum(exact.hypot(dx, dy), 1)
+        grip = np.sqrt(np.maximum(0, 1 - distance / self.range)) / distance
+        x, y = float((dx * grip).sum()), float((dy * grip).sum())
+        scale = self.strength * player.speed / max(1, exact.hypot(x, y))
+        player.vx += x * scale
+        player.vy += y * scale
 
 
 def opening(self: Entity, low: float, high: float) -> Steps:

@@ -14,6 +14,7 @@ from prismcade import (
     Range,
     Verb,
     World,
+    exact,
     hookimpl,
 )
 from prismcade.plugins.kit import draw_lots
@@ -129,7 +130,7 @@ def _halo(world: World, canvas: Canvas, left: float) -> None:
     for ray in range(15):
         turn, half = ray * math.tau / 15 + canvas.time, math.pi / 15
         corners = ((turn - half, inner), (turn, outer), (turn + half, inner))
-        points = [(x + math.cos(at) * far, y + math.sin(at) * far) for at, far in corners]
+        points = [(x + exact.cos(at) * far, y + exact.sin(at) * far) for at, far in corners]
         canvas.below.polygon(points, hues.spectrum(ray * 24) + "d0")
 
 
@@ -150,9 +151,9 @@ def _gauge(world: World, canvas: Canvas, ultimate: Ultimate) -> None:
         canvas.text(f"Rainbow God: {canvas.control('ultimate')}", ultimate.x, y - 16, 20)
         x, y = canvas.position(world.player)
         for place in range(7):
-            turn = (canvas.time * 90 + place * 360 / 7) % 360
-            spot = complex(x, y) + 42 * 1j ** (turn / 90)
-            canvas.above.circle(spot.real, spot.imag, 3.5, hues.spectrum(place * 48))
+            turn = (canvas.time / 4 + place / 7) * math.tau
+            spot = x + 42 * exact.cos(turn), y + 42 * exact.sin(turn)
+            canvas.above.circle(*spot, 3.5, hues.spectrum(place * 48))
     else:
         canvas.text(
             f"Elixir {world.player[ELIXIRS]:g} / {ultimate.cost}", ultimate.x, y - 16, 16, _DIM

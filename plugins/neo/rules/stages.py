@@ -21,6 +21,7 @@ from prismcade import (
     Task,
     Verb,
     World,
+    exact,
     hookimpl,
     only,
 )
@@ -230,4 +231,4 @@ class Flood(Verb):
             for enemy in draw_lots(world, due or pool):
                 side = world.random.choice(get_args(Side))
                 send(world, composer.wave_of(world.random, enemy, 0.8 * rise, side, 0))
-            yield _lull(world, max(0.25, self.pause / rise**0.7))
+            yield _lull(world, max(0.25, self.pause / exact.pow(rise, 0.7)))

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import attrs
 
-from prismcade import Range, Ref, World
+from prismcade import Range, Ref, World, exact
 from prismcade.plugins.kit import draw_lots
 
 Formation = Literal["line", "column", "wedge", "ring", "pincer", "swarm"]
@@ -60,7 +60,7 @@ def _shape(wave: Wave, width: float, random: Random) -> list[tuple[float, float]
         case "ring":
             radius = max(40, count * _GAP / math.tau)
             turns = [math.tau * place / count for place in range(count)]
-            return [(math.sin(turn) * radius, math.cos(turn) * radius) for turn in turns]
+            return [(exact.sin(turn) * radius, exact.cos(turn) * radius) for turn in turns]
         case "pincer":
             flank = width * 0.27
             return [((flank, -flank)[at % 2], -(at // 2) * _GAP) for at in range(count)]

@@ -4,7 +4,7 @@ import math
 
 import attrs
 
-from prismcade import VIEW, Bot, Canvas, Group, Verb, World, hookimpl
+from prismcade import VIEW, Bot, Canvas, Group, Verb, World, exact, hookimpl
 from prismcade.plugins.neo.rules import hues
 from prismcade.plugins.neo.rules.hues import HUE, RAINBOW
 
@@ -86,7 +86,7 @@ def _pointer(canvas: Canvas, x: float, y: float, color: str, symbol: str) -> Non
     pen.circle(x, y, 14, color, 3)
     for quarter in range(4):
         turn = quarter * math.pi / 2 + canvas.time * 0.8
-        dx, dy = math.cos(turn), math.sin(turn)
+        dx, dy = exact.cos(turn), exact.sin(turn)
         pen.line(x + dx * 15, y + dy * 15, x + dx * 23, y + dy * 23, color, 3)
     if symbol:
         pen.sprite(symbol, x, y, 22)
