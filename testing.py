@@ -9,6 +9,7 @@ assert arena.events("hurt")
 from __future__ import annotations
 
 import functools
+import sys
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -16,7 +17,6 @@ from random import Random
 from typing import Any
 
 import attrs
-import pytest
 
 from prismcade.core.errors import Fault, did_you_mean
 from prismcade.core.modding.implementations import implementations
@@ -193,12 +193,21 @@ class Arena:
     def _hear(self, effect: Effect) -> None:
         self._effects.append(effect)
         if effect.type == "fault" and not self._allow_faults:
-            # pytest's failure is no `Exception`, so it passes the guards that contain plugins.
-            pytest.fail(f"A plugin or mod failed: {effect.text}", pytrace=False)
+            _fail(f"A plugin or mod failed: {effect.text}")
 
     def _check(self, faults: Iterable[Fault]) -> None:
         if faults and not self._allow_faults:
-            pytest.fail("\n".join(["A plugin or mod failed:", *map(str, faults)]), pytrace=False)
+            _fail("\n".join(["A plugin or mod failed:", *map(str, faults)]))
+
+
+class _Failed(BaseException):
+    """Like pytest's failure, it is no `Exception`, so it passes the guards that contain plugins."""
+
+
+def _fail(message: str) -> None:
+    if pytest := sys.modules.get("pytest"):
+        pytest.fail(message, pytrace=False)
+    raise _Failed(message)
 
 
 def _bare_field(library: Library) -> tuple[Mode, Character]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import site
 import subprocess
@@ -29,7 +30,9 @@ def run(*command, cwd, **environment):
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_installed_from_a_git_url_it_adds_one_name_and_works_from_anywhere(tmp_path):
     clone, target, work = tmp_path / "clone", tmp_path / "site", tmp_path / "work"
-    litter = shutil.ignore_patterns(".*", "__pycache__", "build", "*.egg-info")
+    litter = shutil.ignore_patterns(
+        ".*", "__pycache__", "build", "dist", "*.egg-info", "*-kernel.*"
+    )
     shutil.copytree(ROOT, clone, ignore=litter)
     work.mkdir()
     git = ("git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid")
@@ -45,7 +48,10 @@ def test_installed_from_a_git_url_it_adds_one_name_and_works_from_anywhere(tmp_p
         found = (path for name in SHIPPED for path in (root / name).rglob("*") if path.is_file())
         return {path.relative_to(root) for path in found}
 
-    assert files(target / "prismcade") == files(clone)
+    [kernel] = files(target / "prismcade") ^ files(clone)
+    assert kernel.stem == "prismcade-kernel"
+    [wheel] = target.glob("*.dist-info/WHEEL")
+    assert re.search(r"Tag: py3-none-(linux|macosx|win)_", wheel.read_text())
     assert not (target / "prismcade" / "tests").exists()
 
     # With -S the checkout's own editable install is out of the picture.
