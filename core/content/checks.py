@@ -128,7 +128,7 @@ class Checker:
 
     def _check_file(self, path: str, keys: Keys) -> None:
         try:
-            if warning := self.names.check_media(Path(path)):
+            for warning in self.names.check_media(Path(path)):
                 self.report.warn(self.origin, keys, warning)
         except FileError as error:
             raise UserError(f"{Path(path).name}: {error.reason}") from None

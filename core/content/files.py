@@ -67,6 +67,15 @@ def read_text(path: Path, limit: int = TOML_LIMIT) -> str:
     return decode(data, path)
 
 
+def read_bytes(path: Path, size: int = -1) -> bytes:
+    """A file's bytes, or its first so many. Raises FileError."""
+    try:
+        with path.open("rb") as file:
+            return file.read(size)
+    except OSError as error:
+        raise FileError(path, f"The file cannot be read: {error.strerror}.") from None
+
+
 def decode(data: bytes, file: Path | str) -> str:
     """The text in a file's bytes."""
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")

@@ -19,6 +19,9 @@ from prismcade.core.shell.stage.banners import Toasts
 from prismcade.core.shell.window import Window
 from prismcade.core.storage.settings import Settings
 
+#: In play a picture had better come a frame late than hold the frame up.
+_PATIENCE = 0.003
+
 
 class Scene:
     """One screen. Only the scene on top gets events and time."""
@@ -116,6 +119,7 @@ class App:
 
     def run(self) -> None:
         """Go on until no scene is left."""
+        self.sprites.pictures.patience = _PATIENCE
         last = due = time.perf_counter()
         while self.scenes:
             began = time.perf_counter()
@@ -160,6 +164,7 @@ class App:
 
     def _draw(self) -> None:
         began = time.perf_counter()
+        self.sprites.pictures.begin_frame()
         pen = Painter(self.window.begin(), self.sprites)
         first = max((at for at, scene in enumerate(self.scenes) if not scene.overlay), default=0)
         for scene in (*self.scenes[first:], *self.gadgets):

@@ -28,13 +28,17 @@ class Snapshot:
 
     def __init__(self, size: tuple[int, int] = VIEW, settings: Settings | None = None) -> None:
         self.problems: list[str] = []
-        """Pictures that could not be drawn."""
+        """What could not be drawn."""
         self._size = size
         self._settings = settings or Settings(shake=0, flashes=0)
-        self._sprites = Sprites(self.problems.append)
+        self._sprites = Sprites(self._note)
         self._run: Run | None = None
         self._recent: deque[tuple[int, Effect]] = deque(maxlen=20_000)
         self._notices: deque[tuple[int, Effect]] = deque(maxlen=8)
+
+    def _note(self, problem: str) -> None:
+        if problem not in self.problems:
+            self.problems.append(problem)
 
     def watch(self, run: Run) -> None:
         """Date effects by this run's clock."""
@@ -47,12 +51,15 @@ class Snapshot:
     def frame(self, run: Run) -> Surface:
         """The run as a player would see it now."""
         surface = Surface(self._size, 0, 32)
+        self._sprites.pictures.begin_frame()
         self._restage(run).draw(surface)
         pen = Painter(surface, self._sprites)
         if run.prompts:
             view = PromptView(run)
             view.age = 1
             view.draw(pen)
+        for file in sorted(self._sprites.pictures.late)[:1]:
+            self._note(f"The pictures take too long to draw, so {Path(file).name} is left out.")
         toasts = Toasts()
         for problem in (*run.guard.faults, *self.problems):
             toasts.add(str(problem), theme.BAD)

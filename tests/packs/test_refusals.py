@@ -56,7 +56,6 @@ def symlink(path, target):
         ({"content/a.toml": "a = " + "[" * 33 + "]" * 33}, "32 levels"),
         ({"content/a.toml": "\n\nname = 'é'".encode("cp1252")}, "a.toml:3: The text is neither"),
         ({"a.png": png(4097, 1)}, "4096 x 4096"),
-        ({"a.svg": SVG.replace("viewBox", 'width="9in" height="90in" viewBox')}, "4096 x 4096"),
         ({f"{n}.png": png(4096, 4096) for n in range(9)}, "512 MB"),
         ({str(n): "" for n in range(10_000)}, "10,000 files"),
     ],

@@ -1,6 +1,7 @@
 """What is drawn, read back from the pixels."""
 
 import io
+from collections import defaultdict
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -15,8 +16,9 @@ from prismcade.core.shell.paint import Painter, Sprites
 from prismcade.core.shell.paint.text import measure, render, wrap
 from prismcade.core.shell.snapshot import Snapshot
 from prismcade.core.shell.stage import Stage
+from prismcade.core.shell.stage.budget import Budget
 from prismcade.core.shell.stage.canvas import Layer
-from prismcade.core.sim.model.blueprint import Blueprint, Options
+from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.model.definitions import Body
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.settings import Settings
@@ -283,8 +285,12 @@ WILD = st.sampled_from([0, 1, -1, 0.01, 37.5, 300, -5000, 1e5, 1e12, -1e12])
 @example([0, 0, 300, 300, 0, 0], "\0\ud800\u200b")
 def test_whatever_the_canvas_accepts_can_be_painted(numbers, text):
     a, b, c, d, e, f = numbers
-    blueprint = Blueprint(content={"range:red": Body()})
-    layer = Layer(SimpleNamespace(blueprint=blueprint, kinds=SimpleNamespace(resolve=str)))
+    run = SimpleNamespace(
+        blueprint=SimpleNamespace(content={"range:red": Body()}),
+        prefabs=SimpleNamespace(resolve=str),
+        guard=SimpleNamespace(acting=SimpleNamespace(source="range")),
+    )
+    layer, sprites = Layer(run, defaultdict(float)), Sprites(pytest.fail)
     layer.text(text, a, b, c)
     layer.rect(a, b, c, d, "#ff000080", e, f)
     layer.circle(a, b, c, "#ff0000", d)
@@ -294,7 +300,7 @@ def test_whatever_the_canvas_accepts_can_be_painted(numbers, text):
     layer.sprite("range:red", a, b, c, d, "#00ff00", e)
     layer.rect(0, 0, 1280, 720, "#010203")
     surface = pygame.Surface((160, 90), 0, 32)
-    layer.paint(Painter(surface, Sprites(pytest.fail)))
+    layer.paint(Painter(surface, sprites), Budget(sprites))
     assert surface.get_at((80, 45))[:3] == (1, 2, 3)
 
 

@@ -174,3 +174,18 @@ def test_a_trial_reaches_what_a_short_game_would_not(make_pack, kind, code, stag
         blueprint, Trial("geowar:survival", "demo:it", 0.5), None
     ).faults.items()
     assert "boom" in fault.message and seen == stage
+
+
+def test_a_picture_that_cannot_be_drawn_and_a_hook_that_paints_too_much(check, make_pack):
+    pack = make_pack(
+        '[enemy.a]\nextends = "geowar:zombie"\nsprite = "a.svg"\nappears = { mode = "geowar" }',
+        main="""
+            game.on("draw", function(canvas)
+              for _ = 1, 500 do canvas:rect(0, 0, 1280, 720, "#ffffff10") end
+            end)
+        """,
+    )
+    pack.write("a.svg", '<svg width="0" height="0"/>')
+    picture, hook = (it["message"] for it in check(pack)["errors"])
+    assert "the picture a.svg cannot be drawn" in picture
+    assert hook.startswith("demo: Its draw hooks are not drawn")

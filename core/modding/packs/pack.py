@@ -12,8 +12,8 @@ from pathlib import Path
 import attrs
 
 from prismcade.core.content.files import size_text
-from prismcade.core.content.media import PICTURE_LIMIT, picture_size
 from prismcade.core.content.paths import fold, is_junk, true_name
+from prismcade.core.content.png import png_size, size_problem
 from prismcade.core.content.source import Source
 from prismcade.core.errors import Fault, UserError
 from prismcade.core.modding.packs.archive import unpack
@@ -197,12 +197,10 @@ def _why_unused(folded: str) -> str:
 def _check_pictures(id: str, root: Path, files: Mapping[str, Path]) -> list[Fault]:
     faults, decoded = [], 0.0
     for path in files.values():
-        if path.suffix.lower() in (".png", ".svg"):
-            width, height = picture_size(path)
-            if max(width, height) > PICTURE_LIMIT:
-                limit = f"the limit of {PICTURE_LIMIT} x {PICTURE_LIMIT}"
-                message = f"The picture is {width:.10g} x {height:.10g}, over {limit}."
-                faults.append(Fault(id, str(path), 0, message))
+        if path.suffix.lower() == ".png":
+            width, height = png_size(path)
+            if problem := size_problem(width, height):
+                faults.append(Fault(id, str(path), 0, problem))
             else:
                 decoded += width * height * 4
     if decoded > DECODED_LIMIT:

@@ -1,6 +1,7 @@
 """The launcher's first screen: the games, a live preview of one, and the ways to the rest."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import lru_cache, partial
 
 import pygame
@@ -31,6 +32,7 @@ from prismcade.core.shell.launcher.replays import ReplaysPage
 from prismcade.core.shell.launcher.scores import ScoresPage
 from prismcade.core.shell.launcher.settings import SettingsScene
 from prismcade.core.shell.paint import Painter
+from prismcade.core.shell.paint.cache import NotReady
 from prismcade.core.shell.paint.sprites import Look
 from prismcade.core.shell.play import fresh_seed
 from prismcade.core.shell.stage.backdrop import Floor
@@ -233,9 +235,9 @@ class HomeScene(Scene):
         middle = y + height / 2
         pen.glow(x + 52, middle, height * 0.48, color, 0.4 if chosen else 0.15)
         if cast := characters(self._arcade.library.blueprint.content, game.modes[0]):
-            picture = pen.sprites.get(cast[0], 32, 0, Look())
-            tint = color if _is_grey(picture) else ""
-            pen.picture(cast[0], x + 52, middle, height * 0.62, tint=tint)
+            with suppress(NotReady):
+                tint = color if _is_grey(pen.sprites.get(cast[0], 32, 0, Look())) else ""
+                pen.picture(cast[0], x + 52, middle, height * 0.62, tint=tint)
         title, _, rest = game.title.partition(": ")
         ink = color if chosen else "#c3cdec"
         size = 28 if height > 80 else 23

@@ -1,5 +1,6 @@
 """Surfaces that are dear to make, kept within a budget of memory."""
 
+import math
 from collections import OrderedDict
 from collections.abc import Callable
 from typing import TypeVarTuple
@@ -9,6 +10,12 @@ from pygame import Surface
 _Args = TypeVarTuple("_Args")
 _OVERHEAD = 512
 _MOST_GROWTH = 4
+#: The work of making a surface, and each pixel of it, where copying a pixel is 1.
+_MAKING, _MAKING_A_PIXEL = 50_000, 15
+
+
+class NotReady(Exception):
+    """A surface cannot be had in this frame. What needs it is left out, and nothing is kept."""
 
 
 class Cache:
@@ -17,6 +24,10 @@ class Cache:
     def __init__(self, megabytes: float) -> None:
         self.budget = self._least = int(megabytes * 2**20)
         self.used = 0
+        self.work = 0
+        """What it has taken to make every surface so far."""
+        self.ceiling = math.inf
+        """With more work done than this, whatever is not kept raises NotReady."""
         self._kept: OrderedDict[object, Surface] = OrderedDict()
 
     def get(self, make: Callable[[*_Args], Surface], *args: *_Args) -> Surface:
@@ -25,7 +36,10 @@ class Cache:
         if surface is not None:
             self._kept.move_to_end(key)
             return surface
+        if self.work > self.ceiling:
+            raise NotReady
         surface = self._kept[key] = make(*args)
+        self.work += _MAKING + _MAKING_A_PIXEL * surface.width * surface.height
         self.used += _weight(surface)
         while self.used > self.budget:
             self.used -= _weight(self._kept.popitem(last=False)[1])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pygame
 from pygame import Surface
@@ -12,6 +12,7 @@ from pygame import Surface
 from prismcade.core.shell import theme
 from prismcade.core.shell.paint import lettering, pixels
 from prismcade.core.shell.paint import text as typeset
+from prismcade.core.shell.paint.cache import NotReady
 from prismcade.core.shell.paint.outlines import band, strip
 from prismcade.core.shell.paint.pixels import OVER, Rgba, faded, ink, mix, rgba, stamp, vector
 from prismcade.core.shell.paint.sprites import Look, Sprites
@@ -231,8 +232,9 @@ class Painter:
             tint=rgba(tint or "#ffffff"),
             opacity=round(min(1, max(0, opacity)) * 16) / 16,
         )
-        picture = self.sprites.get(body, round(size * self.scale), 0, look)
-        stamp(self.surface, picture, *self.at(x, y))
+        with suppress(NotReady):
+            picture = self.sprites.get(body, round(size * self.scale), 0, look)
+            stamp(self.surface, picture, *self.at(x, y))
 
     def glow(self, x: float, y: float, radius: float, color: str, strength: float = 1) -> None:
         """Add a soft round light."""

@@ -71,6 +71,17 @@ def premultiplied(picture: Surface) -> Surface:
     return copy.premul_alpha()
 
 
+def resized(picture: Surface, size: Sequence[float]) -> Surface:
+    """Smoothly. SDL rounds down as it goes, so what that takes from white is given back."""
+    result = pygame.transform.smoothscale(picture, size)
+    if result.size != picture.size:
+        (white := blank(*picture.size)).fill(WHITE)
+        gain = np.float32(255 / max(1, pygame.transform.smoothscale(white, size).get_at((0, 0)).a))
+        channels = np.frombuffer(result.get_buffer(), np.uint8)
+        channels[:] = np.minimum(channels * gain + 0.5, 255)
+    return result
+
+
 def vector(width: int, height: int, elements: str) -> Surface:
     """SVG elements as a surface, which is how shapes get smooth edges."""
     width, height = max(1, width), max(1, height)

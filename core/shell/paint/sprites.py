@@ -1,6 +1,5 @@
 """Content's pictures, baked with their glow at the size and angle that they are drawn at."""
 
-import io
 import math
 from collections.abc import Callable
 from pathlib import Path
@@ -9,11 +8,10 @@ from typing import NamedTuple
 import pygame
 from pygame import Surface
 
-from prismcade.core.content.files import read_text
-from prismcade.core.content.media import SVG_LIMIT
-from prismcade.core.errors import UserError
+from prismcade.core.content.files import FileError
 from prismcade.core.shell.paint import pixels
 from prismcade.core.shell.paint.cache import Cache
+from prismcade.core.shell.paint.pictures import Pictures
 from prismcade.core.shell.paint.pixels import BLACK, WHITE, Rgba, halo, ink, mix, rgba, vector
 from prismcade.core.sim.model.definitions import Body
 from prismcade.core.sim.model.values import SHAPES
@@ -51,19 +49,24 @@ class Sprites:
 
     def __init__(self, report: Callable[[str], object], megabytes: float = 64) -> None:
         self.cache = Cache(megabytes)
-        self._report = report
+        self.pictures = Pictures(self.cache)
+        self.report = report
         self._broken: set[str] = set()
 
     def clear(self) -> None:
         """Read every picture afresh."""
         self.cache.clear()
+        self.pictures.clear()
         self._broken.clear()
 
     def fits(self, width: int, height: int) -> bool:
         return max(width, height) <= LARGEST
 
     def get(self, body: Body, width: int, height: int = 0, look: Look | None = None) -> Surface:
-        """A picture that fits a square of `width`; or with a `height`, stretched to both."""
+        """A picture that fits a square of `width`; or with a `height`, stretched to both.
+
+        Raises NotReady.
+        """
         width, height = min(max(1, width), LARGEST), min(height, LARGEST)
         return self.cache.get(self.bake, body, width, height, look or Look())
 
@@ -105,31 +108,12 @@ class Sprites:
             return _shape(body.sprite, width, height, rgba(body.color))
         if body.sprite not in self._broken:
             try:
-                return self._read(body.sprite, width, height)
-            except (pygame.error, OSError, ValueError, UserError) as error:
+                return self.pictures.get(body.sprite, width, height)
+            except FileError as error:
                 self._broken.add(body.sprite)
                 name = Path(body.sprite).name
-                self._report(f"{body.id}: the picture {name} cannot be drawn: {error}")
+                self.report(f"{body.id}: the picture {name} cannot be drawn. {error.reason}")
         return _shape("hexagon", width, height, rgba(body.color))
-
-    def _read(self, file: str, width: int, height: int) -> Surface:
-        side = max(width, height)
-        if file.lower().endswith(".svg"):
-            data = io.BytesIO(read_text(Path(file), SVG_LIMIT).encode())
-            picture = pixels.premultiplied(pygame.image.load_sized_svg(data, (side, side)))
-        else:
-            picture = self.cache.get(_bitmap, file)
-        fit = side / max(picture.size)
-        size = (width, height) if height else [max(1, round(it * fit)) for it in picture.size]
-        # A small picture that is much enlarged is pixel art, which smoothing would ruin.
-        return (pygame.transform.scale if fit >= 2 else pygame.transform.smoothscale)(picture, size)
-
-
-def _bitmap(file: str) -> Surface:
-    picture = pixels.premultiplied(pygame.image.load(io.BytesIO(Path(file).read_bytes())))
-    if (fit := 1024 / max(picture.size)) < 1:
-        return pygame.transform.smoothscale(picture, [max(1, it * fit) for it in picture.size])
-    return picture
 
 
 def _shape(name: str, width: int, height: int, color: Rgba) -> Surface:

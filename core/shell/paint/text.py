@@ -18,7 +18,7 @@ from prismcade.core.shell.paint.pixels import (
 
 #: Text is measured at one size, so that it breaks at the same words in every window.
 _MEASURED_AT = 80
-_LONGEST = 400
+_LONGEST, _MOST_LINES = 400, 64
 #: The font has no arrow, which cards are full of: it is drawn in the place of a dash.
 _STAND_INS = str.maketrans("→", "—")
 
@@ -63,7 +63,10 @@ def _fitting(text: str, size: float, width: float) -> int:
 
 @lru_cache(maxsize=512)
 def wrap(text: str, size: float, width: float) -> tuple[str, ...]:
-    """Lines that fit a width. A word that is too long for one, such as a path, is cut."""
+    """Lines that fit a width. A word that is too long for one, such as a path, is cut.
+
+    They stop where no screen could hold more.
+    """
     lines = []
     for paragraph in text[:20_000].splitlines():
         line = ""
@@ -76,6 +79,10 @@ def wrap(text: str, size: float, width: float) -> tuple[str, ...]:
                 cut = max(1, _fitting(line, size, width))
                 lines.append(line[:cut])
                 line = line[cut:]
+                if len(lines) >= _MOST_LINES:
+                    break
+            if len(lines) >= _MOST_LINES:
+                return tuple(lines)
         lines.append(line)
     return tuple(lines)
 

@@ -13,6 +13,8 @@ from prismcade.core.sim.model.definitions import VIEW
 
 #: A notice of more letters than this is a sentence, and reads better in plain type.
 _HEADLINE = 30
+#: More than any plate has room for.
+_LONGEST = 600
 
 
 @attrs.define
@@ -33,6 +35,7 @@ class _Board:
 
     def post(self, text: str, color: str, seconds: float) -> None:
         """One that is up already stays longer, in place of showing twice."""
+        text = text[:_LONGEST]
         for message in self.messages:
             if message.text == text:
                 message.seconds = message.age + seconds

@@ -4,6 +4,7 @@ A hook draws on three layers in one call, so its calls are noted and painted lat
 its turn. They are checked at once, so that a mistake is blamed on the line that made it.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import get_args
 
@@ -11,7 +12,8 @@ from prismcade.core.errors import did_you_mean
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.lettering import can_letter
 from prismcade.core.shell.paint.pixels import rgba
-from prismcade.core.shell.stage import camera
+from prismcade.core.shell.stage import camera, work
+from prismcade.core.shell.stage.budget import Budget
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.canvas import Align, Point
 from prismcade.core.sim.model.definitions import Body
@@ -26,18 +28,22 @@ _MOST_CALLS = 20_000
 class Layer:
     """A `Pen` that notes its calls."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, claims: defaultdict[str, float]) -> None:
+        self.claims = claims
+        """The work that each plugin and pack has asked for, on all layers."""
         self._run = run
-        self._calls: list[tuple[Callable[..., None], tuple[object, ...]]] = []
+        self._calls: list[tuple[str, Callable[..., None], tuple[object, ...]]] = []
 
-    def paint(self, pen: Painter) -> None:
-        for method, arguments in self._calls:
-            method(pen, *arguments)
+    def paint(self, pen: Painter, budget: Budget) -> None:
+        for source, method, arguments in self._calls:
+            budget.paint(source, method, pen, *arguments)
 
-    def _note(self, method: Callable[..., None], *arguments: object) -> None:
+    def _note(self, cost: float, method: Callable[..., None], *arguments: object) -> None:
         if len(self._calls) >= _MOST_CALLS:
             raise ValueError(f"a frame can take {_MOST_CALLS:,} drawing calls on one layer")
-        self._calls.append((method, arguments))
+        source = self._run.guard.acting.source
+        self.claims[source] += cost
+        self._calls.append((source, method, arguments))
 
     def text(
         self,
@@ -53,7 +59,8 @@ class Layer:
         text = str(text)
         neon = checked("size", size) >= _DISPLAY_SIZE and can_letter(text)
         method = Painter.title if neon else Painter.text
-        self._note(method, text, *_numbers(x, y), _size(size), _color(color), align)
+        cost = work.text(len(text), _size(size))
+        self._note(cost, method, text, *_numbers(x, y), _size(size), _color(color), align)
 
     def rect(
         self,
@@ -66,24 +73,30 @@ class Layer:
         corner: float = 0,
     ) -> None:
         box = _numbers(x, y, width, height)
-        self._note(Painter.rect, *box, _color(color), _size(stroke), _size(corner))
+        self._note(
+            work.box(*box[2:]), Painter.rect, *box, _color(color), _size(stroke), _size(corner)
+        )
 
     def circle(self, x: float, y: float, radius: float, color: str, stroke: float = 0) -> None:
-        self._note(Painter.circle, *_numbers(x, y, radius), _color(color), _size(stroke))
+        (x, y, radius), stroke = _numbers(x, y, radius), _size(stroke)
+        self._note(work.circle(radius, stroke), Painter.circle, x, y, radius, _color(color), stroke)
 
     def line(
         self, x1: float, y1: float, x2: float, y2: float, color: str, stroke: float = 2
     ) -> None:
-        self._note(Painter.line, *_numbers(x1, y1, x2, y2), _color(color), _size(stroke))
+        (x1, y1, x2, y2), stroke = _numbers(x1, y1, x2, y2), _size(stroke)
+        cost = work.polygon([(x1, y1), (x2, y2)], stroke / 2 + 1)
+        self._note(cost, Painter.line, x1, y1, x2, y2, _color(color), stroke)
 
     def polygon(self, points: Sequence[Point], color: str, stroke: float = 0) -> None:
-        corners = [_numbers(x, y) for x, y in points]
-        self._note(Painter.polygon, corners, _color(color), _size(stroke))
+        corners, stroke = [(x, y) for it in points for x, y in [_numbers(*it)]], _size(stroke)
+        self._note(work.polygon(corners, stroke), Painter.polygon, corners, _color(color), stroke)
 
     def bar(
         self, x: float, y: float, width: float, height: float, share: float, color: str
     ) -> None:
-        self._note(Painter.bar, *_numbers(x, y, width, height, share), _color(color))
+        numbers = _numbers(x, y, width, height, share)
+        self._note(4 * work.box(*numbers[2:4]), Painter.bar, *numbers, _color(color))
 
     def sprite(
         self,
@@ -98,8 +111,9 @@ class Layer:
         body = self._run.blueprint.content.get(self._run.prefabs.resolve(id))
         if isinstance(body, Body):
             turn, opacity = _numbers(angle, opacity)
-            tint = tint and _color(tint)
-            self._note(Painter.picture, body, *_numbers(x, y), _size(size), turn, tint, opacity)
+            tint, size = tint and _color(tint), _size(size)
+            cost = work.picture(size, size)
+            self._note(cost, Painter.picture, body, *_numbers(x, y), size, turn, tint, opacity)
 
 
 class Screen(Layer):
@@ -114,8 +128,8 @@ class Screen(Layer):
         best: float,
         control: Callable[[str], str],
     ) -> None:
-        super().__init__(run)
-        self.below, self.above = Layer(run), Layer(run)
+        super().__init__(run, defaultdict(float))
+        self.below, self.above = Layer(run, self.claims), Layer(run, self.claims)
         self.time, self.symbols, self.best = time, symbols, best
         self._between, self._control = between, control
 

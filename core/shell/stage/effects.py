@@ -34,6 +34,8 @@ from prismcade.core.sim.run import Run
 from prismcade.core.storage.settings import Settings
 
 _MOST_RINGS, _MOST_NUMBERS, _MOST_WORDS = 48, 36, 24
+#: More letters than this are wider than the view.
+_LONGEST_WORDS = 120
 #: A stream of hits on one target adds up in one number for this long.
 _TALLY = 0.3
 _FLOAT_SECONDS = 0.75
@@ -92,12 +94,12 @@ class Effects:
                 self._count(effect, "#ffffff", 15, quality)
             case "hurt":
                 self.sparks.burst(x, y, min(16, math.ceil(size * 2)), 70, rgba(theme.BAD))
-                self._count(effect, theme.BAD, 22, math.inf)
+                self._count(effect, theme.BAD, 22, 2)
                 if size >= 1:
                     self._comfort.shake(0.5)
                     self._comfort.flash(0.5, rgba("#ff1030"))
             case "heal":
-                self._count(effect, theme.GOOD, 19, math.inf)
+                self._count(effect, theme.GOOD, 19, 2)
             case "death":
                 self._explode(x, y, size, color, body)
             case "pickup":
@@ -117,7 +119,8 @@ class Effects:
                 self._ring(x, y, size * 0.2, size, color, 0.4)
                 self._floor.disturb(x, y, 30 + size * 1.3, color)
             case "text":
-                self._words.append(_Float(x, y, effect.color or theme.TEXT, 21, effect.text))
+                text = effect.text[:_LONGEST_WORDS]
+                self._words.append(_Float(x, y, effect.color or theme.TEXT, 21, text))
             case "shake":
                 self._comfort.shake(size)
             case "flash":
@@ -142,12 +145,13 @@ class Effects:
     ) -> None:
         self._rings.append(_Ring(x, y, start, end, color, seconds))
 
-    def _count(self, effect: Effect, color: str, size: float, quality: float) -> None:
+    def _count(self, effect: Effect, color: str, size: float, room: float) -> None:
+        """`room` is a share of the most numbers, above 1 for those that matter more."""
         if not self._settings.damage_numbers:
             return
         key = effect.entity, effect.type
         if key not in self._tallies:
-            if len(self._numbers) >= _MOST_NUMBERS * quality:
+            if len(self._numbers) >= _MOST_NUMBERS * room:
                 return
             x, y = effect.x + self._random.uniform(-10, 10), effect.y - 16
             fresh = (it for it in self._numbers if it.age < 0.55)

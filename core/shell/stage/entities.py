@@ -1,6 +1,7 @@
 """The entities in view, read from the columns in bulk."""
 
 import math
+from collections.abc import Collection
 
 import numpy as np
 import pygame
@@ -9,7 +10,9 @@ from pygame import Surface
 
 from prismcade.core.shell.paint import Painter, Sprites, pixels
 from prismcade.core.shell.paint.sprites import Look
+from prismcade.core.shell.stage import work
 from prismcade.core.shell.stage.batch import Batch
+from prismcade.core.shell.stage.budget import Budget
 from prismcade.core.shell.stage.geometry import Figure, draw_figure
 from prismcade.core.sim.entities import columns as c
 from prismcade.core.sim.entities.columns import Floats, Mask, Rows
@@ -30,6 +33,7 @@ _RICH_FIGURES = 24
 _TURNS = 64
 _ARRIVAL_TICKS = 18
 _TAIL = 7
+_NOTHING = pixels.blank(1, 1)
 #: A picture's key holds these, from the lowest bit up, with the kind above them.
 _BITS = {"size": 9, "turn": 6, "flip": 1, "fade": 3, "hit": 2, "hostile": 1, "glow": 1, "tint": 16}
 _SHIFTS = {name: sum(list(_BITS.values())[:n]) for n, name in enumerate((*_BITS, "kind"))}
@@ -38,10 +42,10 @@ _EXACT, _GROWTH = 64, math.log(1.03)
 
 
 class Entities:
-    """Call `look` once a frame, then the drawing methods in the order of their layers."""
+    """Call `look` and `leave_out` once a frame, then the drawing methods, lowest layer first."""
 
-    def __init__(self, run: Run) -> None:
-        self._run = run
+    def __init__(self, run: Run, budget: Budget) -> None:
+        self._run, self._budget = run, budget
         self._bodies = bodies = run.prefabs.bodies
         self._warning = np.array([it.matches("warning") for it in bodies])
         self._boss = np.array([it.matches("boss") for it in bodies])
@@ -83,8 +87,37 @@ class Entities:
         rows = shown.nonzero()[0]
         self._rows = rows.take(self._layer.take(kinds.take(rows)).argsort(kind="stable"))
         self._x, self._y = self._places(pen, self._rows)
-        foes = (i["team"].take(rows) == c.ENEMY) & (i["role"].take(rows) == c.FIGHTER)
+
+    def claims(self) -> dict[str, float]:
+        """The work of painting what is in view, by content id."""
+        f, i, rows = self._run.table.f, self._run.table.i, self._rows
+        kinds = i["kind"].take(rows)
+        costs = work.sprites(f["radius"].take(rows) * self._scale.take(kinds))
+        if len(at := (self._is_figure() | self._warning.take(kinds)).nonzero()[0]):
+            radius, length = (f[name].take(rows[at]) for name in ("radius", "length"))
+            shapes = i["shape"].take(rows[at])
+            scale = np.where(shapes == c.RECT, np.maximum(self._scale.take(kinds[at]), 1), 1)
+            width, height = (f[name].take(rows[at]) * scale for name in ("width", "height"))
+            costs[at] = work.figures(shapes, radius, width, height, length)
+        totals = np.bincount(kinds, costs)
+        return {self._bodies[kind].id: float(totals[kind]) for kind in totals.nonzero()[0].tolist()}
+
+    def leave_out(self, ids: Collection[str]) -> None:
+        i = self._run.table.i
+        if ids:
+            kept = np.array([it.id not in ids for it in self._bodies])
+            at = kept.take(i["kind"].take(self._rows))
+            self._rows, self._x, self._y = self._rows[at], self._x[at], self._y[at]
+        foes = (i["team"].take(self._rows) == c.ENEMY) & (i["role"].take(self._rows) == c.FIGHTER)
         self.foes = int(np.count_nonzero(foes))
+
+    def _is_figure(self) -> Mask:
+        i, rows = self._run.table.i, self._rows
+        kinds, shapes = i["kind"].take(rows), i["shape"].take(rows)
+        area = self._round.take(kinds) & (self._run.table.f["radius"].take(rows) > _AREA)
+        figure: Mask = np.where(shapes == c.ARC, self._simple.take(kinds), shapes != c.CIRCLE)
+        figure |= area & (i["role"].take(rows) != c.FIGHTER)
+        return figure
 
     def _places(self, pen: Painter, rows: Rows) -> tuple[Floats, Floats]:
         f = self._run.table.f
@@ -110,11 +143,8 @@ class Entities:
         return self._figures(pen, rows, *self._places(pen, rows))
 
     def draw(self, pen: Painter, quality: float, flashes: float) -> None:
-        i, rows = self._run.table.i, self._rows
-        kinds, shapes = i["kind"].take(rows), i["shape"].take(rows)
-        area = self._round.take(kinds) & (self._run.table.f["radius"].take(rows) > _AREA)
-        figure = np.where(shapes == c.ARC, self._simple.take(kinds), shapes != c.CIRCLE)
-        figure |= area & (i["role"].take(rows) != c.FIGHTER)
+        rows, figure = self._rows, self._is_figure()
+        kinds = self._run.table.i["kind"].take(rows)
         plain = ~self._warning.take(kinds) & ~self._is_player()
         at = (plain & ~figure).nonzero()[0]
         # The limit is lower for glows that are off, so that they never flicker at it.
@@ -134,7 +164,7 @@ class Entities:
         for shape, stop in zip(figures, np.searchsorted(at, between).tolist(), strict=True):
             if stop > done:
                 batch.draw(pen.surface, pixels.OVER, done, stop)
-            draw_figure(pen, shape, rich)
+            self._budget.paint(shape.body.id, draw_figure, pen, shape, rich)
             done = stop
         batch.draw(pen.surface, pixels.OVER, done)
 
@@ -241,7 +271,8 @@ class Entities:
 
     def _picture(self, pen: Painter, key: int, flashes: float) -> Surface:
         body, pose = self._bodies[key >> _SHIFTS["kind"]], key & (1 << _SHIFTS["kind"]) - 1
-        return pen.sprites.cache.get(_bake, pen.sprites, body, pose, flashes, pen.scale)
+        recipe = _bake, pen.sprites, body, pose, flashes, pen.scale
+        return self._budget.paint(body.id, pen.sprites.cache.get, *recipe) or _NOTHING
 
     def _figures(self, pen: Painter, rows: Rows, xs: Floats, ys: Floats) -> list[Figure]:
         if not len(rows):

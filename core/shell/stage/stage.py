@@ -11,6 +11,7 @@ from prismcade.core.shell.stage import camera
 from prismcade.core.shell.stage.backdrop import Floor
 from prismcade.core.shell.stage.banners import Notices
 from prismcade.core.shell.stage.bosses import draw_arrows, draw_aura
+from prismcade.core.shell.stage.budget import Budget
 from prismcade.core.shell.stage.canvas import Screen
 from prismcade.core.shell.stage.comfort import Comfort
 from prismcade.core.shell.stage.effects import Effects
@@ -26,6 +27,8 @@ from prismcade.core.storage.settings import Settings
 #: Effects that a crowd makes by the thousand. Only so many are shown in a frame.
 _COMMON = frozenset(("spawn", "hit", "death", "pickup", "blocked", "burst", "ripple", "text"))
 _MOST_COMMON = 120
+#: Of the other effects, which are seldom many.
+_MOST_RARE = 200
 #: With this many enemies in view, the player is ringed so as not to be lost among them.
 _CROWD = 100
 _RICH_ZONES = 32
@@ -48,13 +51,14 @@ class Stage:
         self.notices = Notices()
         self._settings = settings
         self._sprites = sprites
-        self._room = _MOST_COMMON
+        self._room, self._rare_room = _MOST_COMMON, _MOST_RARE
         self.refresh()
 
     def refresh(self) -> None:
         """Take in content that has been reloaded into the run."""
         run = self.run
-        self.entities = Entities(run)
+        self.budget = Budget(self._sprites)
+        self.entities = Entities(run, self.budget)
         self._floor = Floor(run.mode.backdrop, (run.mode.width, run.mode.height))
         self.effects = Effects(run, self._settings, self._floor, self.comfort)
         self._bosses = {body.id for body in run.prefabs.bodies if body.matches("boss")}
@@ -68,12 +72,17 @@ class Stage:
             if self._room <= 0 or not (-200 < x < VIEW[0] + 200 and -200 < y < VIEW[1] + 200):
                 return
             self._room -= 1
+        elif self._rare_room <= 0:
+            return
+        else:
+            self._rare_room -= 1
         self.effects.show(effect, self.quality)
 
     def advance(self, seconds: float, speed: float = 1) -> None:
         """Let real time pass, in which the game runs at a speed."""
         self.time += seconds
         self._room = round(_MOST_COMMON * max(self.quality, 0.2))
+        self._rare_room = _MOST_RARE
         self.comfort.advance(seconds)
         if not self.run.prompts:
             self.notices.advance(seconds * speed)
@@ -84,10 +93,9 @@ class Stage:
         """The place in the world under a place on the screen."""
         return x + self.corner[0], y + self.corner[1]
 
-    def draw(self, surface: Surface, between: float = 1, hud: bool = True) -> None:
-        """Draw the run a share of the way from its last tick to this one."""
-        run, quality = self.run, self.quality
-        screen = Painter(surface, self._sprites)
+    def plan(self, surface: Surface, between: float = 1) -> Screen:
+        """Find all that a frame would hold, and mute what it has no room for. Paints nothing."""
+        run, screen = self.run, Painter(surface, self._sprites)
         # On whole pixels, or things that stand still would shimmer against each other.
         x, y = (
             round((place + shake) * screen.scale) / screen.scale
@@ -100,16 +108,28 @@ class Stage:
         )
         self.draw_hooks(canvas)
         self.entities.look(world, between)
+        self.budget.begin_frame(canvas.claims | self.entities.claims(), screen.scale)
+        self.entities.leave_out(self.budget.muted)
+        return canvas
+
+    def draw(self, surface: Surface, between: float = 1, hud: bool = True) -> None:
+        """Draw the run a share of the way from its last tick to this one."""
+        run, quality, budget = self.run, self.quality, self.budget
+        canvas = self.plan(surface, between)
+        screen, world = (
+            Painter(surface, self._sprites),
+            Painter(surface, self._sprites, self.corner),
+        )
         bosses, zones = self.entities.bosses(world), self.entities.warnings(world)
         rich = len(zones) <= _RICH_ZONES * quality
 
         self._floor.draw(world, max(0, run.tick - 1 + between) * STEP, quality)
         self._light_player(world, between)
-        canvas.below.paint(world)
+        canvas.below.paint(world, budget)
         for zone in zones:
             draw_zone(world, zone, rich)
         for boss in bosses:
-            draw_aura(screen, boss, self.time, quality > 0.5)
+            budget.paint(boss.body.id, draw_aura, screen, boss, self.time, quality > 0.5)
         self.effects.draw_light(world, quality)
         self.entities.draw_trails(world, quality)
         self.entities.draw(world, quality, self._settings.flashes)
@@ -118,11 +138,11 @@ class Stage:
             draw_zone_edge(world, zone, rich)
         self.entities.draw_player(world, self._settings.flashes)
         self._ring_player(world, between)
-        canvas.above.paint(world)
+        canvas.above.paint(world, budget)
         self.comfort.draw(screen)
         if hud:
             self._shade_edges(screen)
-            canvas.paint(screen)
+            canvas.paint(screen, budget)
             draw_arrows(screen, bosses, self.time)
             if not run.prompts and not run.over:
                 self.notices.draw(screen)

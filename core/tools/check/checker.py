@@ -114,6 +114,9 @@ def _judge(
     where = f"{trial.subject} in {trial.mode}" if trial.subject != trial.mode else trial.mode
     for fault, stage in (drawn.faults | plain.faults).items():
         findings.error(loader.explain(fault), ", ".join(filter(None, (where, stage, setup.when))))
+    for problem in drawn.undrawn:
+        if not any(problem == known.message for known in findings.errors):
+            findings.error(Fault(pack.id, "", 0, problem), where)
     pairs = list(zip(plain.hashes, drawn.hashes, strict=False))
     cut = plain.cut_short or drawn.cut_short or plain.faults or drawn.faults
     second = next((at for at, (a, b) in enumerate(pairs[: -1 if cut else None]) if a != b), None)

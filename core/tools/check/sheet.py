@@ -1,5 +1,6 @@
 """Draws a trial as it is played, and lays the best moments out on one picture."""
 
+import functools
 import io
 import math
 from collections.abc import Iterable, Sequence
@@ -11,27 +12,42 @@ from pygame import Surface
 from prismcade.core.errors import UserError
 from prismcade.core.shell import theme
 from prismcade.core.shell.paint import Painter, Sprites
+from prismcade.core.shell.paint.cache import NotReady
 from prismcade.core.shell.snapshot import Snapshot
-from prismcade.core.shell.stage import camera
-from prismcade.core.shell.stage.canvas import Screen
+from prismcade.core.shell.stage import Stage, camera
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.definitions import VIEW, Body
 from prismcade.core.sim.run import Run
+from prismcade.core.storage.settings import Settings
 
 TILE = (480, 270)
 _CROP = (800, 450)
 _ACROSS, _GAP, _CAPTION = 4, 12, 30
-_EVERY = 10
+_EVERY, _PAINTED_EVERY = 10, 120
+#: The seconds that the check waits for a pack's pictures, and how many more for each.
+_PATIENCE, _PATIENCE_EACH = 10, 0.25
+
+
+@functools.cache
+def _shared() -> tuple[Sprites, Surface]:
+    """One for all of a process's trials, which mostly show the same pictures."""
+    return Sprites(print), Surface(VIEW, 0, 32)
 
 
 class Camera:
-    """Runs the `draw` hooks now and then. With `keep`, it keeps each stage's busiest frame."""
+    """Plans a frame often, and paints one now and then. With `keep`, it keeps each stage's
+    busiest."""
 
     def __init__(self, keep: bool, run: Run) -> None:
         self._run, self._keep = run, keep
         self._best: dict[str, tuple[float, Surface]] = {}
         self._snapshot = Snapshot()
         self._snapshot.watch(run)
+        self.problems: list[str] = []
+        """What could not be drawn."""
+        sprites, self._surface = _shared()
+        sprites.report = self.problems.append
+        self._stage = Stage(run, Settings(color_symbols=True), sprites)
         if keep:
             run.listeners.append(self._snapshot.listen)
 
@@ -39,7 +55,9 @@ class Camera:
         run = self._run
         if run.tick % _EVERY:
             return
-        run.draw(Screen(run, 1, run.world.time, True, 0, str))
+        self._stage.time = run.world.time
+        painted = run.tick % _PAINTED_EVERY == _EVERY
+        (self._stage.draw if painted else self._stage.plan)(self._surface)
         if not (self._keep and stage and subject and subject.alive) or run.prompts:
             return
         interest = self._interest(subject)
@@ -72,13 +90,20 @@ class Camera:
 
 def undrawable(bodies: Iterable[Body]) -> dict[str, str]:
     """The ids whose pictures are well formed, and yet cannot be drawn or come out empty."""
-    found = {}
-    for body in bodies:
-        problems: list[str] = []
-        if body.sprite != "none":
-            picture = Sprites(problems.append).get(body, 64)
-            if problems or not pygame.surfarray.array_alpha(picture).any():
-                found[body.id] = (problems or [f"{Path(body.sprite).name} draws nothing."])[0]
+    found: dict[str, str] = {}
+    problems: list[str] = []
+    sprites = Sprites(problems.append)
+    sprites.pictures.patience = _PATIENCE
+    for body in (it for it in bodies if it.sprite != "none"):
+        problems.clear()
+        sprites.pictures.patience += _PATIENCE_EACH
+        name = Path(body.sprite).name
+        try:
+            picture = sprites.get(body, 64)
+        except NotReady:
+            return found | {body.id: f"The pictures take too long to draw. It stopped at {name}."}
+        if problems or not pygame.surfarray.array_alpha(picture).any():
+            found[body.id] = (problems or [f"{name} draws nothing."])[0]
     return found
 
 

@@ -59,6 +59,8 @@ class Outcome:
     unmatched: list[Asked] = attrs.field(factory=list)
     log: list[str] = attrs.field(factory=list)
     pictures: dict[str, bytes] = attrs.field(factory=dict)
+    undrawn: list[str] = attrs.field(factory=list)
+    """What could not be drawn, and why."""
 
 
 class _Over(Exception):
@@ -126,7 +128,7 @@ class _Referee:
         outcome.unmatched = unmatched(run)
         outcome.ticks, outcome.log = run.tick, run.log
         if self._camera:
-            outcome.pictures = self._camera.develop()
+            outcome.pictures, outcome.undrawn = self._camera.develop(), self._camera.problems
 
     def _watch(self, seconds: float, stage: str = "", hold: Callable[[], object] = int) -> None:
         """Let the bot play, and keep it alive."""
