@@ -176,7 +176,7 @@ class BossRotation(Verb):
             entity.remove()
 
     def _scale(self, world: World, entity: Entity) -> None:
-        entity.level = world.player.level + self.levels_ahead
+        entity.level = max(it.level for it in world.players or [world.player]) + self.levels_ahead
         gained = entity.level - 1
         entity.radius *= self.size
         entity.max_health *= self.health * (1 + self.health_per_level * gained)

@@ -15,10 +15,11 @@ from prismcade.plugins.kit import (
 )
 from prismcade.plugins.kit.kinds import Boss, Collectible, Enemy, Item, Obstacle, Projectile, Weapon
 from prismcade.plugins.kit.levelling import draw_lots
+from prismcade.plugins.kit.players import nearest_player
 from prismcade.plugins.kit.scripting.actor import Actor
 from prismcade.plugins.kit.waves import out_of_sight
 
-__all__ = ["Actor", "Boss", "Enemy", "draw_lots", "out_of_sight"]
+__all__ = ["Actor", "Boss", "Enemy", "draw_lots", "nearest_player", "out_of_sight"]
 
 _take_gear, _use_up = rewards.take_gear, rewards.use_up
 

@@ -25,9 +25,17 @@ from prismcade import (
 )
 from prismcade.plugins.kit.geometry import along
 from prismcade.plugins.kit.scripting.status import slow
+from prismcade.plugins.kit.timing import INSTANT
 
 _BURN_TICK = 0.5
 _SECONDARY = "prismcade:spawned by a hit"
+
+
+@attrs.define
+class _Fire:
+    until: float
+    owed: float
+    """The seconds of burning that have not been dealt yet."""
 
 
 @attrs.frozen(kw_only=True)
@@ -70,20 +78,23 @@ class OnHit(Verb):
             spawned.state[_SECONDARY] = True
 
     def _ignite(self, world: World, source: Entity, target: Entity) -> None:
-        key = (id(self), "burning until")
-        burning = key in target.state
-        target.state[key] = world.time + self.seconds
+        key, until = (id(self), "fire"), world.time + self.seconds
+        if fire := target.state.get(key):
+            fire.owed += min(self.seconds, until - fire.until)
+            fire.until = until
+            return
+        fire = target.state[key] = _Fire(until, self.seconds)
 
         def burn(victim: Entity) -> Steps:
             try:
-                while world.time < victim.state[key]:
-                    yield _BURN_TICK
-                    source.attack(victim, self.burn * _BURN_TICK, steady=True)
+                while fire.owed > INSTANT:
+                    yield (span := min(_BURN_TICK, fire.owed))
+                    fire.owed -= span
+                    source.attack(victim, self.burn * span, steady=True)
             finally:
                 del victim.state[key]
 
-        if not burning:
-            world.run(target, burn)
+        world.run(target, burn)
 
 
 @attrs.frozen(kw_only=True)

@@ -25,7 +25,7 @@ from prismcade import (
 from prismcade.plugins.kit.figures import change_line, replace_modifiers
 from prismcade.plugins.kit.kinds import Item
 
-_GROWTH = "prismcade:growth"
+_GROWTH, _SEAT = "prismcade:growth", "prismcade:seat"
 
 
 def draw_lots(world: World, pool: list[tuple[Content, float]], count: int = 1) -> list[Content]:
@@ -44,9 +44,9 @@ def _rank(player: Entity, content: Content) -> int:
 
 @attrs.frozen(kw_only=True)
 class Levelling(Verb):
-    """For a mode: experience raises the player's level, and each level offers cards.
+    """For a mode: experience raises a player's level, and each level offers cards.
 
-    The player's fields `experience` and `experience_needed` show the progress. Adding to
+    Each player's fields `experience` and `experience_needed` show the progress. Adding to
     `bonus_cards` offers that many more choices, with no level.
     """
 
@@ -65,26 +65,28 @@ class Levelling(Verb):
 
     @hookimpl
     def start(self, world: World) -> None:
-        self._grow(world.player)
+        for seat, player in enumerate(players := world.players, 1):
+            player.state[_SEAT] = f"Player {seat}: " * (len(players) > 1)
+            self._grow(player)
 
     def update(self, world: World, group: Group) -> None:
         self._advance(world)
 
     def _advance(self, world: World) -> None:
-        player = world.player
-        self._grow(player)
-        # One level at a time, so that each offer knows what the last one gave.
-        if world.prompt is not None:
-            return
-        if player["experience"] >= player["experience_needed"]:
-            player["experience"] -= player["experience_needed"]
-            cards = world.level_up(player, self._deal(world))
+        for player in world.players:
             self._grow(player)
-            if cards is not None and self.cards:
-                self._offer(world, f"Level {player.level:.0f}", cards)
-        elif player["bonus_cards"] >= 1:
-            player["bonus_cards"] -= 1
-            self._offer(world, "Treasure", self._deal(world))
+            # One level at a time, so that each offer knows what the last one gave.
+            if world.prompt is not None:
+                continue
+            if player["experience"] >= player["experience_needed"]:
+                player["experience"] -= player["experience_needed"]
+                cards = world.level_up(player, self._deal(player))
+                self._grow(player)
+                if cards is not None and self.cards:
+                    self._offer(player, f"Level {player.level:.0f}", cards)
+            elif player["bonus_cards"] >= 1:
+                player["bonus_cards"] -= 1
+                self._offer(player, "Treasure", self._deal(player))
 
     def _grow(self, player: Entity) -> None:
         level, old = player.state.get(_GROWTH, (None, ()))
@@ -106,12 +108,13 @@ class Levelling(Verb):
         held = [gear.content.kind for gear in player.gear].count(content.kind)
         return held < self.slots.get(content.kind, held + 1)
 
-    def _deal(self, world: World) -> list[str]:
-        pool = [entry for entry in world.pool("cards") if self._has_room(world.player, entry[0])]
+    def _deal(self, player: Entity) -> list[str]:
+        world = player.world
+        pool = [entry for entry in world.pool("cards") if self._has_room(player, entry[0])]
         return [content.id for content in draw_lots(world, pool, self.cards)]
 
-    def _offer(self, world: World, title: str, ids: list[str]) -> None:
-        player = world.player
+    def _offer(self, player: Entity, title: str, ids: list[str]) -> None:
+        world, title = player.world, player.state.get(_SEAT, "") + title
         cards = [it for it in map(world.content, dict.fromkeys(ids)) if isinstance(it, Gear)]
         rest = Option(
             "Rest", "There is nothing more to learn.", details=(f"Heals {self.heal:.0%} health",)

@@ -6,9 +6,10 @@ import attrs
 
 from prismcade import Amount, Count, Death, Entity, Ref, Share, Verb, World, hookimpl
 from prismcade.plugins.kit.levelling import draw_lots
+from prismcade.plugins.kit.players import nearest_player
 
 _TALLY, _POOLED = "prismcade:gems", "prismcade:pooled gem"
-#: A pooled gem that is further than this from the player moves to the latest kill.
+#: A pooled gem that is further than this from every player moves to the latest kill.
 _OUT_OF_SIGHT = 700
 
 
@@ -17,7 +18,7 @@ class Loot(Verb):
     """For a mode: kills score, drop their experience as gems, and now and then drop more."""
 
     gem: Annotated[str, Ref("pickup", needed=False)] = ""
-    """What experience drops as. With none, the player gets it at once."""
+    """What experience drops as. With none, the killer or the nearest player gets it at once."""
     big_gem: Annotated[str, Ref("pickup", needed=False)] = ""
     """What it pools into. By default, an ordinary gem."""
     most_gems: Count = 400
@@ -35,7 +36,9 @@ class Loot(Verb):
         if experience := dead["experience"]:
             world.score += experience * self.score
             if not self._drop_gem(world, dead, experience):
-                world.player["experience"] += experience * world.player["experience_gain"]
+                killer = event.killer
+                earner = killer if killer and killer in world.players else nearest_player(dead)
+                earner["experience"] += experience * earner["experience_gain"]
         if world.random.random() < self.chance:
             for content in draw_lots(world, world.pool("drops")):
                 world.spawn(content.id, dead.x + 12, dead.y)
@@ -55,6 +58,6 @@ class Loot(Verb):
             pooled = world.state[_POOLED] = world.spawn(id, dead.x, dead.y, value=experience)
             return pooled is not None
         pooled.value += experience
-        if pooled.distance_to(world.player) > _OUT_OF_SIGHT:
+        if pooled.distance_to(nearest_player(pooled)) > _OUT_OF_SIGHT:
             pooled.x, pooled.y = world.free_place(dead.x, dead.y)
         return True

@@ -34,18 +34,18 @@ def _turned(
 
 @attrs.frozen(kw_only=True)
 class Walk(Verb):
-    """For a mode: the player moves with a stick action."""
+    """For a mode: each player moves with a stick action."""
 
     action: str = "move"
     """The name of the action."""
 
     def update(self, world: World, group: Group) -> None:
-        player = world.player
-        if not player.steered:
-            x, y = world.input.vector(self.action)
-            player.vx, player.vy = x * player.speed, y * player.speed
-            if x or y:
-                player.angle = direction(x, y)
+        for player in world.players:
+            if not player.steered:
+                (x, y), speed = world.input_of(player).vector(self.action), player.speed
+                player.vx, player.vy = x * speed, y * speed
+                if x or y:
+                    player.angle = direction(x, y)
 
 
 @attrs.frozen(kw_only=True)

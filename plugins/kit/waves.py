@@ -25,29 +25,38 @@ from prismcade import (
 from prismcade.plugins.kit.geometry import along
 from prismcade.plugins.kit.kinds import Enemy
 from prismcade.plugins.kit.levelling import draw_lots
+from prismcade.plugins.kit.players import top_level
+from prismcade.plugins.kit.timing import INSTANT
 
 _OWED = "prismcade:enemies owed"
 _MARGIN = 50
+#: The view follows one player. The others get this much room.
+_CLEARANCE = 300
 
 
 def out_of_sight(world: World, angle: float) -> tuple[float, float]:
     """A place just outside the view, as near to a direction from the player as the arena allows.
 
-    In an arena that is no larger than the view, it is a place on the edge, away from the player.
+    In an arena that is no larger than the view, it is a place on the edge, away from the players.
     """
     mode, player = world.mode, world.player
     half_x, half_y = VIEW[0] / 2, VIEW[1] / 2
     centre_x = min(max(player.x, half_x), max(half_x, mode.width - half_x))
     centre_y = min(max(player.y, half_y), max(half_y, mode.height - half_y))
+
+    def room(place: tuple[float, float]) -> float:
+        players = world.players or [player]
+        return min(exact.hypot(place[0] - it.x, place[1] - it.y) for it in players)
+
     places = []
     for turn in (0, 180, 90, 270):
         x, y = along(angle + turn)
         scale = 1 / max(abs(x) / (half_x + _MARGIN), abs(y) / (half_y + _MARGIN))
         x, y = centre_x + x * scale, centre_y + y * scale
-        if 0 <= x <= mode.width and 0 <= y <= mode.height:
+        if 0 <= x <= mode.width and 0 <= y <= mode.height and room((x, y)) >= _CLEARANCE:
             return x, y
         places.append((min(max(x, 0), mode.width), min(max(y, 0), mode.height)))
-    return max(places[:2], key=lambda place: exact.hypot(place[0] - player.x, place[1] - player.y))
+    return max(places[:2], key=room)
 
 
 @attrs.frozen(kw_only=True)
@@ -74,7 +83,7 @@ class Waves(Verb):
     """How many seconds' worth of enemies that ring is."""
 
     def update(self, world: World, group: Group) -> None:
-        gained = world.player.level - 1
+        gained = top_level(world) - 1
         rate = self.rate + self.rate_per_minute * world.time / 60 + self.rate_per_level * gained
         owed = world.state.get((_OWED, id(self)), 1.0) + rate * STEP
         if rate and owed >= 1:
@@ -83,9 +92,12 @@ class Waves(Verb):
                 owed, room = owed - sent, room - sent
             owed = min(owed, 0.99)
         world.state[_OWED, id(self)] = owed
-        period = round(self.surge_every / STEP)
-        if period and round(world.time / STEP) % period == 0:
-            self._surge(world, min(round(rate * self.surge), self.most - world.count("enemy")))
+        if surges := self._surges_by(world.time) - self._surges_by(world.time - STEP):
+            size = round(rate * self.surge) * surges
+            self._surge(world, min(size, self.most - world.count("enemy")))
+
+    def _surges_by(self, time: float) -> int:
+        return int((time + INSTANT) / max(self.surge_every, INSTANT)) if self.surge_every else 0
 
     def _send_pack(self, world: World) -> int:
         for content in draw_lots(world, world.pool("waves")):
@@ -107,7 +119,7 @@ class Waves(Verb):
         """Every enemy is scaled to the moment, whoever spawned it."""
         if entity["generation"] or entity.team != "enemy" or not entity.matches("enemy"):
             return
-        minutes, gained = world.time / 60, world.player.level - 1
+        minutes, gained = world.time / 60, top_level(world) - 1
         entity.max_health *= 1 + self.health_per_minute * minutes + self.health_per_level * gained
         # A minion already has its summoner's power.
         if entity.owner is None:
@@ -125,14 +137,15 @@ class Scatter(Verb):
     gap: Pixels = 110
     """The least space between two, and to the arena's edge."""
     clearing: Pixels = 180
-    """The space kept free round the player."""
+    """The space kept free round each player."""
 
     @hookimpl
     def start(self, world: World) -> None:
-        taken = [(world.player.x, world.player.y, self.clearing - self.gap)]
+        taken = [(it.x, it.y, self.clearing - self.gap) for it in world.players]
+        enough = len(taken) + self.count
         for _ in range(self.count * 10):
             drawn = draw_lots(world, world.pool(self.pool))
-            if len(taken) > self.count or not drawn or not isinstance(body := drawn[0], Body):
+            if len(taken) >= enough or not drawn or not isinstance(body := drawn[0], Body):
                 return
             size = exact.hypot(body.width, body.height) / 2 if body.shape == "rect" else body.radius
             edge = size + self.gap

@@ -152,10 +152,9 @@ class Course:
             ahead = self.end + RUNNER_Y
             slow, quick = self.reaction
             thought = slow + (quick - slow) * self.pace.progress(ahead)
-            seconds = (
-                thought + lanes * LANE / max(world.player.speed, LANE) if lanes else thought / 2
-            )
-            clearance = (self._last_depth + depth) / 2 + 2 * world.player.radius
+            slowest = min(it.speed for it in world.players or [world.player])
+            seconds = thought + lanes * LANE / max(slowest, LANE) if lanes else thought / 2
+            clearance = (self._last_depth + depth) / 2 + 2 * widest(world)
             self.end += clearance + seconds * self.pace.speed(ahead)
         self._last_depth = depth
 
@@ -183,6 +182,11 @@ class Course:
         if len(pool) < 2:
             return pool[0][0] if pool else None
         return self.random.choices(pool, [weight for _, weight in pool])[0][0]
+
+
+def widest(world: World) -> float:
+    """The radius of the largest runner."""
+    return max(it.radius for it in world.players or [world.player])
 
 
 def _depth(pieces: Sequence[Piece | None]) -> float:

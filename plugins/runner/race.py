@@ -18,7 +18,20 @@ GEARS = 5
 
 
 @attrs.define
+class Runner:
+    """One player's colours."""
+
+    slots: Slots = attrs.field(factory=Slots)
+    worn: Hue | None = None
+    """Its colour: the mixture of its slots where the mode has one, or else the first."""
+    changed_at: float = -1e9
+    trail: deque[tuple[float, float, str]] = attrs.field(factory=lambda: deque(maxlen=40))
+    """Its latest places, each as x, distance and colour."""
+
+
+@attrs.define
 class Race:
+    _world: World
     state: State = "boot"
     loaded: float = 0
     """How far the loading graphic has got, from 0 to 1."""
@@ -27,20 +40,31 @@ class Race:
     """Rows that have not yet come onto the screen."""
     distance: float = 0
     gear: int = 0
-    slots: Slots = attrs.field(factory=Slots)
-    worn: Hue | None = None
-    """The runner's colour: the mixture of its slots where the mode has one, or else the first."""
-    changed_at: float = -1e9
     gates: int = 0
-    """How many rows the runner has passed by matching their colour."""
-    trail: deque[tuple[float, float, str]] = attrs.field(factory=lambda: deque(maxlen=40))
-    """The runner's latest places, each as x, distance and colour."""
+    """How many rows have been passed by matching their colour."""
+
+    @property
+    def slots(self) -> Slots:
+        """Those of the runner whom the HUD follows."""
+        return runner_of(self._world.player).slots
+
+    @property
+    def worn(self) -> Hue | None:
+        """That runner's colour."""
+        return runner_of(self._world.player).worn
+
+
+def runner_of(player: Entity) -> Runner:
+    runner: Runner | None = player.state.get("runner:runner")
+    if runner is None:
+        runner = player.state["runner:runner"] = Runner()
+    return runner
 
 
 def race_of(world: World) -> Race:
     race: Race | None = world.state.get("runner:race")
     if race is None:
-        race = world.state["runner:race"] = Race()
+        race = world.state["runner:race"] = Race(world)
     return race
 
 

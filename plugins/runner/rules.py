@@ -7,47 +7,61 @@ import attrs
 from prismcade import Collision, Death, Entity, Pickup, Verb, World, hookimpl
 from prismcade.plugins.runner import track
 from prismcade.plugins.runner.hues import Barrier, Hue, HueId
-from prismcade.plugins.runner.race import hue_named, hue_of, mixtures, race_of
+from prismcade.plugins.runner.race import hue_named, hue_of, mixtures, race_of, runner_of
+
+_TAKEN_BY = "runner:taken by"
 
 
 @attrs.frozen(kw_only=True)
 class HueRules(Verb):
-    """Primary fields fill the player's slots, and only its own colour lets it through the rest."""
+    """Primary fields fill a player's slots, and only its own colour lets it through the rest."""
 
     starts_as: HueId = ""
-    """The primary that the player starts with. By default the slots are empty."""
+    """The primary that each player starts with. By default the slots are empty."""
 
     @hookimpl
     def start(self, world: World) -> None:
         if hue := hue_named(world, self.starts_as):
-            _take(world, hue)
+            for player in world.players:
+                _take(player, hue)
 
     @hookimpl(trylast=True)
     def pickup(self, world: World, event: Pickup) -> None:
-        hue, player = hue_of(event.item), world.player
-        if hue and not hue.mixes and not event.cancelled and _take(world, hue):
-            race_of(world).changed_at = world.time
+        hue, player = hue_of(event.item), event.collector
+        if hue is None or hue.mixes or event.cancelled:
+            return
+        if _take(player, hue):
+            runner_of(player).changed_at = world.time
             world.effect("ripple", player.x, player.y, 70, player.tint)
+        # The course can be passed only with its fields, so one stays until all have had it.
+        taken_by = event.item.state.setdefault(_TAKEN_BY, [])
+        taken_by.append(player)
+        if any(it not in taken_by for it in world.players):
+            event.cancel()
 
     @hookimpl
     def collide(self, world: World, event: Collision) -> None:
-        piece, hue = event.source, hue_of(event.source)
-        if hue is None or piece.role != "shot":
+        piece, hue, players = event.source, hue_of(event.source), world.players
+        if hue is None:
             return
-        if event.target is not world.player:
+        if piece.role != "shot":
+            if event.target in piece.state.get(_TAKEN_BY, ()):
+                event.cancel()
+        elif event.target not in players:
             event.cancel()
-        elif race_of(world).slots.passes(hue.primaries):
+        elif _passes(event.target, hue):
             event.cancel()
-            if not piece.intangible:
+            # It stays whole while there is anyone whom it would stop.
+            if not piece.intangible and all(_passes(it, hue) for it in players):
                 _break_through(world, piece, hue)
 
     @hookimpl(trylast=True)
     def death(self, world: World, event: Death) -> None:
-        piece, player = event.source, world.player
+        piece, player = event.source, event.entity
         hue = hue_of(piece) if piece else None
-        if event.entity is not player or event.cancelled or not piece or not hue:
+        if player not in world.players or event.cancelled or not piece or not hue:
             return
-        worn = race_of(world).worn
+        worn = runner_of(player).worn
         if worn and bool(worn.mixes) == bool(hue.mixes):
             state = f"you were {worn.name.lower()}"
         else:
@@ -55,17 +69,22 @@ class HueRules(Verb):
         world.effect("burst", player.x, player.y, 110, hue.color)
         world.effect("shake", size=0.7)
         name = piece.content.name.lower()
-        world.lose(f"Hit {'an' if name[:1] in 'aeiou' else 'a'} {name}: {state}")
+        if world.players == [player]:
+            world.lose(f"Hit {'an' if name[:1] in 'aeiou' else 'a'} {name}: {state}")
 
 
-def _take(world: World, primary: Hue) -> bool:
+def _passes(player: Entity, hue: Hue) -> bool:
+    return runner_of(player).slots.passes(hue.primaries)
+
+
+def _take(player: Entity, primary: Hue) -> bool:
     """Put a primary in the slots, and say whether that changed them."""
-    race = race_of(world)
-    before, race.slots = race.slots, race.slots.take(primary.id)
-    merged = (hue for hue in mixtures(world) if race.slots.passes(hue.mixes))
-    race.worn = next(merged, primary)
-    world.player.tint = race.worn.color
-    return race.slots != before
+    runner = runner_of(player)
+    before, runner.slots = runner.slots, runner.slots.take(primary.id)
+    merged = (hue for hue in mixtures(player.world) if _passes(player, hue))
+    runner.worn = next(merged, primary)
+    player.tint = runner.worn.color
+    return runner.slots != before
 
 
 def _break_through(world: World, piece: Entity, hue: Hue) -> None:

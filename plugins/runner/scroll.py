@@ -10,7 +10,7 @@ import attrs
 
 from prismcade import STEP, VIEW, Group, Option, Range, Seconds, Share, Verb, World, hookimpl
 from prismcade.plugins.runner import track
-from prismcade.plugins.runner.course import Course, Pace, Row
+from prismcade.plugins.runner.course import Course, Pace, Row, widest
 from prismcade.plugins.runner.hues import HueId
 from prismcade.plugins.runner.patterns import LETTERS
 from prismcade.plugins.runner.race import GEARS, Race, race_of
@@ -64,7 +64,9 @@ class Scroll(Verb):
         course = Course(Random(world.seed), pace, self.primaries, reaction, self.slide)
         race = race_of(world)
         race.course, race.gear = course, int(pace.progress(0) * GEARS)
-        world.player.x, world.player.y = track.MIDDLE, track.RUNNER_Y
+        for seat, player in enumerate(players := world.players):
+            player.x = track.MIDDLE + (seat - (len(players) - 1) / 2) * track.LANE
+            player.y = track.RUNNER_Y
 
     @hookimpl
     def end(self, world: World) -> None:
@@ -98,7 +100,7 @@ class Scroll(Verb):
                 _move(pieces, speed)
         while course.rows:
             row = course.rows[0]
-            if race.distance < row.at + row.depth / 2 + world.player.radius + speed * STEP:
+            if race.distance < row.at + row.depth / 2 + widest(world) + speed * STEP:
                 break
             course.rows.popleft()
         if (gear := int(course.pace.progress(race.distance) * GEARS)) > race.gear:

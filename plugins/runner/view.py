@@ -9,7 +9,7 @@ import attrs
 from prismcade import VIEW, Canvas, Entity, Pen, Verb, World, exact, hookimpl
 from prismcade.plugins.runner import hud, track
 from prismcade.plugins.runner.hues import Barrier
-from prismcade.plugins.runner.race import Race, hue_named, hue_of, mixtures, race_of
+from prismcade.plugins.runner.race import Race, hue_named, hue_of, mixtures, race_of, runner_of
 from prismcade.plugins.runner.scroll import Scroll
 from prismcade.plugins.runner.swatches import BLACK, DIM, INK, WHITE, dimmed, faded, swatch, symbols
 
@@ -34,11 +34,12 @@ class View(Verb):
         _ground(canvas.below, distance)
         if canvas.best and scroll.score:
             _best_line(canvas.below, track.RUNNER_Y + distance - canvas.best / scroll.score)
-        _trail(canvas.below, race, distance, world.player.radius)
+        for player in world.players or [world.player]:
+            _trail(canvas.below, player, distance)
         for piece in pieces:
             _mark(world, canvas, piece)
-        if world.player.alive:
-            _runner(world, canvas, race)
+        for player in world.players:
+            _runner(world, canvas, player)
         _rails(canvas.above, race, distance)
         hud.draw(world, canvas, race)
         if race.state in ("boot", "loading"):
@@ -59,15 +60,15 @@ def _best_line(pen: Pen, y: float) -> None:
         pen.text("BEST", track.LEFT + 10, y - 14, 16, DIM)
 
 
-def _trail(pen: Pen, race: Race, distance: float, radius: float) -> None:
+def _trail(pen: Pen, player: Entity, distance: float) -> None:
     """A ribbon that narrows and darkens, in the colours that the runner had on the way."""
     length = VIEW[1] - track.RUNNER_Y
     older: list[tuple[float, float]] = []
-    for x, then, color in race.trail:
+    for x, then, color in runner_of(player).trail:
         behind = max(0, distance - then)
         if behind < length:
             left = 1 - behind / length
-            y, half = track.RUNNER_Y + behind, radius * left
+            y, half = track.RUNNER_Y + behind, player.radius * left
             if older:
                 pen.polygon(
                     [*older, (x + half, y), (x - half, y)], dimmed(color or WHITE, left / 2)
@@ -108,14 +109,14 @@ def _mark(world: World, canvas: Canvas, piece: Entity) -> None:
         symbols(world, canvas.above, hue.primaries, x, y, 32, INK)
 
 
-def _runner(world: World, canvas: Canvas, race: Race) -> None:
-    x, y = canvas.position(world.player)
-    radius = world.player.radius * world.player.content.sprite_scale
-    if (since := (world.time - race.changed_at) / _POP) < 1:
+def _runner(world: World, canvas: Canvas, player: Entity) -> None:
+    (x, y), runner = canvas.position(player), runner_of(player)
+    radius = player.radius * player.content.sprite_scale
+    if (since := (world.time - runner.changed_at) / _POP) < 1:
         canvas.above.circle(x, y, radius + 3 + 22 * since, faded(WHITE, 1 - since), stroke=3)
-    if race.worn and canvas.symbols:
-        size = radius * (0.72 if race.worn.mixes else 1.1)
-        symbols(world, canvas.above, race.worn.primaries, x, y, size, INK)
+    if runner.worn and canvas.symbols:
+        size = radius * (0.72 if runner.worn.mixes else 1.1)
+        symbols(world, canvas.above, runner.worn.primaries, x, y, size, INK)
 
 
 def _loading(world: World, canvas: Canvas, race: Race, primaries: tuple[str, ...]) -> None:

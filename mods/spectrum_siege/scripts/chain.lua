@@ -18,7 +18,7 @@ local function on_death(event)
 end
 
 local function on_attack(event)
-  if not event.cancelled and event.target == game.player then
+  if not event.cancelled and event.target:matches("character") then
     ends_at = 0
   end
 end

@@ -8,7 +8,7 @@ return function(self)
   chain.begin(self)
 
   self:on("autoplay", function(bot)
-    bot.actions.ultimate = #game.within(game.player.x, game.player.y, 200, { team = "enemy" }) > 3
+    bot.actions.ultimate = #game.within(bot.player.x, bot.player.y, 200, { team = "enemy" }) > 3
   end)
 
   game.ask("Spectrum Siege", { "Begin" }, {

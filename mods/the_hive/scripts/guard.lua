@@ -1,15 +1,18 @@
 -- A guard keeps its post on a circle that turns round the Queen. With her gone, it chases you.
 
-local TURN, DISTANCE = 50, 62
+local TURN_PER_TICK, DISTANCE = 50 / 60, 62
 
 return function(self)
-  local queen, post = self.owner, self.state.post
+  local queen, angle = self.owner, self.state.post
   self.steered = true
-  while post and queen and queen.alive do
-    local angle = post + game.time * TURN
+  while angle and queen and queen.alive do
+    -- A guard that is slowed falls behind the others.
+    local pace = game.ratio(self, "speed")
+    angle = angle + TURN_PER_TICK * pace
     local reach, turn = queen.radius + DISTANCE, math.rad(angle)
-    self.vx = (queen.x + math.cos(turn) * reach - self.x) * 5
-    self.vy = (queen.y + math.sin(turn) * reach - self.y) * 5
+    local keenness = math.min(5 * pace, 60)
+    self.vx = (queen.x + math.cos(turn) * reach - self.x) * keenness
+    self.vy = (queen.y + math.sin(turn) * reach - self.y) * keenness
     self.angle = angle + 90
     game.wait()
   end

@@ -28,7 +28,8 @@ end
 
 -- The pool lands where you stood when it was announced.
 local function spit_honey(self)
-  local x, y = game.player.x, game.player.y
+  local foe = self:nearest_foe() or game.player
+  local x, y = foe.x, foe.y
   self:warn(1.3, { x = x, y = y, size = game.content("honey").radius })
   game.spawn("honey", x, y, self)
 end

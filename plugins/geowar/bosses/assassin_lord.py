@@ -3,7 +3,7 @@
 import math
 
 from prismcade import Steps, exact
-from prismcade.plugins.kit import Actor
+from prismcade.plugins.kit import Actor, nearest_player
 
 
 def script(self: Actor) -> Steps:
@@ -33,7 +33,7 @@ def shadow_dance(self: Actor) -> Steps:
 
 def blink(self: Actor, distance: float) -> Steps:
     """Teleport to the far side of the player, more or less."""
-    player = self.world.player
+    player = nearest_player(self)
     turn = math.radians(self.angle_to(player) + self.world.random.uniform(-60, 60))
     yield self.teleport(
         player.x + distance * exact.cos(turn), player.y + distance * exact.sin(turn), warn=0.8

@@ -1,7 +1,7 @@
 """The Death Knight is a duel: sidestep the charge, strike while he is winded, and get out."""
 
 from prismcade import Body, Steps
-from prismcade.plugins.kit import Actor
+from prismcade.plugins.kit import Actor, nearest_player
 
 
 def script(self: Actor) -> Steps:
@@ -25,7 +25,7 @@ def rampage(self: Actor) -> Steps:
 
 
 def charge(self: Actor) -> Steps:
-    past_the_player = self.distance_to(self.world.player) + 130
+    past_the_player = self.distance_to(nearest_player(self)) + 130
     yield self.dash(min(past_the_player, 700), speed=760, warn=1.2)
     self.world.sound("prismcade:dash_sound")
     self.world.effect("shake", size=0.25)

@@ -1,7 +1,7 @@
 """The Lich takes the ground away: his frost slows you, and his warriors do the rest."""
 
 from prismcade import Steps
-from prismcade.plugins.kit import Actor
+from prismcade.plugins.kit import Actor, nearest_player
 
 MOST_WARRIORS = 10
 
@@ -21,8 +21,8 @@ def blizzard(self: Actor) -> Steps:
     """Small novas follow your steps, one after another, and drive you toward the great one."""
     self.world.sound("prismcade:roar_sound")
     yield call_the_guard(self, 5)
-    player = self.world.player
     for _ in range(4):
+        player = nearest_player(self)
         yield self.blast(56, player.x, player.y, warn=1.4, shot="frost_nova")
     yield frost_nova(self, shards=11)
     yield self.wait(1.5)

@@ -3,7 +3,7 @@
 import math
 
 from prismcade import Steps, exact
-from prismcade.plugins.kit import Actor
+from prismcade.plugins.kit import Actor, nearest_player
 
 MOST_ZOMBIES = 24
 
@@ -35,7 +35,7 @@ def reaper(self: Actor) -> Steps:
 
 def raise_the_dead(self: Actor, count: int) -> Steps:
     """Graves open in a circle round the player."""
-    world, player = self.world, self.world.player
+    world, player = self.world, nearest_player(self)
     if [zombie.owner for zombie in world.find("zombie")].count(self) + count > MOST_ZOMBIES:
         return
     turns = [math.tau * place / count for place in range(count)]

@@ -6,7 +6,7 @@ His bats are his weakness: a wide attack hurts him once for each that it catches
 import math
 
 from prismcade import Canvas, Entity, Steps, World, exact, hookimpl
-from prismcade.plugins.kit import Actor
+from prismcade.plugins.kit import Actor, nearest_player
 
 REACH = 160
 """The tether catches whoever is this near."""
@@ -30,7 +30,7 @@ def frenzy(self: Actor) -> Steps:
     self.world.sound("prismcade:roar_sound")
     yield turn_into_bats(self, 12, seconds=3)
     yield drain(self, seconds=4)
-    past_the_player = self.distance_to(self.world.player) + 100
+    past_the_player = self.distance_to(nearest_player(self)) + 100
     yield self.dash(min(past_the_player, 600), speed=620, warn=1.2)
     yield drain(self, seconds=4)
     yield self.wait(1)
@@ -61,7 +61,7 @@ def share_health(self: Actor, bats: list[Entity]) -> Steps:
         flying = [bat for bat in bats if bat.alive]
         self.health = max(self.health_floor, math.fsum(bat.health for bat in flying))
         if flying:
-            last = max(flying, key=self.world.player.distance_to)
+            last = max(flying, key=nearest_player(self).distance_to)
             self.x, self.y = last.x, last.y
         yield
 

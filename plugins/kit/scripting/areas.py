@@ -6,12 +6,14 @@ the sizes.
 """
 
 import math
+from functools import partial
 from itertools import islice
 
 from prismcade import STEP, Body, Entity, Steps
 from prismcade.plugins.kit.scripting.shots import BULLET, arm, fan, heading, lanes
 from prismcade.plugins.kit.scripting.status import steering
 from prismcade.plugins.kit.scripting.warnings import ARC_WARNING, BEAM_WARNING, announce, lasting
+from prismcade.plugins.kit.timing import INSTANT
 
 _LONGEST_LANE = 900
 
@@ -33,14 +35,31 @@ def _hazard(
 
 def _sustain(self: Entity, hazard: Entity | None, seconds: float, sweep: float) -> Steps:
     """Keep a hazard up while standing still, turning it through an angle."""
-    count = max(1, round(seconds / STEP))
+
+    def turn(share: float) -> None:
+        if hazard is not None:
+            self.angle = hazard.angle = hazard.angle + sweep * share
+
     with lasting([hazard]) as hazards, steering(self):
         for each in hazards:
             each.lifetime = math.inf
-        for _ in range(count if sweep else 1):
-            yield STEP if sweep else seconds
-            for each in hazards:
-                self.angle = each.angle = each.angle + sweep / count
+        left = seconds
+        # The last wait takes the odd part of a tick with it, since no wait is shorter than one.
+        while sweep and left > 2 * STEP - INSTANT:
+            yield STEP
+            left -= STEP
+            turn(STEP / seconds)
+        yield left
+        if sweep:
+            turn(left / seconds if seconds else 1)
+
+
+def _spread(wave: Entity, radius: float) -> Steps:
+    """End a growing wave at a radius, and not at the tick that is nearest to it."""
+    while (left := radius - wave.radius) > 0.01:
+        wave.speed = min(wave.speed, left / STEP)
+        yield
+    wave.remove()
 
 
 def volley(
@@ -143,4 +162,5 @@ def shockwave(
     for band in bands:
         start = band | {"radius": self.radius, "speed": speed, "vx": 0, "vy": 0}
         if wave := _hazard(self, "shockwave", shot, damage, start, False):
-            wave.lifetime = max(0, radius - self.radius) / speed
+            wave.lifetime = max(0, radius - self.radius) / speed + STEP
+            self.world.run(wave, partial(_spread, radius=radius))

@@ -1,27 +1,33 @@
 """Moving, dashing and teleporting."""
 
-import math
-
 from prismcade import STEP, Entity, Steps, exact
 from prismcade.plugins.kit.geometry import along, direction
 from prismcade.plugins.kit.scripting.shots import heading
 from prismcade.plugins.kit.scripting.status import steering
 from prismcade.plugins.kit.scripting.warnings import ARC_WARNING, BEAM_WARNING, announce
+from prismcade.plugins.kit.timing import slices
 
 
 def move(self: Entity, x: float, y: float, speed: float | None = None) -> Steps:
-    """Go to a place, by default at its own speed. If the way is blocked, it gives up in time."""
-    pace = self.speed if speed is None else speed
-    if pace <= 0:
+    """Go to a place, by default at its own speed. If the way is blocked, it gives up in time.
+
+    What slows or hastens the entity does the same to a `speed` that is given.
+    """
+    world = self.world
+    if speed is not None and speed <= 0:
         return
+    patience = exact.hypot(x - self.x, y - self.y) * 1.5
     with steering(self, moves=True):
-        for _ in range(math.ceil(exact.hypot(x - self.x, y - self.y) / pace / STEP * 1.5) + 1):
-            dx, dy = x - self.x, y - self.y
-            if (distance := exact.hypot(dx, dy)) < 0.5:
+        while patience >= 0:
+            dx, dy, ratio = x - self.x, y - self.y, world.ratio(self, "speed")
+            pace = self.speed if speed is None else speed * ratio
+            # One that is frozen waits for the thaw, but one with no speed would wait for ever.
+            if (distance := exact.hypot(dx, dy)) < 0.5 or (ratio and not pace):
                 return
             scale = min(pace / distance, 1 / STEP)
             self.vx, self.vy = dx * scale, dy * scale
             self.angle = direction(dx, dy)
+            patience -= pace * STEP
             yield
 
 
@@ -32,15 +38,25 @@ def dash(
     angle: float | None = None,
     warn: float | None = None,
 ) -> Steps:
-    """Show the path for `warn` seconds, then charge along it: by default, at the nearest foe."""
+    """Show the path for `warn` seconds, then charge along it: by default, at the nearest foe.
+
+    A slowed dash takes its usual time and falls short. A hastened one reaches the end sooner.
+    """
     if speed <= 0:
         raise ValueError(f"a dash needs a speed above 0, not {speed}")
+    if not distance >= 0:
+        raise ValueError(f"a dash needs a distance of 0 or more, not {distance}")
     self.angle = angle = heading(self, angle)
     path = {"angle": angle, "length": distance, "radius": self.radius}
     yield announce(self, warn, BEAM_WARNING, [path])
+    x, y = along(angle, 1 / STEP)
     with steering(self, moves=True):
-        self.vx, self.vy = along(angle, speed)
-        yield distance / speed
+        for span in slices(distance / speed, STEP):
+            stride = min(distance, speed * self.world.ratio(self, "speed") * span)
+            self.vx, self.vy = x * stride, y * stride
+            yield
+            if (distance := distance - stride) <= 0:
+                return
 
 
 def teleport(self: Entity, x: float, y: float, warn: float | None = None) -> Steps:

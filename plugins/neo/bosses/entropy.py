@@ -90,7 +90,11 @@ def glide(self: Actor, haste: float = 1.4) -> Steps:
         x, y = foe.x + exact.cos(turn) * reach, foe.y + exact.sin(turn) * reach
     else:
         x, y = self.x, self.y
-    yield self.move(*world.free_place(x, y, self.radius), self.speed * haste)
+    hurry = self.modify("speed", multiply=haste)
+    try:
+        yield self.move(*world.free_place(x, y, self.radius))
+    finally:
+        hurry.remove()
 
 
 def call(self: Actor, elemental: str) -> None:

@@ -59,8 +59,11 @@ def pick(world: World) -> Steps:
     _teach(world, task, "The colours are numbered at the foot of the screen.", "pick")
     # A pad has no numbers, so going on turning the wheel passes this lesson too.
     turns = 0
-    while not world.input.number("pick") and turns < len(palette(world)) * 2:
-        turns += bool(world.input.number("hue"))
+    while turns < len(palette(world)) * 2:
+        inputs = [world.input_of(player) for player in world.players]
+        if any(given.number("pick") for given in inputs):
+            break
+        turns += any(given.number("hue") for given in inputs)
         yield
     _teach(world, "Free one of each colour", "Each colour has its own symbol.")
     yield _targets(world, *_ELEMENTALS)
@@ -82,11 +85,11 @@ def gather(world: World) -> Steps:
 
 
 def unleash(world: World) -> Steps:
-    player = world.player
     task = "Become the Rainbow God with {ultimate}"
     _teach(world, task, "For seven seconds nothing hurts you, and you hurt every colour.")
-    while not player[RAINBOW]:
-        player[ELIXIRS] = 7
+    while not any(player[RAINBOW] for player in world.players):
+        for player in world.players:
+            player[ELIXIRS] = 7
         yield
     _teach(world, "Sweep them all away", "A rainbow matches every colour.")
     yield _targets(world, *_ELEMENTALS * 2)
@@ -119,7 +122,7 @@ def _targets(world: World, *ids: str) -> Steps:
 
 @hookimpl(tryfirst=True)
 def death(world: World, event: Death, entity: Entity) -> None:
-    if entity is world.player:
+    if entity in world.players:
         event.cancel()
         entity.health = entity.max_health
 

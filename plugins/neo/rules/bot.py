@@ -47,7 +47,7 @@ class Autoplay(Verb):
             busy = len(enemies) > 5 or any(it.matches("boss") for it in enemies)
             desperate = player.health < player.max_health * 0.3
             wanted = busy or desperate
-            bot.actions["ultimate"] = bool(ultimate and ultimate.ready(world) and wanted)
+            bot.actions["ultimate"] = bool(ultimate and ultimate.ready(player) and wanted)
         bot.actions["move"] = memory.get("neo:move")
         target = memory.get(TARGET)
         if target and target.alive:

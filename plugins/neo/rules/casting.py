@@ -6,19 +6,18 @@ from typing import Annotated
 import attrs
 import numpy as np
 
-from prismcade import STEP, Degrees, Group, Pixels, Range, Ref, Seconds, Verb, World, exact
+from prismcade import STEP, Degrees, Entity, Group, Pixels, Range, Ref, Seconds, Verb, World, exact
 from prismcade.plugins.neo.rules.hues import RAINBOW
 
 _STREAM = "neo:stream"
-#: Ticks, in which a particle grows by about a pixel.
-_SWELL_EVERY = 4
 
 
 @attrs.define
 class _Stream:
-    until: int = 0
-    """The tick at which it runs dry."""
-    owed: float = 0
+    left: float = 0
+    """The seconds until it runs dry."""
+    ahead: float = 0
+    """The part of a particle that it has sent before it was due."""
 
 
 @attrs.frozen(kw_only=True)
@@ -41,24 +40,28 @@ class Cast(Verb):
     """The same for a rainbow, which is as much thicker as it is wider."""
 
     def update(self, world: World, group: Group) -> None:
-        player, random = world.player, world.random
-        stream: _Stream = world.state.setdefault(_STREAM, _Stream())
-        if world.input.pressed("cast"):
-            if world.tick > stream.until:
-                stream.owed = 0
-            stream.until = world.tick + max(1, round(self.puff / STEP))
-        if world.input.held("cast"):
-            stream.until = max(stream.until, world.tick + 1)
-        if world.tick >= stream.until:
-            return
-        x, y = world.input.vector("aim")
-        aim = exact.atan2(y - player.y, x - player.x)
+        for player in world.players:
+            self._stream(world, player)
+
+    def _stream(self, world: World, player: Entity) -> None:
+        given, random = world.input_of(player), world.random
+        stream: _Stream = player.state.setdefault(_STREAM, _Stream())
+        if given.held("cast"):
+            stream.left = max(stream.left, STEP, self.puff * given.pressed("cast"))
         spread = self.rainbow_spread if player[RAINBOW] else self.spread
         thicker = max(1, spread / self.spread) if self.spread else 1
-        stream.owed += self.rate * STEP * player.attack_speed * thicker
+        rate = self.rate * player.attack_speed * thicker
+        if stream.left < 1e-7:
+            stream.ahead = max(0, stream.ahead - rate * STEP)
+            return
+        span = min(stream.left, STEP)
+        stream.left -= span
+        stream.ahead -= rate * span
+        x, y = given.vector("aim")
+        aim = exact.atan2(y - player.y, x - player.x)
         world.sound("neo:cast_sound")
-        while stream.owed > 1e-6:
-            stream.owed -= 1
+        while stream.ahead < -1e-6:
+            stream.ahead += 1
             turn = aim + math.radians(random.triangular(-spread, spread) / 2)
             dx, dy = exact.cos(turn), exact.sin(turn)
             side = random.uniform(-7, 7)
@@ -78,6 +81,5 @@ class Billow(Verb):
     """How fast it fades."""
 
     def update(self, world: World, group: Group) -> None:
-        if world.tick % _SWELL_EVERY == 0:
-            group["radius"] = group["radius"] + self.growth * STEP * _SWELL_EVERY
-            group["opacity"] = 1 - self.thinning * np.square(group["age"])
+        group["radius"] = group["radius"] + self.growth * STEP
+        group["opacity"] = 1 - self.thinning * np.square(group["age"])

@@ -6,6 +6,7 @@ import attrs
 import numpy as np
 
 from prismcade import (
+    STEP,
     Amount,
     Attack,
     Canvas,
@@ -24,6 +25,7 @@ LIVES = "neo:lives"
 _LEAKED_AT, _USHERING = "neo:leaked_at", "neo:ushering"
 #: Enemies this close to the bottom are marked on it.
 _ALARM = 230
+_USHER_SPEED = 120
 
 
 @attrs.frozen(kw_only=True)
@@ -42,26 +44,31 @@ class Lives(Verb):
 
     @hookimpl
     def start(self, world: World) -> None:
-        world.player[LIVES] = self.count
+        for player in world.players:
+            player[LIVES] = self.count
 
     @hookimpl(tryfirst=True)
     @only("lethal")
     def attack(self, world: World, event: Attack) -> None:
-        if event.target is world.player and event.source and event.source.matches("lethal"):
+        if event.source and event.source.matches("lethal") and event.target in world.players:
             # Far more than all health, so that neither armor nor an easy setting softens it.
-            event.amount = world.player.max_health * 1e4
+            event.amount = event.target.max_health * 1e4
 
     @hookimpl(trylast=True)
     @only("character")
     def death(self, world: World, event: Death) -> None:
-        player = world.player
-        if event.entity is not player or event.cancelled:
+        player = event.entity
+        if player not in world.players or event.cancelled:
             return
         player[LIVES] -= 1
         world.effect("shake", size=0.9)
         world.effect("burst", player.x, player.y, 90, "#ffffff")
         if player[LIVES] <= 0:
-            if world.state.get(_LEAKED_AT) == world.tick and event.source is None:
+            if (
+                world.state.get(_LEAKED_AT) == world.tick
+                and event.source is None
+                and world.players == [player]
+            ):
                 world.lose("Manatopia was overrun")
             return
         event.cancel()
@@ -79,7 +86,7 @@ class Lives(Verb):
 
 @attrs.frozen(kw_only=True)
 class Bottom(Verb):
-    """For a mode: an enemy that reaches the bottom edge leaves, and costs the player health.
+    """For a mode: an enemy that reaches the bottom edge leaves, and costs every player health.
 
     Enemies with `neo:descend` make for it. A boss never leaves.
     """
@@ -89,7 +96,8 @@ class Bottom(Verb):
 
     @hookimpl
     def start(self, world: World) -> None:
-        world.player.y = world.mode.height * 0.78
+        for player in world.players:
+            player.y = world.mode.height * 0.78
 
     def update(self, world: World, group: Group) -> None:
         if world.tick % 20 == 0 or world.state.get(_USHERING):
@@ -103,7 +111,8 @@ class Bottom(Verb):
             enemy.remove()
             world.state[_LEAKED_AT] = world.tick
             # Steady, or the blink after one leak would let a whole row through for nothing.
-            world.hurt(world.player, self.damage, steady=True)
+            for player in world.players:
+                world.hurt(player, self.damage, steady=True)
             world.effect("burst", enemy.x, bottom, 50, enemy.content.color)
             world.effect("ripple", enemy.x, bottom, 170, "#ff3050")
             world.effect("shake", size=0.35)
@@ -142,6 +151,7 @@ def _usher(world: World) -> bool:
             busy = True
         still = (vy == 0) & (enemies["vx"] == 0) & (enemies["steered"] == 0)
         if (stalled := (vy <= 0) & (y < np.where(still, 140, 0))).any():
-            enemies.where(stalled)["y"] = y[stalled] + 2
+            for enemy in enemies.where(stalled):
+                enemy.y += _USHER_SPEED * STEP * world.ratio(enemy, "speed")
             busy = True
     return busy

@@ -43,7 +43,8 @@ class Match(Verb):
     @hookimpl(tryfirst=True)
     def start(self, world: World) -> None:
         if palette := self._palette(world):
-            world.player[HUE] = palette[0].degrees
+            for player in world.players:
+                player[HUE] = palette[0].degrees
 
     @hookimpl
     def spawn(self, world: World, entity: Entity) -> None:
@@ -54,7 +55,8 @@ class Match(Verb):
             entity[HUE] = hues.nearest(palette, own).degrees
         elif entity.role == "shot" and entity.team == "player" and (entity.vx or entity.vy):
             if entity[HUE] < 0:
-                entity[HUE], entity[RAINBOW] = world.player[HUE], world.player[RAINBOW]
+                caster = _player_behind(entity)
+                entity[HUE], entity[RAINBOW] = caster[HUE], caster[RAINBOW]
             # The colour goes with the time of casting, so a stream is one steady gradient.
             rainbow = hues.spectrum(world.time * 420) if entity[RAINBOW] else ""
             entity.tint = rainbow or hues.color_at(palette, entity[HUE])
@@ -64,7 +66,7 @@ class Match(Verb):
         source, target = event.source, event.target
         if source is None or source.team != "player" or target[HUE] < 0:
             return
-        caster = source if source[HUE] >= 0 else world.player
+        caster = source if source[HUE] >= 0 else _player_behind(source)
         if not caster[RAINBOW] and hues.apart(caster[HUE], target[HUE]) > self.tolerance:
             event.cancel()
 
@@ -79,6 +81,15 @@ class Match(Verb):
         reach = np.sort(away)[_MARKED] if len(away) > _MARKED else np.inf
         for enemy in enemies.where(away < reach):
             _mark(canvas, enemy, hues.nearest(palette, enemy[HUE]))
+
+
+def _player_behind(entity: Entity) -> Entity:
+    """The player who holds, fired or summoned something, even through a minion."""
+    players = entity.world.players
+    link: Entity | None = entity
+    while link is not None and link not in players:
+        link = link.owner
+    return link or entity.world.player
 
 
 def _mark(canvas: Canvas, enemy: Entity, hue: Hue) -> None:

@@ -13,8 +13,6 @@ from prismcade.plugins.neo.rules.lookup import in_arena, rule
 #: Nothing attacks from under the HUD, from out of the view, or too close to be dodged.
 _TOP, _FAR, _NEAR = 50, 460, 110
 _EDGE = 60
-#: Ticks. Their courses are gentle enough that nobody could tell it from every tick.
-_STEER_EVERY = 3
 #: They swoop in over the first stretch, so that the fight is in the field and not at its edge.
 _ENTRY, _RUSH = 170, 130
 PEACEFUL = "neo:peaceful"
@@ -35,16 +33,18 @@ class Descend(Verb):
     """The seconds that one swing takes, there and back."""
 
     def update(self, world: World, group: Group) -> None:
-        if world.tick % _STEER_EVERY:
-            return
         # By age alone, so that a formation swings as one.
         swing = exact.cos(group["age"] * (math.tau / self.sway_every)) * math.radians(self.sway)
         speed = group["speed"]
         if has_bottom(world):
             x = group["x"]
             inward = (x < _EDGE) * 1.0 - (x > world.mode.width - _EDGE)
-            rush = _RUSH * ((_ENTRY - group["y"]) / _ENTRY).clip(0, 1)
-            group.steer((exact.tan(swing) + inward) * speed, speed + rush * (speed > 0))
+            down = speed.copy()
+            if (entering := (group["y"] < _ENTRY) & (speed > 0)).any():
+                swoopers = group.where(entering)
+                rush = _RUSH * np.minimum(1 - swoopers["y"] / _ENTRY, 1)
+                down[entering] += rush * [world.ratio(it, "speed") for it in swoopers]
+            group.steer((exact.tan(swing) + inward) * speed, down)
         else:
             x, y, _ = group.toward_foes()
             turn = exact.atan2(y, x) + swing
@@ -53,7 +53,7 @@ class Descend(Verb):
 
 @attrs.frozen(kw_only=True)
 class Pull(Verb):
-    """Drag the player in, harder from close by, but never as fast as the player can walk."""
+    """Drag each player in, harder from close by, but never as fast as the player can walk."""
 
     range: Pixels = 330
     """How far it reaches."""
@@ -61,9 +61,12 @@ class Pull(Verb):
     """The pull at its centre, as a share of the player's speed."""
 
     def update(self, world: World, group: Group) -> None:
-        player, open = world.player, group.where(group["intangible"] == 0)
-        if not len(open) or player.steered or not self.range:
-            return
+        open = group.where(group["intangible"] == 0)
+        for player in world.players if len(open) and self.range else ():
+            if not player.steered:
+                self._drag(player, open)
+
+    def _drag(self, player: Entity, open: Group) -> None:
         dx, dy = open["x"] - player.x, open["y"] - player.y
         distance = np.maximum(exact.hypot(dx, dy), 1)
         grip = np.sqrt(np.maximum(0, 1 - distance / self.range)) / distance

@@ -6,8 +6,8 @@ from typing import Annotated
 import attrs
 
 from prismcade import (
-    STEP,
     Canvas,
+    Entity,
     Group,
     Pickup,
     Pixels,
@@ -31,7 +31,7 @@ _DIM, _ELIXIR = "#9aa6d0", "#5cf59a"
 
 @attrs.frozen(kw_only=True)
 class Drops(Verb):
-    """For a mode: things from the pool `drops` turn up at random places around the player."""
+    """For a mode: things from the pool `drops` turn up at random places around the players."""
 
     every: Annotated[float, Range(0.1, 1e6)] = 4
     """The usual time between two."""
@@ -39,8 +39,9 @@ class Drops(Verb):
     def update(self, world: World, group: Group) -> None:
         if world.time < world.state.setdefault(_DROP_AT, world.time + self.every):
             return
-        random, mode, player = world.random, world.mode, world.player
-        world.state[_DROP_AT] = world.time + self.every * random.uniform(0.6, 1.4)
+        random, mode = world.random, world.mode
+        world.state[_DROP_AT] += self.every * random.uniform(0.6, 1.4)
+        player = random.choice(players) if len(players := world.players) > 1 else world.player
         for drop in draw_lots(world, world.pool("drops")):
             # Never at the very top, where enemies come in unseen, nor under the HUD.
             x = random.uniform(max(70, player.x - 600), min(mode.width - 70, player.x + 600))
@@ -57,7 +58,7 @@ class Charge(Verb):
     def pickup(self, world: World, event: Pickup) -> None:
         if event.cancelled or not (ultimate := rule(world, Ultimate)):
             return
-        player, item = world.player, event.item
+        player, item = event.collector, event.item
         before = player[ELIXIRS]
         player[ELIXIRS] = now = min(ultimate.cost, before + event.value)
         world.effect(
@@ -93,24 +94,27 @@ class Ultimate(Verb):
     y: Pixels = 688
     """Its top edge."""
 
-    def left(self, world: World) -> float:
+    def left(self, player: Entity) -> float:
         """The seconds of Rainbow God that remain."""
-        ends_at: int = world.state.get(_ENDS_AT, 0)
-        return max(0, ends_at - world.tick) * STEP
+        ends_at: float = player.state.get(_ENDS_AT, 0)
+        return max(0, round(ends_at - player.world.time, 7))
 
-    def ready(self, world: World) -> bool:
-        return world.player[ELIXIRS] >= self.cost and not self.left(world)
+    def ready(self, player: Entity) -> bool:
+        return player[ELIXIRS] >= self.cost and not self.left(player)
 
     def update(self, world: World, group: Group) -> None:
-        player = world.player
-        if world.tick == world.state.get(_ENDS_AT):
-            world.sound("neo:ultimate_end_sound")
-        if not (world.input.pressed("ultimate") and self.ready(world)):
-            return
+        for player in world.players:
+            if _ENDS_AT in player.state and not self.left(player):
+                del player.state[_ENDS_AT]
+                world.sound("neo:ultimate_end_sound")
+            if world.input_of(player).pressed("ultimate") and self.ready(player):
+                self._unleash(world, player)
+
+    def _unleash(self, world: World, player: Entity) -> None:
         player[ELIXIRS] = 0
         player.modify(RAINBOW, add=1, seconds=self.seconds)
         player.protect(self.seconds)
-        world.state[_ENDS_AT] = world.tick + round(self.seconds / STEP)
+        player.state[_ENDS_AT] = world.time + self.seconds
         for ring in range(6):
             world.effect("ripple", player.x, player.y, 140 + ring * 70, hues.spectrum(ring * 56))
         world.effect("shake", size=0.5)
@@ -120,12 +124,13 @@ class Ultimate(Verb):
     @hookimpl
     def draw(self, world: World, canvas: Canvas) -> None:
         _gauge(world, canvas, self)
-        if left := self.left(world):
-            _halo(world, canvas, left)
+        for player in world.players:
+            if left := self.left(player):
+                _halo(player, canvas, left)
 
 
-def _halo(world: World, canvas: Canvas, left: float) -> None:
-    x, y = canvas.position(world.player)
+def _halo(player: Entity, canvas: Canvas, left: float) -> None:
+    x, y = canvas.position(player)
     inner, outer = 40, 50 + 34 * min(1, left / _WANING)
     for ray in range(15):
         turn, half = ray * math.tau / 15 + canvas.time, math.pi / 15
@@ -135,7 +140,7 @@ def _halo(world: World, canvas: Canvas, left: float) -> None:
 
 
 def _gauge(world: World, canvas: Canvas, ultimate: Ultimate) -> None:
-    left, ready, y = ultimate.left(world), ultimate.ready(world), ultimate.y
+    left, ready, y = ultimate.left(world.player), ultimate.ready(world.player), ultimate.y
     step = 238 / ultimate.cost
     filled = left / ultimate.seconds * ultimate.cost if left else world.player[ELIXIRS]
     for place in range(ultimate.cost):

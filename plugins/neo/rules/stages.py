@@ -109,9 +109,9 @@ class Levels(Verb):
         world.state[_TASK].advance()
 
     def _campaign(self, world: World) -> Steps:
-        player = world.player
-        first = max(int(player.level), self.start, 1 + int(world.time / _LEVEL_SECONDS))
-        player.level = first
+        first = max(int(world.player.level), self.start, 1 + int(world.time / _LEVEL_SECONDS))
+        for player in world.players:
+            player.level = first
         if self.only:
             if isinstance(level := world.content(self.only), NeoLevel):
                 yield self._play(world, first, level.name, level.color, level.waves)
@@ -130,7 +130,8 @@ class Levels(Verb):
                     world, number, *composer.compose(random, world.pool("waves"), number)
                 )
             yield self._boss(world)
-            world.level_up(player)
+            for player in world.players:
+                world.level_up(player)
 
     def _opening(self, world: World) -> list[NeoLevel]:
         return [it for it in map(world.content, self.opening) if isinstance(it, NeoLevel)]
@@ -172,7 +173,8 @@ class Levels(Verb):
             while boss and boss.alive:
                 yield 0.1
             world.effect("shake", size=0.8)
-        world.player.heal(world.player.max_health * self.heal)
+        for player in world.players:
+            player.heal(player.max_health * self.heal)
         world.score += self.bonus
         world.notice("Level clear", "#7dffb0", 2)
         if self.bonus:
@@ -190,9 +192,12 @@ def _send_guests(world: World, regulars: set[str]) -> None:
 
 def _lull(world: World, seconds: float) -> Steps:
     """Wait for the next wave, but never for long with next to nothing to shoot at."""
-    for waited in range(round(seconds / 0.25)):
-        yield 0.25
-        if world.count("enemy", "enemy") < 2 and waited >= 4:
+    waited = 0.0
+    while waited < seconds:
+        # The last wait takes the odd rest with it, which alone might be shorter than a tick.
+        yield (span := 0.25 if seconds - waited >= 0.5 else seconds - waited)
+        waited += span
+        if world.count("enemy", "enemy") < 2 and waited > 1:
             return
 
 
@@ -210,16 +215,17 @@ class Flood(Verb):
     """Enemies that are held back at first, each with the time at which it joins."""
 
     def update(self, world: World, group: Group) -> None:
+        before, now = ((world.time - ago + 1e-7) / self.level_every for ago in (STEP, 0))
         if _TASK not in world.state:
-            world.player.level += int(world.time / self.level_every)
+            for player in world.players:
+                player.level += int(before)
             world.state[_TASK] = Task(world, self._waves(world))
             world.state[STAGE] = Stage("", "#3040a0")
-        period = round(self.level_every / STEP)
-        into = round(world.time / STEP) % period
-        if not into:
-            world.level_up(world.player)
+        if int(now) > int(before):
+            for player in world.players:
+                world.level_up(player)
         stage: Stage = world.state[STAGE]
-        stage.title, stage.progress = f"Danger {world.player.level:.0f}", into / period
+        stage.title, stage.progress = f"Danger {world.player.level:.0f}", now % 1
         world.state[_TASK].advance()
 
     def _waves(self, world: World) -> Steps:

@@ -1,10 +1,11 @@
 """Changing colour, and showing which one the player has."""
 
 import math
+from collections.abc import Sequence
 
 import attrs
 
-from prismcade import VIEW, Bot, Canvas, Group, Verb, World, exact, hookimpl
+from prismcade import VIEW, Bot, Canvas, Entity, Group, Verb, World, exact, hookimpl
 from prismcade.plugins.neo.rules import hues
 from prismcade.plugins.neo.rules.hues import HUE, RAINBOW
 
@@ -24,9 +25,12 @@ class Wheel(Verb):
     """Whether the colours are listed with their keys at the foot of the screen."""
 
     def update(self, world: World, group: Group) -> None:
-        if not (palette := hues.palette(world)):
-            return
-        player, given = world.player, world.input
+        if palette := hues.palette(world):
+            for player in world.players:
+                self._turn(world, player, palette)
+
+    def _turn(self, world: World, player: Entity, palette: Sequence[hues.Hue]) -> None:
+        given = world.input_of(player)
         degrees = player[HUE]
         if "hue" in given and (steps := given.number("hue")):
             degrees = hues.turned(palette, degrees, steps)
@@ -42,7 +46,7 @@ class Wheel(Verb):
     @hookimpl(trylast=True)
     def autoplay(self, world: World, bot: Bot) -> None:
         """Any game's bot turns the shorter way to the colour of its target, or the nearest foe."""
-        palette, player = hues.palette(world), world.player
+        palette, player = hues.palette(world), bot.player
         if world.tick % _NOTCH or world.prompt or not palette:
             return
         target = bot.memory.get(TARGET) or player.nearest_foe()
@@ -55,27 +59,30 @@ class Wheel(Verb):
     def draw(self, world: World, canvas: Canvas) -> None:
         if not (palette := hues.palette(world)):
             return
-        player = world.player
-        hue = hues.nearest(palette, player[HUE])
-        color = worn(world, canvas)
-        x, y = canvas.position(player)
-        reach = player.radius * player.content.sprite_scale + 9
-        canvas.below.circle(x, y, reach, color + "28")
-        canvas.below.circle(x, y, reach, color, 2.5)
-        marked = canvas.symbols and not player[RAINBOW]
-        if marked:
-            canvas.above.sprite(hue.id, x, y + reach + 3, 23)
-        if "aim" in world.input:
-            _pointer(canvas, *world.input.vector("aim"), color, hue.id if marked else "")
+        for player in world.players or [world.player]:
+            _show(player, canvas, hues.nearest(palette, player[HUE]))
         if self.legend:
-            _legend(world, canvas, hue)
+            _legend(world, canvas, hues.nearest(palette, world.player[HUE]))
 
 
-def worn(world: World, canvas: Canvas) -> str:
-    """The player's colour as it is drawn. A rainbow drifts slowly, so that it never strobes."""
-    if world.player[RAINBOW]:
+def worn(player: Entity, canvas: Canvas) -> str:
+    """A player's colour as it is drawn. A rainbow drifts slowly, so that it never strobes."""
+    if player[RAINBOW]:
         return hues.spectrum(canvas.time * 120)
-    return hues.color_at(hues.palette(world), world.player[HUE])
+    return hues.color_at(hues.palette(player.world), player[HUE])
+
+
+def _show(player: Entity, canvas: Canvas, hue: hues.Hue) -> None:
+    color, given = worn(player, canvas), player.world.input_of(player)
+    x, y = canvas.position(player)
+    reach = player.radius * player.content.sprite_scale + 9
+    canvas.below.circle(x, y, reach, color + "28")
+    canvas.below.circle(x, y, reach, color, 2.5)
+    marked = canvas.symbols and not player[RAINBOW]
+    if marked:
+        canvas.above.sprite(hue.id, x, y + reach + 3, 23)
+    if "aim" in given:
+        _pointer(canvas, *given.vector("aim"), color, hue.id if marked else "")
 
 
 def _pointer(canvas: Canvas, x: float, y: float, color: str, symbol: str) -> None:
