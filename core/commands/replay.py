@@ -10,9 +10,9 @@ import typer
 from prismcade.core.commands import common
 from prismcade.core.errors import UserError
 from prismcade.core.modding.library import Library
+from prismcade.core.storage.claims import unchecked
 from prismcade.core.storage.files import user_home
 from prismcade.core.storage.playback import Playback
-from prismcade.core.storage.replay import FORMAT
 from prismcade.core.storage.saves import Saves
 from prismcade.core.storage.setup import describe, differences
 from prismcade.core.storage.wording import summary
@@ -33,6 +33,11 @@ def replay(
     playback = Playback(file)
     for line in summary(playback.replay):
         common.say(line)
+    if reason := playback.replay.why_unplayable:
+        if verify:
+            raise UserError(f"Not verified. {reason}")
+        common.say(reason)
+        return
     with contextlib.redirect_stdout(sys.stderr):
         library = common.load(playback.narrow(common.selection(mod, plugin, disable, no_mods)))
     _tell_differences(playback, library)
@@ -47,11 +52,10 @@ def replay(
         raise typer.Exit(1)
     if verify:
         common.say(f"Verified: all {playback.replay.result.ticks:,} ticks play as recorded.")
+        common.say(unchecked(playback.replay, describe(library)))
 
 
 def _tell_differences(playback: Playback, library: Library) -> None:
-    if playback.replay.format > FORMAT:
-        return
     then, now = playback.replay.setup, describe(library)
     for line in differences(then, now):
         common.say(f"Differs: {line}")

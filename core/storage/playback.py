@@ -3,20 +3,21 @@
 from collections import deque
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import attrs
 
 from prismcade.core.errors import UserError
-from prismcade.core.modding.library import Selection
+from prismcade.core.modding.library import Library, Selection
 from prismcade.core.modding.packs.state import Choices
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.model.inputs import Actions
 from prismcade.core.sim.run import Run
+from prismcade.core.storage.claims import false_marks, false_result
 from prismcade.core.storage.replay import Check, Hold, read_replay
+from prismcade.core.storage.setup import describe
 
 T = TypeVar("T")
-_COMPARED = ("ticks", "outcome", "score", "state_hash")
 
 
 @attrs.frozen
@@ -48,14 +49,14 @@ class Playback:
         self._hold = Hold(0, {})
         self._left = 0
         self._matched: int | None = None
+        self._steps_left = self.replay.steps
+        self._before_last_step: dict[str, Any] = {}
 
     def begin(self, make: Callable[[Options], T]) -> T:
         """Start over, with a fresh run from `make`. Raises UserError if it cannot be set up."""
         replay = self.replay
-        if replay.options is None:
-            raise UserError(
-                f"It is in format {replay.format}, and needs a newer Prismcade to play."
-            )
+        if replay.why_unplayable or replay.options is None:
+            raise UserError(replay.why_unplayable)
         self._rewind()
         try:
             return make(attrs.evolve(replay.options, strikes=replay.strikes))
@@ -76,6 +77,10 @@ class Playback:
     def actions(self, run: Run) -> Actions | None:
         """The next step's actions; None when there are no more."""
         self._compare(run)
+        if run.tick > self.replay.result.ticks:
+            self._diverge(run.tick, "Its inputs go on after its recorded end.")
+        if self._steps_left == 1:
+            self._before_last_step = run.result()
         if not self._left:
             if not self._ahead:
                 return None
@@ -88,6 +93,7 @@ class Playback:
                 hold = Hold(hold.steps, {})
             self._hold, self._left = hold, hold.steps
         self._left -= 1
+        self._steps_left -= 1
         return self._hold.actions
 
     def upcoming(self) -> Actions:
@@ -95,22 +101,20 @@ class Playback:
         holds = (self._hold,) if self._left else self._ahead
         return next((it.actions for it in holds if isinstance(it, Hold)), {})
 
-    def finish(self, run: Run) -> None:
-        """End the run as the recording ended, and compare the results."""
+    def finish(self, run: Run, library: Library) -> None:
+        """End the run as the recording ended, and check all that the header says of it."""
         if self.finished:
             return
         self.finished = True
         self._compare(run)
-        then = self.replay.result
         if self._left or self._ahead:
             self._diverge(run.tick, "It ends there, while the recording goes on.")
         if self.replay.complete:
             run.stop()
-        # A run that was cut off in mid-tick has no last state to compare.
-        if then.state_hash:
-            now = run.result()
-            if any(now[key] != getattr(then, key) for key in _COMPARED):
-                self._diverge(run.tick, "Its result is not the recorded one.")
+        played = run.result()
+        wrong = false_result(self.replay, played, self._before_last_step or played)
+        if wrong := wrong or false_marks(self.replay, describe(library)):
+            self._diverge(run.tick, wrong)
         if self.divergence and (struck := set(run.strikes) - set(self.replay.strikes)):
             source, tick, _ = min(struck, key=lambda strike: strike[1])
             reason = f"{source} was stopped at tick {tick} for being too slow on this machine."

@@ -20,6 +20,8 @@ from prismcade.core.sim.model.inputs import Actions
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.files import replace
 from prismcade.core.storage.replay import (
+    HASH_DIGITS,
+    RULES,
     Replay,
     Result,
     pack_header,
@@ -27,7 +29,7 @@ from prismcade.core.storage.replay import (
     to_json,
 )
 from prismcade.core.storage.settings import Settings
-from prismcade.core.storage.setup import Setup, describe
+from prismcade.core.storage.setup import describe, marks_of
 
 #: A process that is killed loses at most this many seconds of its run.
 AUTOSAVE = 10.0
@@ -45,16 +47,6 @@ class _Line:
     number: int
     text: str
     check: bool = False
-
-
-def marks_of(setup: Setup, *, cheats: bool, difficulty: float, speed: float) -> tuple[str, ...]:
-    """What sets a run apart from a plain one."""
-    marks = {
-        "mods": bool(setup.mods) or any(":" in name for name in setup.off),
-        "cheats": cheats,
-        "eased": difficulty < 1 or speed < 1,
-    }
-    return tuple(mark for mark, applies in marks.items() if applies)
 
 
 class Recorder:
@@ -156,7 +148,8 @@ class Recorder:
         )
 
     def _check(self) -> None:
-        self._lines.append(_Line(self.run.tick, to_json(self.run.state_hash()[:8]), check=True))
+        digest = to_json(self.run.state_hash()[:HASH_DIGITS])
+        self._lines.append(_Line(self.run.tick, digest, check=True))
         if len(self._lines) > _LINES_TO_A_PIECE:
             self._pack()
 
@@ -170,6 +163,7 @@ class Recorder:
         found = self.run.result()
         result = Result(**{key: found[key] for key in attrs.fields_dict(Result)})
         replay = Replay(
+            rules=RULES,
             result=attrs.evolve(result, state_hash="") if self._mid_step else result,
             run=self._id,
             date=self._date,

@@ -19,7 +19,10 @@ from prismcade.core.storage.scores import Score
 from prismcade.core.storage.setup import Setup
 
 FORMAT = 1
+#: The version of the rules. Raise it whenever recorded runs would play differently.
+RULES = 2
 SUFFIX = ".replay"
+HASH_DIGITS = 8
 _SIGNATURE = "prismcade replay"
 _LINE_LIMIT = 16 * MB
 _SIZE_LIMIT = 512 * MB
@@ -60,6 +63,8 @@ class Replay:
     """A replay's header."""
 
     format: int = FORMAT
+    rules: int = 1
+    """The first release did not record it."""
     result: Result
     run: str = ""
     date: str = ""
@@ -73,6 +78,20 @@ class Replay:
     setup: Setup = attrs.field(factory=Setup)
     strikes: tuple[tuple[str, int, int], ...] = ()
     """Where the clock stopped a mod, as `Run.strikes` has it: playback stops it there too."""
+
+    @property
+    def why_unplayable(self) -> str:
+        """Why this version can only show its result; empty if it can play it."""
+        if self.format > FORMAT:
+            return f"It is in format {self.format}, and needs a newer Prismcade to play."
+        if self.rules > RULES:
+            return "It was recorded under later rules, and needs a newer Prismcade to play."
+        if self.rules < RULES:
+            return (
+                "It was recorded under earlier rules, so this version shows only its result. "
+                "The version that recorded it can play it."
+            )
+        return ""
 
     def score(self) -> Score:
         result = self.result
@@ -175,6 +194,6 @@ def _entry(path: Path, line: bytes) -> Hold | Check:
     match _parse(line):
         case [int(steps), dict(actions)] if steps > 0:
             return Hold(steps, actions)
-        case [int(tick), str(digest)]:
+        case [int(tick), str(digest)] if len(digest) == HASH_DIGITS:
             return Check(tick, digest)
     raise _damaged(path, "one of its lines is neither an input nor a hash")

@@ -49,6 +49,16 @@ class Setup:
         return tuple(sorted(name for name, part in self.sources.items() if part.kind != "stock"))
 
 
+def marks_of(setup: Setup, *, cheats: bool, difficulty: float, speed: float) -> tuple[str, ...]:
+    """What sets a run apart from a plain one."""
+    marks = {
+        "mods": bool(setup.mods) or any(":" in name for name in setup.off),
+        "cheats": cheats,
+        "eased": difficulty < 1 or speed < 1,
+    }
+    return tuple(mark for mark, applies in marks.items() if applies)
+
+
 def describe(library: Library) -> Setup:
     """The setup of runs on this library."""
     if id(library) not in _described:

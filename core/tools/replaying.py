@@ -16,5 +16,5 @@ def verify(playback: Playback, library: Library) -> list[Fault]:
         if playback.divergence:
             break
         run.step(actions)
-    playback.finish(run)
+    playback.finish(run, library)
     return [fault for fault in run.guard.faults if fault not in library.faults]

@@ -1,6 +1,11 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
 from prismcade.core.modding.library import open_mods
+
+SAMPLES = Path(__file__).parents[1] / "storage" / "samples"
 
 
 @pytest.fixture
@@ -68,6 +73,17 @@ def test_a_replay_that_cannot_play_shows_its_result_and_a_damaged_one_its_name(
     file.write_bytes(file.read_bytes()[:-9])
     visitor.drop(file)
     assert visitor.screen == "MessageScene" and "cut short" in visitor.read()
+
+
+def test_a_replay_of_the_first_release_shows_its_result_and_says_why_it_does_not_play(launch, home):
+    (home / "replays").mkdir()
+    shutil.copy(SAMPLES / "rules_1" / "neo.replay", home / "replays")
+    visitor = launch()
+    visitor.open("Replays")
+    assert "earlier rules" in visitor.read()
+    visitor.press("enter")
+    assert visitor.screen == "ViewerScene"
+    assert "Score 260" in visitor.read() and "earlier rules" in visitor.read()
 
 
 def test_with_no_display_replay_shows_the_result_and_points_to_verify(cli, record, monkeypatch):

@@ -16,7 +16,7 @@ from prismcade.core.modding.library import open_mods
 from prismcade.core.storage import recorder as recording
 from prismcade.core.storage.playback import Playback
 from prismcade.core.storage.recorder import Recorder
-from prismcade.core.storage.replay import read_header, read_replay
+from prismcade.core.storage.replay import RULES, read_header, read_replay
 from prismcade.core.storage.saves import Saves
 from prismcade.core.storage.settings import Settings
 from prismcade.core.tools.replaying import verify
@@ -132,6 +132,93 @@ def test_a_changed_score_does_not_verify(recorded, library):
     assert plays_back(recorded, library)
     rewrite(recorded, lambda lines: lines[0]["result"].update(score=9999))
     assert not plays_back(recorded, library)
+
+
+def forge(place, **values):
+    def edit(lines):
+        table = lines[0]
+        for key in filter(None, place.split(".")):
+            table = table[key]
+        table.update(values)
+
+    return edit
+
+
+#: Recorded with 0.1.0, by `prismcade sim GAME --seed 3 --seconds 12 --record FILE`.
+FIRST_RELEASE = {"geowar": "Score 40,", "neo": "Score 260,", "runner": "Score 275,"}
+RESULTS = {
+    "mode": "geowar:survival",
+    "seed": 6,
+    "ticks": 9000,
+    "outcome": "won",
+    "score": 500,
+    "character": "paddock:wolf",
+    "level": 7,
+    "cause": "Untouched",
+}
+
+
+@pytest.mark.parametrize("key", RESULTS)
+@pytest.mark.parametrize("ending", ["left", "autosaved", "cut off in mid-tick"])
+def test_no_part_of_a_result_can_be_forged_however_the_run_ended(recorded, library, ending, key):
+    if ending != "left":
+        rewrite(recorded, forge("", complete=False))
+    if ending == "cut off in mid-tick":
+        rewrite(recorded, forge("result", state_hash=""))
+    assert plays_back(recorded, library)
+    rewrite(recorded, forge("result", **{key: RESULTS[key]}))
+    verify(playback := Playback(recorded), library)
+    assert f"{key} is " in playback.divergence.reason
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [forge("result", state_hash="")],
+        [forge("result", ticks=20)],
+        [forge("", marks=[])],
+        [forge("", marks=["mods", "world record"])],
+        [forge("", marks=[]), forge("setup.sources.paddock", kind="stock")],
+        [forge("options", invincible=True)],
+        [forge("options", difficulty=0.5)],
+        [forge("options", seed=6), forge("result", seed=6)],
+        [forge("settings", game_speed=0.5)],
+        [forge("settings", game_speed="fast")],
+    ],
+)
+def test_a_header_that_disagrees_with_its_run_does_not_verify(recorded, library, edits):
+    for edit in edits:
+        rewrite(recorded, edit)
+    assert not plays_back(recorded, library)
+
+
+def test_a_cheats_mark_cannot_be_taken_off(cli, file):
+    record(cli, file, "--invincible")
+    rewrite(file, forge("", marks=[]))
+    done = cli("replay", file, "--verify")
+    assert done.status == 1 and "should be cheats" in done.out and "Verified" not in done.out
+
+
+def test_verify_says_what_it_could_not_check(cli, file, paddock):
+    record(cli, file)
+    assert "Not checked: its date; the game speed" in cli("replay", file, "--verify").out
+    assert "its mods" in cli("replay", file, "--verify", "--plugin", paddock).out
+
+
+@pytest.mark.parametrize(("name", "result"), FIRST_RELEASE.items())
+def test_a_replay_of_the_first_release_shows_its_result_and_is_not_verified(
+    cli, paddock, name, result
+):
+    path = paddock.parent / "rules_1" / f"{name}.replay"
+    shown, checked = cli("replay", path), cli("replay", path, "--verify")
+    assert shown.status == 0 and result in shown.out and "earlier rules" in shown.out
+    assert checked.status == 1 and result in checked.out and "earlier rules" in checked.err
+
+
+def test_a_replay_of_later_rules_asks_for_a_newer_version(cli, recorded):
+    rewrite(recorded, forge("", rules=RULES + 1))
+    done = cli("replay", recorded, "--verify")
+    assert done.status == 1 and "Score 199" in done.out and "later rules" in done.err
 
 
 def test_changed_content_is_named_with_the_tick_where_the_run_diverges(cli, file, tmp_path):

@@ -10,10 +10,9 @@ from pathlib import Path
 import attrs
 import pytest
 
-from prismcade.core.storage.recorder import marks_of
 from prismcade.core.storage.saves import Saves
 from prismcade.core.storage.scores import KEPT, Score, Scores
-from prismcade.core.storage.setup import Part, Setup
+from prismcade.core.storage.setup import Part, Setup, marks_of
 
 MODE = "paddock:field"
 

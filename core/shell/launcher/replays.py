@@ -60,4 +60,5 @@ class ReplaysPage(Page):
         sheet.fact("Marked", ", ".join(MARK_WORDS.get(it, it) for it in replay.marks), theme.PINK)
         sheet.fact("Mods", ", ".join(replay.setup.mods))
         sheet.y += 16
+        sheet.text(replay.why_unplayable, theme.GOLD, 17)
         sheet.text(str(kept.path), theme.MUTED, 15)

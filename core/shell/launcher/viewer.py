@@ -29,7 +29,6 @@ from prismcade.core.sim.model.clock import RATE
 from prismcade.core.sim.model.events import Effect
 from prismcade.core.sim.model.inputs import CHOOSE
 from prismcade.core.storage.playback import Playback
-from prismcade.core.storage.replay import FORMAT
 from prismcade.core.storage.setup import describe, differences
 from prismcade.core.storage.wording import clock, ending
 
@@ -57,7 +56,7 @@ class ViewerScene(Scene):
         self.speed: float = 1
         self.paused = False
         replay = playback.replay
-        known = replay.format <= FORMAT
+        known = not replay.why_unplayable
         self._differences = differences(replay.setup, describe(library)) if known else []
         self._length = max(1, replay.result.ticks)
         self._goal = 0
@@ -166,7 +165,7 @@ class ViewerScene(Scene):
             if isinstance(choice, int) and 0 <= choice < len(session.prompt.prompt.options):
                 session.prompt.focus = choice
         if session.done:
-            self.playback.finish(session.run)
+            self.playback.finish(session.run, self._library)
         if self.playback.divergence and not self._told and not session.done:
             self._told = True
             self.app.toast(str(self.playback.divergence), theme.BAD)
@@ -192,9 +191,11 @@ class ViewerScene(Scene):
             content[id].name if id in content else id for id in (result.mode, result.character)
         )
         lines = [(result.cause, theme.TEXT, 20)]
+        # A replay of other rules is not at fault.
+        color = theme.GOLD if replay.why_unplayable else theme.BAD
         if problem:
             lines += [
-                (str(problem), theme.BAD, 20),
+                (str(problem), color, 20),
                 *((it, theme.GOLD, 17) for it in self._differences),
             ]
         else:
@@ -203,7 +204,7 @@ class ViewerScene(Scene):
         height = min(560, 202 + needed)
         box = 320, 320 - height / 2, 640, height
         pen.dim(0.6)
-        pen.panel(*box, theme.BAD if problem else theme.LINE)
+        pen.panel(*box, color if problem else theme.LINE)
         sheet = Sheet(pen, box)
         sheet.heading(f"Score {result.score:,}", theme.GOLD)
         sheet.fact("Mode", mode)
