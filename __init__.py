@@ -14,6 +14,7 @@ from prismcade.core.sim.model.definitions import (
     Content,
     Gear,
     Level,
+    Lint,
     Mode,
     Verb,
 )
@@ -57,6 +58,7 @@ __all__ = [
     "Group",
     "Level",
     "LevelUp",
+    "Lint",
     "Mode",
     "Modifier",
     "Option",

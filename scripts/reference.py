@@ -22,6 +22,7 @@ from prismcade.core.modding.implementations import SPECS
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.modding.lua import api
 from prismcade.core.sim.model import definitions, events, inputs, values
+from prismcade.core.sim.model.blueprint import STOCK
 from prismcade.core.sim.model.fields import FIELDS
 from prismcade.core.tools import stubs
 
@@ -178,14 +179,20 @@ def verbs_page(library: Library) -> Blocks:
     yield "# Verbs for TOML"
     yield (
         "A table such as `[enemy.yeti.chase]` gives content a behaviour. The kit's verbs have bare "
-        "names. A game's own have its namespace, which its own content leaves out."
+        "names, and its newer ones [may be written so](../plugins.md#verbs). A game's own have its "
+        "namespace, which its own content leaves out."
     )
     tables: dict[str, Table] = {}
+    names: dict[type, str] = {}
     group = None
     for name, verb in stock(library, library.verbs).items():
-        if group != (group := name.rpartition(":")[0]):
+        if group != (group := name.rpartition(":")[0].replace(STOCK, "")):
             yield f"## Verbs of {group or 'the kit'}"
-        yield from (f"### {name}", doc(verb), keys(table_of(verb), tables))
+        yield f"### {name}"
+        if (first := names.setdefault(verb, name)) != name:
+            yield f"Another name for [`{first}`](#{first.replace(':', '')})."
+        else:
+            yield from (doc(verb), keys(table_of(verb), tables))
     yield from nested(tables)
 
 

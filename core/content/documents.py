@@ -13,6 +13,7 @@ from prismcade.core.content.report import Origin, Report
 from prismcade.core.content.shapes import plain, shown
 from prismcade.core.content.source import Source
 from prismcade.core.errors import Fault, did_you_mean
+from prismcade.core.sim.model.blueprint import STOCK
 
 _NAME = re.compile(r"\w[\w-]{0,99}")
 
@@ -35,8 +36,8 @@ class Patch:
 
 def registered(name: str, source: Source, names: Collection[str]) -> str:
     """The full name of a kind, verb or field as a source wrote it, or an empty string."""
-    own = f"{source.name}:{name}"
-    return own if own in names else name if name in names else ""
+    spellings = f"{source.name}:{name}", name, f"{STOCK}:{name}"
+    return next((it for it in spellings if it in names), "")
 
 
 #: The launcher and reloading load the same small files again and again, and parsing is a good

@@ -1,13 +1,13 @@
 """Turns a definition's or a patch's keys into edits, and applies edits to plain data."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import attrs
 
 from prismcade.core.content import shapes
 from prismcade.core.content.checks import Checker
-from prismcade.core.content.documents import INVALID, registered
+from prismcade.core.content.documents import INVALID, Definition
 from prismcade.core.content.files import Keys
 from prismcade.core.content.report import Origin
 from prismcade.core.content.shapes import (
@@ -61,20 +61,33 @@ class Editor:
         self.checker, self.patch, self.selects = checker, patch, selects
         self.edits: list[Edit] = []
 
-    def read(self, table: Table, data: Mapping[str, Any]) -> list[Edit]:
-        names = self.checker.names
+    def read(
+        self, table: Table, data: Mapping[str, Any], subjects: Sequence[Definition] = ()
+    ) -> list[Edit]:
+        """`subjects` is the content that the keys are for, where that is known."""
+        names, source = self.checker.names, self.checker.origin.source
         for key, value in data.items():
             try:
-                if key in table.keys:
+                if key in table.keys and not self._own_verb(table, key):
                     self._walk(table.keys[key], value, (key,), (key,))
-                elif verb := registered(key, self.checker.origin.source, names.verbs):
-                    self._verb(shapes.table_of(names.verbs[verb]), value, (verb,), (key,))
+                elif verb := names.verb(key, source, subjects):
+                    # A selector changes a verb under whichever name it is used, but adds just one.
+                    everywhere = (
+                        self.selects and value not in (True, {}) and not isinstance(value, list)
+                    )
+                    for name in names.versions_of(verb) if everywhere else [verb]:
+                        self._verb(shapes.table_of(names.verbs[name]), value, (name,), (key,))
                 else:
                     choices = [*table.keys, *names.verbs, "only_if" if self.patch else "extends"]
                     self.checker.unknown_key((key,), choices, "key or verb")
             except (TypeError, NameError) as error:
                 self.checker.fail((key,), f"Its Python class has a bad annotation: {error}.")
         return self.edits
+
+    def _own_verb(self, table: Table, key: str) -> bool:
+        """Whether a key is newer than the first release, and the writer has a verb of its name."""
+        own = f"{self.checker.origin.source.name}:{key}"
+        return "added" in table.attributes[key].metadata and own in self.checker.names.verbs
 
     def _emit(self, path: Keys, operator: str, value: Any, keys: Keys) -> None:
         self.edits.append(Edit(path, operator, value, self.checker.origin, keys, self.patch))

@@ -69,6 +69,7 @@ def memo_for(names: Names) -> Memo:
             tuple((name, cls) for name, cls in classes if is_stock(name)),
             frozenset(filter(is_stock, names.fields)),
             frozenset(listings),
+            frozenset(names.implied),
         )
     )
 

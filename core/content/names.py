@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import attrs
@@ -15,6 +15,7 @@ from prismcade.core.content.report import Origin
 from prismcade.core.content.shapes import shown
 from prismcade.core.content.source import Source
 from prismcade.core.errors import UserError, did_you_mean
+from prismcade.core.sim.model.blueprint import STOCK
 from prismcade.core.sim.model.definitions import Content, Verb
 from prismcade.core.sim.model.values import SHAPES
 
@@ -46,6 +47,7 @@ class Names:
     ) -> None:
         self.kinds, self.verbs, self.fields = kinds, verbs, fields
         self.sources = {each.source.name: each.source for each in documents}
+        self.implied = [pair for source in self.sources.values() for pair in source.implied]
         self.definitions: dict[str, Definition] = {}
         for each in documents:
             self.definitions.update(each.definitions)
@@ -79,6 +81,42 @@ class Names:
             fitting = (id for id, other in self.definitions.items() if self.is_a(other.kind, kind))
             raise Unknown(message, text, fitting)
         return id
+
+    def verb(self, key: str, source: Source, subjects: Iterable[Definition] = ()) -> str:
+        """The full name of the verb that a source means by a key of some content, if any.
+
+        The kit's newer verbs are meant last. Before them come a verb of that name which the content
+        uses, or its plugin has, and a game's own name for the kit's.
+        """
+        name = registered(key, source, self.verbs)
+        if name != f"{STOCK}:{key}":
+            return name
+        for piece in (it for subject in subjects for it in self._lineage(subject)):
+            writer = piece.origin.source
+            used = [registered(it, writer, self.verbs) for it in piece.data]
+            for other in (*used, f"{writer.name}:{key}"):
+                if other in self.verbs and other.endswith(f":{key}") and other != name:
+                    return other
+                if other != name and other in self.versions_of(name):
+                    return other
+        return name
+
+    def versions_of(self, verb: str) -> list[str]:
+        """A verb's name, and for one of the kit's newer ones, those of the verbs made from it."""
+        if not verb.startswith(f"{STOCK}:"):
+            return [verb]
+        return [name for name, cls in self.verbs.items() if issubclass(cls, self.verbs[verb])]
+
+    def _lineage(self, definition: Definition) -> Iterator[Definition]:
+        """A definition and its ancestors, as far as `extends` makes sense."""
+        seen = set()
+        piece: Definition | None = definition
+        while piece is not None and piece not in seen:
+            yield piece
+            seen.add(piece)
+            parent = str(piece.data.get("extends", ""))
+            id = parent if ":" in parent else f"{piece.origin.source.name}:{parent}"
+            piece = self.definitions.get(id)
 
     def is_a(self, kind: str, wanted: str) -> bool:
         if not wanted or kind == wanted:

@@ -74,7 +74,7 @@ class Patches:
             id = checker.clean(shapes.Text(Ref()), patch.target or " ", ())
             if target := names.definitions.get(id):
                 table = shapes.table_of(names.kinds[target.kind])
-                edits = Editor(checker, patch=True).read(table, data)
+                edits = Editor(checker, patch=True).read(table, data, [target])
                 if active and not checker.failed and not checker.lacks:
                     self.by_id.setdefault(id, []).extend(edits)
 
@@ -88,13 +88,17 @@ class Patches:
         kinds = [name for term, name in terms if term == "kind"] or list(names.kinds)
         tables = {kind: shapes.table_of(names.kinds[kind]) for kind in kinds}
         edits: dict[str, list[Edit]] = {kind: [] for kind in kinds}
+        subjects = [
+            it for it in names.definitions.values() if ("from", it.origin.source.name) in terms
+        ]
         for key, value in data.items():
             # A key has to suit one of the kinds; the others are left as they are.
             suited = False
             having = [kind for kind, table in tables.items() if key in table.attributes]
             for kind in having or kinds:
                 trial = Checker(names, patch.origin, Report(quiet=True))
-                found = Editor(trial, patch=True, selects=True).read(tables[kind], {key: value})
+                editor = Editor(trial, patch=True, selects=True)
+                found = editor.read(tables[kind], {key: value}, subjects)
                 checker.lacks |= trial.lacks
                 checker.uses |= trial.uses
                 if not trial.failed:

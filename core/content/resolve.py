@@ -15,7 +15,7 @@ from prismcade.core.content.names import Names
 from prismcade.core.content.patches import Conflict, Patches, Referee
 from prismcade.core.content.report import Origin, Report
 from prismcade.core.content.shapes import Many, Shape, Table, plain, table_of
-from prismcade.core.sim.model.definitions import Content, Provenance
+from prismcade.core.sim.model.definitions import Content, Provenance, has_body_key
 from prismcade.core.sim.model.values import Ref
 
 #: The longest chain of `extends`.
@@ -93,7 +93,7 @@ class Resolver:
             checker.fail(("extends",), message)
         if parent and not checker.failed:
             self._parents[definition.id] = parent
-        edits = Editor(checker).read(self._table(definition.id), data)
+        edits = Editor(checker).read(self._table(definition.id), data, [definition])
         if not checker.failed:
             self._edits[definition.id] = sorted(edits, key=lambda edit: STAGE[edit.operator])
             if all(name in names.sources and names.sources[name].stock for name in checker.uses):
@@ -243,6 +243,9 @@ class Resolver:
             keys["name"] = id.partition(":")[2].replace("_", " ").title()
         if "tags" in keys:
             keys["tags"] = list(dict.fromkeys(keys["tags"]))
+        labels = {id, definition.kind, *keys.get("tags", table.default("tags") or ())}
+        implied = frozenset(key for label, key in self._names.implied if label in labels)
+        keys = {key: True for key in sorted(implied) if has_body_key(table.cls, key)} | keys
         verbs, needs = [], set[str]()
         for name in data:
             if name not in table.keys:
@@ -268,6 +271,7 @@ class Resolver:
             code=definition.code + older.code,
             script_source=writers[-1] if data.get("script") else "",
             written=frozenset(data),
+            implied=implied,
         )
         # Its needs can only be read off the finished object, which nobody else has seen yet.
         object.__setattr__(content, "provenance", provenance)

@@ -9,6 +9,7 @@ import attrs
 from prismcade.core.content import shapes
 from prismcade.core.content.docstrings import attribute_doc, summary
 from prismcade.core.content.shapes import Shape, Table, table_of
+from prismcade.core.sim.model.blueprint import STOCK
 from prismcade.core.sim.model.definitions import Content, Verb
 from prismcade.core.sim.model.values import SHAPES, Asset, Form, Range, Ref
 
@@ -50,6 +51,8 @@ def content_schema(
     """A content file: definitions and patches, with operators and settings."""
     writer = _Editable(ids, fields)
     behaviours = {name: writer.verb(name, verb) for name, verb in verbs.items()}
+    # The kit's newer verbs may be written without its namespace.
+    behaviours |= {name.removeprefix(f"{STOCK}:"): it for name, it in behaviours.items()}
     parent = writer.of(shapes.Text(Ref())) | {"description": "The content that it starts from."}
     headings: dict[str, Schema] = {}
     patchable: dict[str, list[Schema]] = {}
@@ -180,7 +183,7 @@ class _Editable(_Lenient):
 
     def __init__(self, ids: Ids, fields: Collection[str]) -> None:
         super().__init__(ids)
-        self._fields = sorted(fields)
+        self._fields = sorted({*fields, *(it.removeprefix(f"{STOCK}:") for it in fields)})
         name = {"type": "string", "description": "A setting that mod.toml declares."}
         self.definitions: dict[str, Schema] = {
             "setting": _object({"setting": name}, required=["setting"])

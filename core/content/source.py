@@ -33,6 +33,8 @@ class Source:
     assets: tuple[Path, ...] = ()
     """Folders to look for assets in, after the TOML file's own folder and the root."""
     inline: tuple[Inline, ...] = ()
+    implied: tuple[tuple[str, str], ...] = ()
+    """Labels, each with a key that is true for whatever has the label and does not set the key."""
     trusted: bool = False
     """Stock content or a Python plugin: Python beside its TOML files runs. Never a pack."""
     stock: bool = False

@@ -99,7 +99,8 @@ def stranded(module: ModuleType, source: str, used: Collection[object]) -> list[
 
 def check_verb(verb: type[Verb], source: str) -> None:
     """Refuse a verb with a method that would silently never run."""
-    methods = [name for name in vars(Verb) if not name.startswith("_")]
+    # Not `lint`, which is newer: a verb may already have a method by that name, or one like it.
+    methods = ("update", "equip", "describe")
     inherited = [name for name in methods if getattr(verb, name) is getattr(Verb, name)]
     for name, function in _functions(verb):
         if name in methods:

@@ -13,7 +13,7 @@ import attrs
 from prismcade.core.content.catalog import Catalog
 from prismcade.core.content.sounds import Music, Sound
 from prismcade.core.errors import Fault, UsageError, did_you_mean
-from prismcade.core.modding.doubts import doubts
+from prismcade.core.modding.lint_content import lint_content
 from prismcade.core.modding.lua import extensions
 from prismcade.core.modding.packs.base import Base
 from prismcade.core.modding.packs.discovery import Discovery
@@ -149,7 +149,7 @@ def load_library(selection: Selection | None = None) -> Library:
         warnings=(
             *state.warnings,
             *catalog.warnings,
-            *doubts(catalog, {**FIELDS, **blueprint.fields}),
+            *lint_content(catalog, {**FIELDS, **blueprint.fields}),
             *dict.fromkeys((*wiring.warnings, *wiring.deaf(blueprint.listeners))),
         ),
         disabled=tuple(sorted(disabled)),

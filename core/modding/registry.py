@@ -16,7 +16,7 @@ from prismcade.core.content.source import Inline, Source
 from prismcade.core.modding.implementations import check_verb
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.blueprint import STOCK
-from prismcade.core.sim.model.definitions import Content, Script, Verb
+from prismcade.core.sim.model.definitions import Body, Content, Script, Verb
 from prismcade.core.sim.model.events import checked
 from prismcade.core.sim.model.fields import Field
 from prismcade.core.sim.model.values import LARGEST
@@ -36,6 +36,7 @@ class Registry:
         self._verbs: dict[str, type[Verb]] = {}
         self._script_verbs: dict[str, Callable[..., Any]] = {}
         self._fields: dict[str, Field] = {}
+        self._implied: list[tuple[str, str]] = []
 
     def content(self, path: str | Path) -> None:
         """Load a TOML file, or all that are in a folder. A path is relative to the plugin's file.
@@ -113,9 +114,20 @@ class Registry:
             raise ValueError(f"the field '{name}' needs low <= default <= high")
         self._fields[self._claim(name, self._fields)] = Field(*numbers, shared, description)
 
+    def imply(self, label: str, key: str) -> None:
+        """Turn a true-or-false key on for all content that has a label: a full id, kind or tag.
+
+        It goes by the labels as patches leave them, and yields to whoever sets the key.
+        """
+        flags = [it.name for it in attrs.fields(Body) if isinstance(it.default, bool)]
+        if key not in flags:
+            raise ValueError(f"'{key}' cannot be implied. Choose from: {', '.join(flags)}.")
+        self._implied.append((label, key))
+
     def _claim(
         self, name: str, taken: Mapping[str, object], value: object = None, base: type | None = None
     ) -> str:
+        bare = self.namespace == STOCK and ":" not in name
         name = name.removeprefix(f"{self.namespace}:")
         if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
             raise ValueError(f"'{name}' must be lower-case letters, digits and underscores")
@@ -125,7 +137,7 @@ class Registry:
             attrs.resolve_types(
                 value, include_extras=True
             )  # a bad annotation is this plugin's fault
-        full = name if self.namespace == STOCK else f"{self.namespace}:{name}"
+        full = name if bare else f"{self.namespace}:{name}"
         if full in taken:
             raise ValueError(f"'{full}' is registered twice")
         return full
@@ -137,5 +149,6 @@ class Registry:
             files=tuple(self._files),
             assets=tuple(self._assets),
             inline=tuple(self._inline),
+            implied=tuple(self._implied),
             trusted=True,
         )

@@ -17,8 +17,8 @@ from prismcade.core.modding.implementations import (
     stranded,
     unmarked,
 )
+from prismcade.core.modding.lint_scripts import lint_scripts
 from prismcade.core.modding.plugins import Plugin
-from prismcade.core.modding.slips import slips
 from prismcade.core.sim.model.blueprint import Author
 from prismcade.core.sim.model.definitions import Body, Content, Gear, Script, Verb
 from prismcade.core.sim.runtime.dispatch import Listener
@@ -88,7 +88,9 @@ class Wiring:
         }
         if not self._plugins[name].source.stock:
             root = self._plugins[name].source.root
-            self.warnings += slips(self._plugins[name], {it for it in files if root in it.parents})
+            self.warnings += lint_scripts(
+                self._plugins[name], {it for it in files if root in it.parents}
+            )
         if Path(module.__file__ or "").resolve() not in files:
             self.warnings += unmarked(module, name)
             parts = [(found, Author(name, name)) for found in implementations(module, name)]

@@ -3,7 +3,7 @@
 from prismcade import Registry, hookimpl
 from prismcade.plugins.geowar.bot import Autoplay
 from prismcade.plugins.geowar.hud import Hud
-from prismcade.plugins.geowar.rotation import BossRotation
+from prismcade.plugins.kit import BossRotation
 
 
 @hookimpl

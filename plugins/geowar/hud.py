@@ -3,7 +3,7 @@
 import attrs
 
 from prismcade import VIEW, Canvas, Entity, Gear, Verb, World, hookimpl
-from prismcade.plugins.geowar.rotation import schedule
+from prismcade.plugins.kit import BossRotation, ScoreDisplay
 
 _WIDTH, _HEIGHT = VIEW
 _MARGIN, _SLOT, _SLOTS_ACROSS = 20, 44, 12
@@ -11,6 +11,7 @@ _DIM, _PANEL, _EDGE = "#9fb0d8", "#0a0e20c8", "#34488c"
 _EXPERIENCE, _GOLD, _HEALTHY, _HURT = "#2fe8c0", "#ffd54a", "#5dff9b", "#ff4d6d"
 _LOW_HEALTH = 0.35
 _HINT_SECONDS = 6
+_SCORE = ScoreDisplay(x=_WIDTH - _MARGIN, y=38, size=28, color=_GOLD)
 
 
 def _clock(seconds: float) -> str:
@@ -33,9 +34,7 @@ class Hud(Verb):
 
         canvas.text(_clock(world.time), _WIDTH / 2, 38, 32, align="center")
         canvas.text(_outlook(world), _WIDTH / 2, 64, 16, _DIM, "center")
-        canvas.text(f"{world.score:,.0f}", _WIDTH - _MARGIN, 38, 28, _GOLD, "right")
-        if canvas.best:
-            canvas.text(f"Best {canvas.best:,.0f}", _WIDTH - _MARGIN, 64, 16, _DIM, "right")
+        _SCORE.draw(world, canvas)
 
         weapons = [gear for gear in player.gear if gear.matches("weapon")]
         _gear(canvas, weapons, _MARGIN + _SLOT / 2, 1)
@@ -63,14 +62,10 @@ def _health(canvas: Canvas, player: Entity) -> None:
 
 
 def _outlook(world: World) -> str:
-    plan = schedule(world)
-    if plan is None:
-        return ""
-    if plan.wave and plan.final:
-        left = len([boss for boss in plan.wave if boss.alive])
-        return f"Final wave: {left} of {len(plan.wave)} left"
-    what = "Final wave" if plan.final else "Endless: boss" if world.outcome == "won" else "Boss"
-    return f"{what} in {_clock(plan.due - world.time + 0.999)}"
+    for _, verb in world.mode.verbs:
+        if isinstance(verb, BossRotation):
+            return verb.outlook(world)
+    return ""
 
 
 def _gear(canvas: Canvas, held: list[Entity], start: float, direction: int) -> None:

@@ -15,11 +15,26 @@ from prismcade.plugins.kit import (
 )
 from prismcade.plugins.kit.kinds import Boss, Collectible, Enemy, Item, Obstacle, Projectile, Weapon
 from prismcade.plugins.kit.levelling import draw_lots
+from prismcade.plugins.kit.lives import Lives
 from prismcade.plugins.kit.players import nearest_player
+from prismcade.plugins.kit.rotation import BossRotation
+from prismcade.plugins.kit.scaling import Scaling
+from prismcade.plugins.kit.score import ScoreDisplay
 from prismcade.plugins.kit.scripting.actor import Actor
 from prismcade.plugins.kit.waves import out_of_sight
 
-__all__ = ["Actor", "Boss", "Enemy", "draw_lots", "nearest_player", "out_of_sight"]
+__all__ = [
+    "Actor",
+    "Boss",
+    "BossRotation",
+    "Enemy",
+    "Lives",
+    "Scaling",
+    "ScoreDisplay",
+    "draw_lots",
+    "nearest_player",
+    "out_of_sight",
+]
 
 _take_gear, _use_up = rewards.take_gear, rewards.use_up
 
@@ -62,6 +77,11 @@ def register(registry: Registry) -> None:
         "waves": waves.Waves,
         "scatter": waves.Scatter,
         "boss_bars": boss_bars.BossBars,
+        # Names that came after the first release keep the namespace, and so shadow no plugin's own.
+        "prismcade:boss_rotation": BossRotation,
+        "prismcade:lives": Lives,
+        "prismcade:scaling": Scaling,
+        "prismcade:score_display": ScoreDisplay,
     }.items():
         registry.verb(name, verb)
 
@@ -69,6 +89,10 @@ def register(registry: Registry) -> None:
         if inspect.isfunction(function) and not name.startswith("_"):
             registry.script_verb(name, function)
 
+    registry.imply("boss", "aura_marker")
+    registry.imply("warning", "danger_marker")
+
+    registry.field(Lives.field, low=0, high=99, description="How many `lives` a player has left.")
     area = "Multiplies the size of its shots and area attacks, and of its gear's."
     registry.field("area", 1, low=0.05, high=100, shared=True, description=area)
     registry.field("experience_gain", 1, low=0, description="Multiplies the experience it gains.")

@@ -1,11 +1,10 @@
 """The kinds of content that games share."""
 
-from collections.abc import Iterator, Mapping
 from typing import Annotated, ClassVar, Literal
 
 import attrs
 
-from prismcade import Amount, Body, Color, Content, Gear, Pixels, Range, Seconds
+from prismcade import Amount, Body, Color, Gear, Lint, Pixels, Range, Seconds
 
 Role = Literal["fighter", "shot", "pickup", "solid", "trigger", "none"]
 Team = Literal["neutral", "player", "enemy"]
@@ -71,13 +70,13 @@ class Weapon(Gear):
     """Dealt by each shot that it fires, and by its script's beams, cones, blasts and shockwaves.
     If it is left out, a projectile deals its own."""
 
-    def _doubts_among(self, content: Mapping[str, Content]) -> Iterator[tuple[str, str, str]]:
+    def lint(self, check: Lint) -> None:
         """A projectile's own damage is never dealt where every weapon that fires it sets one."""
         for id in sorted(self.provenance.needs) if "damage" in self.provenance.written else ():
-            shot = content.get(id)
+            shot = check.content.get(id)
             if not isinstance(shot, Projectile) or "damage" not in shot.provenance.written:
                 continue
-            users = [it for it in content.values() if id in it.provenance.needs]
+            users = [it for it in check.content.values() if id in it.provenance.needs]
             overruled = (
                 isinstance(it, Weapon) and "damage" in it.provenance.written for it in users
             )
@@ -86,7 +85,7 @@ class Weapon(Gear):
                 text = (
                     f"This is never dealt: {self.id} sets the damage of its shots. Change it there."
                 )
-                yield id, "damage", text
+                check.warn("damage", text, id)
 
 
 @attrs.frozen(kw_only=True, eq=False)

@@ -1,11 +1,23 @@
 """Verbs for what items and pickups give."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from typing import Annotated
 
 import attrs
 
-from prismcade import Amount, Entity, FieldName, Pickup, Range, Share, Verb, World, hookimpl, only
+from prismcade import (
+    Amount,
+    Entity,
+    FieldName,
+    Lint,
+    Pickup,
+    Range,
+    Share,
+    Verb,
+    World,
+    hookimpl,
+    only,
+)
 from prismcade.plugins.kit.figures import change_line, replace_modifiers
 from prismcade.plugins.kit.kinds import Item
 
@@ -46,12 +58,12 @@ class Boost(Verb):
             by=None if _used_up(entity) else entity,
         )
 
-    def _doubts(self, cast: Sequence[Mapping[str, float]]) -> Iterator[tuple[str, str]]:
-        for field in self.percent:
-            if field not in self.add and not any(character[field] for character in cast):
+    def lint(self, check: Lint) -> None:
+        for field in self.percent if check.characters else ():
+            if field not in self.add and not any(it[field] for it in check.characters):
                 meant = "'power', which multiplies all damage" if field == "damage" else "boost.add"
                 text = f"'{field}' is 0 on every character, and so is any percentage of it."
-                yield f"percent.{field}", f"{text} Did you mean {meant}?"
+                check.warn(f"percent.{field}", f"{text} Did you mean {meant}?")
 
     def describe(self, rank: int) -> list[str]:
         return [

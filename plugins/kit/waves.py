@@ -26,6 +26,7 @@ from prismcade.plugins.kit.geometry import along
 from prismcade.plugins.kit.kinds import Enemy
 from prismcade.plugins.kit.levelling import draw_lots
 from prismcade.plugins.kit.players import top_level
+from prismcade.plugins.kit.scaling import scale
 from prismcade.plugins.kit.timing import INSTANT
 
 _OWED = "prismcade:enemies owed"
@@ -117,13 +118,11 @@ class Waves(Verb):
     @only("enemy")
     def spawn(self, world: World, entity: Entity) -> None:
         """Every enemy is scaled to the moment, whoever spawned it."""
-        if entity["generation"] or entity.team != "enemy" or not entity.matches("enemy"):
+        if entity.team != "enemy" or not entity.matches("enemy"):
             return
         minutes, gained = world.time / 60, top_level(world) - 1
-        entity.max_health *= 1 + self.health_per_minute * minutes + self.health_per_level * gained
-        # A minion already has its summoner's power.
-        if entity.owner is None:
-            entity.power *= 1 + self.power_per_minute * minutes
+        health = 1 + self.health_per_minute * minutes + self.health_per_level * gained
+        scale(entity, health=health, power=1 + self.power_per_minute * minutes)
 
 
 @attrs.frozen(kw_only=True)

@@ -1,8 +1,10 @@
 """Neo: The Rainbow Sorcerer. A top-down shooter in which only its own colour hurts an enemy."""
 
 from prismcade import Registry, hookimpl
+from prismcade.plugins.kit import Scaling
 from prismcade.plugins.neo.rules import (
     bot,
+    bottom,
     casting,
     hud,
     hues,
@@ -26,11 +28,11 @@ def register(registry: Registry) -> None:
         "match": matching.Match,
         "wheel": wheel.Wheel,
         "cast": casting.Cast,
-        "lives": lives.Lives,
-        "bottom": lives.Bottom,
+        "lives": lives.NeoLives,
+        "bottom": bottom.Bottom,
         "drops": rewards.Drops,
         "ultimate": rewards.Ultimate,
-        "pace": stages.Pace,
+        "pace": Scaling,
         "levels": stages.Levels,
         "flood": stages.Flood,
         "story": story.Story,
@@ -47,5 +49,5 @@ def register(registry: Registry) -> None:
 
     registry.field(hues.HUE, -1, low=-1, high=360)
     registry.field(hues.RAINBOW, low=0)
-    registry.field(lives.LIVES, low=0, high=99)
+    registry.field(lives.NeoLives.field, low=0, high=99)
     registry.field(rewards.ELIXIRS, low=0)

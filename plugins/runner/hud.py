@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from prismcade import VIEW, Canvas, World
+from prismcade.plugins.kit import ScoreDisplay
 from prismcade.plugins.runner import track
 from prismcade.plugins.runner.hues import Hue
 from prismcade.plugins.runner.race import GEARS, Race, hue_named, mixtures
@@ -12,6 +13,7 @@ from prismcade.plugins.runner.swatches import DIM, FAINT, INK, WHITE, faded, swa
 
 _LEFT = (track.LEFT - 60) / 2
 _RIGHT = VIEW[0] - _LEFT
+_SCORE = ScoreDisplay(x=_LEFT, y=96, size=56, align="center")
 
 
 def draw(world: World, canvas: Canvas, race: Race) -> None:
@@ -30,13 +32,8 @@ def draw(world: World, canvas: Canvas, race: Race) -> None:
 
 
 def _score(world: World, canvas: Canvas, race: Race) -> None:
-    score = int(world.score)
     canvas.text("DISTANCE", _LEFT, 50, 16, DIM, "center")
-    canvas.text(f"{score:,}", _LEFT, 96, 56, WHITE, "center")
-    if score > canvas.best > 0:
-        canvas.text("NEW BEST", _LEFT, 146, 20, "#ffe62e", "center")
-    elif canvas.best:
-        canvas.text(f"BEST {int(canvas.best):,}", _LEFT, 146, 20, DIM, "center")
+    _SCORE.draw(world, canvas)
     canvas.text("PASSED", _LEFT, 440, 16, DIM, "center")
     canvas.text(str(race.gates), _LEFT, 478, 36, WHITE, "center")
     canvas.text("TOP SPEED" if race.gear == GEARS else "SPEED", _LEFT, 570, 16, DIM, "center")

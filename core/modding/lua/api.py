@@ -70,7 +70,11 @@ ENTITY = Kind(
     extras=EntityExtras,
 )
 CONTENT = Kind(
-    "Content", b"c", Content, ("provenance", "verbs", "script", "sprite", "file"), ("matches",)
+    "Content",
+    b"c",
+    Content,
+    ("provenance", "verbs", "script", "sprite", "file", "lint"),
+    ("matches",),
 )
 CANVAS = Kind("Canvas", b"s", Canvas, only_in="draw")
 PEN = Kind("Pen", b"p", Pen, only_in="draw")

@@ -1,10 +1,7 @@
 """Draws a run. It reads the world and never changes it.
 
-Two labels, as a tag or as a kind, are the display's contract with content:
-
-- `warning`: drawn in its shape and colour as a danger zone that fills up as its lifetime runs
-  out. Its outline lies over everything.
-- `boss`: has an aura, and an arrow points to it while it is off the screen.
+Content asks for an aura with the key `aura_marker`, and to be drawn as a zone of danger, whose
+outline lies over everything, with `danger_marker`.
 
 A rectangle, beam or arc whose sprite is a simple shape is drawn as glowing geometry.
 """

@@ -28,7 +28,7 @@ from prismcade.core.shell.paint.pixels import (
 from prismcade.core.shell.stage.backdrop import Floor
 from prismcade.core.shell.stage.comfort import Comfort
 from prismcade.core.shell.stage.particles import Sparks
-from prismcade.core.sim.model.definitions import Body
+from prismcade.core.sim.model.definitions import Body, marked
 from prismcade.core.sim.model.events import Effect
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.settings import Settings
@@ -87,7 +87,7 @@ class Effects:
         match effect.type:
             case "spawn" if body.role == "fighter" and body.team == "enemy":
                 self._ring(x, y, size * 2 + 26, size, color, 0.4)
-                if body.matches("boss"):
+                if marked(body, "aura_marker"):
                     self._floor.disturb(x, y, 520, color)
             case "hit":
                 self.sparks.burst(x, y, min(4, math.ceil(size / 3)), 34, color, 0.22)
@@ -131,7 +131,7 @@ class Effects:
                 self._comfort.shake(0.9)
 
     def _explode(self, x: float, y: float, radius: float, color: Rgba, body: Body) -> None:
-        grand = body.matches("boss") or body.team == "player"
+        grand = marked(body, "aura_marker") or body.team == "player"
         count, reach = (170, 330) if grand else (min(50, 8 + radius), 40 + radius * 3.2)
         self.sparks.burst(x, y, round(count), reach, color, 1.1 if grand else 0.55)
         self._ring(x, y, radius * 0.6, reach * 0.55, mix(color, WHITE, 0.3), 0.6 if grand else 0.25)

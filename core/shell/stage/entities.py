@@ -17,7 +17,7 @@ from prismcade.core.shell.stage.geometry import Figure, draw_figure
 from prismcade.core.sim.entities import columns as c
 from prismcade.core.sim.entities.columns import Floats, Mask, Rows
 from prismcade.core.sim.model.clock import STEP
-from prismcade.core.sim.model.definitions import VIEW, Body
+from prismcade.core.sim.model.definitions import VIEW, Body, marked
 from prismcade.core.sim.model.values import SHAPES
 from prismcade.core.sim.run import Run
 
@@ -47,8 +47,8 @@ class Entities:
     def __init__(self, run: Run, budget: Budget) -> None:
         self._run, self._budget = run, budget
         self._bodies = bodies = run.prefabs.bodies
-        self._warning = np.array([it.matches("warning") for it in bodies])
-        self._boss = np.array([it.matches("boss") for it in bodies])
+        self._warning = np.array([marked(it, "danger_marker") for it in bodies])
+        self._aura = np.array([marked(it, "aura_marker") for it in bodies])
         self._drawn = np.array([it.sprite != "none" for it in bodies]) | self._warning
         self._drawn[[0, run.prefabs.index[run.mode.id]]] = False
         self._simple = np.array([it.sprite in SHAPES for it in bodies])
@@ -64,7 +64,7 @@ class Entities:
         self._glows = True
         self.foes = 0
         """How many enemy fighters are in view."""
-        self._rows = self._bosses = np.empty(0, np.intp)
+        self._rows = self._aura_rows = np.empty(0, np.intp)
         self._x = self._y = np.empty(0, np.float32)
 
     @property
@@ -79,7 +79,7 @@ class Entities:
         kinds = i["kind"][:top]
         shown = table.live() & self._drawn.take(kinds)
         shown &= ((i["hidden"][:top] | i["rank"][:top]) == 0) & (f["opacity"][:top] > 0.02)
-        self._bosses = (shown & self._boss.take(kinds)).nonzero()[0]
+        self._aura_rows = (shown & self._aura.take(kinds)).nonzero()[0]
         reach = (f["radius"][:top] + (f["width"][:top] + f["height"][:top]) / 2) * 1.5
         reach = reach * np.maximum(self._scale, 1).take(kinds) + f["length"][:top] + 40
         for name, start, size in zip("xy", pen.origin, VIEW, strict=True):
@@ -137,9 +137,9 @@ class Entities:
         born = self._run.table.i["born"].take(rows)
         return np.asarray(np.maximum(self._run.tick - born - 1 + self._between, 0), np.float32)
 
-    def bosses(self, pen: Painter) -> list[Figure]:
-        """Every boss that is not hidden, in view or not."""
-        rows = self._bosses[:16]
+    def auras(self, pen: Painter) -> list[Figure]:
+        """All that has an aura and is not hidden, in view or not."""
+        rows = self._aura_rows[:16]
         return self._figures(pen, rows, *self._places(pen, rows))
 
     def draw(self, pen: Painter, quality: float, flashes: float) -> None:
@@ -187,7 +187,7 @@ class Entities:
         size = f["radius"].take(rows) * self._scale.take(kinds)
         usual = max(float(np.median(size[::16])), 4)
         buried = (i["role"].take(rows) == c.FIGHTER) & (i["team"].take(rows) == c.ENEMY)
-        buried &= (np.abs(size - usual) < usual / 3) & ~self._boss.take(kinds)
+        buried &= (np.abs(size - usual) < usual / 3) & ~self._aura.take(kinds)
         across, down = (
             (it.take(at) / (usual * 1.2 * pen.scale)).astype(int) for it in (self._x, self._y)
         )
@@ -261,7 +261,7 @@ class Entities:
             "fade": np.minimum((1 - opacity) * 8 + 0.5, 7),
             "hit": np.maximum((i["hit_at"].take(rows) - tick + 8) // 2 - 1, 0),
             "hostile": hostile,
-            "glow": glow | ~foe | (role != c.FIGHTER) | self._boss.take(kinds),
+            "glow": glow | ~foe | (role != c.FIGHTER) | self._aura.take(kinds),
             "tint": tint >> 9 & 0xFC00 | tint >> 6 & 0x3E0 | tint >> 3 & 0x1F,
         }
         keys = kinds.astype(np.int64) << _SHIFTS["kind"]

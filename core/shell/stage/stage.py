@@ -8,9 +8,9 @@ from pygame import Surface
 from prismcade.core.shell.controls.labels import describe
 from prismcade.core.shell.paint import Painter, Sprites, pixels
 from prismcade.core.shell.stage import camera
+from prismcade.core.shell.stage.auras import draw_arrows, draw_aura
 from prismcade.core.shell.stage.backdrop import Floor
 from prismcade.core.shell.stage.banners import Notices
-from prismcade.core.shell.stage.bosses import draw_arrows, draw_aura
 from prismcade.core.shell.stage.budget import Budget
 from prismcade.core.shell.stage.canvas import Screen
 from prismcade.core.shell.stage.comfort import Comfort
@@ -19,7 +19,7 @@ from prismcade.core.shell.stage.entities import Entities
 from prismcade.core.shell.stage.geometry import draw_zone, draw_zone_edge
 from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.clock import STEP
-from prismcade.core.sim.model.definitions import VIEW
+from prismcade.core.sim.model.definitions import VIEW, marked
 from prismcade.core.sim.model.events import Effect
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.settings import Settings
@@ -61,13 +61,13 @@ class Stage:
         self.entities = Entities(run, self.budget)
         self._floor = Floor(run.mode.backdrop, (run.mode.width, run.mode.height))
         self.effects = Effects(run, self._settings, self._floor, self.comfort)
-        self._bosses = {body.id for body in run.prefabs.bodies if body.matches("boss")}
+        self._prominent = {body.id for body in run.prefabs.bodies if marked(body, "aura_marker")}
 
     def listen(self, effect: Effect) -> None:
         if effect.type == "notice":
             self.notices.post(effect.text, effect.color, effect.amount)
             return
-        if effect.type in _COMMON and effect.id not in self._bosses:
+        if effect.type in _COMMON and effect.id not in self._prominent:
             x, y = effect.x - self.corner[0], effect.y - self.corner[1]
             if self._room <= 0 or not (-200 < x < VIEW[0] + 200 and -200 < y < VIEW[1] + 200):
                 return
@@ -120,7 +120,7 @@ class Stage:
             Painter(surface, self._sprites),
             Painter(surface, self._sprites, self.corner),
         )
-        bosses, zones = self.entities.bosses(world), self.entities.warnings(world)
+        auras, zones = self.entities.auras(world), self.entities.warnings(world)
         rich = len(zones) <= _RICH_ZONES * quality
 
         self._floor.draw(world, max(0, run.tick - 1 + between) * STEP, quality)
@@ -128,8 +128,8 @@ class Stage:
         canvas.below.paint(world, budget)
         for zone in zones:
             draw_zone(world, zone, rich)
-        for boss in bosses:
-            budget.paint(boss.body.id, draw_aura, screen, boss, self.time, quality > 0.5)
+        for figure in auras:
+            budget.paint(figure.body.id, draw_aura, screen, figure, self.time, quality > 0.5)
         self.effects.draw_light(world, quality)
         self.entities.draw_trails(world, quality)
         self.entities.draw(world, quality, self._settings.flashes)
@@ -143,7 +143,7 @@ class Stage:
         if hud:
             self._shade_edges(screen)
             canvas.paint(screen, budget)
-            draw_arrows(screen, bosses, self.time)
+            draw_arrows(screen, auras, self.time)
             if not run.prompts and not run.over:
                 self.notices.draw(screen)
 

@@ -36,6 +36,8 @@ _LOADER = {"loader": True}
 """Metadata of an attribute that the loader fills in: it is not a TOML key."""
 _OWN = {"inherited": False}
 """Metadata of a key that `extends` does not hand down."""
+_ADDED = {"added": True}
+"""Metadata of a key that came after the first release. A plugin's own verb of that name wins."""
 
 Role = Literal["fighter", "shot", "pickup", "solid", "trigger", "none"]
 Team = Literal["neutral", "player", "enemy"]
@@ -58,6 +60,10 @@ class Verb:
     def describe(self, rank: int) -> list[str]:
         """What reaching this rank changes, in short lines for a card."""
         return []
+
+    def lint(self, check: "Lint") -> None:
+        """Warn of values that are valid but cannot be what their author meant. It runs as content
+        loads, once for each piece that uses the verb."""
 
 
 @attrs.frozen(kw_only=True)
@@ -93,6 +99,8 @@ class Provenance:
     """The pack that wrote the `script` key, which may be a parent's or a patch's."""
     written: frozenset[str] = frozenset()
     """The keys and verbs that it, a parent or a patch set. The others have their defaults."""
+    implied: frozenset[str] = frozenset()
+    """The keys that its labels turn on where nobody sets them."""
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -128,6 +136,32 @@ class Content:
     def matches(self, label: str) -> bool:
         """Whether the label is this content's id, its kind or one of its tags."""
         return label == self.id or label == self.kind or label in self.tags
+
+    def lint(self, check: "Lint") -> None:
+        """Warn of values that are valid but cannot be what their author meant. It runs as content
+        loads, once for each piece of this kind."""
+
+
+@attrs.frozen
+class Lint:
+    """What the method `lint` of a verb or kind looks over, and how it reports."""
+
+    piece: Content
+    """The content that is being checked."""
+    content: Mapping[str, Content]
+    """All content that is switched on, by id."""
+    characters: Sequence[Mapping[str, float]]
+    """The starting fields of each character who can come by the piece, in the mode's `units`."""
+    _prefix: str
+    _found: list[tuple[str, str, str]]
+
+    def warn(self, key: str, message: str, id: str = "") -> None:
+        """Warn at the line that last set a key: one of this verb or kind, or else of the content
+        with an id. A key inside a table is written with dots."""
+        place = (id, str(key)) if id else (self.piece.id, f"{self._prefix}{key}")
+        if place[0] not in self.content:
+            raise ValueError(f"there is no content '{id}' to warn of")
+        self._found.append((*place, str(message)))
 
 
 @attrs.frozen(kw_only=True)
@@ -210,10 +244,27 @@ class Body(Content):
     """The strength of the halo round the picture."""
     trail: bool = False
     """Leaves a fading trail."""
+    aura_marker: bool = attrs.field(default=False, metadata=_ADDED)
+    """It has an aura, comes and goes with a great effect, and an arrow points to it while it is off
+    the screen. The kit turns this on for whatever has the label `boss`."""
+    danger_marker: bool = attrs.field(default=False, metadata=_ADDED)
+    """It is drawn in its shape and colour, as a zone of danger that fills up as its lifetime runs
+    out. The kit turns this on for whatever has the label `warning`."""
     layer: Annotated[int, Range(-100, 100)] = 0
     """Higher layers are drawn on top, and the player over all."""
     sounds: Sounds = Sounds()
     """The sounds that it makes."""
+
+
+def has_body_key(kind: type[Content], key: str) -> bool:
+    """Whether a kind has a key of `Body`, and not one of its own that is only named the same."""
+    keys = attrs.fields_dict(kind)
+    return issubclass(kind, Body) and keys[key].metadata == attrs.fields_dict(Body)[key].metadata
+
+
+def marked(body: Body, key: Literal["aura_marker", "danger_marker"]) -> bool:
+    """Whether content has a marker. Where its kind uses the key otherwise, its labels decide."""
+    return getattr(body, key) if has_body_key(type(body), key) else key in body.provenance.implied
 
 
 @attrs.frozen(kw_only=True, eq=False)

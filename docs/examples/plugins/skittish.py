@@ -1,7 +1,7 @@
 import attrs
 import numpy as np
 
-from prismcade import Group, Registry, Share, Verb, World, hookimpl
+from prismcade import Group, Lint, Registry, Share, Verb, World, hookimpl
 
 
 @attrs.frozen(kw_only=True)
@@ -16,6 +16,10 @@ class Flee(Verb):
         x, y, distance = hurt.toward_foes()
         speed = np.where(distance < 400, hurt["speed"], 0)
         hurt.steer(-x * speed, -y * speed)
+
+    def lint(self, check: Lint) -> None:
+        if self.below == 0:
+            check.warn("below", f"{check.piece.name} would be dead before it fled.")
 
 
 @hookimpl

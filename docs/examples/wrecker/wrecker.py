@@ -44,7 +44,6 @@ class Swing(Verb):
         canvas.below.line(*canvas.position(player), *canvas.position(ball), "#8fa3d8")
         canvas.bar(24, 28, 200, 16, player.health / player.max_health, "#4df3ff")
         canvas.text(f"{self.seconds - world.time:.0f}", 640, 38, 36, align="center")
-        canvas.text(f"{world.score:.0f}", 1256, 38, 36, "#ffd54a", align="right")
 
     @hookimpl
     def autoplay(self, world, bot):

@@ -3,12 +3,13 @@
 import attrs
 
 from prismcade import STEP, VIEW, Canvas, Seconds, Verb, World, hookimpl
-from prismcade.plugins.neo.rules.lives import LIVES, Lives
+from prismcade.plugins.kit import Lives, ScoreDisplay
 from prismcade.plugins.neo.rules.lookup import rule
 from prismcade.plugins.neo.rules.stages import STAGE, Stage
 
 _WIDTH = VIEW[0]
 _DIM = "#9aa6d0"
+_SCORE = ScoreDisplay()
 
 
 @attrs.frozen(kw_only=True)
@@ -21,9 +22,7 @@ class Hud(Verb):
     @hookimpl
     def draw(self, world: World, canvas: Canvas) -> None:
         _health(world, canvas)
-        canvas.text(f"{world.score:,.0f}", _WIDTH - 24, 30, 32, align="right")
-        if canvas.best:
-            canvas.text(f"Best {canvas.best:,.0f}", _WIDTH - 24, 58, 16, _DIM, "right")
+        _SCORE.draw(world, canvas)
         if stage := world.state.get(STAGE):
             _stage(world, canvas, stage)
         if world.tick * STEP < self.hints and not world.prompt:
@@ -35,10 +34,8 @@ def _health(world: World, canvas: Canvas) -> None:
     share = player.health / player.max_health
     color = "#ff4d6d" if share < 0.3 else "#ffa8c0"
     canvas.bar(24, 20, 240, 16, share, color)
-    if lives := rule(world, Lives):
-        for place in range(min(7, max(lives.count, int(player[LIVES])))):
-            opacity = 1 if place < player[LIVES] else 0.18
-            canvas.sprite(player.content.id, 40 + place * 36, 60, 30, opacity=opacity)
+    if (lives := rule(world, Lives)) and not lives.icons:
+        lives.draw_icons(world, canvas, 40, 60)
     if share < 1:
         # Eyes are on Neo, not on the corner.
         x, y = canvas.position(player)

@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 
 from prismcade import Entity, Group, Pixels, Range, Steps, Verb, World, exact
-from prismcade.plugins.neo.rules.lives import Bottom
+from prismcade.plugins.neo.rules.bottom import Bottom
 from prismcade.plugins.neo.rules.lookup import in_arena, rule
 
 #: Nothing attacks from under the HUD, from out of the view, or too close to be dodged.

@@ -11,7 +11,6 @@ from prismcade import (
     STEP,
     Amount,
     Content,
-    Entity,
     Group,
     Range,
     Ref,
@@ -22,13 +21,11 @@ from prismcade import (
     Verb,
     World,
     exact,
-    hookimpl,
-    only,
 )
 from prismcade.plugins.kit import draw_lots
 from prismcade.plugins.neo.rules import composer
 from prismcade.plugins.neo.rules.level import NeoLevel
-from prismcade.plugins.neo.rules.lookup import foes, is_foe
+from prismcade.plugins.neo.rules.lookup import foes
 from prismcade.plugins.neo.rules.waves import Side, Wave, send
 
 STAGE = "neo:stage"
@@ -47,41 +44,6 @@ class Stage:
     title: str
     color: str
     progress: float = 0
-
-
-@attrs.frozen(kw_only=True)
-class Pace(Verb):
-    """For a mode: enemies grow with the player's `level`, and bosses are scaled up."""
-
-    speed: Growth = 0.08
-    """The share that an enemy's speed grows by, each level."""
-    health: Growth = 0.06
-    """The same for its health."""
-    attack_speed: Growth = 0.1
-    """The same for how often it attacks."""
-    power: Growth = 0.06
-    """The same for its damage."""
-    boss_health: Annotated[float, Range(0.01, 1000)] = 5
-    """Multiplies a boss's health."""
-    boss_size: Annotated[float, Range(0.1, 10)] = 2
-    """Multiplies a boss's radius."""
-
-    @hookimpl
-    @only("enemy", "boss")
-    def spawn(self, world: World, entity: Entity) -> None:
-        # The pieces of something that split are scaled from their parent.
-        if not is_foe(entity) or entity["generation"]:
-            return
-        levels = max(0, world.player.level - 1)
-        entity.speed *= 1 + self.speed * levels
-        entity.max_health *= 1 + self.health * levels
-        entity.attack_speed *= 1 + self.attack_speed * levels
-        if entity.owner is None:
-            entity.power *= 1 + self.power * levels
-        if entity.matches("boss"):
-            entity.level = world.player.level
-            entity.max_health *= self.boss_health
-            entity.radius *= self.boss_size
 
 
 @attrs.frozen(kw_only=True)

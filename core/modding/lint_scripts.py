@@ -9,7 +9,7 @@ from prismcade.core.errors import Fault
 from prismcade.core.modding.plugins import Plugin
 
 
-def slips(plugin: Plugin, bound: Collection[Path]) -> list[Fault]:
+def lint_scripts(plugin: Plugin, bound: Collection[Path]) -> list[Fault]:
     """`bound` holds the Python files that belong to a piece of content."""
     main = Path(plugin.module.__file__ or "").resolve()
     beside = [file.with_suffix(".py").resolve() for file in plugin.source.files]

@@ -22,11 +22,14 @@ from prismcade import (
     hookimpl,
     only,
 )
-from prismcade.plugins.kit import draw_lots, out_of_sight
+from prismcade.plugins.kit.levelling import draw_lots
+from prismcade.plugins.kit.players import top_level
+from prismcade.plugins.kit.scaling import scale
+from prismcade.plugins.kit.waves import out_of_sight
 
 Factor = Annotated[float, Range(0.01, 1000)]
 
-_SCHEDULE = "geowar:schedule"
+_SCHEDULE = "prismcade:boss schedule"
 _ALARM, _GOLD = "#ff4d6d", "#ffd54a"
 
 
@@ -68,7 +71,7 @@ class BossRotation(Verb):
     warning: Seconds = 3
     """How long before its arrival a boss is announced."""
     levels_ahead: Count = 5
-    """A boss's level is the player's plus this, fixed on arrival."""
+    """A boss's level is the best player's plus this, fixed on arrival."""
     size: Factor = 2
     """Multiplies a boss's radius."""
     health: Factor = 5
@@ -92,6 +95,18 @@ class BossRotation(Verb):
         turn = max(1, math.ceil(world.time / self.every))
         plan = world.state[_SCHEDULE] = Schedule(0)
         self._plan(world, plan, turn * self.every)
+
+    def outlook(self, world: World) -> str:
+        """A line for a HUD: when the next boss comes, or how many of the final wave are left."""
+        plan = schedule(world)
+        if plan is None:
+            return ""
+        if plan.wave and plan.final:
+            left = [boss for boss in plan.wave if boss.alive]
+            return f"Final wave: {len(left)} of {len(plan.wave)} left"
+        what = "Final wave" if plan.final else "Endless: boss" if world.outcome == "won" else "Boss"
+        minutes, seconds = divmod(max(0, int(plan.due - world.time + 0.999)), 60)
+        return f"{what} in {minutes}:{seconds:02}"
 
     def _plan(self, world: World, plan: Schedule, due: float) -> None:
         plan.final = due >= self.final_wave and world.outcome != "won"
@@ -141,10 +156,9 @@ class BossRotation(Verb):
                 # A full world only delays it: victory must not come by default.
                 plan.coming += [content] if world.content(content.id) else []
             elif plan.final:
-                boss.max_health *= self.final_strength
-                boss.power *= self.final_strength
-                boss["experience"] *= self.final_strength
-                boss.speed *= self.final_speed
+                strength = self.final_strength
+                scale(boss, health=strength, power=strength, speed=self.final_speed)
+                boss["experience"] *= strength
                 plan.wave.append(boss)
         if len(plan.coming) < len(coming):
             world.sound("prismcade:roar_sound")
@@ -176,11 +190,10 @@ class BossRotation(Verb):
             entity.remove()
 
     def _scale(self, world: World, entity: Entity) -> None:
-        entity.level = max(it.level for it in world.players or [world.player]) + self.levels_ahead
+        entity.level = top_level(world) + self.levels_ahead
         gained = entity.level - 1
-        entity.radius *= self.size
-        entity.max_health *= self.health * (1 + self.health_per_level * gained)
-        entity.power *= 1 + self.power_per_level * gained
+        health = self.health * (1 + self.health_per_level * gained)
+        scale(entity, health=health, power=1 + self.power_per_level * gained, size=self.size)
 
     @hookimpl(trylast=True)
     @only("boss")

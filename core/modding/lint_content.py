@@ -1,22 +1,23 @@
 """Warnings for content that is valid, but cannot be doing what its author meant.
 
-A verb or kind that knows of such a case has a method `_doubts(cast)` or, to see all content,
-`_doubts_among(content)`.
+The core knows of one such case. Verbs and kinds bring their own, in their method `lint`.
 """
 
+import inspect
 from collections.abc import Iterator, Mapping
 
 from prismcade.core.content.catalog import Catalog
-from prismcade.core.errors import Fault
+from prismcade.core.errors import Fault, fault_from
 from prismcade.core.sim.model.cast import appearances, characters, figures, starting_values
-from prismcade.core.sim.model.definitions import Character, Content, Mode
+from prismcade.core.sim.model.definitions import Character, Content, Lint, Mode, Verb
 from prismcade.core.sim.model.fields import Field
+from prismcade.core.sim.runtime.guard import CONTAINED
 
-Doubt = tuple[str, str, str]
+Finding = tuple[str, str, str]
 """A content id, one of its fields as `show` writes it, and what is odd about that."""
 
 
-def doubts(catalog: Catalog, fields: Mapping[str, Field]) -> list[Fault]:
+def lint_content(catalog: Catalog, fields: Mapping[str, Field]) -> list[Fault]:
     content = catalog.content
     casts = {
         mode: {
@@ -27,20 +28,42 @@ def doubts(catalog: Catalog, fields: Mapping[str, Field]) -> list[Fault]:
         if isinstance(mode, Mode)
     }
     found = [
-        doubt
+        finding
         for mode, cast in casts.items()
         for character, values in cast.items()
-        for doubt in _out_of_bounds(character, values, mode)
+        for finding in _out_of_bounds(character, values, mode)
     ]
+    failures: list[Fault] = []
     for piece in content.values():
-        if among := getattr(piece, "_doubts_among", None):
-            found += among(content)
-        for name, verb in piece.verbs:
-            if (ask := getattr(verb, "_doubts", None)) and (players := _players(piece, casts)):
-                found += [(piece.id, f"{name}.{key}", text) for key, text in ask(players)]
+        holders: list[tuple[str, Content | Verb]] = [(f"{name}.", it) for name, it in piece.verbs]
+        for prefix, holder in (("", piece), *holders):
+            if _lints(holder):
+                try:
+                    _run(holder, Lint(piece, content, _players(piece, casts), prefix, found))
+                except CONTAINED as error:
+                    # A mistake in a check is no reason to lose the content that it checks.
+                    failures.append(fault_from(piece.id, error, holder.lint))
     # Modes that extend one another share their limits, and once is enough.
     first = {(id, field): text for id, field, text in reversed(found)}
-    return [catalog.remark(id, field, text) for (id, field), text in reversed(first.items())]
+    remarks = [catalog.remark(id, field, text) for (id, field), text in reversed(first.items())]
+    return remarks + failures
+
+
+def _lints(holder: Content | Verb) -> bool:
+    """Whether it has a `lint` that takes a check. Any other is a plugin's own business."""
+    method = type(holder).lint
+    if method in (Verb.lint, Content.lint) or not inspect.isfunction(method):
+        return False
+    arguments = list(inspect.signature(method).parameters.values())[1:]
+    return len(arguments) == 1 and (
+        arguments[0].name == "check" or arguments[0].annotation in (Lint, "Lint")
+    )
+
+
+def _run(holder: Content | Verb, check: Lint) -> None:
+    if inspect.isgeneratorfunction(holder.lint):
+        raise TypeError("lint() cannot yield: call check.warn(key, message)")
+    holder.lint(check)
 
 
 def _players(
@@ -55,7 +78,7 @@ def _players(
     ]
 
 
-def _out_of_bounds(character: Character, values: dict[str, float], mode: Mode) -> Iterator[Doubt]:
+def _out_of_bounds(character: Character, values: dict[str, float], mode: Mode) -> Iterator[Finding]:
     for limits, side, beyond in ((mode.caps, "cap", 1), (mode.floors, "floor", -1)):
         for name, limit in limits.items():
             if (values[name] - limit) * beyond > 0:
