@@ -3,6 +3,7 @@
 import typer
 
 from prismcade.core.commands import common
+from prismcade.core.disk.files import user_home
 from prismcade.core.errors import Fault
 from prismcade.core.modding.library import Library, Selection
 from prismcade.core.shell.app import App
@@ -10,7 +11,6 @@ from prismcade.core.shell.launcher.arcade import Arcade
 from prismcade.core.shell.launcher.home import HomeScene
 from prismcade.core.shell.launcher.settings import SettingsScene
 from prismcade.core.shell.window import has_display
-from prismcade.core.storage.files import user_home
 from prismcade.core.storage.saves import Saves
 from prismcade.core.storage.wording import clock
 

@@ -10,12 +10,12 @@ import typer
 from prismcade.core.commands import authoring, common
 from prismcade.core.commands.common import complain, say, say_table
 from prismcade.core.content.shapes import shown
+from prismcade.core.disk.files import user_home
 from prismcade.core.errors import UsageError, UserError
 from prismcade.core.modding.library import open_mods
 from prismcade.core.modding.packs.manager import Listing, Mods, Outcome
 from prismcade.core.modding.packs.manifest import PackError, Setting
 from prismcade.core.modding.plugins import FoundPlugins, discover
-from prismcade.core.storage.files import user_home
 
 app = typer.Typer(help="Install, manage and make mod packs.", no_args_is_help=True)
 

@@ -10,10 +10,10 @@ import attrs
 import typer
 
 from prismcade.core.commands import common
+from prismcade.core.disk.files import user_home
 from prismcade.core.errors import UsageError, UserError
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.run import Run
-from prismcade.core.storage.files import user_home
 from prismcade.core.storage.saves import Saves
 
 

@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 
 from prismcade.core.commands import common
+from prismcade.core.disk.files import user_home
 from prismcade.core.errors import UserError
 from prismcade.core.modding.library import Library
 from prismcade.core.storage.claims import unchecked
-from prismcade.core.storage.files import user_home
 from prismcade.core.storage.playback import Playback
 from prismcade.core.storage.saves import Saves
 from prismcade.core.storage.setup import describe, differences

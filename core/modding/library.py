@@ -12,6 +12,7 @@ import attrs
 
 from prismcade.core.content.catalog import Catalog
 from prismcade.core.content.sounds import Music, Sound
+from prismcade.core.disk.files import user_home
 from prismcade.core.errors import Fault, UsageError, did_you_mean
 from prismcade.core.modding.lint_content import lint_content
 from prismcade.core.modding.lua import extensions
@@ -25,7 +26,6 @@ from prismcade.core.modding.wiring import Wiring
 from prismcade.core.sim.model.blueprint import Blueprint
 from prismcade.core.sim.model.definitions import Character, Content, Mode, Verb
 from prismcade.core.sim.model.fields import FIELDS
-from prismcade.core.storage.files import user_home
 
 CORE_KINDS: dict[str, type[Content]] = {
     "mode": Mode,

@@ -14,11 +14,11 @@ from typing import Self
 
 import attrs
 
+from prismcade.core.disk.files import replace
 from prismcade.core.errors import UserError
 from prismcade.core.modding.library import Library
 from prismcade.core.sim.model.inputs import Actions
 from prismcade.core.sim.run import Run
-from prismcade.core.storage.files import replace
 from prismcade.core.storage.replay import (
     HASH_DIGITS,
     RULES,

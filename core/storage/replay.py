@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import attrs
 
 from prismcade.core.content.files import MB
+from prismcade.core.disk.files import wait_for
 from prismcade.core.errors import UserError
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.model.inputs import Actions
@@ -154,6 +155,7 @@ def _lines(path: Path) -> Generator[bytes, None, None]:
         if not path.is_file():
             reason = "is not a file" if path.exists() else "does not exist"
             raise UserError(f"The replay {path} {reason}.")
+        wait_for(path)
         with path.open("rb") as packed:
             if packed.read(2) != b"\x1f\x8b":
                 raise UserError(f"{path} is not a Prismcade replay, or its start is damaged.")

@@ -8,10 +8,10 @@ from collections import deque
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from prismcade.core.disk.files import locked, replace, sweep_drafts
 from prismcade.core.errors import UserError
 from prismcade.core.modding.library import Library
 from prismcade.core.sim.run import Run
-from prismcade.core.storage.files import locked, replace, sweep_drafts
 from prismcade.core.storage.recorder import Recorder
 from prismcade.core.storage.replay import FORMAT, SUFFIX, Replay, read_header
 from prismcade.core.storage.scores import Scores
@@ -51,7 +51,9 @@ class Saves:
 
     def __exit__(self, *_: object) -> None:
         with contextlib.ExitStack() as stack:
-            stack.callback(self.save_settings)
+            self._last_chance()
+            for save in (self.scores.retry, self._settings.retry, self.save_settings):
+                stack.callback(save)
             for recorder in self._recorders:
                 stack.callback(recorder.close)
 
@@ -85,8 +87,15 @@ class Saves:
             self._warned.add(message)
             self._warnings.append(message)
 
+    def _last_chance(self) -> None:
+        """What fails from here on is lost, so it is told even if it has been told before."""
+        self._warned = {
+            it for it in set(self._warned) if "be saved" not in it or it in self._warnings
+        }
+
     def _keep(self, replay: Replay, data: bytes, closed: bool) -> None:
         if closed:
+            self._last_chance()
             self.scores.add(replay.score())
         self._write(replay, data, last=True, best=closed)
 

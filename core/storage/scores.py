@@ -5,8 +5,9 @@ from pathlib import Path
 
 import attrs
 
+from prismcade.core.disk.store import Store, Table
+from prismcade.core.storage.lenient import Lenient
 from prismcade.core.storage.records import structure
-from prismcade.core.storage.store import Store, Table
 
 FORMAT = 1
 #: How many scores are kept for one mode with the same marks and mods.
@@ -32,7 +33,7 @@ class Score:
 
 class Scores:
     def __init__(self, path: Path, warn: Callable[[str], object]) -> None:
-        self._store = Store(path, FORMAT, _is_sound, warn, only_grows=True)
+        self._store = Lenient(Store(path, FORMAT, _is_sound, only_grows=True), warn)
 
     def modes(self) -> list[str]:
         return sorted({entry["mode"] for entry in self._store.data.get("scores", [])})
@@ -51,6 +52,10 @@ class Scores:
         """Enter a score, in place of an earlier one of the same run."""
         if score.score > 0:
             self._store.change(lambda data: _enter(data, score))
+
+    def retry(self) -> None:
+        """Save the scores that could not be saved when they were entered."""
+        self._store.retry()
 
 
 def _is_sound(data: Table) -> bool:

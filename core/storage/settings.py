@@ -8,9 +8,10 @@ from typing import Any
 import attrs
 
 from prismcade.core.content.controls import CONTROLS
+from prismcade.core.disk.store import Store, Table
 from prismcade.core.errors import did_you_mean
 from prismcade.core.sim.model.definitions import Action, Mode
-from prismcade.core.storage.store import Store, Table
+from prismcade.core.storage.lenient import Lenient
 
 FORMAT = 1
 
@@ -75,7 +76,7 @@ class SettingsFile:
     """Saves only what the player changed, so values that this version cannot use stay there."""
 
     def __init__(self, path: Path, warn: Callable[[str], object]) -> None:
-        self._store = Store(path, FORMAT, _is_sound, warn)
+        self._store = Lenient(Store(path, FORMAT, _is_sound), warn)
         self.settings = _read(self._store.data, lambda text: warn(f"{path.name}: {text}"))
         self._saved = copy.deepcopy(self.settings)
 
@@ -84,6 +85,10 @@ class SettingsFile:
         if now != before:
             self._saved = now
             self._store.change(lambda data: _write(data, before, now))
+
+    def retry(self) -> None:
+        """Save the changes that could not be saved when they were made."""
+        self._store.retry()
 
 
 def _is_sound(data: Table) -> bool:

@@ -5,9 +5,9 @@ import re
 import zipfile
 from pathlib import Path
 
+from prismcade.core.disk.files import replace
 from prismcade.core.errors import UserError
 from prismcade.core.modding.packs.pack import Pack
-from prismcade.core.storage.files import replace
 
 _UNIX, _PLAIN_FILE = 3, 0o100644
 

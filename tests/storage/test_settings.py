@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from prismcade.core.storage.files import user_home
+from prismcade.core.disk.files import user_home
 from prismcade.core.storage.saves import Saves
 from prismcade.core.storage.settings import Settings
 

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from prismcade.core.content.paths import system_name
+from prismcade.core.disk.files import discard, flush, locked, move
 from prismcade.core.errors import UserError
 from prismcade.core.modding.packs.pack import Pack
 from prismcade.core.modding.packs.state import State
-from prismcade.core.storage.files import flush, locked, sweep_drafts
 
 _STAGING = ".staging"
 
@@ -56,15 +56,15 @@ def put_in_place(pack: Pack, staging: Path, state: State) -> None:
     for path in (*staging.rglob("*"), staging):
         flush(path)
     number = max((n for id, n, _ in state.numbered_folders() if id == pack.id), default=0) + 1
-    folder = staging.rename(state.folder / f"{pack.id}@{number}")
+    folder = state.folder / f"{pack.id}@{number}"
+    move(staging, folder)
     flush(state.folder)
     state.packs.setdefault(pack.id, {})["folder"] = folder.name
 
 
 def _sweep(state: State) -> None:
     """Delete what an interrupted or a finished change left over."""
-    sweep_drafts(state.file.parent, f"{state.file.name}*")
     kept = set(state.installed().values())
     unused = [path for _, _, path in state.numbered_folders() if path not in kept]
     for path in (state.folder / _STAGING, *unused):
-        shutil.rmtree(path, ignore_errors=True)
+        discard(path)

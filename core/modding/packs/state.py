@@ -1,20 +1,14 @@
 """The file that says which packs are installed and on. Replacing it is what commits a change."""
 
-import contextlib
-import itertools
-import os
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 import attrs
-import tomli_w
 
-from prismcade.core.content.files import FileError, read_toml
-from prismcade.core.content.shapes import shown
+from prismcade.core.disk.store import Store, Table
 from prismcade.core.errors import Fault, UserError
-from prismcade.core.storage.files import replace
 
 FORMAT = 1
 #: An installed pack's folder. An upgrade gets the next number, beside the old one.
@@ -39,8 +33,7 @@ class State:
         self.file = home / "mods.toml"
         self.folder = home / "mods"
         self.warnings: list[Fault] = []
-        self._backup = home / "mods.toml.bak"
-        self._damaged = False
+        self._store = Store(self.file, FORMAT, _is_sound)
         self._data: dict[str, Any] = {"format": FORMAT} if blank else self._load()
         if self._data["format"] > FORMAT:
             message = "It is from a newer Prismcade, so some of your choices may not apply."
@@ -76,28 +69,19 @@ class State:
             raise UserError(f"{self.file} is from a newer Prismcade, so this one leaves it alone.")
 
     def save(self) -> None:
-        """Raises OSError, and then the file is as it was."""
-        data = tomli_w.dumps(self._data).encode(errors="replace")
-        if self._damaged:
-            names = (self.file.with_name(f"mods.toml.damaged-{n}") for n in itertools.count(1))
-            self.file.rename(next(name for name in names if not name.exists()))
-            self._damaged = False
-        replace(self.file, data)
-        with contextlib.suppress(OSError):
-            replace(self._backup, data)
+        """Raises OSError, and then the state on disk is as it was."""
+        self._store.write(self._data)
 
-    def _load(self) -> dict[str, Any]:
-        if os.path.exists(self.file):  # noqa: PTH110 (Path.exists raises in an unreadable folder)
-            try:
-                return _read(self.file)
-            except FileError as error:
-                self._damaged = True
-                message = f"{error.reason} The list of packs was recovered without it."
-                self.warnings.append(Fault("prismcade", error.file, error.line, message))
-        try:
-            data = _read(self._backup)
-        except FileError:
-            data = {"format": FORMAT}
+    def _load(self) -> Table:
+        data = self._store.read()
+        for error in self._store.damage[:1]:
+            message = f"{error.reason} The list of packs was recovered without it."
+            self.warnings.append(Fault("prismcade", error.file, error.line, message))
+        # A newer format may have other keys under the same names.
+        if not _is_sound(data):
+            data = {"format": data["format"]}
+        if self._store.origin == self.file:
+            return data
         # The folders are the truth now: a pack that the backup missed must not be swept away.
         packs = data.setdefault("packs", {})
         for entry in packs.values():
@@ -108,21 +92,13 @@ class State:
         return data
 
 
-def _read(path: Path) -> dict[str, Any]:
-    data = read_toml(path)
+def _is_sound(data: Table) -> bool:
     packs, winners, off = data.get("packs", {}), data.get("winners", {}), data.get("off", [])
-    sound = {
-        "format": type(data.get("format")) is int,
-        "packs": isinstance(packs, dict) and all(map(_is_entry, packs.values())),
-        "winners": isinstance(winners, dict) and all(isinstance(v, str) for v in winners.values()),
-        "off": isinstance(off, list) and all(isinstance(id, str) for id in off),
-    }
-    if all(sound.values()):
-        return data
-    if sound["format"] and data["format"] > FORMAT:
-        return {"format": data["format"]}
-    key = next(key for key, good in sound.items() if not good)
-    raise FileError(path, f"The key {shown(key)} is missing or damaged.")
+    return (
+        (isinstance(packs, dict) and all(map(_is_entry, packs.values())))
+        and (isinstance(winners, dict) and all(isinstance(it, str) for it in winners.values()))
+        and (isinstance(off, list) and all(isinstance(id, str) for id in off))
+    )
 
 
 def _is_entry(entry: object) -> bool:

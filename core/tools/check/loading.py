@@ -8,6 +8,7 @@ import attrs
 
 from prismcade.core.content.shapes import shown
 from prismcade.core.content.source import SettingValue
+from prismcade.core.disk.files import user_home
 from prismcade.core.errors import Fault, UsageError, nearest
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.modding.packs.discovery import Discovery
@@ -16,7 +17,6 @@ from prismcade.core.modding.packs.pack import Pack, read_pack
 from prismcade.core.modding.packs.state import Choices, State
 from prismcade.core.modding.packs.syntax import syntax_errors
 from prismcade.core.modding.plugins import discover
-from prismcade.core.storage.files import user_home
 from prismcade.core.tools.check.findings import Findings
 from prismcade.core.tools.check.mentions import quoted, unread_lua
 

@@ -11,10 +11,10 @@ from typing import Any
 import tomli_w
 
 from prismcade.core.content.patches import SELECTORS
+from prismcade.core.disk.files import replace
 from prismcade.core.errors import UserError
 from prismcade.core.modding.packs.layout import MANIFEST
 from prismcade.core.modding.packs.manifest import API, read_manifest
-from prismcade.core.storage.files import replace
 
 
 def slug(text: str) -> str:

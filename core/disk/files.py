@@ -2,12 +2,20 @@
 
 import contextlib
 import os
+import shutil
 import sys
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 import platformdirs
+
+T = TypeVar("T")
+#: Windows refuses to move, delete or even open a file that another program holds, as virus
+#: scanners do with each new one. These are the seconds between tries.
+PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, *[0.3] * 9) if sys.platform == "win32" else ()
 
 
 def user_home() -> Path:
@@ -17,13 +25,40 @@ def user_home() -> Path:
     return platformdirs.user_data_path("prismcade", appauthor=False)
 
 
+def _patiently(action: Callable[[], T]) -> T:
+    for pause in PAUSES:
+        with contextlib.suppress(PermissionError):
+            return action()
+        time.sleep(pause)
+    return action()
+
+
+def wait_for(path: Path) -> None:
+    """Wait a moment if another program keeps a file from being read."""
+    with contextlib.suppress(OSError):
+        if path.is_file():
+            _patiently(lambda: path.open("rb")).close()
+
+
+def move(path: Path, to: Path) -> None:
+    """Rename a file or a folder in one step. Raises OSError."""
+    _patiently(lambda: path.replace(to))
+
+
+def discard(folder: Path) -> None:
+    """Delete a folder, or as much of it as can be."""
+    with contextlib.suppress(OSError):
+        _patiently(lambda: shutil.rmtree(folder))
+    shutil.rmtree(folder, ignore_errors=True)
+
+
 def replace(path: Path, data: bytes) -> None:
     """Write a file whole or not at all. Raises OSError, and then the file is as it was."""
     draft = path.with_name(f"{path.name}.{os.getpid()}-{threading.get_native_id()}.new")
     try:
         draft.write_bytes(data)
         flush(draft)
-        draft.replace(path)
+        move(draft, path)
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
@@ -40,7 +75,7 @@ def sweep_drafts(folder: Path, pattern: str) -> None:
 def flush(path: Path) -> None:
     """Get a file, or a folder's list of files, onto the disk."""
     if not path.is_dir():
-        with path.open("rb+") as file:
+        with _patiently(lambda: path.open("rb+")) as file:
             os.fsync(file.fileno())
         return
     # Windows and some network drives cannot do this for a folder.
@@ -55,22 +90,9 @@ def flush(path: Path) -> None:
 @contextlib.contextmanager
 def locked(lock: Path) -> Iterator[None]:
     """Keep other processes out. The system lets go of the lock if this one is killed."""
+    # It is slow to import, and most commands save nothing.
+    from filelock import FileLock
+
     lock.parent.mkdir(parents=True, exist_ok=True)
-    with lock.open("ab") as file:
-        if sys.platform == "win32":
-            import errno
-            import msvcrt
-
-            while True:
-                try:
-                    msvcrt.locking(file.fileno(), msvcrt.LK_LOCK, 1)
-                    break
-                except OSError as error:
-                    # It gives up after ten seconds, and a large install may take longer.
-                    if error.errno != errno.EDEADLOCK:
-                        raise
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX)
+    with FileLock(lock):
         yield
