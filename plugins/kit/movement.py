@@ -1,7 +1,8 @@
 """Verbs that move things."""
 
+import functools
 import math
-from typing import Annotated, Any
+from typing import Annotated
 
 import attrs
 import numpy as np
@@ -23,13 +24,15 @@ from prismcade import (
 )
 from prismcade.plugins.kit.geometry import along, direction
 
-Floats = NDArray[Any]
+#: The steps in one swing of a weave. A power of two, so that a mask wraps an index.
+_PHASES = 4096
 
 
-def _turned(
-    x: Floats, y: Floats, cos: Floats | float, sin: Floats | float
-) -> tuple[Floats, Floats]:
-    return x * cos - y * sin, x * sin + y * cos
+@functools.lru_cache(maxsize=64)
+def _swing(weave: float, circle: float) -> NDArray[np.float64]:
+    """The cosine and the sine of a weave's angle at each step. Looking them up is quick."""
+    turn = np.radians(exact.sin(np.arange(_PHASES) * (math.tau / _PHASES)) * weave + circle)
+    return np.array([exact.cos(turn), exact.sin(turn)])
 
 
 @attrs.frozen(kw_only=True)
@@ -66,13 +69,15 @@ class Chase(Verb):
         speed = group["speed"]
         if self.keep_away:
             speed *= np.minimum(np.maximum((distance - self.keep_away) / 30, -1), 1)
-        if self.weave:
-            swing = exact.sin(group["age"] * (math.tau / self.weave_every) + group["id"])
-            turn = swing * math.radians(self.weave) + math.radians(self.circle)
-            x, y = _turned(x, y, exact.cos(turn), exact.sin(turn))
-        elif self.circle:
-            x, y = _turned(x, y, *along(self.circle))
-        group.steer(x * speed, y * speed)
+        if self.weave or self.circle:
+            # The id puts the members of a crowd out of step.
+            phase = group["age"] * (_PHASES / self.weave_every) + group["id"] * (_PHASES / math.tau)
+            steps = phase.astype(np.int64) & (_PHASES - 1)
+            turn = _swing(self.weave, self.circle).take(steps, axis=1) * speed
+            cos, sin = turn[0], turn[1]
+            group.steer(x * cos - y * sin, x * sin + y * cos)
+        else:
+            group.steer(x * speed, y * speed)
 
 
 @attrs.frozen(kw_only=True)
