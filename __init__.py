@@ -34,8 +34,8 @@ from prismcade.core.sim.model.values import (
     SoundId,
     Sprite,
 )
-from prismcade.core.sim.runtime.scripts import Steps, Task
-from prismcade.core.sim.world import World
+from prismcade.core.sim.runtime.vocabulary import Steps
+from prismcade.core.sim.world import Task, World
 
 __all__ = [
     "STEP",

@@ -22,13 +22,12 @@ from prismcade.core.errors import Fault, did_you_mean
 from prismcade.core.modding.implementations import implementations
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.sim.entities.entity import Entity
-from prismcade.core.sim.model.blueprint import STOCK, Author, Blueprint, Options
+from prismcade.core.sim.model.blueprint import STOCK, Author, Blueprint, Options, verb_author
 from prismcade.core.sim.model.clock import ticks as to_ticks
 from prismcade.core.sim.model.definitions import Action, Character, Mode, Provenance
 from prismcade.core.sim.model.events import EFFECTS, Effect
 from prismcade.core.sim.model.inputs import CHOOSE, Bot
 from prismcade.core.sim.run import Run
-from prismcade.core.sim.runtime.verbs import verb_author
 from prismcade.core.sim.start import find_mode
 from prismcade.core.sim.world import World
 
@@ -68,6 +67,7 @@ class Arena:
         start_at: float = 0,
         invincible: bool = False,
         allow_faults: bool = False,
+        players: int = 1,
     ) -> None:
         selection = Selection(
             plugins=_paths(plugins),
@@ -93,6 +93,7 @@ class Arena:
             mode=mode,
             seed=seed,
             character=character,
+            players=players,
             give=tuple((give or {}).items()),
             level=level,
             start_at=start_at,
@@ -101,7 +102,7 @@ class Arena:
         self._effects: list[Effect] = []
         self._bot = Bot(Random(seed))
         self._run = Run(blueprint, options, self._hear)
-        if self._run.player is None:
+        while self._run.player is None and self._run.prompts:
             self._run.step({CHOOSE: 0})
 
     @property
@@ -111,7 +112,7 @@ class Arena:
 
     @property
     def player(self) -> Entity:
-        """The player's entity."""
+        """The first of the players who still stands."""
         return self._run.world.player
 
     @property
@@ -128,7 +129,7 @@ class Arena:
         """Put an entity into play now, at a place measured from the player."""
         entity = self.world.spawn(id, self.player.x + dx, self.player.y + dy, None, False, **fields)
         assert entity is not None, f"{id} is switched off"
-        self._run.population.settle()
+        self._run.settle()
         return entity
 
     def listen(self, holder: object, name: str = "test") -> None:
@@ -147,6 +148,8 @@ class Arena:
     ) -> bool:
         """Run ticks, with actions held (`move=(1, 0)`) or with the mode's bot playing.
 
+        The second player's `move` is `**{"move@2": (1, 0)}`, and so on.
+
         It stops early when the run ends, when a prompt opens and no bot is there to answer it, or
         when `until` is true. Returns whether `until` was.
         """
@@ -154,7 +157,8 @@ class Arena:
         if run.prompts and not bot:
             raise AssertionError(f"'{run.prompts[0][0].title}' is open: answer it with choose()")
         for name in actions:
-            run.world.input.held(name)
+            seat = next(it for it in run.players.controls[::-1] if name.endswith(it.suffix))
+            seat.input.held(name.removesuffix(seat.suffix))
         end = run.tick + (ticks if seconds is None else to_ticks(seconds))
         while run.tick < end and not run.over and (bot or not run.prompts):
             run.step({**run.autoplay(self._bot), **actions} if bot else actions)

@@ -21,7 +21,7 @@ def _stacked(horde: Prismcade) -> float:
 def crowds() -> Iterator[Figure]:
     pile = _horde()
     pile.run.world.spawn_many("horde:chaser", np.full(10_000, 1500), 1500)
-    pile.run.population.settle()
+    pile.run.settle()
     times = [milliseconds(pile.tick) for _ in range(300)]
     name, detail = "A pile of 10,000 on one spot: 99th-percentile tick", "over its first 5 s"
     yield Figure(name, float(np.percentile(times, 99)), " ms", "at most", 16.7, None, detail)

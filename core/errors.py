@@ -7,6 +7,9 @@ from collections.abc import Iterable
 
 import attrs
 
+#: What a plugin's failure may be. One that calls `sys.exit` has failed; Ctrl-C is the user's.
+CONTAINED = (Exception, SystemExit)
+
 
 class UserError(Exception):
     """Something that a person can put right. The message is shown to them, with no traceback."""

@@ -13,8 +13,8 @@ import typer
 
 from prismcade.core.errors import UsageError
 from prismcade.core.modding.library import Library, Selection, load_library
-from prismcade.core.sim.entities.columns import MAX_ENTITIES
 from prismcade.core.sim.model.blueprint import Options
+from prismcade.core.sim.physics.layout import MAX_ENTITIES
 
 _LOADING, _SETUP = "What to load", "How the run starts"
 

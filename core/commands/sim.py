@@ -17,6 +17,7 @@ from prismcade.core.commands.common import say, say_table
 from prismcade.core.errors import Fault, UsageError
 from prismcade.core.modding.library import Library
 from prismcade.core.sim.model.definitions import Gear
+from prismcade.core.sim.physics.layout import SEATS
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.wording import clock
 from prismcade.core.tools.headless import Plan, Result, simulate, simulate_many
@@ -45,6 +46,9 @@ def sim(
     json: common.Json = False,
     seed: common.Seed = 0,
     character: common.CharacterName = "",
+    players: Annotated[
+        int, typer.Option(metavar="N", min=1, max=SEATS, help="A bot in each of N seats.")
+    ] = 1,
     record: common.Record = None,
     spawn: common.Spawn = None,
     give: common.Give = None,
@@ -65,7 +69,7 @@ def sim(
     plans = [
         attrs.evolve(
             plan,
-            options=attrs.evolve(options, seed=number),
+            options=attrs.evolve(options, seed=number, players=players),
             profile=profile,
             record=_numbered(record, number, runs),
             screenshot=_numbered(screenshot, number, runs),

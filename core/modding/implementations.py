@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 
 from prismcade.core import hooks
 from prismcade.core.errors import Fault, FaultError, did_you_mean
-from prismcade.core.sim.model.blueprint import Author
+from prismcade.core.sim.model.blueprint import Author, Listener
 from prismcade.core.sim.model.definitions import Verb
-from prismcade.core.sim.runtime.dispatch import Listener
 
 SPECS: Mapping[str, tuple[str, ...]] = {
     name: tuple(inspect.signature(spec).parameters)

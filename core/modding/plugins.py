@@ -17,12 +17,11 @@ import attrs
 
 from prismcade.core.content.files import read_text
 from prismcade.core.content.source import Source
-from prismcade.core.errors import Fault, UsageError, UserError, fault_from
+from prismcade.core.errors import CONTAINED, Fault, UsageError, UserError, fault_from
 from prismcade.core.hooks import PROJECT
 from prismcade.core.modding.implementations import implementations
 from prismcade.core.modding.registry import Registry
 from prismcade.core.sim.model.blueprint import STOCK
-from prismcade.core.sim.runtime.guard import CONTAINED
 
 #: The installed package, or the checkout.
 ROOT = Path(__file__).resolve().parents[2]

@@ -10,7 +10,7 @@ from typing import Any
 import pluggy
 
 from prismcade.core import hooks
-from prismcade.core.errors import Fault, FaultError, UserError, did_you_mean, fault_from
+from prismcade.core.errors import CONTAINED, Fault, FaultError, UserError, did_you_mean, fault_from
 from prismcade.core.modding.implementations import (
     Implementation,
     implementations,
@@ -20,10 +20,8 @@ from prismcade.core.modding.implementations import (
 from prismcade.core.modding.lint_scripts import lint_scripts
 from prismcade.core.modding.plugins import Plugin
 from prismcade.core.sim.model.blueprint import Author
+from prismcade.core.sim.model.blueprint import Author, Listener, verb_author
 from prismcade.core.sim.model.definitions import Body, Content, Gear, Script, Verb
-from prismcade.core.sim.runtime.dispatch import Listener
-from prismcade.core.sim.runtime.guard import CONTAINED
-from prismcade.core.sim.runtime.verbs import verb_author
 
 
 class _Piece:

@@ -25,7 +25,7 @@ class Meters:
         self.lines: list[tuple[str, str, str]] = []
         """A label, a figure and a colour."""
         self._session, self._pacing = session, pacing
-        self._profile = Profile(session.run, time.perf_counter)
+        self._profile = Profile(session.run.guard, session.run.clock, time.perf_counter)
         self._plain = session.drive, session.stage.draw_hooks
         session.drive = self._profile.timed(session.drive)
         session.stage.draw_hooks = self._draw_hooks

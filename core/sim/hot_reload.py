@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import heapq
 from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any
 
 import attrs
 import numpy as np
 
-from prismcade.core.sim.entities import columns as c
-from prismcade.core.sim.entities.entity import Entity
-from prismcade.core.sim.entities.prefabs import Prefabs
-from prismcade.core.sim.entities.stats import Stats
-from prismcade.core.sim.model.blueprint import Author, Blueprint
+from prismcade.core.sim.entities.columns import INT_AT
+from prismcade.core.sim.entities.entity import Entity, record_of
+from prismcade.core.sim.entities.prefabs import Prefab
+from prismcade.core.sim.model.blueprint import Author, Blueprint, Listener
 from prismcade.core.sim.model.definitions import Body, Content, Gear, Mode, Verb
-from prismcade.core.sim.runtime.dispatch import Dispatch, Listener
-from prismcade.core.sim.runtime.verbs import Verbs
+from prismcade.core.sim.physics.layout import ACTIVE, CHANGED, NO_ROLE, NOBODY, SHOT
 
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
@@ -29,7 +26,7 @@ def obstacle(run: Run, new: Blueprint) -> str:
     old, mode = run.blueprint, new.content.get(run.mode.id)
     if run.player is None:
         return "it has not begun"
-    if not isinstance(mode, Mode) or run.player.content.id not in new.content:
+    if not isinstance(mode, Mode) or not run.guard.spared <= new.content.keys():
         return "its mode or character has gone"
     if mode.actions != run.mode.actions or dict(mode.verbs).keys() != dict(run.mode.verbs).keys():
         return "the mode has other actions or verbs"
@@ -41,13 +38,13 @@ def obstacle(run: Run, new: Blueprint) -> str:
     return ""
 
 
-def swap(run: Run, new: Blueprint, rewritten: Collection[str] = ()) -> None:
+def hot_reload(run: Run, new: Blueprint, rewritten: Collection[str] = ()) -> None:
     """Go on with other content, given that there is no `obstacle`.
 
     `rewritten` names the extensions whose code has changed: they start afresh, and so do the
     scripts that they drive. Whatever had been switched off by a fault gets another chance.
     """
-    old, population = run.blueprint, run.population
+    old = run.blueprint
     changed, gone = _changed(old, new), old.content.keys() - new.content.keys()
     before, after = _scripted(old), _scripted(new)
     renewed = {*rewritten, *run.guard.off, *(source for _, source, _ in before ^ after)}
@@ -63,9 +60,9 @@ def swap(run: Run, new: Blueprint, rewritten: Collection[str] = ()) -> None:
             _drop_attachments(run, entity)
     for source in renewed:
         _retire(run, source)
-    population.settle()
+    run.settle()
 
-    kept = [it for it in _listeners(run) if it.author.source not in renewed | gone]
+    kept = [it for it in run.dispatch.listeners() if it.author.source not in renewed | gone]
     kept = [it for it in kept if it not in old.listeners and it.content not in gone]
     _install(run, _merged(old, new, changed))
     for listener in kept:
@@ -86,10 +83,13 @@ def swap(run: Run, new: Blueprint, rewritten: Collection[str] = ()) -> None:
             holder.give(id, rank - sum(it.rank for it in holder.gear if it.content.id == id))
     for holder, ids in orders.items():
         places = {id: place for place, id in enumerate(ids)}
-        holder._gear = tuple(
-            sorted(holder.gear, key=lambda it: places.get(it.content.id, len(ids)))
+        record = record_of(holder)
+        gear = sorted(
+            run.records.gear_of(record), key=lambda it: places.get(it.content.id, len(ids))
         )
-    population.settle()
+        if gear:
+            run.records.gear[record.row] = tuple(it.row for it in gear)
+    run.settle()
 
 
 def _plain(value: Any) -> Any:
@@ -118,38 +118,28 @@ def _scripted(blueprint: Blueprint) -> set[tuple[str, str, str]]:
 def _alive(run: Run, ids: Collection[str]) -> list[Entity]:
     table, wanted = run.table, np.array([it.id in ids for it in run.prefabs.bodies])
     rows = (wanted[table.i["kind"][: table.top]] & table.live()).nonzero()[0]
-    return [run.population.handle(row) for row in rows.tolist()]
-
-
-def _listeners(run: Run) -> list[Listener]:
-    own = (group for by_content in run.dispatch._own.values() for group in by_content.values())
-    return [it for group in (*run.dispatch._general.values(), *own) for it in group]
+    return [run.records.handle(row) for row in rows.tolist()]
 
 
 def _drop_attachments(run: Run, entity: Entity) -> None:
     """What a verb kept circling is made again by the verb that takes its place."""
     i, top = run.table.i, run.table.top
-    attached = (i["anchor_id"][:top] == entity.id) & (i["weapon"][:top] == c.NOBODY)
-    run.population.remove((attached & (i["rank"][:top] == 0)).nonzero()[0])
+    attached = (i["anchor_id"][:top] == entity.id) & (i["weapon"][:top] == NOBODY)
+    run.kernel.dismiss_many((attached & (i["rank"][:top] == 0)).nonzero()[0])
 
 
 def _retire(run: Run, source: str) -> None:
     """Stop an extension, and take away what its successor is going to make again."""
-    scripts, i, top = run.scripts, run.table.i, run.table.top
-    for due in list(scripts._due.values()):
-        for entity, task, author in [entry for entry in due if entry[2].source == source]:
-            due.remove((entity, task, author))
-            entity._undo.pop(task, None)
-            scripts._cancel(task, author)
-    scripts._timers = [timer for timer in scripts._timers if timer[2].source != source]
-    heapq.heapify(scripts._timers)
+    i, top = run.table.i, run.table.top
+    run.scripts.stop({source})
+    run.timers.drop(source)
     for prompt in [it for it in run.prompts if it[2].source == source]:
         run.prompts.remove(prompt)
     run.stats.drop_sources({source})
-    fleeting = np.isin(i["role"][:top], (c.SHOT, c.NO_ROLE)) & (i["rank"][:top] == 0)
+    fleeting = np.isin(i["role"][:top], (SHOT, NO_ROLE)) & (i["rank"][:top] == 0)
     from_start = i["born"][:top] == run.world.state.get((_STARTED, source), 0)
     its_own = i["maker"][:top] == run.guard.makers.get(source, -1)
-    run.population.remove((its_own & (fleeting | from_start)).nonzero()[0])
+    run.kernel.dismiss_many((its_own & (fleeting | from_start)).nonzero()[0])
 
 
 def _start(run: Run, source: str) -> None:
@@ -159,7 +149,7 @@ def _start(run: Run, source: str) -> None:
     for entity in _alive(run, [id for id, (_, by) in scripts.items() if by.source == source]):
         if entity.held or not isinstance(entity.content, Gear):
             run.scripts.start(entity, *scripts[entity.content.id])
-    for it in _listeners(run):
+    for it in list(run.dispatch.listeners()):
         if it.hook == "start" and it.author.source == source:
             run.guard.call(it.author, it.function, *it.pick((run.world, None, None)))
 
@@ -196,59 +186,56 @@ def _merged(old: Blueprint, new: Blueprint, changed: set[str]) -> Blueprint:
 
 def _install(run: Run, blueprint: Blueprint) -> None:
     """Rebuild all that was worked out from the content, and renumber the kinds."""
-    table, population, old = run.table, run.population, run.prefabs
-    kinds, top = table.i["kind"], table.top
+    table, prefabs, kernel = run.table, run.prefabs, run.kernel
+    kinds, top, old_bodies, old_index = table.i["kind"], table.top, prefabs.bodies, prefabs.index
     present = np.unique(kinds[:top][table.live()]).tolist()
-    templates = {old.bodies[kind].id: old.template(kind) for kind in present}
+    old_prefabs = {old_bodies[kind].id: prefabs.prefab(kind) for kind in present}
     mode = blueprint.content[run.mode.id]
     assert isinstance(mode, Mode)
-    run.blueprint, run.mode = blueprint, mode
-    run.prefabs, run.stats = Prefabs(run), Stats(run)
+    run.guard.blueprint = blueprint
+    prefabs.load(mode)
+    kernel.set_arena(mode)
 
-    bodies = run.prefabs.bodies
-    numbers = np.array([run.prefabs.index.get(body.id, 0) for body in old.bodies], np.int32)
+    numbers = np.array([prefabs.index.get(body.id, 0) for body in old_bodies], np.int32)
     for column in (kinds, table.i["credit"]):
         column[:top] = numbers[column[:top]]
-    former = [old.index.get(body.id, 0) for body in bodies]
-    for tally in (population.active, population.spawned, population.killed, run.contacts.taken):
-        tally[:] = [tally[kind] if kind else 0 for kind in former]
-    run.damage.dealt = run.damage.dealt[former] * (np.array(former) > 0)
-    population._is_gear = [isinstance(body, Gear) for body in bodies]
-    population.changed = {kind for kind, count in enumerate(population.active) if count}
-    for row, entity in population.handles.items():
-        entity._content = bodies[kinds[row]]
-    run.dispatch, run.verbs = Dispatch(run), Verbs(run)
-    run.queries.forget()
+    kernel.tallies[0] = 0
+    kernel.keep_tallies(kernel.tallies[[old_index.get(body.id, 0) for body in prefabs.bodies]])
+    kernel.tallies[:, CHANGED] = kernel.tallies[:, ACTIVE]
+    for row, record in run.records.by_row.items():
+        record.content = run.records.content(row)
+    run.dispatch.load()
+    run.verbs.load()
 
-    for id, template in templates.items():
-        _refit(run, id, *template)
-    run.stats.limit(run.world.player)
+    for id, prefab in old_prefabs.items():
+        _refit(run, id, prefab, prefabs.prefab(prefabs.index[id]))
+    for player in run.players.seated:
+        run.stats.limit(player, mode)
 
 
-def _refit(run: Run, id: str, floats: c.Floats, ints: c.Ints) -> None:
+def _refit(run: Run, id: str, old: Prefab, new: Prefab) -> None:
     """Bring the entities of one id from the row that they started with to the new one."""
-    table, (new_floats, new_ints) = run.table, run.prefabs.template(run.prefabs.index[id])
-    cells = {name: table.at[name] for name in table.fields if name != "health"}
-    cells = {name: at for name, at in cells.items() if floats[at] != new_floats[at]}
-    flags = [c.INT_AT[name] for name in ("role", "team", "shape", "phasing")]
-    flags = [at for at in flags if ints[at] != new_ints[at]]
-    for entity in _alive(run, {id}) if cells or flags else ():
-        share = entity.health / entity.max_health
-        for name, at in cells.items():
-            _shift(entity, name, float(floats[at]), float(new_floats[at]))
+    fields = [run.table.at[name] for name in run.table.fields if name != "health"]
+    fields = [at for at in fields if old.floats[at] != new.floats[at]]
+    flags = [INT_AT[name] for name in ("role", "team", "shape", "phasing")]
+    flags = [at for at in flags if old.ints[at] != new.ints[at]]
+    for entity in _alive(run, {id}) if fields or flags else ():
+        record, share = record_of(entity), entity.health / entity.max_health
+        for at in fields:
+            if at in record.stats:
+                record.stats[at].base = _shifted(
+                    record.stats[at].base, old.floats[at], new.floats[at]
+                )
+                run.stats.refresh(record, at)
+            else:
+                run.stats.write(
+                    record, at, _shifted(record.floats[at], old.floats[at], new.floats[at])
+                )
         entity.health = share * entity.max_health
         for at in flags:
-            entity._i[at] = int(new_ints[at])
+            record.ints[at] = new.ints[at]
 
 
-def _shift(entity: Entity, field: str, before: float, after: float) -> None:
-    """Move a field as its starting value has moved, so that a mode's scaling is kept."""
-    stats = entity._run.stats
-    tracked = field in (entity._stats or {})
-    value = stats.track(entity, field).base if tracked else entity[field]
-    value = value * after / before if before > 0 and after > 0 else value + after - before
-    if tracked:
-        stats.track(entity, field).base = value
-        stats.refresh(entity, field)
-    else:
-        stats.assign(entity, field, value)
+def _shifted(value: float, before: float, after: float) -> float:
+    """A value that has moved as its starting value has, so that a mode's scaling is kept."""
+    return value * after / before if before > 0 and after > 0 else value + after - before

@@ -1,37 +1,51 @@
-"""One run of one mode: the fixed-step loop, and what drives and watches it."""
+"""One run of one mode: its parts, the fixed-step loop, and what drives and watches it."""
 
 from __future__ import annotations
 
-import hashlib
 from collections import deque
 from collections.abc import Callable
+from functools import partial
+from random import Random
 from typing import Any
 
 import numpy as np
 
 from prismcade.core.sim import start
 from prismcade.core.sim.combat.contacts import Contacts
-from prismcade.core.sim.combat.damage import Damage
-from prismcade.core.sim.entities import columns as c
-from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.combat.death import Deaths
+from prismcade.core.sim.combat.hits import Hits
+from prismcade.core.sim.entities.columns import Table
+from prismcade.core.sim.entities.digest import digest
+from prismcade.core.sim.entities.entity import Entity, record_of
+from prismcade.core.sim.entities.equipment import Equipment
+from prismcade.core.sim.entities.group import Group
+from prismcade.core.sim.entities.players import Players
 from prismcade.core.sim.entities.population import Population
 from prismcade.core.sim.entities.prefabs import Prefabs
 from prismcade.core.sim.entities.queries import Queries
+from prismcade.core.sim.entities.records import Records
+from prismcade.core.sim.entities.services import Services
 from prismcade.core.sim.entities.spawner import Spawner
 from prismcade.core.sim.entities.stats import Stats
 from prismcade.core.sim.model.blueprint import Author, Blueprint, Options
 from prismcade.core.sim.model.canvas import Canvas
-from prismcade.core.sim.model.events import Effect
+from prismcade.core.sim.model.clock import Clock
+from prismcade.core.sim.model.definitions import Mode
+from prismcade.core.sim.model.events import Effect, Effects
 from prismcade.core.sim.model.inputs import CHOOSE, Actions, Bot, Prompt
-from prismcade.core.sim.physics import motion
+from prismcade.core.sim.model.outcome import Outcome
+from prismcade.core.sim.physics.layout import DEALT, KILLED, SPAWNED, TAKEN, TALLIES
+from prismcade.core.sim.runtime.autoplay import ask_bot
 from prismcade.core.sim.runtime.dispatch import Dispatch
 from prismcade.core.sim.runtime.guard import Guard
 from prismcade.core.sim.runtime.scripts import Scripts
+from prismcade.core.sim.runtime.timers import Timers
 from prismcade.core.sim.runtime.verbs import Verbs
 from prismcade.core.sim.world import World
 
-#: What the state hash leaves out: it depends on which other content is installed, not on play.
-_UNHASHED = ("kind", "credit", "maker", "ears")
+#: Listeners may spawn and kill in turn. What is left after this many rounds waits for next time.
+_ROUNDS = 8
+_PROPERTIES = [name for name, it in vars(Entity).items() if isinstance(it, property)]
 
 
 class Run:
@@ -40,43 +54,103 @@ class Run:
     def __init__(
         self, blueprint: Blueprint, options: Options, *listeners: Callable[[Effect], None]
     ) -> None:
-        self.blueprint = blueprint
-        self.mode = start.find_mode(blueprint, options.mode)
-        self.arena = np.array([[self.mode.width], [self.mode.height]], np.float32)
         self.options = options
-        self.tick = 0
-        self.outcome = ""
-        self.cause = ""
-        self.over = False
-        self.player: Entity | None = None
         self.prompts: deque[tuple[Prompt, Callable[[int], object] | None, Author]] = deque()
-        self.listeners = list(listeners)
         self.log: list[str] = []
         self.strikes: list[tuple[str, int, int]] = []
         """Where a clock stopped a mod, for a replay to do the same."""
         self._ended = False
-
-        self.table = c.Table(blueprint.fields)
-        self.guard = Guard(self)
-        self.prefabs = Prefabs(self)
-        self.world = World(self)
-        self.stats = Stats(self)
-        self.population = Population(self)
-        self.spawner = Spawner(self)
-        self.queries = Queries(self)
-        self.dispatch = Dispatch(self)
-        self.scripts = Scripts(self)
-        self.verbs = Verbs(self)
-        self.damage = Damage(self)
-        self.contacts = Contacts(self)
+        self._bots: dict[int, Bot] = {}
+        self._assemble(blueprint, start.find_mode(blueprint, options.mode), Effects(listeners))
         self.director = start.spawn_director(self)
         """The mode's own entity."""
         start.begin(self)
         self._close()
 
+    def _assemble(self, blueprint: Blueprint, mode: Mode, effects: Effects) -> None:
+        """Make the parts, each from those that it needs."""
+        self.effects, self.listeners = effects, effects.listeners
+        self.clock, self.verdict = Clock(), Outcome(effects)
+        self.world = World(self)
+        self.guard = guard = Guard(blueprint, mode, effects, _PROPERTIES)
+        self.timers = Timers(self.clock, guard)
+        self.scripts = scripts = Scripts(self.clock, guard, lambda it: record_of(it).clean_ups)
+
+        self.table = table = Table(blueprint.fields)
+        self.kernel = kernel = table.kernel
+        self.prefabs = prefabs = Prefabs(table, guard, mode)
+        kernel.set_arena(mode)
+        kernel.keep_tallies(np.zeros((len(prefabs.bodies), len(TALLIES))))
+        kernel.sim.difficulty = self.options.difficulty
+        self.records = records = Records(
+            table, prefabs, self.world, lambda it: Entity(services, it)
+        )
+        self.dispatch = dispatch = Dispatch(guard, kernel, prefabs, records)
+        self.players = Players(kernel, self.options.players, mode.actions)
+        self.stats = stats = Stats(table, records, guard)
+        self.queries = Queries(table, prefabs, records)
+        self.spawner = Spawner(kernel, guard, dispatch, prefabs, records, stats)
+        self.population = population = Population(
+            table, prefabs, records, dispatch, scripts, effects
+        )
+        guard.clean_ups += [
+            stats.drop_sources,
+            lambda off: population.remove_sources(off, guard.makers),
+        ]
+
+        self.hits = Hits(table, records, guard, dispatch, effects)
+        self.contacts = Contacts(kernel, records, dispatch, self.hits, effects)
+        self.deaths = Deaths(table, records, dispatch, population, effects)
+        services = Services(
+            clock=self.clock,
+            effects=effects,
+            guard=guard,
+            vocabulary=scripts.vocabulary,
+            timers=self.timers,
+            table=table,
+            prefabs=prefabs,
+            records=records,
+            stats=stats,
+            queries=self.queries,
+            equipment=Equipment(guard, dispatch, prefabs, records, stats, self.spawner),
+            attack=self.hits.attack,
+        )
+        self.group = partial(Group, services)
+        self.verbs = Verbs(guard, kernel, prefabs, self.group)
+
+    @property
+    def blueprint(self) -> Blueprint:
+        return self.guard.blueprint
+
+    @property
+    def mode(self) -> Mode:
+        return self.prefabs.mode
+
+    @property
+    def tick(self) -> int:
+        return self.clock.tick
+
+    @property
+    def player(self) -> Entity | None:
+        """The first who still stands. None until the characters are chosen."""
+        first = self.players.first()
+        return first.entity if first else None
+
+    @property
+    def outcome(self) -> str:
+        return self.verdict.result
+
+    @property
+    def cause(self) -> str:
+        return self.verdict.cause
+
+    @property
+    def over(self) -> bool:
+        return self.verdict.over
+
     def step(self, actions: Actions) -> None:
         """Answer the open prompt, if there is one; otherwise run one tick."""
-        if self.over:
+        if self.verdict.over:
             return
         if self.prompts:
             self._answer(actions.get(CHOOSE))
@@ -85,22 +159,40 @@ class Run:
         self._close()
 
     def _tick(self, actions: Actions) -> None:
-        self.world.input._take(actions)
-        self.tick += 1
-        self.table.recycle()
-        motion.remember_places(self.table)
+        for controls in self.players.controls:
+            controls.take(actions)
+        self.clock.tick += 1
+        self.kernel.begin_tick(self.clock.tick)
 
-        self.scripts.run_timers()
+        self.timers.run()
         self.dispatch.broadcast("tick")
-        self.scripts.run_scripts()
-        self.population.settle()
+        self.scripts.run()
+        self.settle()
 
-        self.verbs.update()
-        self.population.settle()
+        self.verbs.update(self.world)
+        self.settle()
 
-        motion.move(self)
+        self.kernel.move()
         self.contacts.resolve()
-        motion.expire(self)
+        self.kernel.separate()
+        self.kernel.expire()
+
+    def settle(self) -> None:
+        """Let spawns, deaths and removals take effect. The run is lost with its last player."""
+        sim = self.kernel.sim
+        for _ in range(_ROUNDS):
+            if not (sim.arriving or sim.wounded or sim.leaving):
+                return
+            if sim.arriving:
+                self.population.admit()
+            if sim.wounded:
+                self.deaths.bury()
+            if sim.leaving:
+                self.population.release()
+                if self.players.seated and not self.players.standing():
+                    name = self.prefabs.bodies[self.deaths.culprit].name
+                    self.verdict.decide("lost", name and f"Defeated by {name}")
+            self.deaths.culprit = 0
 
     def _answer(self, choice: Any) -> None:
         prompt, then, author = self.prompts[0]
@@ -112,102 +204,72 @@ class Run:
                 self.guard.call(author, then, choice)
 
     def _close(self) -> None:
-        if self.player is not None:
-            self.population.settle()
-        if self.over and not self._ended:
+        if self.players.seated:
+            self.settle()
+        if self.verdict.over and not self._ended:
             self._ended = True
             self.prompts.clear()
-            if self.player is not None:
+            if self.players.seated:
                 self.dispatch.broadcast("end")
-
-    def finish(self, outcome: str, cause: str, over: bool = True) -> None:
-        """Decide the run. A victory stands, whatever follows it."""
-        if self.over:
-            return
-        if not self.outcome and outcome != "timeout":
-            self.emit(Effect("win" if outcome == "won" else "lose"))
-        self.outcome = self.outcome or outcome
-        self.cause, self.over = str(cause), over
 
     def stop(self) -> None:
         """End an undecided run from outside: time is up, or the player has left."""
-        self.finish("timeout", "")
+        self.verdict.decide("timeout", "")
         self._close()
 
-    def emit(self, effect: Effect) -> None:
-        for listener in self.listeners:
-            listener(effect)
-
     def draw(self, canvas: Canvas) -> None:
-        if self.player is not None:
+        if self.players.seated:
             self.dispatch.observe("draw", canvas)
 
     def autoplay(self, bot: Bot | None) -> Actions:
-        """What a bot does in the next step. With none, only prompts are answered."""
-        answer = {CHOOSE: 0} if self.prompts else {}
-        if bot is None or self.player is None:
-            return answer
-        bot.player = self.player
-        bot.actions, sound = dict(answer), dict(answer)
-
-        def check() -> None:
-            wanted, bot.actions = bot.actions, dict(sound)
-            choice = wanted.pop(CHOOSE, 0)
-            for name in wanted:
-                self.world.input.held(name)
-            clean = self.world.input._clean(wanted)
-            if self.prompts and choice not in range(len(self.prompts[0][0].options)):
-                raise ValueError(f"the prompt has no option {choice!r}")
-            sound.clear()
-            sound.update({CHOOSE: int(choice)} if self.prompts else clean)
-            bot.actions = dict(sound)
-
-        self.dispatch.observe("autoplay", bot, check)
-        return sound
+        """What bots do in the next step: this one in the first seat, and one of the run's own in
+        each other. With none, only prompts are answered."""
+        prompt = self.prompts[0][0] if self.prompts else None
+        actions: dict[str, Any] = {CHOOSE: 0} if prompt else {}
+        for seat, record in enumerate(self.players.seated):
+            if bot is None or not record.alive:
+                continue
+            if seat and seat not in self._bots:
+                self._bots[seat] = Bot(Random(f"{self.options.seed} {seat}"))
+            sitter = self._bots.get(seat, bot)
+            sitter.player = record.entity
+            actions |= ask_bot(self.dispatch, sitter, self.players.controls[seat], prompt)
+            if prompt:
+                break
+        return actions
 
     def state_hash(self) -> str:
         """A digest of every entity, the randomness, the score and the time."""
-        table, world = self.table, self.world
-        rows = table.live().nonzero()[0]
-        digest = hashlib.blake2b(digest_size=16)
-        for name, field in sorted(table.fields.items()):
-            # A field that nothing in this run uses must not tell one installation from another.
-            column = table.f[name][rows]
-            if name in c.FIELDS or (column != np.float32(field.default)).any():
-                digest.update(column.tobytes())
-        for name in c.INTS:
-            if name not in _UNHASHED:
-                digest.update(table.i[name][rows].tobytes())
-        ids = [self.prefabs.bodies[kind].id for kind in table.i["kind"][rows].tolist()]
-        randomness = world.random.getstate(), world.rng.bit_generator.state
-        digest.update(repr((self.tick, world.score, ids, randomness)).encode())
-        return digest.hexdigest()
+        world = self.world
+        rest = self.tick, world.score + 0.0, world.random.getstate(), world.rng.bit_generator.state
+        return digest(self.table, self.prefabs.bodies, repr(rest))
 
     def result(self) -> dict[str, Any]:
-        """How the run went, as plain data."""
+        """How the run went, as plain data. The character and level are the first seat's."""
 
-        def by_id(totals: list[Any]) -> dict[str, Any]:
-            found = zip(self.prefabs.bodies, totals, strict=True)
+        def by_id(tally: int, type: Callable[[float], float] = int) -> dict[str, Any]:
+            found = zip(self.prefabs.bodies, self.kernel.tallies[:, tally].tolist(), strict=True)
             return {
-                body.id: round(total, 2)
+                body.id: type(round(total, 2))
                 for body, total in found
                 if total and body.id and body is not self.mode
             }
 
+        first = self.players.seated[0].entity if self.players.seated else None
         return {
             "mode": self.mode.id,
             "seed": self.options.seed,
-            "character": self.player.content.id if self.player else "",
+            "character": first.content.id if first else "",
             "ticks": self.tick,
             "outcome": self.outcome or "timeout",
             "cause": self.cause,
             "score": int(self.world.score),
-            "level": int(self.player.level) if self.player else 0,
+            "level": int(first.level) if first else 0,
             "state_hash": self.state_hash(),
-            "spawned": by_id(self.population.spawned),
-            "killed": by_id(self.population.killed),
-            "taken": by_id(self.contacts.taken),
-            "damage": by_id(self.damage.dealt.tolist()),
+            "spawned": by_id(SPAWNED),
+            "killed": by_id(KILLED),
+            "taken": by_id(TAKEN),
+            "damage": by_id(DEALT, float),
             "log": list(self.log),
             "faults": [
                 {"source": it.source, "file": it.file, "line": it.line, "message": it.message}

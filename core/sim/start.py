@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from prismcade.core.errors import UsageError, UserError, did_you_mean
-from prismcade.core.sim.entities import columns as c
+from prismcade.core.sim.entities.columns import INT_AT
 from prismcade.core.sim.entities.prefabs import unknown_id
 from prismcade.core.sim.model.blueprint import Author, Blueprint
 from prismcade.core.sim.model.cast import characters, figures
+from prismcade.core.sim.model.clock import NEVER
 from prismcade.core.sim.model.definitions import Body, Character, Content, Gear, Mode
 from prismcade.core.sim.model.inputs import Option
+from prismcade.core.sim.physics.layout import MAX_ENTITIES, Floats
 
 if TYPE_CHECKING:
     from prismcade.core.sim.entities.entity import Entity
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
 
 #: Entities from `--spawn` start at least this far from the player, where the arena has the room.
 _CLEARANCE = 200
+#: How far apart the players start.
+_ELBOW_ROOM = 60
 
 
 def find_mode(blueprint: Blueprint, name: str) -> Mode:
@@ -72,7 +76,8 @@ def spawn_director(run: Run) -> Entity:
     middle = {"x": run.mode.width / 2, "y": run.mode.height / 2}
     director = run.spawner.one(run.prefabs.index[run.mode.id], middle)
     assert director is not None
-    return director
+    run.kernel.sim.director = director.row
+    return director.entity
 
 
 def begin(run: Run) -> None:
@@ -80,25 +85,25 @@ def begin(run: Run) -> None:
     options, cast = run.options, characters(run.blueprint.content, run.mode)
     spawns = [(find_id(run, id, Body, "something to spawn"), count) for id, count in options.spawn]
     gifts = [(find_id(run, id, Gear, "a weapon or item"), rank) for id, rank in options.give]
-    if options.character:
-        ids = [character.id for character in cast]
-        chosen = run.blueprint.content[
-            find_id(run, options.character, Character, "a character", ids)
-        ]
-        assert isinstance(chosen, Character)
-        cast = [chosen]
-    if not cast:
+    names = [name.strip() for name in options.character.split(",")] if options.character else []
+    if len(names) not in (0, 1, options.players):
+        raise UsageError(f"Name one character, or one for each player: not {len(names)}.")
+    ids = [character.id for character in cast]
+    named = [find_id(run, name, Character, "a character", ids) for name in names]
+    if not (cast or named):
         raise UserError(f"'{run.mode.id}' has no character that is switched on.")
     for source, attach in run.blueprint.extensions:
         run.guard.call(Author(source, source), attach, run)
-    if len(cast) == 1:
-        _enter(run, cast[0], spawns, gifts)
-    else:
-        run.world.ask(
-            "Choose your character",
-            [_card(run, character) for character in cast],
-            lambda index: _enter(run, cast[index], spawns, gifts),
-        )
+
+    def choose(chosen: list[str]) -> None:
+        if len(chosen) >= options.players:
+            _enter(run, chosen[: options.players], spawns, gifts)
+            return
+        title = f"Player {len(chosen) + 1}, choose" if options.players > 1 else "Choose"
+        cards = [_card(run, character) for character in cast]
+        run.world.ask(f"{title} your character", cards, lambda it: choose([*chosen, ids[it]]))
+
+    choose((named or (ids if len(ids) == 1 else [])) * options.players)
 
 
 def _card(run: Run, character: Character) -> Option:
@@ -111,30 +116,39 @@ def _card(run: Run, character: Character) -> Option:
 
 
 def _enter(
-    run: Run, character: Character, spawns: list[tuple[str, int]], gifts: list[tuple[str, int]]
+    run: Run, chosen: list[str], spawns: list[tuple[str, int]], gifts: list[tuple[str, int]]
 ) -> None:
-    start = {"x": run.mode.width / 2, "y": run.mode.height / 2, "level": run.options.level}
-    player = run.player = run.spawner.one(run.prefabs.index[character.id], start)
-    assert player is not None
-    run.stats.limit(player)
-    if run.options.invincible:
-        player._i[c.INT_AT["protected_until"]] = c.NEVER
-    for id in character.starts_with:
-        player.give(id)
-    run.population.settle()
+    run.guard.spared.update(chosen)
+    for seat, id in enumerate(chosen):
+        x = run.mode.width / 2 + (seat - (len(chosen) - 1) / 2) * _ELBOW_ROOM
+        start = {"x": x, "y": run.mode.height / 2, "level": run.options.level}
+        record = run.spawner.one(run.prefabs.index[id], start)
+        assert record is not None
+        run.players.seat(record)
+        run.stats.limit(record, run.mode)
+        if run.options.invincible:
+            record.ints[INT_AT["protected_until"]] = NEVER
+    players = run.players.standing()
+    for player in players:
+        assert isinstance(player.content, Character)
+        for id in player.content.starts_with:
+            player.give(id)
+    run.settle()
     run.dispatch.broadcast("start")
-    for id, rank in gifts:
-        held = next((gear.rank for gear in player.gear if gear.content.id == id), 0)
-        player.give(id, rank - held)
-    run.population.settle()
+    for player in players:
+        for id, rank in gifts:
+            held = next((gear.rank for gear in player.gear if gear.content.id == id), 0)
+            player.give(id, rank - held)
+    run.settle()
     for id, count in spawns:
-        run.world.spawn_many(id, *_places(run, player, min(count, c.MAX_ENTITIES)))
+        run.world.spawn_many(id, *_places(run, min(count, MAX_ENTITIES)))
 
 
-def _places(run: Run, player: Entity, count: int) -> tuple[c.Floats, c.Floats]:
-    places = np.empty((2, count), np.float32)
-    close = np.ones(count, bool)
+def _places(run: Run, count: int) -> tuple[Floats, Floats]:
+    world, places, close = run.world, np.empty((2, count)), np.ones(count, bool)
+    arena = [[run.mode.width], [run.mode.height]]
     for _ in range(8):
-        places[:, close] = run.world.rng.uniform(0.05, 0.95, (2, int(close.sum()))) * run.arena
-        close = np.hypot(places[0] - player.x, places[1] - player.y) < _CLEARANCE
+        places[:, close] = world.rng.uniform(0.05, 0.95, (2, int(close.sum()))) * arena
+        dx, dy = places[0] - world.player.x, places[1] - world.player.y
+        close = dx * dx + dy * dy < _CLEARANCE * _CLEARANCE
     return places[0], places[1]

@@ -12,13 +12,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prismcade.core.errors import did_you_mean
-from prismcade.core.sim.entities import columns as c
-from prismcade.core.sim.entities.entity import Entity, pack_tint
+from prismcade.core.sim.entities.entity import Entity, pack_tint, record_of
 from prismcade.core.sim.entities.group import Group
+from prismcade.core.sim.model.clock import RATE
 from prismcade.core.sim.model.definitions import Content, Mode, Script, Team
 from prismcade.core.sim.model.events import Effect, LevelUp, checked
 from prismcade.core.sim.model.inputs import Input, Option, Prompt, PromptStyle
-from prismcade.core.sim.physics.solids import free_places
+from prismcade.core.sim.runtime.vocabulary import Steps
 
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
@@ -41,13 +41,11 @@ class World:
     A label is a content id, a kind (`enemy`) or a tag; an empty one means everything.
     """
 
-    __slots__ = ("_run", "_score", "input", "random", "rng", "state")
+    __slots__ = ("_run", "_score", "random", "rng", "state")
 
     def __init__(self, run: Run) -> None:
         self._run = run
         self._score = 0.0
-        self.input = Input(run.mode.actions)
-        """What the player is doing in this tick."""
         self.random = Random(run.options.seed)
         """The run's randomness. Use no other, or replays will differ."""
         self.rng = np.random.default_rng(run.options.seed % 2**64)
@@ -62,30 +60,20 @@ class World:
 
     @property
     def player(self) -> Entity:
-        """The player's entity. It exists from the `start` hook on."""
-        if self._run.player is None:
+        """The first of the players who still stands. There is one from the `start` hook on."""
+        if (first := self._run.players.first()) is None:
             raise RuntimeError("there is no player before the `start` hook")
-        return self._run.player
+        return first.entity
 
     @property
     def players(self) -> list[Entity]:
-        """The players who still stand, in the order of their seats."""
-        return [it for it in (self._run.player,) if it and it.alive]
+        """The players who still stand, in the order of their seats. The last to fall loses."""
+        return self._run.players.standing()
 
-    def input_of(self, player: Entity) -> Input:
-        """What one of the players is doing in this tick."""
-        return self.input
-
-    def ratio(self, entity: Entity, field: str) -> float:
-        """A field against what it would be with no modifiers: 0.5 for a speed that is halved."""
-        field = self._run.stats.name(field)
-        if not (stat := (entity._stats or {}).get(field)):
-            return 1.0
-        return (
-            entity[field] / stat.base
-            if stat.base
-            else math.prod(it._multiply for it in stat.modifiers)
-        )
+    @property
+    def input(self) -> Input:
+        """What `player` is doing in this tick."""
+        return self._run.players.controls_of(self._run.players.first()).input
 
     @property
     def seed(self) -> int:
@@ -105,12 +93,12 @@ class World:
     @property
     def tick(self) -> int:
         """How many ticks have run. There are 60 in a second."""
-        return self._run.tick
+        return self._run.clock.tick
 
     @property
     def time(self) -> float:
         """The run's clock in seconds, which `--start-at` sets ahead."""
-        return self._run.tick / c.RATE + self._run.options.start_at
+        return self._run.clock.tick / RATE + self._run.options.start_at
 
     @property
     def score(self) -> float:
@@ -130,6 +118,14 @@ class World:
     def prompt(self) -> Prompt | None:
         """The question that the run is waiting on, if any."""
         return self._run.prompts[0][0] if self._run.prompts else None
+
+    def input_of(self, player: Entity) -> Input:
+        """What one of the players is doing in this tick."""
+        return self._run.players.controls_of(record_of(player)).input
+
+    def ratio(self, entity: Entity, field: str) -> float:
+        """A field against what it would be with no modifiers: 0.5 for a speed that is halved."""
+        return self._run.stats.ratio(record_of(entity), self._run.stats.index(field))
 
     def content(self, id: str) -> Content | None:
         """The content with an id; None if it is switched off."""
@@ -154,18 +150,23 @@ class World:
         with it. A shot flies along its `angle`. None if the id is off, or the world is full.
         """
         kind = self._run.prefabs.spawnable(id)
-        return self._run.spawner.one(kind, {"x": x, "y": y, **fields}, by, attach)
+        new = self._run.spawner.one(
+            kind, {"x": x, "y": y, **fields}, record_of(by) if by else None, attach
+        )
+        return new.entity if new else None
 
     def spawn_many(
         self, id: str, x: ArrayLike, y: ArrayLike, by: Entity | None = None, **fields: ArrayLike
     ) -> Group:
         """Add many entities at once. Each value is one number for all, or an array."""
-        kind = self._run.prefabs.spawnable(id)
-        return Group(self._run, self._run.spawner.many(kind, {"x": x, "y": y, **fields}, by))
+        run, values = self._run, {"x": x, "y": y, **fields}
+        return run.group(
+            run.spawner.many(run.prefabs.spawnable(id), values, record_of(by) if by else None)
+        )
 
     def group(self, label: str = "", team: Team | None = None) -> Group:
         """The entities in play that have a label, as arrays."""
-        return Group(self._run, self._run.queries.find(label, team))
+        return self._run.group(self._run.queries.find(label, team))
 
     def find(self, label: str = "", team: Team | None = None) -> list[Entity]:
         """The entities in play that have a label."""
@@ -173,14 +174,14 @@ class World:
 
     def count(self, label: str = "", team: Team | None = None) -> int:
         """How many entities in play have a label."""
-        return self._run.queries.count(label, team)
+        return len(self._run.queries.find(label, team))
 
     def within(
         self, x: float, y: float, radius: float, label: str = "", team: Team | None = None
     ) -> list[Entity]:
         """Those whose centres are within a radius of a place, nearest first."""
         queries = self._run.queries
-        return list(Group(self._run, queries.near(queries.find(label, team), x, y, radius)))
+        return list(self._run.group(queries.near(queries.find(label, team), x, y, radius)))
 
     def nearest(
         self, x: float, y: float, label: str = "", team: Team | None = None
@@ -189,17 +190,15 @@ class World:
         queries = self._run.queries
         rows = queries.find(label, team)
         rows = queries.near(rows[self._run.table.i["hidden"][rows] == 0], x, y, math.inf)
-        return self._run.population.handle(int(rows[0])) if len(rows) else None
+        return self._run.records.handle(int(rows[0])) if len(rows) else None
 
     def free_place(self, x: float, y: float, radius: float = 16) -> tuple[float, float]:
         """The nearest place in the arena where a circle overlaps no solid."""
-        given = np.array([[checked("a place", it)] for it in (x, y, radius)], np.float32)
-        xs, ys = free_places(self._run, given[0], given[1], given[2], walled=True)
-        return float(xs[0]), float(ys[0])
+        return self._run.kernel.free_place(*(checked("a place", it) for it in (x, y, radius)))
 
     def hurt(self, target: Entity, amount: float, steady: bool = False) -> float:
         """Deal damage that comes from no entity, through `attack`. Returns the health lost."""
-        return self._run.damage.attack(None, target, checked("amount", amount), steady)
+        return self._run.hits.attack(None, record_of(target), amount, steady)
 
     def level_up(self, entity: Entity, cards: Sequence[str] = ()) -> list[str] | None:
         """Raise a level through the `level_up` hook. Gives the cards to offer; None if denied."""
@@ -212,11 +211,14 @@ class World:
                 raise TypeError(f"event.cards must be a list of ids, not {edited!r}")
             event.cards[:] = offered[:] = [self._run.prefabs.resolve(id) for id in edited]
 
-        self._run.dispatch.fire("level_up", event, [entity], check=check)
+        with self._run.records.seated(record_of(entity)) as (row,):
+            self._run.dispatch.fire("level_up", event, (row,), check=check)
         if event.cancelled:
             return None
         entity.level += 1
-        self._run.emit(Effect("level_up", entity.x, entity.y, entity.content.id, entity.level))
+        self._run.effects.emit(
+            Effect("level_up", entity.x, entity.y, entity.content.id, entity.level)
+        )
         return offered
 
     def after(self, seconds: float, callback: Callable[[], object]) -> None:
@@ -225,7 +227,7 @@ class World:
             raise TypeError(
                 "a timer cannot yield: use world.run(entity, script) for what takes time"
             )
-        self._run.scripts.after(c.ticks(seconds), callback)
+        self._run.timers.after(seconds, callback)
 
     def run(self, entity: Entity, script: Script) -> None:
         """Start another script for an entity, from the next tick. It ends with the entity."""
@@ -252,11 +254,11 @@ class World:
 
     def win(self, cause: str = "", go_on: bool = False) -> None:
         """The player has won. With `go_on` the run continues, and counts as won however it ends."""
-        self._run.finish("won", cause, over=not go_on)
+        self._run.verdict.decide("won", cause, over=not go_on)
 
     def lose(self, cause: str = "") -> None:
         """End the run. The cause is shown with the results."""
-        self._run.finish("lost", cause)
+        self._run.verdict.decide("lost", cause)
 
     def effect(
         self,
@@ -272,17 +274,17 @@ class World:
             raise ValueError(f"there is no effect '{type}'.{did_you_mean(str(type), _LOOKS)}")
         pack_tint(color)
         place = checked("x", x), checked("y", y)
-        self._run.emit(Effect(type, *place, "", checked("size", size), color, str(text)))
+        self._run.effects.emit(Effect(type, *place, "", checked("size", size), color, str(text)))
 
     def sound(self, id: str, volume: float = 1) -> None:
         """Play a sound."""
         if sound := self.content(id):
-            self._run.emit(Effect("sound", id=sound.id, amount=checked("volume", volume)))
+            self._run.effects.emit(Effect("sound", id=sound.id, amount=checked("volume", volume)))
 
     def notice(self, text: str, color: str = "", seconds: float = 2.5) -> None:
         """Show a banner."""
         pack_tint(color)
-        self._run.emit(
+        self._run.effects.emit(
             Effect("notice", amount=checked("seconds", seconds), color=color, text=str(text))
         )
 
@@ -290,3 +292,20 @@ class World:
         """Add a line to the run's log, which `sim` prints."""
         if len(self._run.log) < _LOG_LINES:
             self._run.log.append(str(text))
+
+
+class Task:
+    """Steps in progress. A verb that runs several things at once keeps a task for each."""
+
+    __slots__ = ("_routine",)
+
+    def __init__(self, world: World, steps: Steps) -> None:
+        self._routine = world._run.scripts.routine(steps)
+
+    def advance(self) -> bool:
+        """Run whatever is due in this tick, and say whether there is more to come."""
+        return self._routine.advance()
+
+    def cancel(self) -> None:
+        """Stop at once. Its `finally` blocks run, innermost first."""
+        self._routine.cancel()

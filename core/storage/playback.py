@@ -87,7 +87,8 @@ class Playback:
             hold = self._ahead.popleft()
             assert isinstance(hold, Hold)
             try:
-                run.world.input._clean(hold.actions)
+                for controls in run.players.controls:
+                    controls.clean(hold.actions, controls.suffix)
             except (TypeError, ValueError):
                 self._diverge(run.tick + 1, "Its inputs do not fit this mode's actions.")
                 hold = Hold(hold.steps, {})

@@ -71,7 +71,7 @@ def simulate(library: Library, plan: Plan) -> Result:
             snapshot = Snapshot()
             run.listeners.append(snapshot.listen)
             snapshot.watch(run)
-        profile = Profile(run, time.perf_counter) if plan.profile else None
+        profile = Profile(run.guard, run.clock, time.perf_counter) if plan.profile else None
         if profile:
             step = profile.timed(step)
         for _ in drive(run, plan.seconds, plan.idle, step):

@@ -17,7 +17,7 @@ from prismcade.core.modding.lua import api
 from prismcade.core.modding.lua.arguments import annotation_of
 from prismcade.core.sim.model.blueprint import Blueprint
 from prismcade.core.sim.model.definitions import Content
-from prismcade.core.sim.runtime.dispatch import EARS
+from prismcade.core.sim.runtime.dispatch import HOOK_BITS
 
 _SIMPLE = {float: "number", int: "integer", str: "string", bool: "boolean", type(None): "nil"}
 _HANDLES = {kind.python: kind.name for kind in api.KINDS}
@@ -202,7 +202,7 @@ def _listening(kind: api.Kind) -> Iterator[str]:
     for hook, event in api.HOOKS.items():
         listener = f"listener: fun(event: {event})" if event else "listener: fun()"
         order = ['named?: { order?: "first"|"normal"|"last" }'] * game
-        for labels in ([], ["label: string"])[: 1 + (game and hook in EARS)]:
+        for labels in ([], ["label: string"])[: 1 + (game and hook in HOOK_BITS)]:
             given = [*["self: Entity"] * (not game), f'hook: "{hook}"', *labels, listener, *order]
             yield f"---@overload fun({', '.join(given)})"
     yield "function game.on(hook, ...) end" if game else "function Entity:on(hook, listener) end"

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from prismcade.core.sim.entities.entity import record_of
+
 MODE = """
     [character.hero]
     appears = { mode = "lab" }
@@ -177,9 +179,10 @@ def test_a_kill_by_burning_is_the_attackers_though_the_shot_has_gone(lab):
     arena = lab("[projectile.ember]\nextends = 'dart'\non_hit.burn = 500", code)
     post = arena.spawn("lab:post", 100, 0)
     ember = arena.player.fire("lab:ember")
+    row = record_of(ember).row
     arena.step(seconds=1, until=lambda: not ember.alive)
     arena.step()
-    assert arena.spawn("lab:post", 900, 0)._row == ember._row
+    assert record_of(arena.spawn("lab:post", 900, 0)).row == row
     assert arena.world.spawn("lab:dart", 0, 0, by=ember, attach=True) is None
     arena.step(seconds=1)
     assert not post.alive and arena.result()["log"] == [repr(arena.player)]

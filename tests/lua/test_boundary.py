@@ -111,7 +111,7 @@ def test_nor_one_that_lands_outside_the_dispatchers_guard(play, monkeypatch):
 
 def test_nor_a_bug_in_python(play, monkeypatch):
     arena = play(SWALLOW, faults=True)
-    monkeypatch.setattr(arena._run.damage, "attack", lambda *_: [][0])
+    monkeypatch.setattr(arena._run.hits, "attack", lambda *_: [][0])
     arena.step()
     assert [str(it) for it in arena.faults] == [
         "demo: main.lua:2: IndexError: list index out of range"

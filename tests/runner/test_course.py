@@ -48,7 +48,7 @@ def lay_course(arena):
     rows = course.extend(arena.world, LOOKAHEAD)
     while course.end < moved[-1]:
         # The clock decides which patterns can turn up.
-        arena._run.tick = loading + 1 + bisect.bisect(moved, course.end - LOOKAHEAD)
+        arena._run.clock.tick = loading + 1 + bisect.bisect(moved, course.end - LOOKAHEAD)
         rows += course.extend(arena.world, course.end + 0.001)
     return [row for row in rows if row.at < moved[-1] - 100], moved
 

@@ -8,8 +8,7 @@ from prismcade.core.modding.library import load_library
 from prismcade.core.shell import meters
 from prismcade.core.shell.app import App
 from prismcade.core.shell.play import PlayScene
-from prismcade.core.sim.model.blueprint import Author, Options
-from prismcade.core.sim.runtime.dispatch import Listener
+from prismcade.core.sim.model.blueprint import Author, Listener, Options
 from prismcade.core.storage.settings import Settings
 
 

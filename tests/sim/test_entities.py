@@ -5,17 +5,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from prismcade.core.sim.entities.entity import record_of
 from prismcade.testing import Arena
 
 
 def test_a_handle_knows_that_its_entity_has_gone_and_never_touches_its_successor(lab):
     arena = lab()
     first = arena.spawn("lab:post", 100, 0)
-    first.health = 42
+    first.health, row = 42, record_of(first).row
     first.remove()
     arena.step(2)
     second = arena.spawn("lab:post", 200, 0)
-    assert second._row == first._row
+    assert record_of(second).row == row
     first.health, first.x = 1, 0
     first.remove()
     first.modify("speed", add=5)

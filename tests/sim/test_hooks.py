@@ -147,7 +147,6 @@ def test_an_event_that_nobody_listens_to_costs_no_call(lab, monkeypatch):
     arena = lab()
     arena.listen(plugin(attack=only("lab:biter")(lambda event: None)))
     monkeypatch.setattr(arena._run.dispatch, "fire", lambda *_, **__: pytest.fail("a hook fired"))
-    monkeypatch.setattr(arena._run.damage, "attack", lambda *_: pytest.fail("not in bulk"))
     x = np.arange(50) * 40 + 100
     arena.world.spawn_many("lab:post", x, 500, health=5)
     arena.world.spawn_many("lab:dart", x, 500)
@@ -332,26 +331,3 @@ def test_a_harmless_touch_that_is_heard_does_not_delay_a_hit(lab):
     post.damage = 7
     arena.step(5)
     assert (heard, arena.player.health) == ([post, post], health - 7)
-
-
-def test_hits_that_pile_on_a_few_targets_land_as_they_would_one_by_one(lab, monkeypatch):
-    def play(seed):
-        arena, rng, seen = lab(), np.random.default_rng(seed), []
-
-        def attack(world, event):
-            seen.append((event.target.id, event.source.id, event.target.health, event.direction))
-            event.amount *= 1 + event.source.id % 3
-
-        arena.listen(plugin(attack=attack))
-        x = np.arange(12) * 90 + 100
-        posts = {"health": rng.uniform(5, 150, 12), "safety": rng.choice([0, 0, 1], 12)}
-        arena.world.spawn_many("lab:post", x, 500, armor=0.25, **posts)
-        darts = {"angle": rng.uniform(0, 360, 80), "knockback": 5}
-        arena.world.spawn_many("lab:dart", rng.choice(x, 80), 500, **darts)
-        arena.step(2)
-        return arena.result(), sorted(seen)
-
-    in_bulk = [play(seed) for seed in range(4)]
-    monkeypatch.setattr("prismcade.core.sim.combat.damage._FEW", 10**6)
-    assert in_bulk == [play(seed) for seed in range(4)]
-    assert all(result["killed"] and len(seen) > 20 for result, seen in in_bulk)

@@ -25,7 +25,7 @@ SPENDERS = """
 def test_time_goes_to_the_innermost_code_that_spent_it(lab):
     arena = lab(python=SPENDERS)
     arena.spawn("lab:sloth", 500, 0)
-    profile = Profile(arena._run, lambda: arena.world.state.get("clock", 0))
+    profile = Profile(arena._run.guard, arena._run.clock, lambda: arena.world.state.get("clock", 0))
     step = profile.timed(arena._run.step)
     for _ in range(10):
         step({})

@@ -3,7 +3,7 @@
 import pytest
 
 from prismcade.core.modding.library import Selection, load_library
-from prismcade.core.sim.hot_reload import obstacle, swap
+from prismcade.core.sim.hot_reload import hot_reload, obstacle
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.run import Run
 from prismcade.core.tools.headless import drive
@@ -25,7 +25,7 @@ class Live:
     def swap(self, *rewritten):
         blueprint = self.load()
         assert not obstacle(self.run, blueprint)
-        swap(self.run, blueprint, rewritten)
+        hot_reload(self.run, blueprint, rewritten)
 
     def play(self, seconds):
         for _ in drive(self.run, self.run.tick / 60 + seconds):

@@ -57,7 +57,7 @@ GAME = Kind(
     b"w",
     World,
     hidden=("group", "spawn_many", "rng", "state"),
-    looks=("content", "pool", "find", "count", "within", "nearest", "log"),
+    looks=("content", "pool", "find", "count", "within", "nearest", "log", "input_of", "ratio"),
     extras=GameExtras,
 )
 """The global `game`. Its functions are called with a dot; those of other kinds with a colon."""

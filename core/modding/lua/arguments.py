@@ -18,7 +18,7 @@ from prismcade.core.modding.lua import limits
 from prismcade.core.modding.lua.crossing import Function
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.definitions import Script
-from prismcade.core.sim.runtime.scripts import Steps
+from prismcade.core.sim.runtime.vocabulary import Steps
 
 #: Names that modules import only for the type checker.
 _KNOWN = {"Entity": Entity, "Steps": Steps, "Script": Script, **vars(abc)}

@@ -7,15 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from prismcade.core.errors import FaultError
 from prismcade.core.modding.lua.crossing import Function
-from prismcade.core.sim.model.blueprint import Author
-from prismcade.core.sim.runtime.scripts import Steps, Task
+from prismcade.core.sim.runtime.vocabulary import Steps
 
 if TYPE_CHECKING:
     from prismcade.core.modding.lua.sandbox import Sandbox
-    from prismcade.core.sim.entities.entity import Entity
     from prismcade.core.sim.run import Run
-
-    Due = tuple[Entity, Task, Author]
+    from prismcade.core.sim.runtime.scripts import Due
 
 _LARGEST_BATCH = 256
 
@@ -88,9 +85,9 @@ class Coroutines:
         due, at, find = list(stretch), 0, self._by_steps.get
         while at < len(due):
             batch = []
-            for entity, task, _ in due[at : at + self._batch]:
+            for entity, routine, _ in due[at : at + self._batch]:
                 # One that is in the middle of a verb has that on top of its stack.
-                it = find(id(task._stack[-1])) if task._stack else None
+                it = find(id(routine.stack[-1])) if routine.stack else None
                 if it is None or not entity.alive:
                     break
                 batch.append(it)

@@ -10,7 +10,7 @@ from prismcade.core.modding.lua.quotas import Quotas
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.definitions import Script
 from prismcade.core.sim.model.inputs import Option, PromptStyle
-from prismcade.core.sim.runtime.scripts import Steps
+from prismcade.core.sim.runtime.vocabulary import Steps
 
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run

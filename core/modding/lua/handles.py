@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from prismcade.core.errors import UserError
 from prismcade.core.modding.lua import api, limits
 from prismcade.core.modding.lua.crossing import Makers
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.definitions import Content
+from prismcade.core.sim.physics.layout import SEATS
 
 if TYPE_CHECKING:
+    from prismcade.core.sim.model.inputs import Input
     from prismcade.core.sim.run import Run
 
 _KINDS = {kind.python: kind for kind in api.KINDS}
 _SWEEP_FROM = 1024
+_CONTENT = SEATS + 1
 _LASTING = 2**24
-"""The world, its input and content have the numbers down to minus this."""
+"""The world, its inputs and content have the numbers down to minus this."""
 
 
 class Handles:
@@ -28,9 +31,11 @@ class Handles:
     """
 
     def __init__(self, run: Run) -> None:
-        self.objects: dict[int, Any] = {0: run.world, -1: run.world.input}
+        self.objects: dict[int, Any] = {0: run.world}
+        self._inputs = {it.input: -1 - seat for seat, it in enumerate(run.players.controls)}
+        self.objects.update({number: it for it, number in self._inputs.items()})
         self.makers: Makers = {kind.letter[0]: self.find for kind in api.KINDS}
-        self._content = {id: -place for place, id in enumerate(run.blueprint.content, 2)}
+        self._content = {id: -place for place, id in enumerate(run.blueprint.content, _CONTENT)}
         self._last = -_LASTING
         self._views: list[int] = []
         self._sweep_at = _SWEEP_FROM
@@ -48,7 +53,7 @@ class Handles:
             return b"e", number
         if isinstance(value, Content):
             # Reloading can change a piece, or add one.
-            number = self._content.setdefault(value.id, -2 - len(self._content))
+            number = self._content.setdefault(value.id, -_CONTENT - len(self._content))
             self.objects[number] = value
             return api.CONTENT.letter, number
         if type(value) is View:
@@ -59,7 +64,7 @@ class Handles:
         if kind.only_in:
             return self._lend(kind, value)
         if kind is api.GAME or kind is api.INPUT:
-            return kind.letter, 0 if kind is api.GAME else -1
+            return kind.letter, 0 if kind is api.GAME else self._inputs[cast("Input", value)]
         self._last -= 1
         self.objects[self._last] = value
         return kind.letter, self._last

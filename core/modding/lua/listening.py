@@ -12,9 +12,9 @@ from prismcade.core.modding.lua.extras import Listen, Order, Spawn
 from prismcade.core.modding.lua.handles import View
 from prismcade.core.modding.lua.quotas import Quotas
 from prismcade.core.sim.entities.columns import INT_AT
-from prismcade.core.sim.entities.entity import Entity
-from prismcade.core.sim.model.blueprint import Author
-from prismcade.core.sim.runtime.dispatch import EARS, Listener
+from prismcade.core.sim.entities.entity import Entity, record_of
+from prismcade.core.sim.model.blueprint import Author, Listener
+from prismcade.core.sim.runtime.dispatch import HOOK_BITS
 
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
@@ -43,7 +43,7 @@ class Hooks:
     def listen(self, hook: str, function: Listen, labels: tuple[str, ...], order: Order) -> None:
         """For the whole run, as a general plugin does."""
         _check(hook)
-        if labels and hook not in EARS:
+        if labels and hook not in HOOK_BITS:
             raise UserError(f"the hook '{hook}' is about no one entity, so it takes no labels")
         self._count += 1
         self._quotas.keep("listeners", self._count, limits.LISTENERS)
@@ -61,10 +61,10 @@ class Hooks:
         own = self._own[hook, entity.content.id]
         if entity not in own:
             own[entity] = []
-            entity._undo[self, hook] = lambda: own.__delitem__(entity)
+            record_of(entity).clean_ups[self, hook] = lambda: own.__delitem__(entity)
         own[entity].append(function)
         if entity.held and (holder := entity.owner):
-            holder._i[INT_AT["ears"]] |= EARS.get(hook, 0)
+            record_of(holder).ints[INT_AT["hooks"]] |= HOOK_BITS.get(hook, 0)
 
     def _add_content(self, hook: str, content: str) -> dict[Entity, list[Listen]]:
         own: dict[Entity, list[Listen]] = {}
@@ -87,7 +87,7 @@ class Hooks:
             function, takes = look, ("canvas",)
         elif hook == "spawn":
             function, takes = lambda entity: tell(entity, Spawn(entity)), ("entity",)
-        elif hook in EARS:
+        elif hook in HOOK_BITS:
             function, takes = tell, ("entity", "event")  # type: ignore[assignment]
         else:
             function, takes = lambda: tell(None), ()  # type: ignore[assignment]

@@ -21,7 +21,8 @@ from prismcade.core.modding.lua.sandbox import Sandbox
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.blueprint import Author
 from prismcade.core.sim.model.clock import STEP
-from prismcade.core.sim.runtime.scripts import Steps, Task
+from prismcade.core.sim.runtime.routine import Routine
+from prismcade.core.sim.runtime.vocabulary import Steps
 
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
@@ -36,7 +37,7 @@ class Mod:
     def __init__(self, run: Run, source: Source) -> None:
         self.run = run
         self.source = source
-        self.author = Author(source.name, source.name)
+        self.author = Author(source.name, source.name, nesting=limits.NESTING - 1)
         self.looks = ""
         """The hook that is running, if it is one that may only look."""
         self.handles = Handles(run)
@@ -83,20 +84,20 @@ class Mod:
     def call(self, function: Function, *arguments: object, owner: Entity | None = None) -> None:
         """Run a function now. If it waits, it goes on as a script of `owner`, or of the run."""
         run = self.run
-        task = Task(run.world, self.coroutines.start(function, *arguments))
-        if not task.advance():
+        routine = run.scripts.routine(self.coroutines.start(function, *arguments))
+        if not routine.advance():
             return
         if self.looks or not (owner := owner or run.director).alive:
-            task.cancel()
+            routine.cancel()
         else:
-            run.scripts.start(owner, lambda _: self._finish(task), self.author)
+            run.scripts.start(owner, lambda _: self._finish(routine), self.author)
 
-    def _finish(self, task: Task) -> Steps:
+    def _finish(self, routine: Routine) -> Steps:
         try:
-            while task.advance():
-                yield (task._wake - self.run.tick) * STEP
+            while routine.advance():
+                yield (routine.wake - self.run.tick) * STEP
         finally:
-            task.cancel()
+            routine.cancel()
 
     @contextlib.contextmanager
     def looking(self, hook: str) -> Iterator[None]:

@@ -31,7 +31,6 @@ _LABELLED = ("find", "count", "within", "nearest", "matches")
 #: Besides entities' fields, the numbers that no write to one of those can change.
 _WATCHABLE = {api.GAME: ("tick", "time"), api.ENTITY: ("age", "rank")}
 _MEASURES = ("angle_to", "distance_to")
-_LASTING = ("player", "input", "settings")
 _COLOR = re.compile(r"#[0-9a-fA-F]{6}([0-9a-fA-F]{2})?")
 
 
@@ -83,12 +82,17 @@ class Operations:
                     methods[member.name], self.table[b"%s!" % key] = "waits", pause
         fields = self._fields if kind is api.ENTITY else []
         # Writing health or a shared field changes other fields too.
-        tied = {"health", "max_health", *self._run.stats.shared}
+        shared = (name for name, field in self._run.table.fields.items() if field.shared)
+        tied = {"health", "max_health", *shared}
+        # Among several, which one is `player` changes as they fall.
+        lasting = (
+            ("settings", "player", "input") if self._run.options.players == 1 else ("settings",)
+        )
         return {
             "methods": methods,
             "fields": {name: place for place, name in enumerate(fields) if name not in tied},
             "watchable": dict.fromkeys((*fields, *_WATCHABLE.get(kind, ())), True),
-            "lasting": dict.fromkeys(_LASTING if kind is api.GAME else (), True),
+            "lasting": dict.fromkeys(lasting if kind is api.GAME else (), True),
         }
 
     def _members(self, kind: api.Kind) -> Iterator[api.Member]:
@@ -171,7 +175,7 @@ class Operations:
         """A bot's actions as Python has them. Lua counts a prompt's options from 1."""
         world = self._run.world
         (given,), _ = signature("the bot", _actions).bind([table, None], self._mod, None)
-        actions = world.input._clean(given)
+        actions = self._run.players.controls[0].clean(given)
         if world.prompt and CHOOSE in given:
             if given[CHOOSE] not in range(1, len(world.prompt.options) + 1):
                 raise UserError(f"the prompt has no option {shown(given[CHOOSE])}")

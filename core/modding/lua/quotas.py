@@ -20,24 +20,24 @@ class Quotas:
         self._run = run
         self._name = name
         self._changes = self._logged = 0
-        self._serial = self._counted = run.spawner.serial
+        self._serial = self._counted = run.kernel.sim.serial
         self.lines = self.strokes = self._prompts = 0
 
     def next_tick(self) -> None:
         self.lines = self._prompts = 0
-        self._serial = self._counted = self._run.spawner.serial
+        self._serial = self._counted = self._run.kernel.sim.serial
 
     def changed(self) -> None:
         """The mod has done something to the world, which may have left something behind."""
         self._changes += 1
-        if self._run.spawner.serial - self._counted > limits.SPAWNS // 4:
+        if self._run.kernel.sim.serial - self._counted > limits.SPAWNS // 4:
             self._count_spawns()
         if self._changes % (limits.KEPT // 10) == 0:
             self._audit()
 
     def searched(self) -> None:
         """The run remembers every label that it is asked about."""
-        labels = self._run.prefabs._masks
+        labels = self._run.prefabs.masks
         if len(labels) > limits.KEPT // 10:
             mine = sum(home == self._name for _, home in labels)
             self.keep("labels", mine, limits.KEPT // 10)
@@ -45,20 +45,17 @@ class Quotas:
     def _count_spawns(self) -> None:
         # Counting is for the whole table at once, so it waits until there could be too many.
         run, table = self._run, self._run.table
-        if run.spawner.serial - self._serial <= limits.SPAWNS:
+        if run.kernel.sim.serial - self._serial <= limits.SPAWNS:
             return
-        self._counted = run.spawner.serial
+        self._counted = run.kernel.sim.serial
         mine = table.i["maker"][: table.top] == run.guard.makers.get(self._name, -1)
         if np.count_nonzero(mine & (table.i["id"][: table.top] > self._serial)) > limits.SPAWNS:
             raise Overrun(f"It spawned more than {limits.SPAWNS:,} entities in one tick.")
 
     def _audit(self) -> None:
         run, name = self._run, self._name
-        stats = (
-            stat for it in run.population.handles.values() for stat in (it._stats or {}).values()
-        )
-        self.keep("modifiers", sum(it._source == name for stat in stats for it in stat.modifiers))
-        self.keep("timers", sum(author.source == name for _, _, author, _ in run.scripts._timers))
+        self.keep("modifiers", run.stats.count(name))
+        self.keep("timers", run.timers.count(name))
 
     def keep(self, what: str, count: int, most: int = 0) -> None:
         if count > (most := most or limits.KEPT):

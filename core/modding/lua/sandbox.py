@@ -24,7 +24,7 @@ from prismcade.core.modding.lua.backstop import Backstop
 from prismcade.core.modding.lua.crossing import Function, Overrun
 from prismcade.core.modding.lua.files import ModFiles, runtime_file
 from prismcade.core.modding.lua.hints import advised
-from prismcade.core.sim.runtime.scripts import Steps
+from prismcade.core.sim.runtime.vocabulary import Steps
 
 if TYPE_CHECKING:
     from prismcade.core.modding.lua.handles import Handles

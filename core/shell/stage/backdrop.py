@@ -10,7 +10,7 @@ from pygame import Surface
 
 from prismcade.core.shell.paint import Painter, pixels
 from prismcade.core.shell.paint.pixels import WHITE, Rgba, mix, rgba
-from prismcade.core.sim.entities.columns import Floats
+from prismcade.core.shell.stage.batch import Floats
 from prismcade.core.sim.model.definitions import VIEW, Backdrop
 
 _WAVE_SECONDS = 0.7

@@ -1,12 +1,14 @@
 """Draws thousands of pictures in one call."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from pygame import Surface
 
-from prismcade.core.sim.entities.columns import Floats
+Floats = NDArray[np.floating[Any]]
+"""Of either precision: single is enough for a place on the screen."""
 
 
 class Batch:

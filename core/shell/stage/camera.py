@@ -1,7 +1,7 @@
 """Which part of the arena is in view."""
 
 from prismcade.core.sim.entities.columns import FLOAT_AT
-from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.entities.entity import Entity, record_of
 from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.definitions import VIEW
 from prismcade.core.sim.run import Run
@@ -12,7 +12,8 @@ _OVERSCAN = 110
 
 def position(entity: Entity, between: float) -> Point:
     """Where an entity is, a share of the way from the last tick to this one."""
-    x, y = entity._f[FLOAT_AT["prev_x"]], entity._f[FLOAT_AT["prev_y"]]
+    floats = record_of(entity).floats
+    x, y = floats[FLOAT_AT["prev_x"]], floats[FLOAT_AT["prev_y"]]
     between = between if entity.alive else 1
     return x + (entity.x - x) * between, y + (entity.y - y) * between
 

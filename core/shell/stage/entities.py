@@ -13,12 +13,13 @@ from prismcade.core.shell.paint.sprites import Look
 from prismcade.core.shell.stage import work
 from prismcade.core.shell.stage.batch import Batch
 from prismcade.core.shell.stage.budget import Budget
+from prismcade.core.shell.stage.batch import Batch, Floats
 from prismcade.core.shell.stage.geometry import Figure, draw_figure
-from prismcade.core.sim.entities import columns as c
-from prismcade.core.sim.entities.columns import Floats, Mask, Rows
 from prismcade.core.sim.model.clock import STEP
 from prismcade.core.sim.model.definitions import VIEW, Body, marked
 from prismcade.core.sim.model.values import SHAPES
+from prismcade.core.sim.physics import layout as c
+from prismcade.core.sim.physics.layout import Mask, Rows
 from prismcade.core.sim.run import Run
 
 Keys = NDArray[np.int64]
@@ -65,7 +66,8 @@ class Entities:
         self.foes = 0
         """How many enemy fighters are in view."""
         self._rows = self._aura_rows = np.empty(0, np.intp)
-        self._x = self._y = np.empty(0, np.float32)
+        self._x: Floats = np.empty(0)
+        self._y: Floats = np.empty(0)
 
     @property
     def in_view(self) -> int:
@@ -176,8 +178,7 @@ class Entities:
         batch.draw(pen.surface, pixels.OVER)
 
     def _is_player(self) -> Mask:
-        player = self._run.player
-        mask: Mask = self._rows == (player._row if player and player.alive else c.NOBODY)
+        mask: Mask = self._run.table.i["seat"].take(self._rows) > 0
         return mask
 
     def _buried(self, pen: Painter, at: Rows) -> Mask:
@@ -251,7 +252,7 @@ class Entities:
         opacity *= np.where(
             foe & (role == c.FIGHTER), np.minimum(0.3 + ages / _ARRIVAL_TICKS, 1), 1
         )
-        opacity *= np.where(i["safe_until"].take(rows) > tick, 0.7, 1)
+        opacity *= np.where(f["safe_until"].take(rows) > tick, 0.7, 1)
         tint = i["tint"].take(rows)
         parts = {
             "size": np.minimum(size + 0.5, 180),
@@ -264,7 +265,7 @@ class Entities:
             "glow": glow | ~foe | (role != c.FIGHTER) | self._aura.take(kinds),
             "tint": tint >> 9 & 0xFC00 | tint >> 6 & 0x3E0 | tint >> 3 & 0x1F,
         }
-        keys = kinds.astype(np.int64) << _SHIFTS["kind"]
+        keys: Keys = kinds.astype(np.int64) << _SHIFTS["kind"]
         for name, part in parts.items():
             keys |= (part.astype(np.int64) & (1 << _BITS[name]) - 1) << _SHIFTS[name]
         return keys

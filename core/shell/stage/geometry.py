@@ -9,11 +9,11 @@ from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.outlines import band, curve, strip
 from prismcade.core.shell.paint.pixels import BLACK, WHITE, Rgba, faded, mix, stamp, wash
 from prismcade.core.shell.paint.sprites import Look
-from prismcade.core.sim.entities import columns as c
 from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.clock import STEP
 from prismcade.core.sim.model.definitions import Body
 from prismcade.core.sim.model.values import SHAPES
+from prismcade.core.sim.physics import layout as c
 
 #: An arc that lives no longer than this is a swing, and is drawn as one.
 _SWING = 0.45

@@ -5,24 +5,25 @@ from __future__ import annotations
 import functools
 import math
 import re
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from prismcade.core.errors import did_you_mean
-from prismcade.core.sim.entities import columns as c
-from prismcade.core.sim.entities.stats import ENTANGLED, Modifier, Stat
+from prismcade.core.sim.entities.columns import FLOAT_AT, INT_AT
+from prismcade.core.sim.entities.records import Record
+from prismcade.core.sim.entities.services import Services
+from prismcade.core.sim.entities.stats import Modifier
+from prismcade.core.sim.model.clock import NEVER, STEP, ticks
 from prismcade.core.sim.model.definitions import Body, Role, Team
 from prismcade.core.sim.model.events import Effect, checked
+from prismcade.core.sim.physics.layout import FREE, LEAVING, ROLES, TEAMS
+from prismcade.core.sim.physics.library import atan2
 
 if TYPE_CHECKING:
-    from prismcade.core.sim.run import Run
     from prismcade.core.sim.world import World
 
-_I = c.INT_AT
+_I = INT_AT
 _ID, _STATE, _ROLE, _RANK = _I["id"], _I["state"], _I["role"], _I["rank"]
-_X, _Y = c.FLOAT_AT["x"], c.FLOAT_AT["y"]
-
-
+_X, _Y = FLOAT_AT["x"], FLOAT_AT["y"]
 _T = TypeVar("_T")
 
 
@@ -35,19 +36,13 @@ class _Cell(Protocol[_T]):
 
 
 def _number(name: str, doc: str) -> _Cell[float]:
-    index, field = c.FLOAT_AT[name], c.FIELDS[name]
-    low, high = field.low, field.high
-    simple = not field.shared and name not in ENTANGLED
+    index = FLOAT_AT[name]
 
     def read(self: Entity) -> float:
-        return self._f[index]
+        return self._record.floats[index]
 
     def write(self: Entity, value: float) -> None:
-        plain = simple and name not in (self._stats or ())
-        if plain and type(value) is float and low <= value <= high:
-            self._f[index] = value
-        else:
-            self._run.stats.assign(self, name, checked(name, value))
+        self._services.stats.write(self._record, index, checked(name, value))
 
     return cast("_Cell[float]", property(read, write, doc=doc))
 
@@ -56,10 +51,10 @@ def _flag(name: str, doc: str) -> _Cell[bool]:
     index = _I[name]
 
     def read(self: Entity) -> bool:
-        return bool(self._i[index])
+        return bool(self._record.ints[index])
 
     def write(self: Entity, value: bool) -> None:
-        self._i[index] = 1 if value else 0
+        self._record.ints[index] = 1 if value else 0
 
     return cast("_Cell[bool]", property(read, write, doc=doc))
 
@@ -71,20 +66,12 @@ class Entity:
     degrees: 0 is right, 90 is down. The verbs of scripts are its methods too.
     """
 
-    __slots__ = ("_content", "_f", "_gear", "_i", "_row", "_run", "_state", "_stats", "_undo")
+    __slots__ = ("_record", "_services", "_state")
 
-    def __init__(self, run: Run, row: int) -> None:
-        table = run.table
-        self._run = run
-        self._row = row
-        # Views across the columns, swapped for copies when the entity goes.
-        self._f = cast("list[float]", table.flat_floats[row :: table.size])
-        self._i = cast("list[int]", table.flat_ints[row :: table.size])
-        self._content = run.prefabs.bodies[self._i[_I["kind"]]]
+    def __init__(self, services: Services, record: Record) -> None:
+        self._services = services
+        self._record = record
         self._state: dict[Any, Any] | None = None
-        self._stats: dict[str, Stat] | None = None
-        self._gear: tuple[Entity, ...] = ()
-        self._undo: dict[object, Callable[[], None]] = {}
 
     x = _number("x", "Its place. Setting it is a jump, with nothing hit on the way.")
     y = _number("y", "Its place; y grows downward.")
@@ -106,7 +93,7 @@ class Entity:
     power = _number("power", "Multiplies its damage, and that of its gear and of what it spawns.")
     attack_speed = _number("attack_speed", "Divides its cooldowns and waits, and its gear's.")
     armor = _number("armor", "The share of damage that it ignores.")
-    pickup_range = _number("pickup_range", "How far away pickups start to fly to the player.")
+    pickup_range = _number("pickup_range", "How far away pickups start to fly to a player.")
     knockback = _number("knockback", "How far its hits push a target of mass 1.")
     mass = _number("mass", "Divides the knockback that it takes.")
     safety = _number("safety", "How long nothing can hurt it after a hit.")
@@ -123,66 +110,67 @@ class Entity:
     @property
     def id(self) -> int:
         """A number that no other entity of this run has."""
-        return self._i[_ID]
+        return self._record.ints[_ID]
 
     @property
     def content(self) -> Body:
         """What it was made from; `content.id` is its content id."""
-        return self._content
+        return self._record.content
 
     @property
     def world(self) -> World:
         """The world that it is in."""
-        return self._run.world
+        return self._services.records.world
 
     @property
     def alive(self) -> bool:
         """False once it has died, expired or been removed."""
-        return c.FREE < self._i[_STATE] < c.LEAVING
+        return FREE < self._record.ints[_STATE] < LEAVING
 
     @property
     def age(self) -> float:
         """Seconds since it was spawned."""
-        return (self._run.tick - self._i[_I["born"]]) * c.STEP
+        return (self._services.clock.tick - self._record.ints[_I["born"]]) * STEP
 
     @property
     def lifetime(self) -> float:
         """Seconds until it is removed; infinite for never."""
-        expires = self._i[_I["expires"]]
-        return math.inf if expires == c.NEVER else (expires - self._run.tick) * c.STEP
+        expires = self._record.ints[_I["expires"]]
+        return math.inf if expires == NEVER else (expires - self._services.clock.tick) * STEP
 
     @lifetime.setter
     def lifetime(self, seconds: float) -> None:
         never = seconds == math.inf
-        self._i[_I["expires"]] = c.NEVER if never else self._run.tick + c.ticks(seconds)
+        self._record.ints[_I["expires"]] = (
+            NEVER if never else self._services.clock.tick + ticks(seconds)
+        )
 
     @property
     def role(self) -> Role:
         """How it collides: `fighter`, `shot`, `pickup`, `solid`, `trigger` or `none`."""
-        return c.ROLES[self._i[_ROLE]]
+        return ROLES[self._record.ints[_ROLE]]
 
     @property
     def team(self) -> Team:
         """Its side: `player`, `enemy` or `neutral`."""
-        return c.TEAMS[self._i[_I["team"]]]
+        return TEAMS[self._record.ints[_I["team"]]]
 
     @team.setter
     def team(self, team: Team) -> None:
-        if team not in c.TEAMS:
-            raise ValueError(f"there is no team '{team}'.{did_you_mean(str(team), c.TEAMS)}")
-        for entity in (self, *self._gear):
-            entity._i[_I["team"]] = c.TEAMS.index(team)
-        self._run.queries.forget()
+        if team not in TEAMS:
+            raise ValueError(f"there is no team '{team}'.{did_you_mean(str(team), TEAMS)}")
+        for record in (self._record, *self._services.records.gear_of(self._record)):
+            record.ints[_I["team"]] = TEAMS.index(team)
 
     @property
     def tint(self) -> str:
         """A colour, `#rrggbb`, that its picture and glow are multiplied by; empty for none."""
-        packed = self._i[_I["tint"]]
+        packed = self._record.ints[_I["tint"]]
         return f"#{packed & 0xFFFFFF:06x}" if packed else ""
 
     @tint.setter
     def tint(self, color: str) -> None:
-        self._i[_I["tint"]] = pack_tint(color)
+        self._record.ints[_I["tint"]] = pack_tint(color)
 
     @property
     def state(self) -> dict[Any, Any]:
@@ -194,82 +182,93 @@ class Entity:
     @property
     def owner(self) -> Entity | None:
         """The fighter that holds it, fired it or summoned it, while that one is there."""
-        return self._linked("owner")
+        owner = self._services.records.linked(self._record, "owner")
+        return owner.entity if owner else None
 
     @property
     def weapon(self) -> Entity | None:
         """The held gear that it is, or that it came from."""
-        return self if self._i[_RANK] else self._linked("weapon")
+        weapon = self._services.records.weapon(self._record)
+        return weapon.entity if weapon else None
 
     @property
     def held(self) -> bool:
         """Whether it is gear in someone's hands."""
-        return self._i[_RANK] > 0
+        return self._record.ints[_RANK] > 0
 
     @property
     def rank(self) -> int:
         """The rank of held gear, from 1; 0 for anything else."""
-        return self._i[_RANK]
+        return self._record.ints[_RANK]
 
     @property
     def gear(self) -> list[Entity]:
         """What it holds, oldest first."""
-        return [gear for gear in self._gear if gear.alive]
+        return [it.entity for it in self._services.records.gear_of(self._record) if it.alive]
 
     @property
     def safe(self) -> bool:
         """Whether hits pass it by just now, after a hit or by `protect`."""
-        return self._run.tick < max(self._i[_I["safe_until"]], self._i[_I["protected_until"]])
+        return self._services.table.kernel.is_safe(self._record.row) != 0
 
     def __getitem__(self, field: str) -> float:
-        return self._f[self._run.table.at[self._run.stats.name(field)]]
+        return self._record.floats[self._services.stats.index(field)]
 
     def __setitem__(self, field: str, value: float) -> None:
-        self._run.stats.assign(self, self._run.stats.name(field), checked(field, value))
+        stats = self._services.stats
+        stats.write(self._record, stats.index(field), checked(field, value))
 
     def __hash__(self) -> int:
         """By id, not by address, so that a set of entities has the same order in every process."""
-        return self._i[_ID]
+        return self._record.ints[_ID]
 
     def __repr__(self) -> str:
-        return f"<{self._content.id} #{self.id}{'' if self.alive else ', gone'}>"
+        return f"<{self._record.content.id} #{self.id}{'' if self.alive else ', gone'}>"
 
     def matches(self, label: str) -> bool:
         """Whether a label is its content's id, kind or tag."""
-        mask = self._run.prefabs.mask(label, self._run.guard.acting.home)
-        return bool(mask[self._i[_I["kind"]]])
+        mask = self._services.prefabs.labelled(label)
+        return bool(mask[self._record.ints[_I["kind"]]])
 
     def distance_to(self, other: Entity) -> float:
         """From centre to centre."""
-        return math.hypot(other._f[_X] - self._f[_X], other._f[_Y] - self._f[_Y])
+        here, there = self._record.floats, other._record.floats
+        dx, dy = there[_X] - here[_X], there[_Y] - here[_Y]
+        return math.sqrt(dx * dx + dy * dy)
 
     def angle_to(self, other: Entity) -> float:
         """The direction in which another entity lies."""
-        return math.degrees(math.atan2(other._f[_Y] - self._f[_Y], other._f[_X] - self._f[_X]))
+        here, there = self._record.floats, other._record.floats
+        return math.degrees(atan2(there[_Y] - here[_Y], there[_X] - here[_X]))
 
     def nearest_foe(self, within: float = math.inf) -> Entity | None:
         """The closest fighter of the other side that can be aimed at."""
-        return self._run.queries.nearest_foe(self, within)
+        foe = self._services.queries.nearest_foe(self._record)
+        return foe if foe and self.distance_to(foe) - foe.radius <= within else None
 
     def attack(self, target: Entity, amount: float, steady: bool = False) -> float:
         """Deal `amount` times its power through the `attack` hook, and return the health lost.
 
         `steady` is for damage over time: it neither gives nor respects the safety after a hit.
         """
-        return self._run.damage.attack(self, target, checked("amount", amount), steady)
+        return self._services.attack(self._record, target._record, amount, steady)
 
     def heal(self, amount: float) -> float:
         """Restore health, up to the maximum, and return how much."""
         before = self.health
         self.health = before + max(0.0, checked("amount", amount))
         if (gain := self.health - before) > 0 and self.alive:
-            self._run.emit(Effect("heal", self.x, self.y, self._content.id, gain, entity=self.id))
+            self._services.effects.emit(
+                Effect("heal", self.x, self.y, self._record.content.id, gain, entity=self.id)
+            )
         return gain
 
     def protect(self, seconds: float) -> None:
         """Make it immune to all damage for a time, unless it already is for longer."""
         index = _I["protected_until"]
-        self._i[index] = max(self._i[index], self._run.tick + c.ticks(seconds))
+        self._record.ints[index] = max(
+            self._record.ints[index], self._services.clock.tick + ticks(seconds)
+        )
 
     def modify(
         self,
@@ -281,50 +280,42 @@ class Entity:
     ) -> Modifier:
         """Change a field until the modifier is removed, `seconds` pass, or the entity `by` goes."""
         terms = checked("add", add), checked("multiply", multiply)
-        delay = None if seconds is None else c.ticks(seconds)
-        modifier = self._run.stats.modify(self, field, *terms)
-        if delay is not None:
-            self._run.scripts.after(delay, modifier.remove)
-        if by is not None and not by.alive:
-            modifier.remove()
-        elif by is not None:
-            modifier._by = by
-            by._undo[modifier] = modifier.remove
+        if seconds is not None:
+            ticks(seconds)  # A time that is refused must leave no modifier behind.
+        modifier = self._services.stats.modify(
+            self._record, field, *terms, by._record if by else None
+        )
+        if seconds is not None:
+            self._services.timers.after(seconds, modifier.remove)
         return modifier
 
     def give(self, id: str, ranks: int = 1) -> Entity | None:
         """Hand it gear, or raise the rank of what it holds. None if that is switched off."""
-        return self._run.spawner.give(self, id, ranks)
+        gear = self._services.equipment.give(self._record, id, ranks)
+        return gear.entity if gear else None
 
     def remove(self) -> None:
         """Take it out of play, with no death."""
-        if self.alive and self is not self._run.director:
-            self._i[_STATE] = c.LEAVING
-            self._run.population.leaving.append(self._row)
-
-    def _linked(self, link: str) -> Entity | None:
-        row, id = self._i[_I[link]], self._i[_I[link] + 1]
-        table = self._run.table
-        if row and table.flat_ints[_ID * table.size + row] == id:
-            return self._run.population.handle(row)
-        return None
-
-    def _fighter(self) -> Entity | None:
-        return self if self._i[_ROLE] == c.FIGHTER else self._linked("owner")
+        self._services.table.kernel.dismiss(self._record.row)
 
     if not TYPE_CHECKING:
 
         def __getattr__(self, name):
             if name.startswith("_"):
                 raise AttributeError(name)
-            scripts = self._run.scripts
-            if verb := scripts.verb(name):
-                return functools.partial(scripts.perform, verb, self)
-            if name in self._run.table.at:
+            vocabulary = self._services.vocabulary
+            if verb := vocabulary.verb(name):
+                return functools.partial(vocabulary.perform, verb, self)
+            if name in self._services.table.fields:
                 raise AttributeError(f'a field that a plugin adds is written entity["{name}"]')
             known = [it for it in dir(Entity) if not it.startswith("_")]
-            hint = did_you_mean(name, [*known, *self._run.blueprint.script_verbs])
+            hint = did_you_mean(name, [*known, *self._services.guard.blueprint.script_verbs])
             raise AttributeError(f"an entity has no '{name}'.{hint}")
+
+
+def record_of(entity: Entity) -> Record:
+    """The engine's way behind a handle."""
+    return entity._record
 
 
 def pack_tint(color: str) -> int:

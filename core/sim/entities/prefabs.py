@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
-
-import numpy as np
+from typing import NamedTuple
 
 from prismcade.core.errors import UsageError, UserError, did_you_mean
-from prismcade.core.sim.entities import columns as c
+from prismcade.core.sim.entities.columns import Table
 from prismcade.core.sim.model.blueprint import STOCK, Blueprint
 from prismcade.core.sim.model.cast import appearances, figures, starting_values
-from prismcade.core.sim.model.definitions import Appearance, Body, Character, Content, Mode
+from prismcade.core.sim.model.clock import RATE
+from prismcade.core.sim.model.definitions import Appearance, Body, Character, Content, Gear, Mode
+from prismcade.core.sim.physics import layout
+from prismcade.core.sim.runtime.guard import Guard
 
-if TYPE_CHECKING:
-    from prismcade.core.sim.run import Run
+
+class Prefab(NamedTuple):
+    """The row that a new entity of some kind starts from."""
+
+    floats: array[float]
+    ints: array[int]
 
 
 def unknown_id(blueprint: Blueprint, id: str, choices: Iterable[str], what: str = "") -> UserError:
@@ -33,37 +39,47 @@ def unknown_id(blueprint: Blueprint, id: str, choices: Iterable[str], what: str 
 
 
 class Prefabs:
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self._content = run.blueprint.content
+    """What can be spawned in a run. A piece's number here is its `kind`."""
+
+    def __init__(self, table: Table, guard: Guard, mode: Mode) -> None:
+        self._table = table
+        self._guard = guard
+        self.load(mode)
+
+    def load(self, mode: Mode) -> None:
+        """Number the blueprint's content afresh."""
+        self.mode = mode
+        self._content = self._guard.blueprint.content
         self.bodies = [Body(), *(it for it in self._content.values() if isinstance(it, Body))]
         self.index = {body.id: kind for kind, body in enumerate(self.bodies) if kind}
-        self._masks: dict[tuple[str, str], c.Mask] = {}
+        self.gear = bytes(isinstance(body, Gear) for body in self.bodies)
+        self.masks: dict[tuple[str, str], bytes] = {}
+        """For each label that has been asked about, with the asker's namespace."""
         self._resolved: dict[tuple[str, str], str] = {}
-        self._templates: dict[int, tuple[c.Floats, c.Ints]] = {}
+        self._prefabs: dict[int, Prefab] = {}
         self._pools: dict[str, list[tuple[Content, Appearance]]] = {}
         for content in self._content.values():
-            for entry in () if isinstance(content, Mode) else appearances(content, run.mode):
+            for entry in () if isinstance(content, Mode) else appearances(content, mode):
                 self._pools.setdefault(entry.pool or content.pool, []).append((content, entry))
 
     def resolve(self, id: str) -> str:
         """The full id for what the acting code wrote. It may be switched off."""
         if id in self._content:
             return id
-        home = self._run.guard.acting.home
+        home = self._guard.acting.home
         if known := self._resolved.get((id, home)):
             return known
         for full in self._spellings(id, home):
-            if full in self._content or full in self._run.blueprint.off:
+            if full in self._content or full in self._guard.blueprint.off:
                 self._resolved[id, home] = full
                 return full
-        error = unknown_id(self._run.blueprint, str(id), self._content)
+        error = unknown_id(self._guard.blueprint, str(id), self._content)
         raise type(error)(str(error).replace("There", "there", 1))
 
     def find(self, id: str) -> Content | None:
         """The content with this id; None if it is switched off."""
         full = self.resolve(id)
-        return None if full in self._run.guard.off else self._content.get(full)
+        return None if full in self._guard.off else self._content.get(full)
 
     def spawnable(self, id: str) -> int:
         """The kind to spawn for an id; 0 if it is switched off."""
@@ -75,54 +91,57 @@ class Prefabs:
         return self.index[content.id]
 
     def _spellings(self, name: str, home: str) -> Iterable[str]:
-        homes = (home, self._run.mode.provenance.source, STOCK)
+        homes = (home, self.mode.provenance.source, STOCK)
         return (name, *(f"{namespace}:{name}" for namespace in homes))
 
-    def mask(self, label: str, home: str) -> c.Mask:
+    def mask(self, label: str, home: str) -> bytes:
         """Which kinds have a label as their id, kind or tag. An empty label selects all."""
-        mask = self._masks.get((label, home))
-        if mask is None:
-            for spelling in self._spellings(label, home):
-                mask = np.array([not label or body.matches(spelling) for body in self.bodies])
-                if mask.any():
-                    break
-            assert mask is not None
-            mask[0] = False
-            self._masks[label, home] = mask
+        mask = self.masks.get((label, home), b"")
+        for spelling in () if mask else self._spellings(label, home):
+            mask = bytes([0, *(not label or it.matches(spelling) for it in self.bodies[1:])])
+            self.masks[label, home] = mask
+            if any(mask):
+                break
         return mask
+
+    def labelled(self, label: str) -> bytes:
+        """The same, for a label that the acting code wrote."""
+        return self.mask(label, self._guard.acting.home)
 
     def pool(self, name: str, time: float) -> list[tuple[Content, float]]:
         """What may be drawn from a pool at a time, with the weights."""
         weights: dict[Content, float] = {}
         for content, entry in self._pools.get(name, ()):
-            if entry.after <= time < entry.until and content.id not in self._run.guard.off:
+            if entry.after <= time < entry.until and content.id not in self._guard.off:
                 weights[content] = weights.get(content, 0) + entry.weight
         return list(weights.items())
 
-    def template(self, kind: int) -> tuple[c.Floats, c.Ints]:
-        """The row that a new entity of a kind starts from."""
-        if kind not in self._templates:
-            self._templates[kind] = self._make_template(kind)
-        return self._templates[kind]
+    def prefab(self, kind: int) -> Prefab:
+        if kind not in self._prefabs:
+            self._prefabs[kind] = self._make(kind)
+        return self._prefabs[kind]
 
-    def _make_template(self, kind: int) -> tuple[c.Floats, c.Ints]:
-        body, table = self.bodies[kind], self._run.table
+    def _make(self, kind: int) -> Prefab:
+        body, table = self.bodies[kind], self._table
         values = starting_values(body, table.fields)
         if isinstance(body, Character):
-            values |= figures(body, self._run.mode, self._content)
-            values |= {name: values[name] * unit for name, unit in self._run.mode.units.items()}
-        floats = np.zeros(len(table.at), np.float32)
-        for name, field in table.fields.items():
-            floats[table.at[name]] = min(field.high, max(field.low, values[name]))
-        start = {
-            "state": c.ARRIVING,
+            values |= figures(body, self.mode, self._content)
+            values |= {name: values[name] * unit for name, unit in self.mode.units.items()}
+        floats = {
+            name: min(it.high, max(it.low, values[name])) for name, it in table.fields.items()
+        }
+        floats["prev_clock"] = -floats["attack_speed"]
+        ints = {
             "kind": kind,
             "credit": kind,
-            "role": c.ROLES.index(body.role),
-            "team": c.TEAMS.index(body.team),
-            "shape": c.CIRCLE if body.role == "fighter" else c.SHAPES.index(body.shape),
+            "role": layout.ROLES.index(body.role),
+            "team": layout.TEAMS.index(body.team),
+            "shape": layout.CIRCLE if body.role == "fighter" else layout.SHAPES.index(body.shape),
             "phasing": body.phasing,
-            "expires": c.NEVER,
-            "hit_at": -c.RATE * 60,
+            "detours": True,
+            "hit_at": -RATE * 60,
         }
-        return floats, np.array([start.get(name, 0) for name in c.INTS], np.int32)
+        return Prefab(
+            array("d", [floats.get(name, 0) for name in table.at]),
+            array("i", [ints.get(name, 0) for name in layout.INTS]),
+        )

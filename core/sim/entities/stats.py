@@ -1,150 +1,236 @@
-"""Modifiers on an entity's fields, and the floors and caps that apply after them."""
+"""Writing fields: modifiers, and the floors and caps that apply after them."""
 
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import NoReturn
 
 import attrs
+from numpy.typing import ArrayLike
 
 from prismcade.core.errors import did_you_mean
-from prismcade.core.sim.entities.columns import FLOAT_AT, INT_AT, NOBODY
-
-if TYPE_CHECKING:
-    from prismcade.core.sim.entities.entity import Entity
-    from prismcade.core.sim.run import Run
+from prismcade.core.sim.entities.columns import FLOAT_AT, INT_AT, Table
+from prismcade.core.sim.entities.records import Record, Records
+from prismcade.core.sim.model.definitions import Mode
+from prismcade.core.sim.model.events import checked
+from prismcade.core.sim.model.values import LARGEST
+from prismcade.core.sim.physics.kernel import Deferred, UnfitError
+from prismcade.core.sim.physics.layout import Rows
+from prismcade.core.sim.runtime.guard import Guard
 
 _HEALTH, _MAX_HEALTH = FLOAT_AT["health"], FLOAT_AT["max_health"]
-_FLOOR = FLOAT_AT["health_floor"]
-_PREVIOUS = {"x": FLOAT_AT["prev_x"], "y": FLOAT_AT["prev_y"]}
-
-#: The fields that cannot be written without writing another.
-ENTANGLED = ("health", "max_health", *_PREVIOUS)
+_STEERING = FLOAT_AT["vx"], FLOAT_AT["vy"], FLOAT_AT["angle"]
+_RANK, _SEAT, _TRACKED = INT_AT["rank"], INT_AT["seat"], INT_AT["tracked"]
 
 
-@attrs.define(eq=False)
 class Modifier:
     """A change to one field of one entity: (base + every `add`) × every `multiply`."""
 
-    _entity: Entity
-    _field: str
-    _add: float
-    _multiply: float
-    _source: str
-    _by: Entity | None = None
+    __slots__ = ("_undo",)
+
+    def __init__(self, undo: Callable[[], None]) -> None:
+        self._undo = undo
 
     def remove(self) -> None:
         """Undo the change. Doing so twice is harmless."""
-        if self._by is not None:
-            self._by._undo.pop(self, None)
-        stat = (self._entity._stats or {}).get(self._field)
-        if stat and self in stat.modifiers:
-            stat.modifiers.remove(self)
-            self._entity._run.stats.refresh(self._entity, self._field)
+        self._undo()
+
+
+@attrs.define(eq=False)
+class _Term:
+    """The engine's side of a `Modifier`."""
+
+    add: float
+    multiply: float
+    source: str
+    gain: float = 0
+    """The health that came with it, by raising the maximum."""
+    before: float = 0
+    """The health that there was without it."""
+
+    def without(self, health: float) -> float:
+        """Some health with its gain taken back. Damage comes out of the gain first."""
+        return max(health - self.gain, min(health, self.before))
 
 
 @attrs.define
 class Stat:
+    """A field whose base value is kept apart from what modifies and limits it."""
+
     base: float
-    modifiers: list[Modifier] = attrs.field(factory=list)
+    terms: list[_Term] = attrs.field(factory=list)
+    spilt: float = 0
+    """The health that a lowered maximum has no room for, and that comes back when it rises."""
 
 
 class Stats:
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self._fields = run.table.fields
-        self._at = run.table.at
-        self.shared = [name for name, field in self._fields.items() if field.shared]
-        mode = run.mode
-        # A character's `health` is its full health, in its limits too.
-        self._floors, self._caps = (
-            {
-                "max_health" if name == "health" else name: value * mode.units.get(name, 1)
-                for name, value in limits.items()
-            }
-            for limits in (mode.floors, mode.caps)
-        )
+    """Every write to a field comes through here, and ends in the kernel's `store`."""
+
+    def __init__(self, table: Table, records: Records, guard: Guard) -> None:
+        self._table = table
+        self._records = records
+        self._guard = guard
+        self._store = table.kernel.store
+        self._limits: dict[int, tuple[float, float]] = {}
+        self.shared = [table.at[name] for name, field in table.fields.items() if field.shared]
 
     def name(self, field: str) -> str:
         """A field's full name, for what the acting code wrote."""
-        if field in self._fields:
+        fields = self._table.fields
+        if field in fields:
             return field
-        own = f"{self._run.guard.acting.home}:{field}"
-        if own in self._fields:
+        if (own := f"{self._guard.acting.home}:{field}") in fields:
             return own
-        raise KeyError(f"entities have no field '{field}'.{did_you_mean(field, self._fields)}")
+        raise KeyError(f"entities have no field '{field}'.{did_you_mean(field, fields)}")
 
-    def assign(self, entity: Entity, field: str, value: float) -> None:
+    def index(self, field: str) -> int:
+        return self._table.at[self.name(field)]
+
+    def write(self, record: Record, field: int, value: float) -> None:
         """Give a field a value. Its modifiers stay, over a base that makes the value come out."""
-        stat = entity._stats.get(field) if entity._stats else None
-        if stat is None:
-            self._write(entity, field, value)
+        if field not in record.stats:
+            self._store(field, record.row, value)
             return
-        add, multiply = self._terms(entity, field, stat)
+        stat, (add, multiply) = record.stats[field], self._totals(record, field)
         if multiply:
             stat.base = value / multiply - add
         elif value:
             stat.base = value
-        self.refresh(entity, field)
+        self.refresh(record, field)
 
-    def track(self, entity: Entity, field: str) -> Stat:
-        """Start to keep a field's base value apart from what modifies it."""
-        if entity._stats is None:
-            entity._stats = {}
-        if field not in entity._stats:
-            entity._stats[field] = Stat(entity._f[self._at[field]])
-        return entity._stats[field]
+    def write_many(self, rows: Rows, field: int, values: ArrayLike) -> None:
+        try:
+            self._finish((field,), self._table.kernel.store_many(rows, field, values))
+        except UnfitError as error:
+            self.refuse(error)
 
-    def modify(self, entity: Entity, field: str, add: float, multiply: float) -> Modifier:
-        field = "max_health" if field == "health" else self.name(field)
-        modifier = Modifier(entity, field, add, multiply, self._run.guard.acting.source)
-        stat = self.track(entity, field)
-        if not (stat.modifiers or entity.held or entity is self._run.player):
-            stat.base = entity._f[self._at[field]]  # a verb may have written it in bulk
-        stat.modifiers.append(modifier)
-        self.refresh(entity, field)
-        return modifier
+    def steer(self, rows: Rows, vx: ArrayLike, vy: ArrayLike, face: bool) -> None:
+        try:
+            self._finish(_STEERING, self._table.kernel.steer(rows, vx, vy, face))
+        except UnfitError as error:
+            self.refuse(error)
 
-    def refresh(self, entity: Entity, field: str) -> None:
-        stat = self.track(entity, field)
-        add, multiply = self._terms(entity, field, stat)
-        self._write(entity, field, (stat.base + add) * multiply)
+    def _finish(self, fields: Sequence[int], deferred: Deferred) -> None:
+        for row, values in deferred:
+            for field, value in zip(fields, values, strict=False):
+                self.write(self._records.at(row), field, max(-LARGEST, min(LARGEST, value)))
 
-    def limit(self, player: Entity) -> None:
-        """Hold a new player to the mode's floors and caps."""
-        for field in (*self._floors, *self._caps):
+    def refuse(self, error: UnfitError) -> NoReturn:
+        """Name the values that could not have been written one by one either."""
+        for field, values in error.args[0].items():
+            name, ends = list(self._table.at)[field], (values.min().item(), values.max().item())
+            try:
+                for end in ends:
+                    checked(name, end)
+            except ValueError:
+                text = f"{name} must be finite and within ±{LARGEST:g}: it got {ends[0]}, {ends[1]}"
+                raise ValueError(text) from None
+        raise error
+
+    def track(self, record: Record, field: int) -> Stat:
+        """Start to keep a field's base value."""
+        if field not in record.stats:
+            record.stats[field] = Stat(record.floats[field])
+            record.ints[_TRACKED] |= 1 << field % 31
+        stat: Stat = record.stats[field]
+        return stat
+
+    def refresh(self, record: Record, field: int) -> None:
+        base, (add, multiply) = self.track(record, field).base, self._totals(record, field)
+        value = (base + add) * multiply
+        if record.ints[_SEAT] and field in self._limits:
+            low, high = self._limits[field]
+            value = min(high, max(low, value))
+        self._store(field, record.row, value)
+        for gear in self._records.gear_of(record) if field in self.shared else ():
+            self.refresh(gear, field)
+
+    def _totals(self, record: Record, field: int) -> tuple[float, float]:
+        terms, multiply = record.stats[field].terms, 1.0
+        for term in terms:
+            multiply = max(-1e100, min(1e100, multiply * term.multiply))
+        held = record.ints[_RANK] and field in self.shared
+        if held and (holder := self._records.linked(record, "owner")):
+            multiply *= holder.floats[field]
+        return math.fsum(term.add for term in terms), multiply
+
+    def ratio(self, record: Record, field: int) -> float:
+        if field not in record.stats or not record.stats[field].terms:
+            return 1.0
+        stat = record.stats[field]
+        added = 1 + math.fsum(it.add for it in stat.terms) / stat.base if stat.base else 1.0
+        return max(0.0, math.prod((it.multiply for it in stat.terms), start=added))
+
+    def limit(self, player: Record, mode: Mode) -> None:
+        """Hold a player to the mode's floors and caps. Its `health` is the full health there."""
+        self._limits = {
+            self._table.at["max_health" if name == "health" else name]: (
+                mode.floors[name] * mode.units.get(name, 1) if name in mode.floors else -math.inf,
+                mode.caps[name] * mode.units.get(name, 1) if name in mode.caps else math.inf,
+            )
+            for name in (*mode.floors, *mode.caps)
+        }
+        for field in self._limits:
             self.refresh(player, field)
 
+    def modify(
+        self, record: Record, name: str, add: float, multiply: float, by: Record | None
+    ) -> Modifier:
+        field = _MAX_HEALTH if name == "health" else self.index(name)
+        stat, health = self.track(record, field), record.floats[_HEALTH]
+        term = _Term(add, multiply, self._guard.acting.source, before=health + stat.spilt)
+        stat.terms.append(term)
+        self.refresh(record, field)
+        change = record.floats[_HEALTH] - health
+        term.gain, stat.spilt = max(0, change), stat.spilt + max(0, -change)
+
+        def undo() -> None:
+            if by is not None:
+                by.clean_ups.pop(term, None)
+            self._remove(record, field, term)
+
+        if by is not None and by.alive:
+            by.clean_ups[term] = undo
+        elif by is not None:
+            undo()
+        return Modifier(undo)
+
+    def _remove(self, record: Record, field: int, term: _Term) -> None:
+        stat = record.stats.get(field)
+        if stat is None or term not in stat.terms:
+            return
+        place, health = stat.terms.index(term), record.floats[_HEALTH]
+        most = record.floats[_MAX_HEALTH]
+        del stat.terms[place]
+        self.refresh(record, field)
+        if field == _MAX_HEALTH and health > 0:
+            # A maximum that changes for a while must leave health as it found it.
+            for later in stat.terms[place:]:
+                later.before = term.without(later.before)
+            wanted = term.without(health + stat.spilt)
+            rise = max(0, record.floats[_MAX_HEALTH] - most)
+            self._store(_HEALTH, record.row, min(wanted, health + rise))
+            stat.spilt = wanted - record.floats[_HEALTH] if stat.terms else 0
+        # From here on the engine may move the field, which a base would not follow.
+        limited = record.ints[_SEAT] and field in self._limits
+        if not (stat.terms or limited or record.ints[_RANK] or record.row in self._records.gear):
+            del record.stats[field]
+
+    def _terms(self, sources: set[str]) -> list[tuple[Record, int, _Term]]:
+        return [
+            (record, field, term)
+            for record in self._records.by_row.values()
+            for field, stat in record.stats.items()
+            for term in stat.terms
+            if term.source in sources
+        ]
+
+    def count(self, source: str) -> int:
+        """How many modifiers a source has in force."""
+        return len(self._terms({source}))
+
     def drop_sources(self, sources: set[str]) -> None:
-        for entity in list(self._run.population.handles.values()):
-            for stat in list((entity._stats or {}).values()):
-                for modifier in [it for it in stat.modifiers if it._source in sources]:
-                    modifier.remove()
-
-    def _terms(self, entity: Entity, field: str, stat: Stat) -> tuple[float, float]:
-        multiply = 1.0
-        for modifier in stat.modifiers:
-            multiply = max(-1e100, min(1e100, multiply * modifier._multiply))
-        if entity.held and self._fields[field].shared and (holder := entity.owner):
-            multiply *= holder._f[self._at[field]]
-        return math.fsum(modifier._add for modifier in stat.modifiers), multiply
-
-    def _write(self, entity: Entity, field: str, value: float) -> None:
-        spec, cells = self._fields[field], entity._f
-        if entity is self._run.player:
-            value = max(self._floors.get(field, value), value)
-            value = min(self._caps.get(field, value), value)
-        value = spec.low if value < spec.low else spec.high if value > spec.high else float(value)
-        if field == "health":
-            at_floor = 0 < cells[_HEALTH] <= cells[_FLOOR]
-            value = min(value, cells[_HEALTH if at_floor else _MAX_HEALTH])
-            entity._i[INT_AT["hit_by"]] = NOBODY
-            self._run.population.wounded = True
-        elif field == "max_health" and cells[_HEALTH] > 0:
-            cells[_HEALTH] = min(value, cells[_HEALTH] + max(0.0, value - cells[_MAX_HEALTH]))
-        elif field in _PREVIOUS:
-            cells[_PREVIOUS[field]] = value
-        cells[self._at[field]] = value
-        if spec.shared:
-            for gear in entity._gear:
-                self.refresh(gear, field)
+        # Records are made in no fixed order, since drawing makes some too.
+        for entry in sorted(self._terms(sources), key=lambda it: it[0].row):
+            self._remove(*entry)

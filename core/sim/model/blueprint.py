@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from operator import itemgetter
+from typing import Any
 
 import attrs
 
 from prismcade.core.errors import Fault
-from prismcade.core.sim.model.definitions import Content, Script
+from prismcade.core.sim.model.definitions import Body, Content, Mode, Script
 from prismcade.core.sim.model.fields import Field
-
-if TYPE_CHECKING:
-    from prismcade.core.sim.run import Run
-    from prismcade.core.sim.runtime.dispatch import Listener
 
 STOCK = "prismcade"
 """The namespace of what all games share."""
@@ -27,6 +24,39 @@ class Author:
     """What is switched off if it fails: a content id, or the name of a plugin or mod."""
     home: str
     """The namespace that its bare ids belong to."""
+    nesting: int = 48
+    """How many hits it may have under way, each an answer to the last."""
+
+
+@attrs.frozen(eq=False)
+class Listener:
+    """One implementation of a hook."""
+
+    hook: str
+    function: Callable[..., Any]
+    arguments: tuple[str, ...]
+    """The names, from the hook's spec, of what the function takes."""
+    author: Author
+    content: str = ""
+    """The id of the content that it belongs to; empty for a general plugin."""
+    only: tuple[str, ...] = ()
+    order: int = 0
+    """-1 to go first, 1 to go last."""
+    pick: Callable[[tuple[Any, ...]], tuple[Any, ...]] = attrs.field(init=False)
+    """Takes its arguments from the world, the event and the entity."""
+
+    @pick.default
+    def _picker(self) -> Callable[[tuple[Any, ...]], tuple[Any, ...]]:
+        slots = [{"world": 0, "entity": 2}.get(name, 1) for name in self.arguments]
+        if len(slots) > 1:
+            return itemgetter(*slots)
+        return itemgetter(slice(slots[0], slots[0] + 1) if slots else slice(0))
+
+
+def verb_author(content: Body, name: str) -> Author:
+    """Who answers for a verb of some content. A mode loses only the verb, so the run goes on."""
+    source = f"{content.id}/{name}" if isinstance(content, Mode) else content.id
+    return Author(source, name.rpartition(":")[0] or content.provenance.source)
 
 
 @attrs.frozen(kw_only=True)
@@ -43,7 +73,7 @@ class Blueprint:
     """The vocabulary of scripts in every language: functions whose first argument is the entity.
     One that takes time is a generator function."""
     fields: Mapping[str, Field] = attrs.field(factory=dict)
-    extensions: tuple[tuple[str, Callable[[Run], None]], ...] = ()
+    extensions: tuple[tuple[str, Callable[[Any], None]], ...] = ()
     """A source's name, and what attaches it to a new run: a script runtime adds its listeners
     with `run.dispatch.add` and its scripts to `run.scripts.by_content`."""
     requires: Mapping[str, tuple[str, ...]] = attrs.field(factory=dict)
@@ -59,7 +89,8 @@ class Options:
     mode: str
     seed: int = 0
     character: str = ""
-    """A character's id or bare name. Empty asks the player."""
+    """A character's id or bare name, or one for each player with commas between. Empty asks."""
+    players: int = 1
     difficulty: float = 1
     """Multiplies the damage that the player's side takes."""
     spawn: tuple[tuple[str, int], ...] = ()

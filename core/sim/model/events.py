@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, NamedTuple
 
 from prismcade.core.sim.model.values import LARGEST
 
@@ -12,14 +11,25 @@ if TYPE_CHECKING:
     from prismcade.core.sim.entities.entity import Entity
 
 
+#: No sum or product of two numbers of a world comes near this, so it can only be a mistake.
+_ABSURD = 1e29
+
+
 def checked(name: str, value: float) -> float:
-    """A number that is safe to store: never NaN, and too small to overflow."""
+    """A number that is safe to store. An amount that has grown past the largest stops there."""
     try:
         if -LARGEST <= value <= LARGEST:
             return float(value)
     except TypeError:
         raise TypeError(f"{name} must be a number, not {value!r}") from None
+    if -_ABSURD <= value <= _ABSURD and name not in ("x", "y"):
+        return LARGEST if value > 0 else -LARGEST
     raise ValueError(f"{name} must be a finite number within ±{LARGEST:g}, not {value}")
+
+
+def fighter_behind(entity: Entity | None) -> Entity | None:
+    """The entity if it is a fighter, and otherwise its owner."""
+    return entity if entity is None or entity.role == "fighter" else entity.owner
 
 
 class Cancellable:
@@ -50,69 +60,78 @@ class Collision(Cancellable):
 class Attack(Cancellable):
     """`source` (a shot, a fighter or gear; None for the world itself) hurts `target`."""
 
-    __slots__ = ("_at", "_handle", "_values", "steady")
+    __slots__ = (
+        *("__weakref__", "_amount", "_direction", "_handle", "_knockback", "_source", "_target"),
+        "steady",
+    )
 
-    def __init__(self, handle: Callable[[int], Entity], values: list[Any], steady: bool) -> None:
+    def __init__(
+        self,
+        handle: Callable[[int], Entity],
+        source: Entity | int | None,
+        target: Entity | int,
+        amount: float,
+        knockback: float,
+        direction: float,
+        steady: bool,
+    ) -> None:
         self.cancelled = False
-        # From `_at`: the source, target, amount, knockback, and the direction's x and y. In a
-        # salvo these are cells of an array, and a party is a row until a listener asks for it.
-        self._values = values
-        self._at = 0
+        # A party may be a row, until a listener asks for it: many never do.
         self._handle = handle
+        self._source = source
+        self._target = target
+        self._amount = amount
+        self._knockback = knockback
+        self._direction = direction
         self.steady = steady
         """Damage over time, which neither gives nor respects the safety after a hit."""
 
     @property
     def source(self) -> Entity | None:
         """What deals the damage."""
-        source: Entity | float | None = self._values[self._at]
-        return self._handle(int(source)) if isinstance(source, float) else source
+        if isinstance(self._source, int):
+            self._source = self._handle(self._source)
+        return self._source
 
     @property
     def target(self) -> Entity:
         """The fighter that takes it."""
-        target: Entity | float = self._values[self._at + 1]
-        return self._handle(int(target)) if isinstance(target, float) else target
+        if isinstance(self._target, int):
+            self._target = self._handle(self._target)
+        return self._target
 
     @property
     def amount(self) -> float:
         """The damage, before the target's armor. Never negative."""
-        amount: float = self._values[self._at + 2]
-        return amount
+        return self._amount
 
     @amount.setter
     def amount(self, value: float) -> None:
-        self._values[self._at + 2] = max(0.0, checked("amount", value))
+        self._amount = max(0.0, checked("amount", value))
 
     @property
     def knockback(self) -> float:
         """How far the hit pushes a target of mass 1."""
-        knockback: float = self._values[self._at + 3]
-        return knockback
+        return self._knockback
 
     @knockback.setter
     def knockback(self, value: float) -> None:
-        self._values[self._at + 3] = min(1e5, max(-1e5, checked("knockback", value)))
+        self._knockback = min(1e5, max(-1e5, checked("knockback", value)))
 
     @property
     def direction(self) -> float:
         """The way that the hit travels, in degrees. It comes from the opposite side."""
-        return math.degrees(math.atan2(self._values[self._at + 5], self._values[self._at + 4]))
+        return self._direction
 
     @property
     def attacker(self) -> Entity | None:
         """The fighter behind the hit, if it is still there."""
-        return self.source and self.source._fighter()
+        return fighter_behind(self.source)
 
     @property
     def weapon(self) -> Entity | None:
         """The held gear behind the hit, if any."""
         return self.source and self.source.weapon
-
-    def _detach(self) -> None:
-        """Take a copy of this hit, whose rows will be reused."""
-        figures = self._values[self._at + 2 : self._at + 6]
-        self._values, self._at = [self.source, self.target, *figures], 0
 
 
 class Pickup(Cancellable):
@@ -123,7 +142,7 @@ class Pickup(Cancellable):
     def __init__(self, collector: Entity, item: Entity) -> None:
         self.cancelled = False
         self.collector = collector
-        """The player."""
+        """The player who touches it."""
         self.item = item
         """What lies on the ground."""
         self._value = item.value
@@ -164,7 +183,7 @@ class Death(Cancellable):
         """The one that dies."""
         self.source = source
         """What dealt the last hit, if anything."""
-        self.killer = source and source._fighter()
+        self.killer = fighter_behind(source)
         """The fighter behind that hit, if it is still there."""
 
 
@@ -180,7 +199,7 @@ class Effect(NamedTuple):
     | type | id | amount |
     |---|---|---|
     | `spawn`, `death`, `pickup` | the content | its radius |
-    | `hit`, `hurt` (the player is hit), `heal` | the target's content | the health |
+    | `hit`, `hurt` (a player is hit), `heal` | the target's content | the health |
     | `blocked` (an attack was cancelled) | the target's content | |
     | `level_up` | the content | the level |
     | `sound` | the sound | the volume |
@@ -199,3 +218,14 @@ class Effect(NamedTuple):
     text: str = ""
     entity: int = 0
     """The id of the entity concerned, if any."""
+
+
+class Effects:
+    """Hands effects to whoever shows, sounds or records a run."""
+
+    def __init__(self, listeners: Iterable[Callable[[Effect], None]]) -> None:
+        self.listeners = list(listeners)
+
+    def emit(self, effect: Effect) -> None:
+        for listener in self.listeners:
+            listener(effect)

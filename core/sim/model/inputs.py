@@ -18,21 +18,56 @@ if TYPE_CHECKING:
 
 Actions = Mapping[str, Any]
 """One step's input, by action: a pair for a stick or pointer, a bool for a button, a number for
-a dial or number, and an option's index for `choose`. What is absent is at rest."""
+a dial or number, and an option's index for `choose`. What is absent is at rest. The second
+player's `move` is `move@2`, and so on."""
 
 CHOOSE = "choose"
 
 
-class Input:
-    """What the player is doing in this tick. An action that the mode lacks is an error."""
+class Controls:
+    """One seat's actions in this tick and the last."""
 
-    def __init__(self, declared: Mapping[str, Action]) -> None:
-        self._declared = declared
-        self._now: dict[str, Any] = {}
-        self._before: dict[str, Any] = {}
+    def __init__(self, declared: Mapping[str, Action], seat: int) -> None:
+        self.declared = declared
+        self.suffix = f"@{seat + 1}" if seat else ""
+        self.now: dict[str, Any] = {}
+        self.before: dict[str, Any] = {}
+        self.input = Input(self)
+
+    def take(self, actions: Actions) -> None:
+        self.before, self.now = self.now, self.clean(actions, self.suffix)
+        for name, action in self.declared.items():
+            if action.type == "pointer" and name in self.before:
+                self.now.setdefault(name, self.before[name])
+
+    def clean(self, actions: Actions, suffix: str = "") -> dict[str, Any]:
+        """The mode's actions among these, as a run takes them. What cannot be one raises."""
+        clean: dict[str, Any] = {}
+        for name, action in self.declared.items():
+            if (value := actions.get(name + suffix)) is None:
+                continue
+            if action.type == "button":
+                clean[name] = bool(value)
+            elif action.type in ("dial", "number"):
+                clean[name] = checked(name, value)
+            elif not hasattr(value, "__len__") or len(value) != 2:
+                raise TypeError(f"the action '{name}' takes a pair, x and y, not {value!r}")
+            else:
+                x, y = value
+                x, y = checked(name, x), checked(name, y)
+                length = max(1.0, math.sqrt(x * x + y * y)) if action.type == "stick" else 1.0
+                clean[name] = (x / length, y / length)
+        return clean
+
+
+class Input:
+    """What a player is doing in this tick. An action that the mode lacks is an error."""
+
+    def __init__(self, controls: Controls) -> None:
+        self._controls = controls
 
     def __contains__(self, action: str) -> bool:
-        return action in self._declared
+        return action in self._controls.declared
 
     def vector(self, action: str) -> tuple[float, float]:
         """A stick's direction, at most 1 long; or where in the world a pointer last was."""
@@ -45,42 +80,17 @@ class Input:
 
     def pressed(self, action: str) -> bool:
         """Whether a button went down in this tick."""
-        return bool(self._read(action)) and not self._before.get(action)
+        return bool(self._read(action)) and not self._controls.before.get(action)
 
     def number(self, action: str) -> float:
         """The steps that a dial turned in this tick, or which number was pressed; else 0."""
         return float(self._read(action) or 0)
 
     def _read(self, action: str) -> Any:
-        if action not in self._declared:
-            hint = did_you_mean(action, self._declared)
+        if action not in self._controls.declared:
+            hint = did_you_mean(action, self._controls.declared)
             raise ValueError(f"this mode has no action '{action}'.{hint}")
-        return self._now.get(action)
-
-    def _take(self, actions: Actions) -> None:
-        self._before, self._now = self._now, self._clean(actions)
-        for name, action in self._declared.items():
-            if action.type == "pointer" and name in self._before:
-                self._now.setdefault(name, self._before[name])
-
-    def _clean(self, actions: Actions) -> dict[str, Any]:
-        clean: dict[str, Any] = {}
-        for name, value in actions.items():
-            action = self._declared.get(name)
-            if action is None or value is None:
-                continue
-            if action.type == "button":
-                clean[name] = bool(value)
-            elif action.type in ("dial", "number"):
-                clean[name] = checked(name, value)
-            elif not hasattr(value, "__len__") or len(value) != 2:
-                raise TypeError(f"the action '{name}' takes a pair, x and y, not {value!r}")
-            else:
-                x, y = value
-                x, y = checked(name, x), checked(name, y)
-                length = max(1.0, math.hypot(x, y)) if action.type == "stick" else 1.0
-                clean[name] = (x / length, y / length)
-        return clean
+        return self._controls.now.get(action)
 
 
 def _lines(lines: Iterable[object]) -> tuple[str, ...]:

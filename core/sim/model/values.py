@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import attrs
 
-#: No number in a world may be larger than this, so that float32 sums and squares stay finite.
+#: No number in a world may be larger than this, so that every hit still counts against it.
 LARGEST = 1e12
 #: Content stays well below that, since rules scale it up.
 LARGEST_KEY = 1e9

@@ -1,237 +1,204 @@
-"""Who hears which event. Callers are cached for each hook and set of parties."""
+"""Who hears which event, and in what order."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from operator import itemgetter
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Protocol
 
-import attrs
 import numpy as np
 
-from prismcade.core.errors import fault_from
-from prismcade.core.sim.entities.columns import INT_AT
-from prismcade.core.sim.model.blueprint import Author
-from prismcade.core.sim.model.definitions import Gear
-from prismcade.core.sim.runtime.guard import CONTAINED
+from prismcade.core.errors import Fault
+from prismcade.core.sim.model.blueprint import Listener
+from prismcade.core.sim.model.definitions import Body, Gear, Mode
+from prismcade.core.sim.physics.kernel import Kernel
+from prismcade.core.sim.physics.layout import ACTIVE, INTS, LEAVING, NOBODY
+from prismcade.core.sim.runtime.guard import Guard
 
 if TYPE_CHECKING:
     from prismcade.core.sim.entities.entity import Entity
-    from prismcade.core.sim.run import Run
     from prismcade.core.sim.world import World
 
-#: The hooks that concern entities, each with its bit in the `ears` column.
-EARS = {
+#: The hooks that concern entities, each with its bit in the hook mask: the column `hooks`.
+HOOK_BITS = {
     hook: 1 << bit
     for bit, hook in enumerate(("spawn", "collide", "attack", "pickup", "level_up", "death"))
 }
-SPAWN, COLLIDE, ATTACK, PICKUP, LEVEL_UP, DEATH = EARS.values()
-HOLDS = 1 << len(EARS)
-"""Set on a fighter that has held gear which listens."""
-Cast = tuple[tuple[str, bool], ...]
-"""The parties to an event: the content id of each, and whether it is held."""
+SPAWN, COLLIDE, ATTACK, PICKUP, LEVEL_UP, DEATH = HOOK_BITS.values()
 #: Events within events. Left to Python's own limit, a bystander would get the blame.
-_DEEPEST = 48
-_RANK = INT_AT["rank"]
-_SLOTS = {"world": 0, "event": 1, "canvas": 1, "bot": 1, "entity": 2}
+_DEEPEST = 56
+ENDLESS = "'{}' hooks set each other off without end: check the event first"
+Caller = list[tuple[Listener, int, bool, bool]]
+"""Listeners in order, each with the party that it hears as, whether that has to be held, and
+whether the listener takes it as an argument."""
 
 
-@attrs.frozen(eq=False)
-class Listener:
-    """One implementation of a hook."""
+class Kinds(Protocol):
+    """A run's content, by the numbers in the column `kind`."""
 
-    hook: str
-    function: Callable[..., Any]
-    arguments: tuple[str, ...]
-    """The names, from the hook's spec, of what the function takes."""
-    author: Author
-    content: str = ""
-    """The id of the content that it belongs to; empty for a general plugin."""
-    only: tuple[str, ...] = ()
-    order: int = 0
-    """-1 to go first, 1 to go last."""
-    pick: Callable[[tuple[Any, ...]], tuple[Any, ...]] = attrs.field(init=False)
-    hear: Callable[[World, Any], object] = attrs.field(init=False)
-    """The function as one of the world and an event, if it takes no `entity`."""
+    mode: Mode
+    bodies: list[Body]
+    index: dict[str, int]
 
-    @pick.default
-    def _picker(self) -> Callable[[tuple[Any, ...]], tuple[Any, ...]]:
-        slots = [_SLOTS[name] for name in self.arguments]
-        if len(slots) > 1:
-            return itemgetter(*slots)
-        return itemgetter(slice(slots[0], slots[0] + 1) if slots else slice(0))
+    def mask(self, label: str, home: str) -> bytes: ...
 
-    @hear.default
-    def _hearer(self) -> Callable[[World, Any], object]:
-        if self.arguments == ("world", "event"):
-            return self.function
-        return lambda *values: self.function(*self.pick(values))
+
+class Parties(Protocol):
+    """The entities behind rows."""
+
+    world: World
+    gear: dict[int, tuple[int, ...]]
+
+    def handle(self, row: int) -> Entity: ...
 
 
 class Dispatch:
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self._general: dict[str, list[Listener]] = {}
-        self._own: dict[str, dict[str, list[Listener]]] = {}
-        self._callers: dict[tuple[Any, ...], list[tuple[Listener, int]]] = {}
-        self._plain: dict[tuple[Any, ...], list[Listener] | None] = {}
-        self._listening: set[str] = set()
-        self._muted: set[Listener] = set()
-        self._broadcasts: dict[str, list[tuple[Listener, int]]] = {}
+    """Calls listeners. They are cached for each hook and set of parties."""
+
+    def __init__(self, guard: Guard, kernel: Kernel, kinds: Kinds, parties: Parties) -> None:
+        self._guard = guard
+        self._kernel = kernel
+        self._kinds = kinds
+        self._parties = parties
+        self._handle = parties.handle
+        self._kind, self._rank, self._state, self._hooks = (
+            kernel.ints[INTS.index(name)].data for name in ("kind", "rank", "state", "hooks")
+        )
         self._depth = 0
-        self.anyone = 0
-        """The hooks that are heard of any entity that the run has had."""
-        self.kind_ears = np.zeros(len(run.prefabs.bodies), np.int32)
+        self.load()
+
+    def load(self) -> None:
+        """Start afresh with the blueprint's listeners."""
+        self._general: dict[str, list[Listener]] = {}
+        self._own: dict[str, dict[int, list[Listener]]] = {}
+        self._callers: dict[tuple[Any, ...], Caller] = {}
+        self._audiences: dict[str, list[tuple[Listener, int]]] = {}
+        self._listening: set[int] = set()
+        self._muted: set[Listener] = set()
+        self.kind_hooks = np.zeros(len(self._kinds.bodies), np.int32)
         # The mode's rules come before other general plugins.
-        for listener in sorted(run.blueprint.listeners, key=lambda it: it.content != run.mode.id):
+        mode = self._kinds.mode.id
+        for listener in sorted(self._guard.blueprint.listeners, key=lambda it: it.content != mode):
             self.add(listener)
 
     def add(self, listener: Listener) -> None:
         """Start listening, after the listeners that are there already."""
-        run, bit = self._run, EARS.get(listener.hook, 0)
-        if listener.content in ("", run.mode.id):
+        kinds, bit = self._kinds, HOOK_BITS.get(listener.hook, 0)
+        if listener.content in ("", kinds.mode.id):
             self._general.setdefault(listener.hook, []).append(listener)
             for label in listener.only or ("",):
-                self.kind_ears[run.prefabs.mask(label, listener.author.home)] |= bit
-        elif listener.content in run.prefabs.index:
-            own = self._own.setdefault(listener.hook, {})
-            own.setdefault(listener.content, []).append(listener)
-            self._listening.add(listener.content)
-            self.kind_ears[run.prefabs.index[listener.content]] |= bit
+                self.kind_hooks[np.frombuffer(kinds.mask(label, listener.author.home), bool)] |= bit
+        elif kind := kinds.index.get(listener.content):
+            self._own.setdefault(listener.hook, {}).setdefault(kind, []).append(listener)
+            self._listening.add(kind)
+            self.kind_hooks[kind] |= bit
         self._callers.clear()
-        self._plain.clear()
-        self._broadcasts.clear()
-        if (top := run.table.top) > 1:
-            i = run.table.i
-            i["ears"][:top] |= self.kind_ears[i["kind"][:top]]
-            self.anyone |= int(np.bitwise_or.reduce(i["ears"][:top]))
-            if listener.content:
-                for gear in [it for it in run.population.handles.values() if it.held]:
-                    self.lend_ears(gear)
+        self._audiences.clear()
+        if (top := self._kernel.sim.top) > 1:
+            np.asarray(self._hooks)[:top] |= self.kind_hooks[np.asarray(self._kind)[:top]]
+            for holder in self._parties.gear:
+                self.lend_hooks(holder)
 
-    def ears_for(self, kind: int) -> int:
-        """The `ears` of an entity that is being made."""
-        ears: int = self.kind_ears.item(kind)
-        self.anyone |= ears
-        return ears
+    def listeners(self) -> Iterator[Listener]:
+        own = (group for by_kind in self._own.values() for group in by_kind.values())
+        return (it for group in (*self._general.values(), *own) for it in group)
 
-    def lend_ears(self, gear: Entity) -> None:
+    def lend_hooks(self, holder: int) -> None:
         """Let a holder's events reach the listeners of its gear."""
-        if gear.content.id in self._listening and (holder := gear.owner):
-            holder._i[INT_AT["ears"]] |= gear._i[INT_AT["ears"]] | HOLDS
+        for gear in self._listening_gear((holder,)):
+            self._hooks[holder] |= self._hooks[gear]
+
+    def _listening_gear(self, holders: Sequence[int]) -> list[int]:
+        return [
+            gear
+            for holder in holders
+            for gear in self._parties.gear.get(holder, ())
+            if self._kind[gear] in self._listening and self._state[gear] < LEAVING
+        ]
 
     def fire(
         self,
         hook: str,
         event: Any,
-        parties: list[Entity],
-        gear_of: Entity | None = None,
+        rows: tuple[int, ...],
+        gear_of: int = NOBODY,
         check: Callable[[], None] | None = None,
     ) -> None:
-        """Tell of an event. The first party is its subject; `gear_of` adds only what one holds.
+        """Tell of an event between some rows, of which the first is its subject.
 
-        `check` looks over what each listener left, and what it raises is that listener's fault.
+        `gear_of` adds only what one more holds. `check` looks over what each listener left, and
+        what it raises is that listener's fault.
         """
-        concerned = len(parties)
-        for holder in (*parties, gear_of):
-            if holder is not None and holder._gear:
-                parties += [
-                    gear
-                    for gear in holder._gear
-                    if gear._content.id in self._listening and gear not in parties
-                ]
-        cast = tuple([(party._content.id, party._i[_RANK] > 0) for party in parties])
+        concerned = len(rows)
+        if self._parties.gear and (gear := self._listening_gear((*rows, gear_of))):
+            rows += tuple(it for it in dict.fromkeys(gear) if it not in rows)
+        key = (hook, concerned, *map(self._kind.__getitem__, rows))
+        if (caller := self._callers.get(key)) is None:
+            caller = self._build(key)
         if self._depth == _DEEPEST:
-            raise RuntimeError(
-                f"'{hook}' hooks set each other off without end: check the event first"
-            )
-        world, call = self._run.world, self._run.guard.call
+            raise RuntimeError(ENDLESS.format(hook))
+        world, call = self._parties.world, self._guard.call
         self._depth += 1
         try:
-            for listener, party in self.caller(hook, cast, concerned):
-                values = world, event, parties[party]
+            for listener, party, if_held, takes_entity in caller:
+                if if_held and not self._rank[rows[party]]:
+                    continue
+                values = world, event, takes_entity and self._handle(rows[party])
                 call(listener.author, listener.function, *listener.pick(values))
                 if check is not None:
                     call(listener.author, check, culprit=listener.function)
         finally:
             self._depth -= 1
 
-    def caller(self, hook: str, cast: Cast, concerned: int) -> list[tuple[Listener, int]]:
-        """The listeners in order, each with the party that it hears as.
-
-        The first `concerned` parties are in the event; the rest is gear that they hold.
-        """
-        caller = self._callers.get((hook, cast, concerned))
-        if caller is None:
-            if len(self._callers) > 20_000:
-                self._callers.clear()
-            caller = self._callers[hook, cast, concerned] = self._build(hook, cast, concerned)
-        return caller
-
-    def plain_caller(self, hook: str, *kinds: int) -> list[Listener] | None:
-        """The listeners to an event between some kinds; None if one of them wants its `entity`."""
-        if (key := (hook, kinds)) not in self._plain:
-            cast = tuple((self._run.prefabs.bodies[kind].id, False) for kind in kinds if kind)
-            caller = [listener for listener, _ in self._build(hook, cast, len(cast))]
-            self._plain[key] = None if any("entity" in it.arguments for it in caller) else caller
-        return self._plain[key]
-
-    def _build(self, hook: str, cast: Cast, concerned: int) -> list[tuple[Listener, int]]:
-        own, kinds = self._own.get(hook, {}), self._run.prefabs
-        involved = [kinds.index.get(id, 0) for id, _ in cast]
-        caller = [
-            (listener, index)
-            for index, (id, held) in enumerate(cast)
-            # Gear on the ground hears only of being put there and picked up.
-            if held
-            or not isinstance(kinds.bodies[involved[index]], Gear)
-            or hook in ("spawn", "pickup")
-            for listener in own.get(id, ())
+    def _build(self, key: tuple[Any, ...]) -> Caller:
+        """The first `concerned` parties are in the event; the rest is gear that they hold."""
+        (hook, concerned, *cast), kinds = key, self._kinds
+        # Gear on the ground hears only of being put there and picked up.
+        grounded = hook in ("spawn", "pickup")
+        found = [
+            (listener, party, isinstance(kinds.bodies[kind], Gear) and not grounded)
+            for party, kind in enumerate(cast)
+            for listener in self._own.get(hook, {}).get(kind, ())
         ]
-        involved = involved[:concerned]
-        caller += [
-            (listener, 0)
-            for listener in self._general.get(hook, ())
-            if not listener.only
-            or any(kinds.mask(it, listener.author.home)[involved].any() for it in listener.only)
-        ]
-        return sorted(caller, key=lambda entry: entry[0].order)
+        for listener in self._general.get(hook, ()):
+            masks = [kinds.mask(label, listener.author.home) for label in listener.only]
+            if not masks or any(mask[kind] for mask in masks for kind in cast[:concerned]):
+                found.append((listener, 0, False))
+        found.sort(key=lambda entry: entry[0].order)
+        if len(self._callers) > 20_000:
+            self._callers.clear()
+        self._callers[key] = [(*entry, "entity" in entry[0].arguments) for entry in found]
+        return self._callers[key]
 
     def broadcast(self, hook: str) -> None:
         """Fire a hook that concerns the whole run."""
-        values = (self._run.world, None, None)
+        values = (self._parties.world, None, None)
         for listener in self._audience(hook):
-            self._run.guard.call(listener.author, listener.function, *listener.pick(values))
+            self._guard.call(listener.author, listener.function, *listener.pick(values))
 
     def observe(self, hook: str, value: Any, check: Callable[[], None] | None = None) -> None:
         """Fire a hook that only looks. Its failure must not change the run, so it is just muted."""
-        guard, values = self._run.guard, (self._run.world, value, None)
-        outer = guard.acting
-        for listener in self._audience(hook):
-            if listener in self._muted or listener.author.source in guard.off:
-                continue
-            guard.acting = listener.author
-            try:
-                listener.function(*listener.pick(values))
-                if check is not None:
-                    check()
-            except CONTAINED as error:
+        guard, values = self._guard, (self._parties.world, value, None)
+
+        def look(listener: Listener) -> None:
+            listener.function(*listener.pick(values))
+            if check is not None:
+                check()
+
+        for listener in [it for it in self._audience(hook) if it not in self._muted]:
+            faults: list[Fault] = []
+            function = listener.function
+            guard.call(listener.author, look, listener, culprit=function, on_fault=faults.append)
+            for fault in faults:
                 self._muted.add(listener)
-                guard.report(fault_from(listener.author.source, error, listener.function))
-            finally:
-                guard.acting = outer
+                guard.report(fault)
 
     def _audience(self, hook: str) -> list[Listener]:
-        everyone = self._broadcasts.get(hook)
+        everyone = self._audiences.get(hook)
         if everyone is None:
-            index = self._run.prefabs.index
-            everyone = [
-                (listener, index[id])
-                for id, listeners in self._own.get(hook, {}).items()
-                for listener in listeners
-            ]
+            own = self._own.get(hook, {})
+            everyone = [(listener, kind) for kind in own for listener in own[kind]]
             everyone += [(listener, 0) for listener in self._general.get(hook, ())]
             everyone.sort(key=lambda entry: entry[0].order)
-            self._broadcasts[hook] = everyone
-        active = self._run.population.active
-        return [listener for listener, kind in everyone if not kind or active[kind]]
+            self._audiences[hook] = everyone
+        tallies = self._kernel.tallies
+        return [listener for listener, kind in everyone if not kind or tallies.item(kind, ACTIVE)]

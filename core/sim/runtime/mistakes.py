@@ -9,7 +9,6 @@ from types import NoneType, UnionType
 from typing import Any
 
 from prismcade.core.errors import did_you_mean
-from prismcade.core.sim.entities.entity import Entity
 
 _PLAIN: dict[object, tuple[type, str]] = {
     float: (Real, "a number"),
@@ -19,11 +18,12 @@ _PLAIN: dict[object, tuple[type, str]] = {
 }
 
 
-def explain(error: BaseException, verbs: Mapping[str, Callable[..., Any]]) -> BaseException:
-    """A clearer error with the same traceback, or else the same one."""
+def explain(
+    error: BaseException, verbs: Mapping[str, Callable[..., Any]], properties: Iterable[str]
+) -> BaseException:
+    """A clearer error with the same traceback, or the same one. `properties` are an entity's."""
     if typo := re.match(r"'Entity' object has no attribute '(\w+)'", str(error)):
-        known = [name for name, it in vars(Entity).items() if isinstance(it, property)]
-        hint = did_you_mean(typo[1], known) or " Keep values of your own in its `state`."
+        hint = did_you_mean(typo[1], properties) or " Keep values of your own in its `state`."
         clearer = AttributeError(f"an entity has no '{typo[1]}'.{hint}")
         return clearer.with_traceback(error.__traceback__)
     if isinstance(error, TypeError | AttributeError):

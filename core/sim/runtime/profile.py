@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple, ParamSpec, TypeVar
+from typing import NamedTuple, ParamSpec, TypeVar
 
-from prismcade.core.sim.model.blueprint import Author
+from prismcade.core.sim.model.clock import Clock
 from prismcade.core.sim.runtime.guard import Guard
-
-if TYPE_CHECKING:
-    from prismcade.core.sim.run import Run
 
 ENGINE = "(engine)"
 _Arguments = ParamSpec("_Arguments")
@@ -28,28 +25,20 @@ class Cost(NamedTuple):
 class Profile:
     """Charges time to whoever's code is running. Nested calls are charged to the innermost."""
 
-    def __init__(self, run: Run, clock: Callable[[], float]) -> None:
-        self._run = run
+    def __init__(self, guard: Guard, clock: Clock, now: Callable[[], float]) -> None:
+        self._guard = guard
         self._clock = clock
+        self._now = now
         self._seconds: dict[str, float] = defaultdict(float)
         self._since: float | None = None
-        self._first_tick = run.tick
-        profile = self
-
-        # Swapping the guard's class costs a run that is not profiled nothing at all.
-        class Watched(Guard):
-            def __setattr__(self, name: str, value: object) -> None:
-                if isinstance(value, Author):
-                    profile._charge()
-                super().__setattr__(name, value)
-
-        run.guard.__class__ = Watched
+        self._first_tick = clock.tick
+        guard.watcher = self._charge
 
     def timed(self, function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
         """Wrap what drives the run, such as `run.step` or `run.draw`. Only that is counted."""
 
         def call(*args: _Arguments.args, **named: _Arguments.kwargs) -> _Result:
-            self._since = self._clock()
+            self._since = self._now()
             try:
                 return function(*args, **named)
             finally:
@@ -60,18 +49,18 @@ class Profile:
 
     def _charge(self) -> None:
         if self._since is not None:
-            now = self._clock()
-            self._seconds[self._run.guard.acting.source or ENGINE] += now - self._since
+            now = self._now()
+            self._seconds[self._guard.acting.source or ENGINE] += now - self._since
             self._since = now
 
     def take(self) -> list[Cost]:
         """The cost of each plugin and mod since the last call, costliest first."""
-        scale = 1000 / max(1, self._run.tick - self._first_tick)
+        scale = 1000 / max(1, self._clock.tick - self._first_tick)
         sources: dict[str, list[Cost]] = {}
         for name, seconds in sorted(self._seconds.items(), key=lambda entry: -entry[1]):
             sources.setdefault(name.partition(":")[0], []).append(Cost(name, seconds * scale, []))
         self._seconds.clear()
-        self._first_tick = self._run.tick
+        self._first_tick = self._clock.tick
         costs = [
             Cost(
                 name, sum(it.milliseconds for it in parts), [it for it in parts if it.name != name]
@@ -81,4 +70,4 @@ class Profile:
         return sorted(costs, key=lambda cost: -cost.milliseconds)
 
     def close(self) -> None:
-        self._run.guard.__class__ = Guard
+        self._guard.watcher = None

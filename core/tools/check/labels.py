@@ -16,7 +16,7 @@ _MOST = 20
 
 
 def unmatched(run: Run) -> list[Asked]:
-    return [asked for asked, mask in run.prefabs._masks.items() if not mask.any()]
+    return [asked for asked, mask in run.prefabs.masks.items() if not any(mask)]
 
 
 def unknown_labels(library: Library, asked: Iterable[Asked]) -> Iterator[Fault]:

@@ -172,7 +172,7 @@ class _Referee:
         if entity is None:
             raise _Over
         self._placed.add(entity.id)
-        self._run.population.settle()
+        self._run.settle()
         return entity
 
     def _summoner(self) -> Entity | None:

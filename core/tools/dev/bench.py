@@ -9,7 +9,7 @@ from prismcade.core.shell.app import App, Scene
 from prismcade.core.shell.events import Event
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.play import PlayScene
-from prismcade.core.sim.hot_reload import obstacle, swap
+from prismcade.core.sim.hot_reload import hot_reload, obstacle
 from prismcade.core.sim.model.clock import STEP
 from prismcade.core.sim.model.definitions import VIEW
 from prismcade.core.sim.run import Run
@@ -119,8 +119,8 @@ class Bench(Scene):
                 self._told.add(fault)
                 self._tell(f"Switched off: {fault}")
                 self.app.toasts.messages.clear()  # "Reloaded." is no longer the news.
-        if self._labels_seen != len(run.prefabs._masks):
-            self._labels_seen = len(run.prefabs._masks)
+        if self._labels_seen != len(run.prefabs.masks):
+            self._labels_seen = len(run.prefabs.masks)
             fresh = [it for it in unmatched(run) if it not in self._asked]
             self._asked.update(fresh)
             for warning in unknown_labels(self._reloader.good.library, fresh) if fresh else ():
@@ -145,7 +145,7 @@ class Bench(Scene):
         why = f"{edited[0].name} has changed" if edited else obstacle(run, blueprint)
         if not why and not run.over:
             lost = bool(run.guard.off)
-            swap(
+            hot_reload(
                 run, blueprint, [it for it in edition.lua if edition.lua[it] != before.lua.get(it)]
             )
             if lost:

@@ -5,9 +5,9 @@ import pygame
 from prismcade.core.shell import theme
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.outlines import curve
-from prismcade.core.sim.entities import columns as c
 from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.definitions import VIEW
+from prismcade.core.sim.physics import layout as c
 from prismcade.core.sim.run import Run
 
 _COLORS = {c.NEUTRAL: theme.GOLD, c.PLAYER: theme.GOOD, c.ENEMY: "#ffffff"}

@@ -126,8 +126,9 @@ def _lua_of(source: Source, library: Library) -> object:
 
 def same_again(run: Run, blueprint: Blueprint) -> Options:
     """A run's options, with its seed, and with its character if that is still there."""
-    played = run.player.content.id if run.player else ""
-    return attrs.evolve(run.options, character=played if played in blueprint.content else "")
+    played = [record.content.id for record in run.players.seated]
+    there = blueprint.content.keys() >= set(played)
+    return attrs.evolve(run.options, character=",".join(played) if there else "")
 
 
 def respawn(run: Run, spawn: Spawns) -> None:
@@ -150,4 +151,4 @@ def respawn(run: Run, spawn: Spawns) -> None:
         id = find_id(run, name, Gear, "a weapon or item")
         if all(gear.content.id != id for gear in player.gear):
             player.give(id, rank)
-    run.population.settle()
+    run.settle()

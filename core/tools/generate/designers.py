@@ -6,9 +6,8 @@ from random import Random
 from typing import Any, Protocol
 
 from prismcade.core.content.shapes import plain
-from prismcade.core.errors import UserError, fault_from
+from prismcade.core.errors import CONTAINED, UserError, fault_from
 from prismcade.core.sim.model.definitions import Level
-from prismcade.core.sim.runtime.guard import CONTAINED
 from prismcade.core.tools.generate import reply
 from prismcade.core.tools.generate.brief import Brief
 from prismcade.core.tools.generate.chat import Busy, Chat, Rejected

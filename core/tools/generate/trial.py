@@ -7,12 +7,11 @@ from typing import Any
 
 import attrs
 
-from prismcade.core.errors import UserError, fault_from
+from prismcade.core.errors import CONTAINED, UserError, fault_from
 from prismcade.core.modding.library import Selection, load_library
 from prismcade.core.modding.packs.layout import MANIFEST
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.model.clock import RATE
-from prismcade.core.sim.runtime.guard import CONTAINED
 from prismcade.core.tools.generate.brief import Subject
 from prismcade.core.tools.generate.chat import Rejected
 from prismcade.core.tools.generate.output import manifest_table, write_toml

@@ -68,6 +68,10 @@ double exact_atan2(double y, double x) {
     return (STRAIGHT[x < 0] + SIGN[x < 0] * angle) * SIGN[y < 0];
 }
 
+void headings(const double *x, const double *y, double *degrees, int count) {
+    for (int at = 0; at < count; at++) degrees[at] = exact_atan2(y[at], x[at]) * (180 / PI);
+}
+
 static double power_of_two(int exponent) {
     return (Bits){.bits = (uint64_t)(exponent + 1023) << 52}.number;
 }

@@ -34,3 +34,4 @@ EXPORT double exact_exp(double x);
 EXPORT double exact_log(double x);
 EXPORT double exact_atan2(double y, double x);
 EXPORT double exact_pow(double x, double y);
+void headings(const double *x, const double *y, double *degrees, int count);

@@ -1,0 +1,80 @@
+"""Python's side of a hit: the listeners that the kernel stops for, and chains of answers."""
+
+from __future__ import annotations
+
+import weakref
+
+from prismcade.core.sim.entities.columns import Table
+from prismcade.core.sim.entities.records import Record, Records
+from prismcade.core.sim.model.events import Attack, Effect, Effects, checked
+from prismcade.core.sim.physics.layout import ASK_ATTACK, Hit
+from prismcade.core.sim.runtime.dispatch import ENDLESS, Dispatch
+from prismcade.core.sim.runtime.guard import Guard
+
+#: The most hits that can be under way, each an answer to the last.
+_LONGEST_CHAIN = 48
+
+
+class Hits:
+    """All damage is landed by the kernel's `land`, one hit at a time. This answers its stops."""
+
+    def __init__(
+        self, table: Table, records: Records, guard: Guard, dispatch: Dispatch, effects: Effects
+    ) -> None:
+        self._table = table
+        self._records = records
+        self._handle = records.handle
+        self._guard = guard
+        self._dispatch = dispatch
+        self._effects = effects
+        self._chain: list[tuple[str, Record | None, Record]] = []
+        """The hits that plugins have under way: who asked, the source and the target."""
+        self._cut = False
+
+    def attack(self, source: Record | None, target: Record, amount: float, steady: bool) -> float:
+        """Land a hit that a plugin asks for, and give the health lost."""
+        hit = Hit(target=target.row, amount=checked("amount", amount), steady=bool(steady))
+        link, kernel = (self._guard.acting.source, source, target), self._table.kernel
+        if self._chain and self._cuts(link):
+            return 0.0
+        kernel.sim.watched = bool(self._effects.listeners)
+        self._chain.append(link)
+        try:
+            with self._records.seated(source) as (hit.source,):
+                while stop := kernel.land(hit):
+                    (self.announce if stop == ASK_ATTACK else self.show)(hit)
+        finally:
+            self._chain.pop()
+            self._cut &= len(self._chain) > 1
+        loss: float = hit.loss
+        return loss
+
+    def _cuts(self, link: tuple[str, Record | None, Record]) -> bool:
+        """Whether listeners have answered each other for too long. From then on the chain takes
+        no more answers, or one that branches would start again at every link."""
+        own = [it[0] for it in self._chain].count(link[0])
+        if len(self._chain) >= _LONGEST_CHAIN or own >= self._guard.acting.nesting:
+            # One that answers a hit with that very hit, all by itself, is simply mistaken.
+            if set(self._chain[1:]) == {link}:
+                raise RuntimeError(ENDLESS.format("attack"))
+            self._cut = True
+        return self._cut
+
+    def announce(self, hit: Hit) -> None:
+        source, target = hit.source, hit.target
+        figures = hit.amount, hit.knockback, hit.direction, hit.steady != 0
+        event = Attack(self._handle, source or None, target, *figures)
+        self._dispatch.fire("attack", event, (target, source != target and source, hit.attacker))
+        hit.amount, hit.knockback = event.amount, event.knockback
+        hit.cancelled = bool(event.cancelled)
+        # An event that a listener keeps must know its parties before their rows are used again.
+        kept = weakref.ref(event)
+        del event
+        if held := kept():
+            _ = held.source, held.target
+
+    def show(self, hit: Hit) -> None:
+        f, i, row = self._table.f, self._table.i, hit.target
+        type = "blocked" if hit.cancelled else "hurt" if i["seat"].item(row) else "hit"
+        place, id = (f["x"].item(row), f["y"].item(row)), self._records.content(row).id
+        self._effects.emit(Effect(type, *place, id, hit.loss, "", "", i["id"].item(row)))

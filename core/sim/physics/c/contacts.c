@@ -1,0 +1,171 @@
+/* Runs down a tick's contacts one by one, and stops for each that somebody hears.
+ *
+ * Pickups and triggers come first, then shots and fighters, the oldest first. Each meets its
+ * targets from the nearest to the furthest, as they stand when its turn comes.
+ */
+#include "kernel.h"
+
+enum { UNLISTED, NEXT, OFFERED, TOUCHED, LANDING };
+
+static void enqueue(Queue *queue, uint64_t key, int row) {
+    int at = queue->count++;
+    for (; at && queue->entries[(at - 1) / 2].key > key; at = (at - 1) / 2)
+        queue->entries[at] = queue->entries[(at - 1) / 2];
+    queue->entries[at] = (Entry){key, row};
+}
+
+static int dequeue(Queue *queue) {
+    Entry *heap = queue->entries, first = heap[0], last = heap[--queue->count];
+    int at = 0;
+    for (int child; (child = 2 * at + 1) < queue->count; at = child) {
+        child += child + 1 < queue->count && heap[child + 1].key < heap[child].key;
+        if (heap[child].key >= last.key) break;
+        heap[at] = heap[child];
+    }
+    heap[at] = last;
+    return first.row;
+}
+
+static bool is_passive(const Sim *sim, int row) {
+    return I(role)[row] == PICKUP || I(role)[row] == TRIGGER;
+}
+
+static bool may_meet(const Sim *sim, int source, int target) {
+    return tangible(sim, source) && tangible(sim, target) && I(team)[source] != I(team)[target] &&
+           (I(role)[source] != PICKUP || I(seat)[target]);
+}
+
+/* The fighters near a source's path. Only what is armed, and no enemy's, looks beyond the player's
+ * side. */
+static int candidates(Sim *sim, int source) {
+    Scratch *scratch = sim->scratch;
+    double across, down, dx = F(x)[source] - F(prev_x)[source],
+                         dy = F(y)[source] - F(prev_y)[source];
+    double x = F(x)[source] - dx / 2, y = F(y)[source] - dy / 2;
+    shape_reach(sim, source, &across, &down);
+    across += magnitude(dx) / 2, down += magnitude(dy) / 2;
+    int count = 0;
+    if (I(team)[source] != PLAYER)
+        count = find_near(&scratch->friends, x, y, across, down, scratch->near);
+    if (I(team)[source] != ENEMY && !is_passive(sim, source) && !is_harmless(sim, source))
+        count += find_near(&scratch->others, x, y, across, down, scratch->near + count);
+    return count;
+}
+
+/* Sorts the fighters by where their moves end, and gives the hooks heard of the player's side. */
+static int sort_fighters(Sim *sim) {
+    Scratch *scratch = sim->scratch;
+    int friends = 0, others = 0, hooks = 0;
+    double slack = 0, friends_slack = 0;
+    for (int row = 1, top = sim->top; row < top; row++) {
+        if (I(role)[row] != FIGHTER || !tangible(sim, row)) continue;
+        double x = F(x)[row], y = F(y)[row];
+        double moved = greater(magnitude(x - F(prev_x)[row]), magnitude(y - F(prev_y)[row]));
+        Circle circle = {place(x), place(y), extent(F(radius)[row]), row};
+        if (I(team)[row] == PLAYER) {
+            scratch->circles[0][friends++] = circle, hooks |= I(hooks)[row];
+            friends_slack = greater(moved, friends_slack);
+        } else {
+            scratch->circles[1][others++] = circle, slack = greater(moved, slack);
+        }
+    }
+    sort_circles(scratch, &scratch->friends, scratch->circles[0], friends, friends_slack);
+    sort_circles(scratch, &scratch->others, scratch->circles[1], others, slack);
+    return hooks;
+}
+
+static void list_sources(Sim *sim) {
+    Scratch *scratch = sim->scratch;
+    follow_anchors(sim, false);
+    int hooks = sort_fighters(sim);
+    scratch->sources.count = scratch->targets.count = 0;
+    for (int row = 1, top = sim->top; row < top; row++) {
+        if (is_harmless(sim, row) && !(hooks & HOOK_COLLIDE) && !hears_collide(sim, row, NOBODY))
+            continue;
+        bool passive = is_passive(sim, row);
+        if (!tangible(sim, row) || !(passive || I(role)[row] == FIGHTER || I(role)[row] == SHOT))
+            continue;
+        if (candidates(sim, row))
+            enqueue(&scratch->sources, (uint64_t)!passive << 32 | (uint32_t)I(id)[row], row);
+    }
+}
+
+static void list_targets(Sim *sim, int source) {
+    int count = candidates(sim, source);
+    for (int at = 0; at < count; at++) {
+        int target = sim->scratch->near[at];
+        if (!may_meet(sim, source, target) || !touches(sim, source, target)) continue;
+        double dx = F(prev_x)[target] - F(prev_x)[source],
+               dy = F(prev_y)[target] - F(prev_y)[source];
+        union { /* The bits of positive floats sort as they do. */
+            float number;
+            uint32_t bits;
+        } square = {(float)clamp(dx * dx + dy * dy, 0, 1e30)};
+        enqueue(&sim->scratch->targets, (uint64_t)square.bits << 32 | (uint32_t)I(id)[target],
+                target);
+        *allowance(sim, source) -= 1;
+    }
+}
+
+/* A shot uses up its pierce on whatever it meets. What finds its target safe may try again as soon
+ * as that is over. */
+static void engage(Sim *sim, Hit *hit, int source, int target) {
+    Scratch *scratch = sim->scratch;
+    bool limited = I(role)[source] == SHOT && F(pierce)[source] >= 0, safe = is_safe(sim, target);
+    scratch->spent = limited && F(pierce)[source] < 1, scratch->again = false;
+    if (limited) store(sim, F_pierce, source, greater(F(pierce)[source] - 1, 0));
+    if (!scratch->spent && !safe) {
+        Cooldown *cooldown = cooldown_of(sim, source, target);
+        start_cooldown(sim, cooldown, source, target);
+        scratch->again = is_ready(sim, cooldown);
+    }
+    hit->amount = F(damage)[source], hit->steady = false;
+    hit->stage = hit->amount > 0 ? 0 : -1;
+    if (!safe && hit->amount > 0) *allowance(sim, source) -= sim->hit_cost;
+}
+
+EXPORT int resolve(Sim *sim) {
+    Scratch *scratch = sim->scratch;
+    Hit *hit = &sim->hit;
+    for (;;) {
+        int source = valid(hit->source), target = valid(hit->target), stop;
+        switch (scratch->stage) {
+        case UNLISTED:
+            list_sources(sim);
+            hit->source = NOBODY, scratch->stage = NEXT;
+            break;
+        case NEXT:
+            if (!tangible(sim, source)) scratch->targets.count = 0;
+            if (scratch->targets.count) {
+                hit->target = dequeue(&scratch->targets), scratch->stage = OFFERED;
+            } else if (scratch->sources.count) {
+                hit->source = dequeue(&scratch->sources);
+                if (tangible(sim, hit->source)) list_targets(sim, hit->source);
+            } else {
+                return DONE;
+            }
+            break;
+        case OFFERED:
+            if (sim->cooldowns_used >= sim->cooldown_slots / 2) return NEED_ROOM;
+            scratch->stage = NEXT, hit->cancelled = false;
+            if (*allowance(sim, source) < 0) return OVERDRAWN;
+            if (!may_meet(sim, source, target)) break;
+            if (!is_passive(sim, source) && !is_ready(sim, cooldown_of(sim, source, target))) break;
+            scratch->stage = TOUCHED;
+            if (hears_collide(sim, source, target)) return ASK_COLLIDE;
+            break;
+        case TOUCHED:
+            scratch->stage = NEXT;
+            if (hit->cancelled || !source || !alive(sim, source) || !alive(sim, target)) break;
+            if (I(role)[source] == PICKUP) return ASK_PICKUP;
+            if (I(role)[source] == TRIGGER) break;
+            engage(sim, hit, source, target);
+            scratch->stage = LANDING;
+            break;
+        default:
+            if ((stop = land(sim, hit))) return stop;
+            if (scratch->spent) dismiss(sim, source);
+            scratch->stage = scratch->again ? OFFERED : NEXT;
+        }
+    }
+}

@@ -1,0 +1,211 @@
+/* The kernel: arithmetic on a run's columns. kernel.py is the other side of this file.
+ *
+ * It is freestanding and keeps no state. The sizes in `Sim` describe memory and are trusted;
+ * nothing in a column, a list or an argument is, since packs choose those numbers.
+ */
+#pragma once
+
+#include <stdbool.h>
+
+#include "exact.h"
+
+/* Row 0 is nobody's. The rows from SPARE on are lent to entities that have gone. */
+enum { NOBODY = 0, SPARE = 100001, ROWS = SPARE + 63, SEATS = 4, RATE = 60 };
+#define STEP (1.0 / RATE)
+#define FARTHEST 1e7  /* of a place or a speed */
+#define WIDEST 1e5    /* of a size */
+#define PUSH_RATE 0.2 /* the share of what remains of a knockback that each tick covers */
+#define INSTANT 1e-6  /* moments that are this few ticks apart are the same one */
+
+/* clang-format off */
+#define FLOATS(_) \
+    _(x) _(y) _(vx) _(vy) _(offset_x) _(offset_y) _(angle) _(radius) _(width) _(height) _(length) \
+    _(arc) _(health) _(max_health) _(health_floor) _(speed) _(damage) _(power) _(attack_speed) \
+    _(armor) _(pickup_range) _(knockback) _(mass) _(safety) _(rehit) _(pierce) \
+    _(prev_x) _(prev_y) _(push_x) _(push_y) _(clock) _(prev_clock) _(safe_until)
+/* A link is a row, and then the id that the row had, so that a reused row is never mistaken. */
+#define INTS(_) \
+    _(id) _(state) _(kind) _(role) _(team) _(shape) _(rank) _(tint) _(seat) \
+    _(hidden) _(intangible) _(phasing) _(steered) _(detours) \
+    _(born) _(expires) _(hit_at) _(hit_by) _(protected_until) \
+    _(owner) _(owner_id) _(weapon) _(weapon_id) _(anchor) _(anchor_id) \
+    _(counted) _(credit) _(maker) _(account) _(hooks) _(tracked) _(recorded)
+/* clang-format on */
+#define FLOAT_NAME(name) F_##name,
+#define INT_NAME(name) I_##name,
+enum { FLOATS(FLOAT_NAME) };
+enum { INTS(INT_NAME) INT_COUNT };
+#define F(name) sim->floats[F_##name]
+#define I(name) sim->ints[I_##name]
+
+enum { FREE, ARRIVING, LIVE, LEAVING, GONE };
+enum { FIGHTER, SHOT, PICKUP, SOLID, TRIGGER };
+enum { NEUTRAL, PLAYER, ENEMY };
+enum { CIRCLE, RECT, BEAM, ARC };
+enum { WALLS_ALL, WALLS_PLAYER };
+enum { HOOK_COLLIDE = 2, HOOK_ATTACK = 4 };
+/* Why a routine that runs down a list has returned. Calling it again goes on from there. */
+enum { DONE, ASK_COLLIDE, ASK_ATTACK, ASK_PICKUP, LANDED, NEED_ROOM, OVERDRAWN };
+
+typedef struct {
+    double low, high;
+} Bounds;
+
+typedef struct {
+    double active, spawned, killed, taken, dealt, changed;
+} Tally;
+
+typedef struct {
+    int32_t source, source_id, target, target_id;
+    double ready;
+} Cooldown;
+
+typedef struct {
+    int32_t stage, source, target, attacker, striker, credit, steady, cancelled;
+    double amount, knockback, dx, dy, direction, loss;
+} Hit;
+
+/* Bodies of about one size, by cell. The plane is wound round `cells` of them, `columns` to a
+ * line, so that a body far from the rest costs nothing. */
+typedef struct {
+    int first, count, left, right, top, bottom, columns, cells, starts;
+    double reach, mean, per_pixel;
+} Tier;
+
+enum { TIERS = 4, LANES = 4, CELLS_EACH = 6, CELLS_EXTRA = 64 };
+typedef struct {
+    Tier tiers[TIERS];
+    int tier_count, count;
+    double slack; /* how far any body may be from where it was sorted */
+    float x[ROWS + LANES], y[ROWS + LANES], radius[ROWS + LANES];
+    int32_t row[ROWS], cell[ROWS], starts[CELLS_EACH * ROWS + TIERS * (CELLS_EXTRA + 2)];
+} Grid;
+
+typedef struct {
+    float x, y, radius;
+    int32_t row;
+} Circle;
+
+typedef struct {
+    uint64_t key;
+    int32_t row;
+} Entry;
+
+typedef struct {
+    int count;
+    Entry entries[ROWS];
+} Queue;
+
+typedef struct {
+    Grid friends, others, solids;
+    Queue sources, targets;
+    Circle circles[2][ROWS];
+    int32_t near[ROWS], cells[ROWS], foes[2][ROWS];
+    uint32_t shove[3][ROWS + LANES];
+    int32_t verdicts[ROWS]; /* of each solid: who has been asked about, negative if let through */
+    int walker, stage, spent, again;
+} Scratch;
+
+typedef struct {
+    double (*floats)[ROWS];
+    int32_t (*ints)[ROWS];
+    double (*lanes)[ROWS]; /* values that are handed in or out, one lane for each of `given` */
+    int64_t *rows, *found; /* rows that are handed in, and those handed out */
+    int32_t *given;
+    const Bounds *bounds;
+    Tally *tallies;     /* by kind */
+    double *allowances; /* by account */
+    Cooldown *cooldowns;
+    Scratch *scratch;
+    double width, height, separation, pressure, difficulty, hit_cost;
+    int32_t fields, kinds, accounts, cooldown_slots, cooldowns_used;
+    int32_t tick, top, cursor, serial, director, walls, watched;
+    int32_t arriving, wounded, leaving;
+    int32_t players[SEATS];
+    Hit hit;
+} Sim;
+
+static inline int valid(int64_t row) { return row > 0 && row < ROWS ? (int)row : NOBODY; }
+static inline int listed(int count) { return count < 0 ? 0 : count > ROWS ? ROWS : count; }
+static inline double place(double x) { return clamp(x, -FARTHEST, FARTHEST); }
+static inline double extent(double x) { return clamp(x, 0, WIDEST); }
+
+static inline bool alive(const Sim *sim, int row) {
+    return I(state)[row] == LIVE || I(state)[row] == ARRIVING;
+}
+
+static inline bool tangible(const Sim *sim, int row) {
+    return I(state)[row] == LIVE && !I(intangible)[row];
+}
+
+/* The row that a link leads to, while its entity is there. */
+static inline int linked(const Sim *sim, int link, int row) {
+    int other = valid(sim->ints[link][row]);
+    return I(id)[other] == sim->ints[link + 1][row] ? other : NOBODY;
+}
+
+static inline Tally *tally(const Sim *sim, int32_t kind) {
+    return &sim->tallies[kind > 0 && kind < sim->kinds ? kind : 0];
+}
+
+static inline double *allowance(const Sim *sim, int row) {
+    int32_t account = I(account)[row];
+    return &sim->allowances[account > 0 && account < sim->accounts ? account : 0];
+}
+
+static inline bool hears_collide(const Sim *sim, int source, int target) {
+    int weapon = linked(sim, I_weapon, source);
+    return (I(hooks)[source] | I(hooks)[target] | I(hooks)[weapon]) & HOOK_COLLIDE;
+}
+
+static inline bool is_harmless(const Sim *sim, int row) {
+    return I(role)[row] == FIGHTER && !(F(damage)[row] > 0);
+}
+
+/* stats.c, rows.c, queries.c */
+EXPORT int rows_in_state(Sim *sim, int state);
+EXPORT void store(Sim *sim, int field, int row, double value);
+bool fit_to_store(const Sim *sim, int lanes, int count);
+EXPORT void dismiss(Sim *sim, int row);
+
+/* grid.c */
+typedef struct {
+    int from, to;
+} Span;
+typedef struct {
+    const Grid *grid;
+    const Tier *tier;
+    int64_t cell, width;
+    int lines;
+} Scan;
+void sort_circles(Scratch *scratch, Grid *grid, Circle *circles, int count, double slack);
+Scan scan(const Grid *grid, const Tier *tier, double x, double y, double across, double down);
+bool next_line(Scan *scan, Span spans[2]);
+int find_near(const Grid *grid, double x, double y, double across, double down, int32_t *rows);
+
+/* The bodies in some consecutive cells: two spans, as the cells may wind round. */
+static inline void in_cells(const Grid *grid, const Tier *tier, int64_t cell, int64_t count,
+                            Span spans[2]) {
+    const int32_t *starts = grid->starts + tier->starts;
+    if (cell >= tier->cells) cell %= tier->cells;
+    int64_t over = cell + count > tier->cells ? cell + count - tier->cells : 0;
+    spans[0] = (Span){starts[cell], starts[cell + count - over]};
+    spans[1] = (Span){starts[0], starts[over]};
+}
+
+/* shapes.c */
+#define MISSED 2.0
+double first_touch(double x, double y, double dx, double dy, double half_x, double half_y,
+                   double rounding);
+bool touches(const Sim *sim, int source, int target);
+void shape_reach(const Sim *sim, int row, double *across, double *down);
+
+/* solids.c, motion.c, cooldowns.c, hits.c */
+void jostle(Sim *sim, int row, double dx, double dy);
+void follow_anchors(Sim *sim, bool fighters);
+Cooldown *cooldown_of(const Sim *sim, int source, int target);
+bool is_ready(const Sim *sim, const Cooldown *cooldown);
+void start_cooldown(Sim *sim, Cooldown *cooldown, int source, int target);
+double next_moment(const Sim *sim, double last, double seconds);
+EXPORT int is_safe(const Sim *sim, int row);
+EXPORT int land(Sim *sim, Hit *hit);

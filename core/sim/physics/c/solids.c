@@ -1,0 +1,222 @@
+/* Solids and the arena's edge: what stops a move, and the nearest place that is free. */
+#include "kernel.h"
+
+/* A fighter that meets more solids than this in one tick stays at the last. */
+#define MOST_TURNS 6
+/* Overlaps and speeds below this are rounding. */
+#define SLIGHT 1e-6
+
+typedef struct {
+    double x, y;
+} Point;
+
+/* A solid as a circle meets it: a rectangle, or else a circle, grown by that circle's radius. */
+typedef struct {
+    double half_x, half_y, rounding;
+} Outline;
+
+static Outline outline(const Sim *sim, int solid, double radius) {
+    radius = greater(radius, 0.01); /* or a point could not tell which side of a line it is on */
+    if (I(shape)[solid] != RECT) return (Outline){0, 0, radius + F(radius)[solid]};
+    return (Outline){F(width)[solid] / 2, F(height)[solid] / 2, radius};
+}
+
+/* How deep a point is inside, negative if it is clear, and the unit vector that leads out. */
+static double way_out(Outline shape, double x, double y, Point *way) {
+    double past_x = magnitude(x) - shape.half_x, past_y = magnitude(y) - shape.half_y;
+    double gap = length_of(greater(past_x, 0), greater(past_y, 0));
+    if (gap > 0)
+        *way = (Point){greater(past_x, 0) / gap, greater(past_y, 0) / gap};
+    else /* A centre that is inside leaves by the nearest side. */
+        *way = (Point){past_x >= past_y, past_x < past_y}, gap = greater(past_x, past_y);
+    *way = (Point){x < 0 ? -way->x : way->x, y < 0 ? -way->y : way->y};
+    return shape.rounding - gap;
+}
+
+static bool stands(const Sim *sim, int solid) { return alive(sim, solid) && !I(intangible)[solid]; }
+
+static void sort_solids(Sim *sim) {
+    Circle *circles = sim->scratch->circles[0];
+    int count = 0;
+    double slack = 0;
+    for (int row = 1, top = sim->top; row < top; row++) {
+        if (I(role)[row] != SOLID || !stands(sim, row)) continue;
+        Outline shape = outline(sim, row, 0);
+        double size = extent(greater(shape.half_x, shape.half_y) + shape.rounding);
+        circles[count++] = (Circle){place(F(x)[row]), place(F(y)[row]), size, row};
+        slack = greater(magnitude(F(x)[row] - F(prev_x)[row]), slack);
+        slack = greater(magnitude(F(y)[row] - F(prev_y)[row]), slack);
+    }
+    sort_circles(sim->scratch, &sim->scratch->solids, circles, count, slack);
+}
+
+static inline Point confined(const Sim *sim, Point at, double radius, bool walled) {
+    if (!walled) return (Point){place(at.x), place(at.y)};
+    return (Point){clamp(at.x, radius, sim->width - radius),
+                   clamp(at.y, radius, sim->height - radius)};
+}
+
+static inline bool is_walled(const Sim *sim, int row) {
+    return sim->walls == WALLS_ALL || (sim->walls == WALLS_PLAYER && I(team)[row] == PLAYER);
+}
+
+/* Leaving one solid may lead into another, or out of the arena: later tries step further. */
+static Point find_room(const Sim *sim, Point at, double radius, bool walled) {
+    int32_t *near = sim->scratch->near;
+    for (int attempt = 0; attempt < 12; attempt++) {
+        at = confined(sim, at, radius, walled);
+        double deepest = 0.01;
+        Point out = {0, 0}, way;
+        for (int each = find_near(&sim->scratch->solids, at.x, at.y, radius, radius, near);
+             each--;) {
+            int solid = near[each];
+            Outline shape = outline(sim, solid, radius);
+            double depth = way_out(shape, at.x - F(x)[solid], at.y - F(y)[solid], &way);
+            if (depth > deepest) deepest = depth, out = way;
+        }
+        if (deepest == 0.01) break;
+        if (attempt >= 2) {
+            out = (Point){exact_cos(attempt * 2.4), exact_sin(attempt * 2.4)};
+            deepest = (radius + deepest) * (attempt - 1);
+        }
+        at = (Point){at.x + out.x * deepest, at.y + out.y * deepest};
+    }
+    return confined(sim, at, radius, walled);
+}
+
+/* The nearest place in the arena where a circle overlaps no solid, in the first two lanes. */
+EXPORT void free_place(Sim *sim, double x, double y, double radius) {
+    sort_solids(sim);
+    Point at = find_room(sim, (Point){x, y}, extent(radius), true);
+    sim->lanes[0][0] = at.x, sim->lanes[1][0] = at.y;
+}
+
+/* Lists the arriving rows, and moves the fighters and pickups among them to free places. */
+EXPORT int make_room(Sim *sim) {
+    int count = rows_in_state(sim, ARRIVING);
+    bool sorted = false;
+    sim->arriving = 0;
+    for (int at = 0; at < count; at++) {
+        int row = (int)sim->found[at];
+        if ((I(role)[row] != FIGHTER && I(role)[row] != PICKUP) || I(phasing)[row]) continue;
+        if (!sorted) sort_solids(sim), sorted = true;
+        Point free = find_room(sim, (Point){F(x)[row], F(y)[row]}, extent(F(radius)[row]),
+                               sim->walls == WALLS_ALL);
+        store(sim, F_x, row, free.x), store(sim, F_y, row, free.y);
+    }
+    return count;
+}
+
+typedef struct {
+    int solid;
+    double when, lack; /* the share of the rest of the move, and how far its end must shift */
+    Point way;
+} Meeting;
+
+/* The first solid in the way from one place to another, when `left` of the tick remains. One that
+ * the fighter starts inside is in the way of any move that does not end outside it. */
+static Meeting first_meeting(const Sim *sim, int row, Point from, Point to, double left,
+                             bool asks) {
+    Meeting first = {NOBODY, MISSED, 0, {0, 0}};
+    int32_t *near = sim->scratch->near;
+    double radius = extent(F(radius)[row]);
+    int count = find_near(&sim->scratch->solids, (from.x + to.x) / 2, (from.y + to.y) / 2,
+                          magnitude(to.x - from.x) / 2 + radius,
+                          magnitude(to.y - from.y) / 2 + radius, near);
+    for (int each = 0; each < count; each++) {
+        int solid = near[each];
+        if (!stands(sim, solid) || sim->scratch->verdicts[solid] == -row) continue;
+        Outline shape = outline(sim, solid, radius);
+        double x = from.x - (F(x)[solid] - (F(x)[solid] - F(prev_x)[solid]) * left);
+        double y = from.y - (F(y)[solid] - (F(y)[solid] - F(prev_y)[solid]) * left);
+        double dx = to.x - F(x)[solid] - x, dy = to.y - F(y)[solid] - y;
+        Meeting it = {solid, 0, 0, {0, 0}};
+        double depth = way_out(shape, x, y, &it.way);
+        /* It can only be this deep because a listener has let it in. */
+        if (!asks && depth > 0.01 && hears_collide(sim, solid, row)) continue;
+        if (depth < -SLIGHT) {
+            it.when = first_touch(x, y, dx, dy, shape.half_x, shape.half_y, shape.rounding);
+            if (!(it.when <= 1)) continue;
+            depth = way_out(shape, x + dx * it.when, y + dy * it.when, &it.way);
+        }
+        it.lack = depth - (dx * it.way.x + dy * it.way.y) * (1 - it.when);
+        bool sooner =
+            it.when < first.when || (it.when == first.when && I(id)[solid] < I(id)[first.solid]);
+        if (it.lack > SLIGHT && sooner) first = it;
+    }
+    return first;
+}
+
+/* One that walks into a solid goes round it at full speed, on the side where its heading misses
+ * the centre. Its own steering would hold it behind a flat side. */
+static double detour(const Sim *sim, int row, Point at, Meeting met) {
+    double vx = F(vx)[row], vy = F(vy)[row];
+    if (!I(detours)[row] || I(steered)[row] || vx * met.way.x + vy * met.way.y >= 0) return 0;
+    double side = vx * (F(y)[met.solid] - at.y) - vy * (F(x)[met.solid] - at.x);
+    double speed = side < 0 ? -length_of(vx, vy) : length_of(vx, vy);
+    return (speed - (vy * met.way.x - vx * met.way.y)) * STEP;
+}
+
+/* Moves a fighter toward a goal, sliding along what it meets. If it `asks`, it may instead give a
+ * solid that listeners must hear of first, and then it has changed nothing. */
+static int walk(Sim *sim, int row, Point at, Point goal, bool asks) {
+    double radius = extent(F(radius)[row]), left = asks;
+    bool walled = is_walled(sim, row);
+    for (int turn = 0; turn < MOST_TURNS; turn++) {
+        goal = confined(sim, goal, radius, walled);
+        Meeting met = first_meeting(sim, row, at, goal, left, asks);
+        if (!met.solid) {
+            at = goal;
+            break;
+        }
+        if (asks && hears_collide(sim, met.solid, row) && sim->scratch->verdicts[met.solid] != row)
+            return met.solid;
+        at = (Point){at.x + (goal.x - at.x) * met.when, at.y + (goal.y - at.y) * met.when};
+        left *= 1 - met.when;
+        double slide = turn ? 0 : detour(sim, row, at, met) * left;
+        goal.x += met.way.x * met.lack - met.way.y * slide;
+        goal.y += met.way.y * met.lack + met.way.x * slide;
+        /* Walled in on every side: only one whose very centre is buried is let out. */
+        if (turn == MOST_TURNS - 1 && way_out(outline(sim, met.solid, 0), at.x - F(x)[met.solid],
+                                              at.y - F(y)[met.solid], &met.way) > 0.02)
+            at = find_room(sim, at, radius, walled);
+    }
+    at = confined(sim, at, radius, walled);
+    F(x)[row] = at.x, F(y)[row] = at.y;
+    return NOBODY;
+}
+
+static inline int go(Sim *sim, int row, Point at, Point goal, bool asks) {
+    if (sim->scratch->solids.count && !I(phasing)[row]) return walk(sim, row, at, goal, asks);
+    goal = confined(sim, goal, F(radius)[row], is_walled(sim, row));
+    F(x)[row] = goal.x, F(y)[row] = goal.y;
+    return NOBODY;
+}
+
+/* A push from the crowd, once the tick's own moves are over. Solids stop that too. */
+void jostle(Sim *sim, int row, double dx, double dy) {
+    go(sim, row, (Point){F(x)[row], F(y)[row]}, (Point){F(x)[row] + dx, F(y)[row] + dy}, false);
+}
+
+/* Holds fighters in the arena and out of solids. It stops for each meeting that somebody hears. */
+EXPORT int block(Sim *sim) {
+    Scratch *scratch = sim->scratch;
+    Hit *hit = &sim->hit;
+    if (scratch->walker) {
+        scratch->verdicts[valid(hit->source)] = hit->cancelled ? -scratch->walker : scratch->walker;
+    } else {
+        sort_solids(sim);
+        for (int at = 0; at < scratch->solids.count; at++)
+            scratch->verdicts[scratch->solids.row[at]] = NOBODY;
+    }
+    for (int row = scratch->walker, top = sim->top; row < top; row++) {
+        if (I(role)[row] != FIGHTER || !tangible(sim, row)) continue;
+        Point from = {F(prev_x)[row], F(prev_y)[row]}, to = {F(x)[row], F(y)[row]};
+        if ((hit->source = go(sim, row, from, to, true))) {
+            hit->target = scratch->walker = row, hit->cancelled = false;
+            return ASK_COLLIDE;
+        }
+    }
+    scratch->walker = 0;
+    return DONE;
+}
