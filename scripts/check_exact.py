@@ -105,12 +105,10 @@ def problems(files: Iterable[Path]) -> Iterator[str]:
 
 def main(arguments: list[str]) -> int:
     own = [ROOT / name for name in (*RULES, *EXAMPLES)]
-    own.remove(ROOT / "core/sim")  # not exact yet
     paths = [Path(name) for name in arguments] or own
     if missing := [str(path) for path in paths if not path.exists()]:
         sys.exit(f"There is nothing at {', '.join(missing)}.")
     found = list(problems(it for path in paths for it in (path, *sorted(path.rglob("*.*")))))
-    found = [it for it in found if "numbers.lua" not in it]  # math.pow is not exact yet
     print(*found, sep="\n", end="\n" * bool(found))
     return 1 if found else 0
 

@@ -7,11 +7,10 @@ import inspect
 from collections.abc import Iterator, Mapping
 
 from prismcade.core.content.catalog import Catalog
-from prismcade.core.errors import Fault, fault_from
+from prismcade.core.errors import CONTAINED, Fault, fault_from
 from prismcade.core.sim.model.cast import appearances, characters, figures, starting_values
 from prismcade.core.sim.model.definitions import Character, Content, Lint, Mode, Verb
 from prismcade.core.sim.model.fields import Field
-from prismcade.core.sim.runtime.guard import CONTAINED
 
 Finding = tuple[str, str, str]
 """A content id, one of its fields as `show` writes it, and what is odd about that."""

@@ -19,7 +19,6 @@ from prismcade.core.modding.implementations import (
 )
 from prismcade.core.modding.lint_scripts import lint_scripts
 from prismcade.core.modding.plugins import Plugin
-from prismcade.core.sim.model.blueprint import Author
 from prismcade.core.sim.model.blueprint import Author, Listener, verb_author
 from prismcade.core.sim.model.definitions import Body, Content, Gear, Script, Verb
 

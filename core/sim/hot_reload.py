@@ -80,7 +80,7 @@ def hot_reload(run: Run, new: Blueprint, rewritten: Collection[str] = ()) -> Non
             _start(run, source)
     for holder, id, rank in held:
         if holder and isinstance(run.blueprint.content.get(id), Gear):
-            holder.give(id, rank - sum(it.rank for it in holder.gear if it.content.id == id))
+            holder.give(id, rank - next((it.rank for it in holder.gear if it.content.id == id), 0))
     for holder, ids in orders.items():
         places = {id: place for place, id in enumerate(ids)}
         record = record_of(holder)

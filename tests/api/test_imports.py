@@ -50,7 +50,6 @@ def circles(root, prefix):
 
 def test_no_circle_in_the_core_is_larger_than_five_modules():
     large = [sorted(it) for it in circles(CORE, "prismcade.core") if len(it) > LARGEST]
-    large = [it for it in large if not it[0].startswith("prismcade.core.sim.")]  # Not yet.
     assert large == []
 
 

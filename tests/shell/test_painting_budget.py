@@ -55,7 +55,7 @@ class Scene:
             self.run.world.spawn(f"range:{id}", x, y, angle=chance.uniform(0, 360), **fields)
 
     def draw(self):
-        self.run.population.settle()
+        self.run.settle()
         before = self.run.state_hash()
         self.stage.draw(self.surface)
         assert self.run.state_hash() == before and not self.run.guard.faults

@@ -11,9 +11,8 @@ from pygame import Surface
 from prismcade.core.shell.paint import Painter, Sprites, pixels
 from prismcade.core.shell.paint.sprites import Look
 from prismcade.core.shell.stage import work
-from prismcade.core.shell.stage.batch import Batch
-from prismcade.core.shell.stage.budget import Budget
 from prismcade.core.shell.stage.batch import Batch, Floats
+from prismcade.core.shell.stage.budget import Budget
 from prismcade.core.shell.stage.geometry import Figure, draw_figure
 from prismcade.core.sim.model.clock import STEP
 from prismcade.core.sim.model.definitions import VIEW, Body, marked

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from prismcade.core.sim.entities import columns as c
-from prismcade.core.sim.entities.columns import Floats
 from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.definitions import VIEW
+from prismcade.core.sim.physics import layout as c
+from prismcade.core.sim.physics.layout import Floats
 
 _SCREEN = VIEW[0] * VIEW[1]
 _CALL, _CORNER, _FIGURE = 8_000, 4_000, 50_000

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple, ParamSpec, TypeVar
@@ -63,7 +64,9 @@ class Profile:
         self._first_tick = self._clock.tick
         costs = [
             Cost(
-                name, sum(it.milliseconds for it in parts), [it for it in parts if it.name != name]
+                name,
+                math.fsum(it.milliseconds for it in parts),
+                [it for it in parts if it.name != name],
             )
             for name, parts in sources.items()
         ]
