@@ -2,9 +2,11 @@
 
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from prismcade.core.tools.generate import chat, designers
 from prismcade.testing import Arena
 
 WAVE = {
@@ -155,3 +157,54 @@ def test_a_folder_that_is_not_a_pack_is_left_alone(toy, server):
 def test_a_wrong_call_is_explained(cli, arguments, words):
     done = cli("generate", *arguments)
     assert done.status == 2 and words in done.err
+
+
+@pytest.mark.parametrize(
+    ("header", "wait"),
+    [
+        ("7", 7),
+        ("Thu, 01 Jan 1970 00:02:00 GMT", 20),
+        ("Thu, 01 Jan 1970 00:00:01 GMT", 0),
+        ("-", 2),
+    ],
+)
+def test_a_busy_server_is_left_alone_for_as_long_as_it_asks(toy, server, monkeypatch, header, wait):
+    waits = []
+    monkeypatch.setattr(designers, "BREATHER", 2)
+    monkeypatch.setattr(designers, "time", SimpleNamespace(sleep=waits.append))
+    monkeypatch.setattr(chat, "time", SimpleNamespace(time=lambda: 100))
+    server.sends(429, "", **{"Retry-After": header})
+    server.says({"name": "Knoll", "height": 3})
+    assert (toy(server=server).status, waits) == (0, [wait])
+
+
+def test_a_wait_longer_than_the_timeout_stops_it(toy, server):
+    server.sends(429, "", **{"Retry-After": "86400"})
+    outcome = toy(server=server)
+    assert (outcome.status, len(server.requests)) == (1, 1)
+    assert "asks for a wait of 86400 s" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("refusals", "kept"),
+    [
+        (['{"error": {"message": "response_format is unavailable"}}'], {"seed"}),
+        (['[{"error": {"message": "Unknown name \\"seed\\""}}]'], {"response_format"}),
+        (["no seed", "no json_schema"], set()),
+        (["invalid argument"], set()),
+    ],
+)
+def test_what_a_service_refuses_is_left_out_from_then_on(toy, server, refusals, kept):
+    for body in refusals:
+        server.sends(400, body)
+    server.says({"name": "Knoll", "height": 3}, {"name": "Fell", "height": 4})
+    assert toy("--attempts", 1, server=server, count=2).status == 0
+    sent = [it.keys() & {"seed", "response_format"} for it in server.requests]
+    assert sent[0] == {"seed", "response_format"} and sent[len(refusals) :] == [kept, kept]
+
+
+def test_a_request_that_is_refused_whatever_is_left_out_stops_it(toy, server):
+    server.sends(400, '[{"error": {"message": "the prompt is too long"}}]')
+    outcome = toy(server=server)
+    assert (outcome.status, len(server.requests)) == (1, 2)
+    assert "answered 400: the prompt is too long" in outcome.err

@@ -5,11 +5,14 @@ it ever contacts is the one that the user named.
 """
 
 import contextlib
+import email.utils
 import http.client
 import ipaddress
 import json
+import re
 import socket
 import threading
+import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -20,6 +23,8 @@ KEY_VARIABLE = "PRISMCADE_API_KEY"
 _ROUTE = "/chat/completions"
 _LARGEST_REPLY = 2**21
 _EXAMPLE = "such as http://127.0.0.1:8080/v1"
+#: What a request can do without, and the words by which a service's refusal names it.
+_OPTIONAL = {"response_format": rb"(?i)response.?format|schema", "seed": rb"(?i)\bseed\b"}
 
 Message = Mapping[str, str]
 
@@ -31,10 +36,16 @@ class Rejected(Exception):
 class Busy(Rejected):
     """The server could not answer just now."""
 
+    def __init__(self, message: str, seconds: float | None = None) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+        """How long it asked to be left alone, if it said."""
+
 
 class Chat:
     def __init__(self, endpoint: str, model: str, key: str, timeout: float) -> None:
         self._model, self._key, self._timeout = model, key.strip(), timeout
+        self._refused: set[str] = set()
         if not (self._key.isascii() and self._key.isprintable()):
             raise UsageError(f"{KEY_VARIABLE} holds characters that no key has.")
         try:
@@ -73,9 +84,15 @@ class Chat:
             "response_format": {"type": "json_schema", "json_schema": wanted},
             "seed": seed,
         } | ({"model": self._model} if self._model else {})
-        status, body = self._post(json.dumps(request).encode())
+        while True:
+            sent = {key: it for key, it in request.items() if key not in self._refused}
+            status, body, retry_after = self._post(json.dumps(sent).encode())
+            if status not in (400, 422) or not (spare := _OPTIONAL.keys() & sent):
+                break
+            # Some services do not say what they dislike.
+            self._refused |= {key for key in spare if re.search(_OPTIONAL[key], body)} or spare
         if status != 200:
-            raise self._failure(status, body)
+            raise self._failure(status, body, _seconds(retry_after))
         try:
             choice = json.loads(body)["choices"][0]
             reason, message = choice.get("finish_reason"), choice["message"]
@@ -92,7 +109,8 @@ class Chat:
             raise Rejected("the reply was empty")
         return text.replace(self._key, "[key]") if len(self._key) > 7 else text
 
-    def _post(self, data: bytes) -> tuple[int, bytes]:
+    def _post(self, data: bytes) -> tuple[int, bytes, str]:
+        """The status, the body and `Retry-After`."""
         headers = {"Content-Type": "application/json", "Accept": "application/json"}
         headers |= {"Authorization": f"Bearer {self._key}"} if self._key else {}
         kind = http.client.HTTPSConnection if self._secure else http.client.HTTPConnection
@@ -127,17 +145,20 @@ class Chat:
             raise Rejected(f"the reply was larger than {_LARGEST_REPLY // 2**20} MB")
         if not whole:
             raise Busy("the reply was cut off: the connection closed")
-        return response.status, body
+        return response.status, body, response.getheader("Retry-After", "")
 
-    def _failure(self, status: int, body: bytes) -> Exception:
+    def _failure(self, status: int, body: bytes, wait: float | None) -> Exception:
         said: Any = body
         with contextlib.suppress(ValueError, LookupError, TypeError, RecursionError):
-            said = json.loads(body)["error"]
+            said = json.loads(body)
+            said = (said[0] if isinstance(said, list) else said)["error"]
             said = said["message"]
         answer = f"{self.url} answered {status}" + (f": {self._quote(said)}" if said else "")
         if status in (408, 429) or status >= 500:
-            return Busy(answer)
-        if status in (401, 403):
+            if wait is None or wait <= self._timeout:
+                return Busy(answer, wait)
+            advice = f"It asks for a wait of {wait:.0f} s. Try again then, or raise --timeout."
+        elif status in (401, 403):
             advice = f"{'Check' if self._key else 'Set'} the key in {KEY_VARIABLE}."
         elif 300 <= status < 400:
             advice = "That is a redirect, which is never followed: give the final URL."
@@ -149,6 +170,17 @@ class Chat:
         text = said.decode("utf-8", "replace") if isinstance(said, bytes) else str(said)
         text = " ".join((text.replace(self._key, "[key]") if self._key else text).split())
         return text if len(text) <= 200 else f"{text[:200]}..."
+
+
+def _seconds(retry_after: str) -> float | None:
+    """The header holds seconds or a date."""
+    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", retry_after.strip()):
+        return float(retry_after)
+    try:
+        date = email.utils.parsedate_tz(retry_after)
+        return max(0, email.utils.mktime_tz(date) - time.time()) if date else None
+    except (ValueError, OverflowError):
+        return None
 
 
 def _hang_up(line: socket.socket, late: threading.Event) -> None:

@@ -12,7 +12,7 @@ from prismcade.core.tools.generate import reply
 from prismcade.core.tools.generate.brief import Brief
 from prismcade.core.tools.generate.chat import Busy, Chat, Rejected
 
-#: The seconds that a busy server is left alone for.
+#: The seconds that a busy server is left alone for, unless it says how long.
 BREATHER = 2.0
 _NAMES_TOLD, _ECHOED = 12, 6000
 
@@ -46,7 +46,7 @@ class Model:
             request += f"\nMake it and its name unlike these: {'; '.join(taken[-_NAMES_TOLD:])}"
         turns = [("system", self._brief.instructions()), ("user", request)]
         if isinstance(last, Busy):
-            time.sleep(BREATHER)
+            time.sleep(BREATHER if last.seconds is None else last.seconds)
         elif last and self._reply:
             again = f"That was rejected: {last}. Send the whole level again, mended."
             turns += [("assistant", self._reply[:_ECHOED]), ("user", again)]
