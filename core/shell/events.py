@@ -18,6 +18,8 @@ class Event(NamedTuple):
     """How far the wheel turned; away from the player is positive."""
     text: str = ""
     """What was typed, or the path of a file dropped on the window."""
+    steps: int = 0
+    """The wheel's turn in steps: one for each notch of a mouse, or swipe of a trackpad."""
 
     @property
     def click(self) -> bool:

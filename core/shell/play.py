@@ -159,7 +159,7 @@ class PlayScene(Scene):
             elif prompt.focus != focus:
                 self.app.audio.play("menu_move")
         else:
-            self.person.handle(event, self.app.time)
+            self.person.handle(event)
 
     def _toggle_meters(self) -> None:
         if self.meters:

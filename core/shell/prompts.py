@@ -54,7 +54,7 @@ class PromptView:
             return int(digit) - 1
         step = (event.command in ("right", "down")) - (event.command in ("left", "up"))
         if event.type == "wheel" and count > _SHOWN:
-            step = -1 if event.amount > 0 else 1
+            step = -event.steps
         if paging:
             self.focus, step = (self._first, -1) if event.x < _MIDDLE else (self._first, _SHOWN)
         self.focus = (self.focus + step) % count

@@ -1,3 +1,5 @@
+import pygame
+
 from prismcade.core.modding.library import open_mods
 from prismcade.core.storage.saves import Saves
 from prismcade.core.storage.scores import Score
@@ -128,3 +130,12 @@ def test_with_no_display_the_bots_play_each_game(cli, home, monkeypatch):
     for picture in pictures:
         assert str(picture) in done.out and picture.read_bytes().startswith(b"\x89PNG")
     assert done.out.count("at 0:04, score") == 3
+
+
+def test_a_swipe_of_a_trackpad_moves_by_one_game(launch):
+    visitor = launch()
+    for game, amount in zip(visitor.home.games[1:], (0.1, 2.5), strict=False):
+        for _ in range(12):
+            pygame.event.post(pygame.Event(pygame.MOUSEWHEEL, precise_y=-amount))
+        visitor.wait(0.3)
+        assert visitor.home.mode in game.modes

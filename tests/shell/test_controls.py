@@ -176,3 +176,7 @@ def test_rebinding_can_be_called_off(seat, cancel):
     cancel(seat)
     seat.press("j", "k", "l")
     assert (seat.top, seat.settings.bindings) == ("ControlsScene", {})
+
+
+def test_the_fractions_of_a_slow_turn_add_up():
+    assert turned([0.125] * 3, 0.4) == [0, 0, 1]

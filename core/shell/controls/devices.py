@@ -14,6 +14,7 @@ from prismcade.core.content.controls import (
     SCANCODES,
 )
 from prismcade.core.shell.controls.labels import layout_labels, on_pad, pad_labels, us_label
+from prismcade.core.shell.controls.wheel import Wheel
 from prismcade.core.shell.events import Command, Event
 from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.definitions import VIEW
@@ -55,7 +56,8 @@ class Devices:
         self._leaning: dict[str, Command] = {}
         self._pads: dict[int, controller.Controller] = {}
         self._repeating: Event | None = None
-        self._repeat_in = 0.0
+        self._repeat_in = self._time = 0.0
+        self._wheel = Wheel()
         self._key_labels: dict[str, str] | None = None
         self._pad_labels: dict[str, str] = {}
 
@@ -96,6 +98,7 @@ class Devices:
 
     def repeats(self, seconds: float) -> Iterator[Event]:
         """A direction that is held in a menu repeats, from any device."""
+        self._time += seconds
         self._repeat_in -= seconds
         if self._repeating and self._repeat_in <= 0:
             self._repeat_in = _REPEAT_EVERY
@@ -114,7 +117,8 @@ class Devices:
                     self.pad = False
                     yield Event("move", "", "", *self.pointer)
             case pygame.MOUSEWHEEL if event.precise_y:
-                yield Event("wheel", "wheel", "", *self.pointer, event.precise_y)
+                steps = self._wheel.steps(event.precise_y, self._time)
+                yield Event("wheel", "wheel", "", *self.pointer, event.precise_y, steps=steps)
             case pygame.CONTROLLERBUTTONDOWN | pygame.CONTROLLERBUTTONUP if (
                 event.button in _BUTTONS
             ):

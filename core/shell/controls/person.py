@@ -8,7 +8,7 @@ from typing import Any
 from prismcade.core.content.controls import PAD_STICKS
 from prismcade.core.shell.controls.devices import Devices
 from prismcade.core.shell.controls.labels import describe, on_pad
-from prismcade.core.shell.controls.wheel import FREE_STEP, Wheel
+from prismcade.core.shell.controls.wheel import FREE_STEP
 from prismcade.core.shell.events import Event
 from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.definitions import Action, Mode
@@ -29,7 +29,6 @@ class Person:
     def __init__(self, mode: Mode, settings: Settings, devices: Devices) -> None:
         self.to_world: Callable[[float, float], Point] = lambda x, y: (x, y)
         self._mode, self._settings, self._devices = mode, settings, devices
-        self._wheel = Wheel()
         self._tapped: set[str] = set()
         self._presses: Counter[str] = Counter()
         self._turned: defaultdict[str, float] = defaultdict(float)
@@ -54,10 +53,10 @@ class Person:
         for waiting in (self._tapped, self._presses, self._turned, self._numbers):
             waiting.clear()
 
-    def handle(self, event: Event, now: float) -> None:
+    def handle(self, event: Event) -> None:
         if event.type == "wheel":
             free = self._settings.free_scrolling
-            steps = event.amount * FREE_STEP if free else self._wheel.steps(event.amount, now)
+            steps = event.amount * FREE_STEP if free else event.steps
             for name, action in self._actions.items():
                 if "wheel" in action.bind and action.type == "dial":
                     self._turned[name] += steps

@@ -2,8 +2,8 @@
 
 import math
 
-#: A pause this long ends a swipe.
-_PAUSE = 0.18
+#: A pause this long ends a swipe. One that has yet to make a step is given longer to add up.
+_PAUSE, _SLOW_PAUSE = 0.18, 1
 #: A swipe that has gone this far is meant, and not a resting finger.
 _MEANT = 0.3
 #: With free scrolling, this much of a step for each notch.
@@ -25,7 +25,8 @@ class Wheel:
 
     def steps(self, amount: float, now: float) -> int:
         size, direction = abs(amount), math.copysign(1, amount)
-        paused, self._last = now - self._last > _PAUSE, now
+        pause = _SLOW_PAUSE if self._swiping and not self._stepped else _PAUSE
+        paused, self._last = now - self._last > pause, now
         # A swipe coasts on for a second or more, so the next may begin before it has ended.
         renewed = self._lately < self._peak / 5 and size > max(self._lately * 3, self._peak / 3)
         if paused or (self._swiping and renewed):

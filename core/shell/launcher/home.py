@@ -146,8 +146,8 @@ class HomeScene(Scene):
         before = self._at, self.link, self.mode
         if event.type == "move" or event.click:
             self._point(event)
-        elif event.type == "wheel" and self.games and abs(event.amount) >= 0.5:
-            self._at = min(max(0, self._at + (-1 if event.amount > 0 else 1)), len(self.games) - 1)
+        elif event.type == "wheel" and self.games and event.steps:
+            self._at = min(max(0, self._at - event.steps), len(self.games) - 1)
             self.link = ""
         elif event.command in ("up", "down"):
             self._step(1 if event.command == "down" else -1, wrap=event.type == "press")
