@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import multiprocessing
 import os
-import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -24,6 +23,7 @@ from prismcade.core.sim.model.clock import RATE
 from prismcade.core.sim.model.inputs import Actions, Bot
 from prismcade.core.sim.run import Run
 from prismcade.core.sim.runtime.profile import Profile
+from prismcade.core.tools.interrupts import starting_workers
 
 Result = dict[str, Any]
 #: A run that asks this many questions with no tick between them will never go on.
@@ -100,7 +100,9 @@ def simulate_many(selection: Selection, plans: list[Plan]) -> Iterator[Result]:
     others = set(context.active_children())
     pool = ProcessPoolExecutor(min(cores or 1, len(plans)), context, _start_worker, (selection,))
     try:
-        yield from pool.map(_work, plans)
+        with starting_workers():
+            results = pool.map(_work, plans)
+        yield from results
     except BrokenProcessPool:
         raise UserError("A run's process was killed, or crashed.") from None
     except BaseException:
@@ -115,7 +117,6 @@ _worker_library: list[Library] = []
 
 
 def _start_worker(selection: Selection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr
     _worker_library.append(load_library(selection))
 

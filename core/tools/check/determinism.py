@@ -4,7 +4,6 @@ import contextlib
 import functools
 import multiprocessing
 import os
-import signal
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -13,6 +12,7 @@ from concurrent.futures.process import BrokenProcessPool
 from prismcade.core.errors import UserError
 from prismcade.core.modding.library import Selection, load_library
 from prismcade.core.tools.check.trial import Outcome, Trial, play
+from prismcade.core.tools.interrupts import starting_workers
 
 _load = functools.cache(load_library)
 
@@ -29,8 +29,9 @@ def play_twice(
         for pool in pools:
             stack.callback(pool.shutdown, cancel_futures=True)
         try:
-            plain = pools[0].map(functools.partial(_plain, selection), trials)
-            drawn = pools[1].map(functools.partial(_drawn, selection, pictures), trials)
+            with starting_workers():
+                plain = pools[0].map(functools.partial(_plain, selection), trials)
+                drawn = pools[1].map(functools.partial(_drawn, selection, pictures), trials)
             yield from zip(plain, drawn, strict=True)
         except BrokenProcessPool:
             raise UserError("A trial's process was killed, or crashed.") from None
@@ -41,7 +42,6 @@ def play_twice(
 
 
 def _start() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr
 
 
