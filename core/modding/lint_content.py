@@ -44,8 +44,11 @@ def lint_content(catalog: Catalog, fields: Mapping[str, Field]) -> list[Fault]:
                     failures.append(fault_from(piece.id, error, holder.lint))
     # Modes that extend one another share their limits, and once is enough.
     first = {(id, field): text for id, field, text in reversed(found)}
-    remarks = [catalog.remark(id, field, text) for (id, field), text in reversed(first.items())]
-    return remarks + failures
+    remarks = [(catalog.remark(*place, text), text) for place, text in reversed(first.items())]
+    # What is said of two pieces goes to whoever changed one of them.
+    stock = {source.name for source in catalog.sources if source.stock}
+    caused = {text for remark, text in remarks if remark.source not in stock}
+    return [it for it, text in remarks if it.source not in stock or text not in caused] + failures
 
 
 def _lints(holder: Content | Verb) -> bool:

@@ -71,21 +71,24 @@ class Weapon(Gear):
     If it is left out, a projectile deals its own."""
 
     def lint(self, check: Lint) -> None:
-        """A projectile's own damage is never dealt where every weapon that fires it sets one."""
-        for id in sorted(self.provenance.needs) if "damage" in self.provenance.written else ():
-            shot = check.content.get(id)
-            if not isinstance(shot, Projectile) or "damage" not in shot.provenance.written:
-                continue
-            users = [it for it in check.content.values() if id in it.provenance.needs]
-            overruled = (
-                isinstance(it, Weapon) and "damage" in it.provenance.written for it in users
-            )
-            fired = any(getattr(verb, "shot", "") == id for _, verb in self.verbs)
-            if fired and not shot.provenance.parents and all(overruled):
-                text = (
-                    f"This is never dealt: {self.id} sets the damage of its shots. Change it there."
-                )
-                check.warn("damage", text, id)
+        """A projectile's own damage is never dealt where every weapon that fires it sets one.
+        That takes a look at all content, so the first weapon does it for the rest."""
+        content = check.content
+        weapons = (it for it in content.values() if isinstance(it, Weapon))
+        if next(weapons) is not self:
+            return
+        setters = {it.id: it for it in (self, *weapons) if "damage" in it.provenance.written}
+        dealt = {
+            id for it in content.values() if it.id not in setters for id in it.provenance.needs
+        }
+        for weapon in setters.values():
+            fired = {getattr(verb, "shot", "") for _, verb in weapon.verbs}
+            for id in sorted((fired & weapon.provenance.needs) - dealt):
+                shot = content.get(id)
+                own = isinstance(shot, Projectile) and not shot.provenance.parents
+                if shot and own and "damage" in shot.provenance.written:
+                    text = f"This is never dealt: {weapon.id} sets the damage of its shots."
+                    check.warn("damage", f"{text} Change it there.", id)
 
 
 @attrs.frozen(kw_only=True, eq=False)

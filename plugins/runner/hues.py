@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Literal, NamedTuple
 
 import attrs
 
-from prismcade import Amount, Body, Pixels, Range, Ref, Sprite
+from prismcade import Amount, Body, Lint, Pixels, Range, Ref, Sprite
 
 HueId = Annotated[str, Ref("runner:hue")]
 
@@ -39,6 +39,15 @@ class Hue(Body):
     def _two_or_none(self, _key: object, mixes: tuple[str, ...]) -> None:
         if mixes and not len(mixes) == len(set(mixes)) == 2:
             raise ValueError("mixes must name two different hues")
+
+    def lint(self, check: Lint) -> None:
+        """Each primary needs a symbol of its own. The first hue looks at all."""
+        hues = (it for it in check.content.values() if isinstance(it, Hue))
+        owners: dict[str, str] = {}
+        for hue in (self, *hues) if next(hues) is self else ():
+            if not hue.mixes and (owner := owners.setdefault(hue.sprite, hue.id)) != hue.id:
+                for id in (hue.id, owner):
+                    check.warn("sprite", f"{hue.id} has the same symbol as {owner}.", id)
 
     @property
     def primaries(self) -> tuple[str, ...]:

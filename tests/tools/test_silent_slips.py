@@ -1,5 +1,7 @@
 """Slips that break nothing, and so have to be pointed out."""
 
+import pytest
+
 from prismcade.core.modding.library import Selection, load_library
 from prismcade.core.modding.packs.pack import read_pack
 from prismcade.core.sim.model.blueprint import Options
@@ -39,3 +41,20 @@ def test_lua_is_unread_only_if_nothing_can_name_it(make_pack):
     assert [path.name for path in unread_lua(read_pack(pack.root))] == ["spare.lua"]
     pack.write("main.lua", 'require("sp" .. "are")')
     assert not unread_lua(read_pack(pack.root))
+
+
+@pytest.mark.parametrize(
+    ("content", "pair"),
+    [
+        (
+            '["neo:hue".lime]\nsprite = "neo:cyan.svg"\n'
+            '[patch."neo:classic"."neo:match"]\nhues = { append = "lime" }',
+            "demo:lime has the same symbol as neo:cyan",
+        ),
+        ('[patch."neo:red"]\nsprite = "neo:cyan.svg"', "neo:cyan has the same symbol as neo:red"),
+        ('["runner:hue".pink]\nsprite = "runner:ring.svg"', "same symbol as runner:yellow"),
+    ],
+)
+def test_two_colours_with_one_symbol(make_pack, content, pair):
+    (warning,) = load_library(Selection(mods=(make_pack(content).root,))).warnings
+    assert (warning.source, warning.line) == ("demo", 2) and pair in warning.message

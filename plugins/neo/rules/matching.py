@@ -5,7 +5,7 @@ from typing import Annotated
 import attrs
 import numpy as np
 
-from prismcade import Attack, Canvas, Entity, Range, Ref, Verb, World, exact, hookimpl
+from prismcade import Attack, Canvas, Entity, Lint, Range, Ref, Verb, World, exact, hookimpl
 from prismcade.plugins.neo.rules import hues
 from prismcade.plugins.neo.rules.hues import HUE, PALETTE, RAINBOW, Hue
 from prismcade.plugins.neo.rules.lookup import is_foe
@@ -31,6 +31,13 @@ class Match(Verb):
     """The colours that enemies come in."""
     tolerance: Annotated[float, Range(0, 180)] = 25
     """How many degrees of hue two colours may be apart and still match."""
+
+    def lint(self, check: Lint) -> None:
+        owners: dict[str, str] = {}
+        for hue in (it for it in map(check.content.get, self.hues) if isinstance(it, Hue)):
+            if (owner := owners.setdefault(hue.sprite, hue.id)) != hue.id:
+                for id in (hue.id, owner):
+                    check.warn("sprite", f"{hue.id} has the same symbol as {owner}.", id)
 
     def _palette(self, world: World) -> list[Hue]:
         # The player, and what it starts with, is spawned before the `start` hook.
