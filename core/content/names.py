@@ -11,6 +11,7 @@ from prismcade.core.content.controls import CONTROLS
 from prismcade.core.content.documents import Definition, Documents, registered
 from prismcade.core.content.media import check_media
 from prismcade.core.content.paths import Finder
+from prismcade.core.content.recordings import SUFFIXES
 from prismcade.core.content.report import Origin
 from prismcade.core.content.shapes import shown
 from prismcade.core.content.source import Source
@@ -19,7 +20,7 @@ from prismcade.core.sim.model.blueprint import STOCK
 from prismcade.core.sim.model.definitions import Content, Verb
 from prismcade.core.sim.model.values import SHAPES
 
-_SUFFIXES = {"sprite": (".svg", ".png"), "sound": (".wav", ".ogg"), "script": (".lua",)}
+_SUFFIXES = {"sprite": (".svg", ".png"), "sound": SUFFIXES, "script": (".lua",)}
 
 
 @attrs.define

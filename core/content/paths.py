@@ -6,12 +6,13 @@ import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
+from prismcade.core.content.recordings import SUFFIXES
 from prismcade.core.errors import UserError, nearest
 
 #: Each hint searches the whole pack.
 _MOST_HINTS = 100
 #: The files that can stand in for each other.
-_TYPES = ((".svg", ".png"), (".wav", ".ogg"), (".lua",))
+_TYPES = ((".svg", ".png"), SUFFIXES, (".lua",))
 _JUNK = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r")
 
 

@@ -11,6 +11,8 @@ import attrs
 from prismcade.core.sim.model.definitions import Content
 from prismcade.core.sim.model.values import Asset, Range, Share
 
+RATE = 44_100
+"""Samples a second, of everything that is played."""
 BEATS_PER_BAR = 4
 #: A recipe is made in memory, so a few lines must not be able to ask for hours of it.
 LONGEST_MUSIC = 240
@@ -140,7 +142,7 @@ class Sound(Content):
     """A sound effect."""
 
     file: Annotated[str, Asset("sound")] = ""
-    """A WAV or OGG file, played in place of `tones`."""
+    """A WAV, OGG, FLAC or MP3 file, played in place of `tones`."""
     tones: Mapping[str, Tone] = attrs.field(factory=dict)
     """The recipe: layers that sound together, under names of your choice."""
     volume: Annotated[float, Range(0, 2)] = 1
@@ -159,7 +161,7 @@ class Music(Content):
     """A tune that loops."""
 
     file: Annotated[str, Asset("sound")] = ""
-    """A WAV or OGG file, played in place of `tracks`."""
+    """A WAV, OGG, FLAC or MP3 file, played in place of `tracks`."""
     tracks: Mapping[str, Track] = attrs.field(factory=dict)
     """The recipe: parts that sound together, under names of your choice."""
     tempo: Annotated[float, Range(30, 300)] = 120

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import sys
 import time
 from collections.abc import Callable, Iterable
 from typing import Self
@@ -15,6 +16,7 @@ from prismcade.core.shell.controls.devices import Devices
 from prismcade.core.shell.events import Event
 from prismcade.core.shell.pacing import Pacing
 from prismcade.core.shell.paint import Painter, Sprites
+from prismcade.core.shell.paint.text import printable
 from prismcade.core.shell.stage.banners import Toasts
 from prismcade.core.shell.window import Window
 from prismcade.core.storage.settings import Settings
@@ -76,6 +78,7 @@ class App:
         self.devices = Devices(self.window.to_view, self.toast)
         self._warnings = warnings
         self._frames = 0
+        self._complaints: set[str] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -115,7 +118,11 @@ class App:
         self.toasts.add(text, color)
 
     def _complain(self, text: str) -> None:
+        """What cannot be drawn or played also goes to the terminal, where it can be copied."""
         self.toast(text, theme.BAD)
+        if text not in self._complaints:
+            self._complaints.add(text)
+            print(printable(text, len(text)), file=sys.stderr)
 
     def run(self) -> None:
         """Go on until no scene is left."""

@@ -137,10 +137,10 @@ def test_an_ogg_file_loops_as_music(speaker, load, pack):
 @pytest.mark.parametrize(
     ("write", "words"),
     [
-        (lambda path: path.write_bytes(b""), "not a WAV or OGG"),
-        (lambda path: path.write_bytes(b"ID3 an MP3 in disguise"), "not a WAV or OGG"),
+        (lambda path: path.write_bytes(b""), "not a WAV file"),
+        (lambda path: path.write_bytes(b"ID3 an MP3 in disguise"), "not a WAV file"),
         (lambda path: path.write_bytes(b"RIFF\0\0\0\0WAVEfmt "), "damaged"),
-        (lambda path: path.write_bytes(OGG.read_bytes()[:-9]), "cut short"),
+        (lambda path: path.write_bytes(OGG.read_bytes()), "It is OGG"),
         (lambda path: write_wav(path, 0), "no sound"),
         (lambda path: write_wav(path, 3600, rate=10), "the most is 30 s"),
         (Path.unlink, ""),

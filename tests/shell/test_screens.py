@@ -205,3 +205,10 @@ def test_a_held_stick_runs_down_a_menu_and_stops_at_the_end(seat, form):
     seat.wait(4)
     seat.press("pad:a")
     assert form["pressed"] == 19
+
+
+def test_what_cannot_be_played_or_drawn_also_goes_to_standard_error_once(seat, capsys):
+    for _ in range(2):
+        seat.app.sprites.report("demo:a: no\x1b[2J")
+        seat.app.audio._report("demo:b: no")
+    assert capsys.readouterr().err.splitlines() == ["demo:a: no [2J", "demo:b: no"]

@@ -23,20 +23,35 @@ from prismcade.core.modding.packs.limits import Tally, too_many_files
 _INDEX_LIMIT = 8 * MB
 _OTHER_ARCHIVES = {b"Rar!": "RAR", b"7z\xbc\xaf": "7-Zip", b"\x1f\x8b": "gzip"}
 _ENCRYPTED, _UTF8 = 0x1, 0x800
+OLD_NAMES = (
+    "The zip's file names are not in UTF-8 but in an old code page, and a zip does not say which "
+    "encoding that is. Unpack it where it was made and give the folder, or zip it with: "
+    "prismcade mod pack"
+)
 
 
-def unpack(path: Path, target: Path) -> None:
-    """Write the pack's files under an empty folder. Raises UserError, or OSError from writing."""
+def unpack(path: Path, target: Path) -> bool:
+    """Write the pack's files under an empty folder. Raises UserError, or OSError from writing.
+
+    Gives whether any of their names is in an old code page, and so may have come out wrong.
+    """
     with _reading():
         _check_index(path)
         archive = zipfile.ZipFile(path)
     with archive:
-        for parts, entry in _plan(archive):
+        try:
+            plan, garbled = _plan(archive)
+        except UserError as error:
+            if str(error).isascii() or all(_name(it)[1] for it in archive.infolist()):
+                raise
+            raise UserError(f"{error} {OLD_NAMES}") from None
+        for parts, entry in plan:
             file = target.joinpath(*map(system_name, parts))
             file.parent.mkdir(parents=True, exist_ok=True)
             with file.open("xb") as output:
                 for chunk in _chunks(archive, entry):
                     output.write(chunk)
+    return garbled
 
 
 @contextlib.contextmanager
@@ -90,11 +105,11 @@ def _chunks(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]
             yield chunk
 
 
-def _plan(archive: zipfile.ZipFile) -> list[tuple[Parts, zipfile.ZipInfo]]:
-    """Each file to write, and the entry with its bytes."""
+def _plan(archive: zipfile.ZipFile) -> tuple[list[tuple[Parts, zipfile.ZipInfo]], bool]:
+    """Each file to write with the entry for its bytes, and whether a name may be garbled."""
     entries = []
     for entry in archive.infolist():
-        name = _name(entry).replace("\\", "/")
+        name = _name(entry)[0].replace("\\", "/")
         parts = tuple(part for part in name.split("/") if part not in ("", "."))
         if ".." in parts or re.match("/|[A-Za-z]:", name):
             raise UserError(f"The path {shown(name)} leaves the pack's folder.")
@@ -120,7 +135,8 @@ def _plan(archive: zipfile.ZipFile) -> list[tuple[Parts, zipfile.ZipInfo]]:
         real = _follow(archive, parts, by_name) if _is_link(entry) else entry
         tally.add(parts, real.file_size)
         plan.append((parts, real))
-    return plan
+    unsure = (parts[len(top) :] for parts, entry in entries if not _name(entry)[1])
+    return plan, any(not "".join(parts).isascii() for parts in unsure)
 
 
 def _is_link(entry: zipfile.ZipInfo) -> bool:
@@ -145,8 +161,9 @@ def _follow(
     raise UserError(f"The link {link} does not lead to a file of the pack.")
 
 
-def _name(entry: zipfile.ZipInfo) -> str:
-    """An entry's name. Many tools write UTF-8 without saying so, or in an extra field."""
+def _name(entry: zipfile.ZipInfo) -> tuple[str, bool]:
+    """An entry's name, and whether it is sure. Many tools write UTF-8 without saying so, or in an
+    extra field. Anything else is read as the zip format says, in the code page of DOS."""
     name, extra = entry.orig_filename, entry.extra
     if not entry.flag_bits & _UTF8:
         raw = name.encode("cp437")
@@ -155,6 +172,8 @@ def _name(entry: zipfile.ZipInfo) -> str:
             if kind == 0x7075 and extra[5:9] == zlib.crc32(raw).to_bytes(4, "little"):
                 raw = extra[9 : 4 + size]
             extra = extra[4 + size :]
-        with contextlib.suppress(UnicodeDecodeError):
+        try:
             name = raw.decode()
-    return true_name(name)
+        except UnicodeDecodeError:
+            return true_name(name), False
+    return true_name(name), True

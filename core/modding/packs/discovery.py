@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import attrs
 
@@ -14,6 +14,7 @@ from prismcade.core.modding.packs.manifest import PackError
 from prismcade.core.modding.packs.order import arrange
 from prismcade.core.modding.packs.pack import Pack, read_pack
 from prismcade.core.modding.packs.state import FOLDER, Choices, State
+from prismcade.core.modding.packs.versions import parse_version
 
 STOCK = Path(__file__).parents[3] / "mods"
 
@@ -67,10 +68,22 @@ class Discovery:
             if id in self._installed:
                 self._found[id] = self.read(self._installed[id], "installed", id)
             elif id in self._copied:
-                self._found[id] = self._copied[id]
+                self._found[id] = self._copied[id][0]
             elif id in self._stock:
                 self._found[id] = self.read(self._stock[id], "stock", id)
         return self._found.get(id)
+
+    def ignored(self, id: str) -> list[Fault]:
+        """A warning for each other copy of a pack, which says why it is not the one in use."""
+        used = self.find(id)
+        others = [each for each in self._copied.get(id, ()) if each is not used]
+        if used and used.place != "stock" and id in self._stock:
+            others.append(self.read(self._stock[id], "stock", id))
+        return [
+            Fault(id, str(other.path), 0, _why_ignored(other, used))
+            for other in others
+            if used and not (used.pack and other.pack and used.pack.hash == other.pack.hash)
+        ]
 
     def read(self, path: Path, place: Place, id: str = "", scratch: Path | None = None) -> Found:
         try:
@@ -95,7 +108,8 @@ class Discovery:
         )
 
     @functools.cached_property
-    def _copied(self) -> dict[str, Found]:
+    def _copied(self) -> dict[str, list[Found]]:
+        """The copies of each pack, the one to use first: the newest, then the last by name."""
         if self.state.blank:
             return {}
         found = [
@@ -104,7 +118,10 @@ class Discovery:
             if not is_junk(path.name) and not FOLDER.fullmatch(path.name)
             if path.is_dir() or path.suffix.lower() == ".zip"
         ]
-        return {each.id: each for each in found}
+        copies: dict[str, list[Found]] = {}
+        for each in reversed(sorted(found, key=_age)):  # noqa: C413 (equals are reversed too)
+            copies.setdefault(each.id, []).append(each)
+        return copies
 
     def select(
         self,
@@ -115,12 +132,13 @@ class Discovery:
     ) -> Lineup:
         """Order discovered packs, and given ones, which take the place of any with their id."""
         wanted = _by_id(given)
+        warnings = []
         for id in ids:
             if id not in wanted and id not in disabled and (found := self.find(id)):
                 wanted[found.id] = found
+                warnings += self.ignored(id)
         packs = {id: each.pack for id, each in wanted.items() if each.pack and id not in disabled}
         off = {name for name in disabled if ":" not in name}
-        warnings = []
         while gone := {id: hit for id in packs if (hit := off & {*packs[id].manifest.requires})}:
             for id, causes in sorted(gone.items()):
                 warnings.append(Fault(id, "", 0, f"It is off, as it requires {min(causes)}."))
@@ -147,6 +165,24 @@ class Discovery:
             return f"is not enabled. Run: prismcade mod enable {id}"
         close = nearest(id, {*self.ids(), *self.provided, *wanted})
         return f"is not installed. Did you mean '{close}'?" if close else "is not installed."
+
+
+def _age(found: Found) -> tuple[Any, ...]:
+    return (parse_version(found.pack.manifest.version),) if found.pack else ()
+
+
+def _why_ignored(other: Found, used: Found) -> str:
+    if used.place == "installed":
+        why = "an installed pack comes first"
+    elif other.place == "stock":
+        why = "your own copy comes before the game's"
+    elif not other.pack:
+        why = "this one cannot be read"
+    else:
+        why = "it is newer" if _age(used) > _age(other) else "it comes later by name"
+    mine, theirs = (it.pack.manifest.version if it.pack else "unreadable" for it in (other, used))
+    advice = " To use this one, install it." if other.pack and other.place == "copied" else ""
+    return f"This copy ({mine}) is ignored. {used.path} ({theirs}) is used: {why}.{advice}"
 
 
 def _by_id(given: Iterable[Found]) -> dict[str, Found]:

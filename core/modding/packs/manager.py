@@ -18,6 +18,7 @@ from prismcade.core.modding.packs.manifest import Manifest, PackError, Setting
 from prismcade.core.modding.packs.pack import Pack
 from prismcade.core.modding.packs.state import Choices, State
 from prismcade.core.modding.packs.syntax import syntax_errors
+from prismcade.core.modding.packs.unplayable import unplayable
 
 
 @attrs.frozen(kw_only=True)
@@ -70,6 +71,7 @@ class Mods:
         discovery = self._discovery(State(self._home))
         state, catalog = discovery.state, self._catalog(discovery)
         listings, enabled = [], set(state.enabled())
+        faults, warnings = _by_source(catalog.faults), _by_source(catalog.warnings)
         for found in filter(None, map(discovery.find, discovery.ids())):
             id, manifest = found.id, found.pack.manifest if found.pack else None
             listings.append(
@@ -82,8 +84,8 @@ class Mods:
                     enabled=id in enabled,
                     manifest=manifest,
                     settings=manifest.values(state.settings(id)) if manifest else {},
-                    errors=found.faults or tuple(f for f in catalog.faults if f.source == id),
-                    warnings=tuple(f for f in catalog.warnings if f.source == id),
+                    errors=found.faults or tuple(faults.get(id, ())),
+                    warnings=tuple(dict.fromkeys((*discovery.ignored(id), *warnings.get(id, ())))),
                 )
             )
         return Overview(
@@ -106,7 +108,8 @@ class Mods:
             if old and old.pack:
                 done += f" in place of {old.pack.manifest.version}"
             also = self._switch_on(discovery, found)
-        return self._outcome(pack.id, [f"{done}, and enabled it.", *also], state)
+        outcome = self._outcome(pack.id, [f"{done}, and enabled it.", *also], state, listen=True)
+        return attrs.evolve(outcome, warnings=[*pack.name_warnings, *outcome.warnings])
 
     def remove(self, id: str) -> Outcome:
         """Delete an installed pack. Its settings stay, in case it comes back."""
@@ -197,13 +200,17 @@ class Mods:
             discovery.select(discovery.state.enabled(), (), discovery.state.choices(), off), off
         )
 
-    def _outcome(self, id: str, done: list[str], state: State) -> Outcome:
-        catalog = self._catalog(self._discovery(state))
+    def _outcome(self, id: str, done: list[str], state: State, listen: bool = False) -> Outcome:
+        """With `listen`, the pack's recordings are tried. It plays without those that fail."""
+        discovery = self._discovery(state)
+        catalog = self._catalog(discovery)
         stuck = [attrs.evolve(f, message=f"Not loaded. {f.message}") for f in catalog.faults]
         disputed = {each.winner for each in catalog.conflicts if id in each.sources}
         warnings = [
             f for f in catalog.warnings if f.source == id or (f.source in disputed and not f.file)
         ]
+        if listen and (found := discovery.find(id)) and found.pack:
+            warnings += unplayable(found.pack, catalog)
         return Outcome(id, done, [*state.warnings, *stuck, *warnings])
 
     def _find(self, discovery: Discovery, id: str) -> Found:
@@ -265,6 +272,13 @@ class Mods:
     def _errors(self, discovery: Discovery, found: Found, others: list[str]) -> list[Fault]:
         catalog = self._base.catalog(discovery.select(others, [found]))
         return [fault for fault in catalog.faults if fault.source == found.id and fault.file]
+
+
+def _by_source(faults: Iterable[Fault]) -> dict[str, list[Fault]]:
+    grouped: dict[str, list[Fault]] = {}
+    for fault in faults:
+        grouped.setdefault(fault.source, []).append(fault)
+    return grouped
 
 
 def _unreadable_files(pack: Pack) -> list[Fault]:

@@ -3,6 +3,7 @@
 import atexit
 import hashlib
 import os
+import re
 import shutil
 import stat
 import tempfile
@@ -16,7 +17,7 @@ from prismcade.core.content.paths import fold, is_junk, true_name
 from prismcade.core.content.png import png_size, size_problem
 from prismcade.core.content.source import Source
 from prismcade.core.errors import Fault, UserError
-from prismcade.core.modding.packs.archive import unpack
+from prismcade.core.modding.packs.archive import OLD_NAMES, unpack
 from prismcade.core.modding.packs.layout import MANIFEST, PLUGIN_HINT, Parts, find_top
 from prismcade.core.modding.packs.limits import (
     DECODED_LIMIT,
@@ -40,6 +41,8 @@ class Pack:
     """Its files by their names from the root, sorted, with no junk."""
     hash: str
     warnings: tuple[Fault, ...]
+    name_warnings: tuple[Fault, ...] = ()
+    """Those about how its zip wrote the files' names, which an installed copy no longer shows."""
 
     @property
     def id(self) -> str:
@@ -67,6 +70,9 @@ class Pack:
 
     def relabel(self, fault: Fault) -> Fault:
         """A fault that names the zip, not the scratch folder that it was unpacked in."""
+        missing = re.search(r"There is no file '([^']*)'\.", fault.message)
+        if self.name_warnings and missing and not missing[1].isascii():
+            fault = attrs.evolve(fault, message=f"{fault.message[: missing.end()]} {OLD_NAMES}")
         return _relabel(fault, self.root, self.origin)
 
 
@@ -88,7 +94,12 @@ def read_pack(path: Path, *, scratch: Path | None = None) -> Pack:
             raise UserError(f"It is not a mod pack.{PLUGIN_HINT}")
         else:
             root = scratch or _scratch_folder()
-            unpack(origin, root)
+            if unpack(origin, root):
+                pack = _read_folder(root, origin, label)
+                warning = Fault(pack.id, str(origin), 0, OLD_NAMES)
+                return attrs.evolve(
+                    pack, warnings=(*pack.warnings, warning), name_warnings=(warning,)
+                )
         return _read_folder(root, origin, label)
     except PackError as error:
         raise PackError(_relabel(fault, root, origin) for fault in error.faults) from None

@@ -6,7 +6,7 @@ import contextlib
 import os
 import queue
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,18 +14,18 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from prismcade.core.content.sounds import Music, Sound
+from prismcade.core.content.decoder import Decoder
+from prismcade.core.content.files import FileError
+from prismcade.core.content.recordings import RECORDING_SECONDS, read_recording
+from prismcade.core.content.sounds import RATE, Music, Sound
 from prismcade.core.errors import UserError
-from prismcade.core.shell.audio.instruments import RATE
-from prismcade.core.shell.audio.recordings import check_recording
 from prismcade.core.shell.audio.synth import render_music, render_sound, to_pcm, transpose
 
-LONGEST_SOUND_FILE = 30
-LONGEST_MUSIC_FILE = 600
 #: Tunes take 10 MB a minute, so only the menu's and the game's are kept.
 _TUNES_KEPT = 2
 
 Recipe = Sound | Music
+_WARM_UP = Sound(file="none")
 
 
 class Take(NamedTuple):
@@ -86,6 +86,11 @@ class Bank:
         self._takes[recipe] = takes
         return takes
 
+    def warm_up(self, recipes: Iterable[Recipe]) -> None:
+        """Start the decoder if an effect is recorded, or the first would come too late to play."""
+        if any(it.file and isinstance(it, Sound) for it in recipes):
+            self._effects.put(_WARM_UP)
+
     def collect(self) -> list[str]:
         """Take in what the workers have finished, and return their complaints."""
         problems = []
@@ -112,37 +117,36 @@ class Bank:
         self._tunes.put(None)
 
     def _work(self, jobs: queue.SimpleQueue[Recipe | None]) -> None:
-        while (recipe := jobs.get()) and not self._closed:
-            try:
-                self._made.put((recipe, self._make(recipe), ""))
-            except (UserError, OSError, MemoryError, pygame.error) as error:
-                reason = (
-                    getattr(error, "strerror", "") or str(error) or "there is too little memory"
-                )
-                source = recipe.file or recipe.provenance.file
-                self._made.put((recipe, (), f"{recipe.id}: cannot play {source}: {reason}"))
+        with contextlib.closing(Decoder()) as decoder:
+            while (recipe := jobs.get()) and not self._closed:
+                if recipe is _WARM_UP:
+                    with contextlib.suppress(FileError):
+                        decoder.run(Path(), RECORDING_SECONDS, "mixer", RATE)
+                    continue
+                try:
+                    self._made.put((recipe, self._make(recipe, decoder), ""))
+                except (UserError, MemoryError, pygame.error) as error:
+                    reason = error.reason if isinstance(error, FileError) else str(error)
+                    source = recipe.file or recipe.provenance.file
+                    problem = f"{recipe.id}: cannot play {source}: {reason or 'Out of memory.'}"
+                    self._made.put((recipe, (), problem))
 
-    def _make(self, recipe: Recipe) -> Takes:
+    def _make(self, recipe: Recipe, decoder: Decoder) -> Takes:
         if isinstance(recipe, Music):
             if not recipe.file:
                 return (self._take(to_pcm(render_music(recipe))),)
-            tune = self._decode(Path(recipe.file), LONGEST_MUSIC_FILE)
-            tune.set_volume(min(recipe.volume, 1))
+            recorded = read_recording(recipe, decoder)
+            with self._open_mixer():
+                tune = pygame.mixer.Sound(buffer=recorded)
+                tune.set_volume(min(recipe.volume, 1))
             return (Take(tune, min(recipe.volume, 1)),)
         if recipe.file:
-            frames = np.frombuffer(
-                self._decode(Path(recipe.file), LONGEST_SOUND_FILE).get_raw(), np.int16
-            )
+            frames = np.frombuffer(read_recording(recipe, decoder), np.int16)
             samples = (frames.reshape(-1, 2).T * (recipe.volume / 32767)).astype(np.float32)
         else:
             samples = render_sound(recipe)
         shifts = (-1, -0.5, 0, 0.5, 1) if recipe.vary else (0,)
         return tuple(self._take(to_pcm(transpose(samples, recipe.vary * s))) for s in shifts)
-
-    def _decode(self, path: Path, longest: float) -> pygame.mixer.Sound:
-        check_recording(path, longest)
-        with self._open_mixer():
-            return pygame.mixer.Sound(path)
 
     def _take(self, pcm: NDArray[np.int16]) -> Take:
         peak = max(int(pcm.max(initial=0)), -int(pcm.min(initial=0))) / 32767

@@ -7,9 +7,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from prismcade.core.content.sounds import Voice
+from prismcade.core.content.sounds import RATE, Voice
 
-RATE = 44_100
 Samples = NDArray[np.float32]
 _Curve = NDArray[np.float64]
 

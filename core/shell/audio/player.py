@@ -82,6 +82,7 @@ class Audio:
         self._waiting.clear()
         if self._bank:
             self._bank.keep(set(recipes))
+            self._bank.warm_up(recipes)
 
     def set_volumes(self, effects: float, music: float) -> None:
         """Set both volumes, from 0 to 1."""
@@ -151,6 +152,7 @@ class Audio:
         self._decks = [_Deck(channel) for channel in channels[:2]]
         self._voices = [_Voice(channel) for channel in channels[2:]]
         self._bank = Bank()
+        self._bank.warm_up(self._recipes.values())
 
     def _start(self, bank: Bank, sound: Sound, volume: float) -> None:
         if (takes := bank.get(sound)) is None:

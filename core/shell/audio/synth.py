@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from prismcade.core.content.sounds import BEATS_PER_BAR, Music, Sound, Tone, Track, read_notes
-from prismcade.core.shell.audio.instruments import DRUMS, RATE, Samples, note
+from prismcade.core.content.sounds import BEATS_PER_BAR, RATE, Music, Sound, Tone, Track, read_notes
+from prismcade.core.shell.audio.instruments import DRUMS, Samples, note
 
 #: Root mean square levels at `volume = 1`. They are low, since the mixer adds voices up and clips.
 EFFECT_LOUDNESS = 0.14

@@ -77,7 +77,7 @@ def resized(picture: Surface, size: Sequence[float]) -> Surface:
     if result.size != picture.size:
         (white := blank(*picture.size)).fill(WHITE)
         gain = np.float32(255 / max(1, pygame.transform.smoothscale(white, size).get_at((0, 0)).a))
-        channels = np.frombuffer(result.get_buffer(), np.uint8)
+        channels = np.asarray(result.get_buffer())
         channels[:] = np.minimum(channels * gain + 0.5, 255)
     return result
 

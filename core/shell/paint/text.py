@@ -31,9 +31,9 @@ def _font(size: int) -> pygame.Font:
     return font
 
 
-def printable(text: str) -> str:
+def printable(text: str, longest: int = _LONGEST) -> str:
     """One line that the font can take, whatever a mod wrote."""
-    text = text[:_LONGEST]
+    text = text[:longest]
     return text if text.isprintable() else "".join(it if it.isprintable() else " " for it in text)
 
 

@@ -16,6 +16,7 @@ from prismcade.core.modding.packs.manifest import Manifest, PackError, Setting
 from prismcade.core.modding.packs.pack import Pack, read_pack
 from prismcade.core.modding.packs.state import Choices, State
 from prismcade.core.modding.packs.syntax import syntax_errors
+from prismcade.core.modding.packs.unplayable import unplayable
 from prismcade.core.modding.plugins import discover
 from prismcade.core.tools.check.findings import Findings
 from prismcade.core.tools.check.mentions import quoted, unread_lua
@@ -58,6 +59,8 @@ class Loader:
         setups = [self._load(selection, when, findings) for selection, when in selections.items()]
         if setups[0]:
             self.pack = setups[0].library.packs[self.pack.id]
+            for fault in unplayable(self.pack, setups[0].library.catalog):
+                findings.error(fault)
             for name, value in list(_other_values(manifest))[:_MOST_VARIANTS]:
                 chosen = {self.pack.id: Choices(settings={name: value})}
                 selection = attrs.evolve(setups[0].selection, recorded=chosen)

@@ -8,8 +8,9 @@ from pathlib import Path
 import watchfiles
 
 from prismcade.core.content.paths import is_junk
+from prismcade.core.content.recordings import SUFFIXES
 
-_SUFFIXES = (".toml", ".lua", ".svg", ".png", ".wav", ".ogg", ".py", ".zip")
+_SUFFIXES = (".toml", ".lua", ".svg", ".png", ".py", ".zip", *SUFFIXES)
 #: An editor saves in several steps. This many quiet milliseconds mean that it has finished.
 _QUIET = 60
 
