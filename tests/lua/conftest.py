@@ -1,8 +1,71 @@
 import textwrap
+from types import SimpleNamespace
 
 import pytest
+from lupa import lua54
 
+from prismcade.core.modding.lua import limits
+from prismcade.core.modding.lua.sandbox import Sandbox
 from prismcade.testing import Arena
+
+HARNESS = r"""
+local function show(value)
+  if type(value) ~= "table" then
+    return type(value) == "string" and ("%q"):format(value) or tostring(value)
+  end
+  local parts = {}
+  for index = -4, 16 do parts[#parts + 1] = show(rawget(value, index)) end
+  return "{" .. table.concat(parts, " ") .. "}"
+end
+function all(step)
+  local found = {}
+  for a, b, c in step do found[#found + 1] = show(a) .. show(b) .. show(c) end
+  return table.concat(found, ";")
+end
+function proxy(t)
+  return setmetatable({}, { __index = t, __newindex = t, __len = function() return #t end })
+end
+return function(code)
+  local results = table.pack(pcall(assert(load(code, "=chunk"))))
+  for index = 1, results.n do results[index] = show(results[index]) end
+  print(table.concat(results, ", "))
+end
+"""
+
+
+@pytest.fixture(scope="module")
+def sandboxed(tmp_path_factory):
+    """Run a chunk with a tick's budget. Gives what `pcall` would, as text."""
+    root = tmp_path_factory.mktemp("library")
+    (root / "main.lua").write_text(HARNESS)
+    printed = []
+    nothing = SimpleNamespace(makers={}, name=lambda value: None)
+    host = SimpleNamespace(handles=nothing, run=SimpleNamespace(tick=0), calls=())
+    sandbox = Sandbox("mod", root, 1, {b"print": printed.append}, host)
+    sandbox.refill(limits.LOADING)
+    harness = sandbox.run(root / "main.lua")
+
+    def run(code, instructions=limits.INSTRUCTIONS):
+        sandbox.refill(instructions)
+        assert sandbox.begin(1, harness, [code]) is None
+        return printed.pop()
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def plain():
+    """The same in plain Lua."""
+    printed = []
+    lua = lua54.LuaRuntime(encoding=None)
+    lua.globals().print = lambda line: printed.append(line[:1000].decode("utf-8", "replace"))
+    harness = lua.execute(HARNESS.encode())
+
+    def run(code):
+        harness(code.encode())
+        return printed.pop()
+
+    return run
 
 
 @pytest.fixture

@@ -27,15 +27,20 @@ WITNESS = """
 """
 MODE = '[mode.field]\n[character.hero]\nappears = { mode = "field" }'
 
-BUDGET, MEMORY, DEPTH, CLOCK = "budget of instructions", "32 MB", "too deeply", "held up the game"
+BUDGET, MEMORY, DEPTH, STRINGS = "budget of instructions", "32 MB", "too deeply", "long strings"
+RING = "__call must be a function"
 #: For code that must run to its end with no fault.
 HARMLESS = None
 
 FOREVER = "function() while true do end end"
 FILL = "local hoard = require('fill') "
-FILL_FILE = "local t = {} for n = 1, 332 do t[n] = ('x'):rep(1000):rep(100) end return t"
+FILL_FILE = "local t = {} for n = 1, 331 do t[n] = ('x'):rep(1000):rep(100) end return t"
 ENDLESS = "setmetatable({}, { __len = function() return 1 << 60 end, __index = rawlen })"
 HOLED = "local t = { " + ", ".join(f"[{2**n}] = 1" for n in range(50)) + " } "
+LONG = (
+    "local a = (' '):rep(1000):rep(4000) .. 1"
+    " local b, zeros, t = a:sub(1, -2) .. 1, ('\\0'):rep(1e6), { [a] = 1 }"
+)
 
 CASES = {
     "reaching Python and the system": {
@@ -131,7 +136,26 @@ CASES = {
         "local function f() while true do pcall(f) end end f()": DEPTH,
         "local t = setmetatable({}, { __index = function(t, k) return t[k + 1] end })"
         " while true do pcall(function() return t[1] end) end": DEPTH,
-        "local t = {} setmetatable(t, { __call = t })()": "__call must be a function",
+    },
+    "a ring of __call": {
+        "local t = {} setmetatable(t, { __call = t })()": RING,
+        **{
+            f"local m = {{}} local t = setmetatable({{}}, m) {store} t()": RING
+            for store in (
+                "m.__call = t",
+                "m['__' .. 'call'] = t",
+                "m['\\95_call'], m.other = t, 1",
+                "rawset(m, '__call', t)",
+                "m.__call = print m.__call = t",
+                "setmetatable({}, { __newindex = m }).__call = t",
+                "do local _ENV = m __call = t end",
+                "load('__call = ...', '=chunk', 't', m)(t)",
+                "local n = {} m.__call = setmetatable({}, n) n.__call = t",
+            )
+        },
+        "local m = {} local t = setmetatable({}, m) m.__call = function() return 7 end"
+        " local notes = { __call = {} } notes.__call = { notes } assert(t() == 7)": HARMLESS,
+        "getmetatable(setmetatable({}, {}))['__' .. 'mode'] = 'k'": "weak tables",
     },
     "patterns": {
         "local _ = ('a'):rep(40):match(('a*'):rep(20) .. 'b')": BUDGET,
@@ -148,7 +172,7 @@ CASES = {
         "assert((''):rep(math.maxinteger) == '')": HARMLESS,
         "local _ = (''):rep(math.maxinteger, ',')": MEMORY,
         "table.move({}, 1, math.maxinteger - 1, 2)": BUDGET,
-        "table.move({}, math.mininteger, math.maxinteger, 1)": BUDGET,
+        "table.move({}, math.mininteger, math.maxinteger, 1)": "too many elements",
         "table.unpack({}, 1, 1 << 40)": BUDGET,
         f"table.concat({ENDLESS})": BUDGET,
         f"table.insert({ENDLESS}, 1, 1)": BUDGET,
@@ -158,7 +182,44 @@ CASES = {
         "local t = table.pack(('x'):rep(2e5):byte(1, -1)) while true do next(t) end": BUDGET,
     },
     "single operations on huge strings": {
-        "local long = ('x'):rep(1000):rep(8000) while true do local _ = long .. 'y' end": CLOCK,
+        f"{LONG} while true do local _ = {operation} end": STRINGS
+        for operation in (
+            "a .. 'y'",
+            "setmetatable({}, { __concat = rawequal }) .. a .. b",
+            "a == b",
+            "a < b",
+            "zeros <= zeros",
+            "t[b]",
+            "{ [b] = 1 }",
+            "rawequal(a, b)",
+            "rawget(t, b)",
+            "rawset(t, b, 1)",
+            "tonumber(a)",
+            "a + 1",
+            "0 for _ = a, 0 do end",
+            "math.floor(a)",
+            "math.sin(a)",
+            "math.max(a, b)",
+            "select(a)",
+            "('x'):sub(a)",
+            "a:sub(2)",
+            "a:upper()",
+            "a:reverse()",
+            "('%d'):format(a)",
+            "utf8.len(a)",
+            "utf8.offset(a, 4e6)",
+            "pcall(error, a)",
+            "table.sort { a, b }",
+        )
+    },
+    "huge lists of values": {
+        "local function f(...) while true do rawlen('', ...) end end"
+        " f(('x'):rep(2e5):byte(1, -1))": BUDGET,
+        "local s = ('x'):rep(2e5) while true do s:byte(1, -1) end": BUDGET,
+        "local s = ('x'):rep(2e5) while true do utf8.codepoint(s, 1, -1) end": BUDGET,
+        "local s = ('a = b[c] .. d '):rep(500) while true do load(s) end": BUDGET,
+        "while true do table.sort { 3, 1, 2, 5, 4, 9, 8, 7 } end": BUDGET,
+        f"table.sort({{ 1, 2 }}, {FOREVER})": BUDGET,
     },
     "what Python allocates": {
         "for _ = 1, 3000 do game.spawn('prismcade:bullet', 0, 0) end": "spawned more than 2,000",
@@ -184,7 +245,7 @@ def test_the_game_outlives(group, pack):
         [sys.executable, "-c", CAPPED, *call, *(f"--mod={mod}" for mod in mods)],
         env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
         capture_output=True,
-        timeout=90,
+        timeout=600,
         check=False,
     )
     assert done.returncode == any(said for _, said in cases.values()), done.stderr

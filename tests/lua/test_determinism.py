@@ -1,10 +1,11 @@
 """A run with Lua is a function of its content, seed and inputs, whether or not it is drawn."""
 
-import attrs
+import itertools
+import time
+
 import pytest
 
 from prismcade.core.modding.library import Selection, load_library
-from prismcade.core.modding.lua import limits
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.run import Run
 
@@ -24,7 +25,7 @@ SHUFFLER = """
       local words, objects, rows = {}, {}, {}
       for n = 1, 40 do
         words["word" .. math.random(1000)] = n
-        objects[setmetatable({}, Key)] = n
+        objects[setmetatable({}, Key)], objects[{}], objects[function() return n end] = n, n, -n
         cache[setmetatable({}, Key)], late[#late + 1] = n, {}
       end
       for _, entity in ipairs(game.find("imp")) do objects[entity] = entity.id end
@@ -91,14 +92,16 @@ def test_one_state_hash_across_processes(pack, cli_process):
     assert cli_process(*call, 2).json["log"] != first["log"]
 
 
-def test_keys_with_no_serial_number_are_walked_with_one_warning(play):
-    arena = play("""for _ = 1, 3 do
-        local sum = 0
-        for _, n in pairs { [{}] = 1, [{}] = 2, [print] = 4 } do sum = sum + n end
-        print(sum)
-    end""")
-    warning, *sums = arena.result()["log"]
-    assert "demo: warning" in warning and "may drift" in warning and sums == ["7"] * 3
+def test_tables_and_functions_are_walked_in_the_order_in_which_they_became_keys(play):
+    arena = play("""local keys = {}
+        for n = 1, 60 do keys[n] = n % 2 == 0 and {} or function() return n end end
+        local t = { [keys[60]] = 1, [print] = 2 }
+        for n = 59, 1, -1 do
+          if n % 3 == 0 then rawset(t, keys[n], 62 - n) else t[keys[n]] = 62 - n end
+        end
+        for _, n in pairs(t) do print(n) end
+        for _, n in next, t do print(n) end""")
+    assert arena.result()["log"] == [str(n) for n in range(1, 62)] * 2
 
 
 def test_a_mod_draws_shapes_bars_and_text(start):
@@ -132,7 +135,7 @@ def test_drawing_leaves_no_trace_even_in_the_budget(start):
         game.after(22 / 60, function()
           print(walked, next(walked, "b"), ("text"):match("t(.-)t"))
           for _, imp in ipairs(game.find("imp")) do local _ = imp.state, imp.content.name end
-          for _ = 1, 700000 do end
+          for _ = 1, 1700000 do end
           while true do game.score = game.score + 1 end
         end)"""
     unseen, seen = played(start(main), 25), played(start(main), 25, frames=2)
@@ -173,15 +176,13 @@ def test_the_rules_cannot_read_a_canvas_that_was_kept(start):
     assert "only lent" in played(run, 2, frames=1)["faults"][0]["message"]
 
 
-def test_a_replay_strikes_where_the_clock_did(start, monkeypatch):
-    monkeypatch.setattr(limits, "SLOW_TICK", -1)
-    monkeypatch.setattr(limits, "PATIENCE", 0)
-    # Only the clock can end the recording, and only the record can end the replay.
-    monkeypatch.setattr(limits, "INSTRUCTIONS", 10**15)
-    run = start("game.after(0.05, function() while true do game.score = game.score + 1 end end)")
-    recorded = played(run, 5)
-    assert [strike[:2] for strike in run.strikes] == [("demo", 3)]
-    assert "held up the game" in recorded["faults"][0]["message"] and recorded["score"]
-    monkeypatch.setattr(limits, "PATIENCE", 60)
-    again = Run(run.blueprint, attrs.evolve(run.options, strikes=tuple(run.strikes)))
-    assert played(again, 5) == recorded and again.strikes == run.strikes
+@pytest.mark.parametrize("work", ["", "local _ = long .. game.score"])
+def test_a_runaway_is_stopped_at_the_same_point_whatever_the_clock_says(start, monkeypatch, work):
+    run = start(f"""local long = ("x"):rep(1e6)
+        game.after(0.05, function() while true do game.score = game.score + 1 {work} end end)""")
+    quick = played(run, 5)
+    assert "never waits" in quick["faults"][0]["message"] and quick["score"] > 100
+    hours = itertools.count(0, 3600)
+    for clock in ("time", "monotonic", "perf_counter", "process_time", "thread_time"):
+        monkeypatch.setattr(time, clock, lambda: next(hours))
+    assert played(Run(run.blueprint, run.options), 5) == quick

@@ -1,61 +1,28 @@
 """The functions that the sandbox replaces agree with Lua's own."""
 
-from types import SimpleNamespace
+import itertools
+import re
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lupa import lua54
 
-from prismcade.core.modding.lua import limits
-from prismcade.core.modding.lua.sandbox import Sandbox
-
-HARNESS = r"""
-local function show(value)
-  if type(value) ~= "table" then
-    return type(value) == "string" and ("%q"):format(value) or tostring(value)
-  end
-  local parts = {}
-  for index = -4, 16 do parts[#parts + 1] = show(rawget(value, index)) end
-  return "{" .. table.concat(parts, " ") .. "}"
-end
-function all(step)
-  local found = {}
-  for a, b, c in step do found[#found + 1] = show(a) .. show(b) .. show(c) end
-  return table.concat(found, ";")
-end
-function proxy(t)
-  return setmetatable({}, { __index = t, __newindex = t, __len = function() return #t end })
-end
-return function(code)
-  local results = table.pack(pcall(assert(load(code))))
-  for index = 1, results.n do results[index] = show(results[index]) end
-  print(results[1] == "true" and table.concat(results, ", ") or "error")
-end
-"""
+#: Windows prints an address without `0x`.
+ADDRESS = re.compile(r"\b(table|function|thread|Thing): (0x)?[0-9a-fA-F]+")
 
 
 @pytest.fixture(scope="module")
-def agree(tmp_path_factory):
+def agree(sandboxed, plain):
     """Run a chunk in the sandbox and in plain Lua, compare, and return what it gave."""
-    root = tmp_path_factory.mktemp("library")
-    (root / "main.lua").write_text(HARNESS)
-    printed = []
-    nothing = SimpleNamespace(makers={}, name=lambda value: None)
-    host = SimpleNamespace(handles=nothing, run=SimpleNamespace(tick=0))
-    sandbox = Sandbox("mod", root, 1, {b"print": printed.append}, host)
-    sandbox.refill(limits.LOADING)
-    ours = sandbox.run(root / "main.lua")
-    plain = lua54.LuaRuntime(encoding=None)
-    plain.globals().print = lambda line: printed.append(line[:1000].decode("utf-8", "replace"))
-    theirs = plain.execute(HARNESS.encode())
 
     def check(code):
-        sandbox.refill(limits.LOADING)
-        assert sandbox.begin(1, ours, [code]) is None
-        theirs(code.encode())
-        assert printed[-2] == printed[-1], code
-        return printed[-1]
+        ours, theirs = (
+            "error" if said.startswith("false") else ADDRESS.sub(r"\1", said)
+            for said in (sandboxed(code), plain(code))
+        )
+        assert ours == theirs, code
+        return ours
 
     return check
 
@@ -72,6 +39,7 @@ CLASSES = ["a", "b", ".", "%a", "%d", "%s", "%W", "%.", "[ab]", "[^a]", "[a-c%d]
 ITEMS = [name + times for name in CLASSES for times in ("", "*", "+", "-", "?")]
 GROUPS = ["(a*)", "(.-)", "(.)", "(%w+)", "((a)b?)", "()", "%1", "%b()", "%f[%w]", "%f[^a]"]
 STRAYS = [*"()^$[]%*+-?", "%2", "%0", "%b", "%f", "[^", "[%", "%baa"]
+HEXADECIMAL = b"0123456789abcdefABCDEF"
 NAMED = "setmetatable({}, { __tostring = function() return 'named' end })"
 texts = joined([*"aaabb1 .()]^$%-", "\0", "é"], 10)
 patterns = joined(ITEMS + GROUPS * 4 + ["^", "$"] * 4, 4) | joined(ITEMS[:9] + GROUPS + STRAYS, 5)
@@ -179,6 +147,70 @@ def test_random_keeps_to_its_interval(agree, low, high):
         return math.type(n), n >= {low} + 0 and n <= {high} + 0""")
 
 
+def library_functions():
+    lua = lua54.LuaRuntime(encoding="latin-1")
+    absent = {"dofile", "loadfile", "require", "warn", "string.dump"}
+    different = {"collectgarbage", "pairs", "print", "math.random", "math.randomseed"}
+    names = {
+        f"{home}.{name}".removeprefix("_G.")
+        for home in ("_G", "coroutine", "math", "string", "table", "utf8")
+        for name, value in lua.eval(home).items()
+        if lua54.lua_type(value) == "function"
+    }
+    return sorted(names - absent - different - {"coroutine.yield"})
+
+
+VALUES = ["nil", "false", "0", "2", "-1", "1.5", "'2'", "'aé b'", "''", "{ 3, 1, 2 }", "type"]
+FEWER = ["nil", "1", "-2", "1.5", "'a'"]
+
+
+@pytest.mark.parametrize("name", library_functions())
+def test_every_function_takes_and_refuses_what_luas_own_does(sandboxed, plain, name):
+    def outcome(said):
+        """Of an error, only the argument that it blames. Of a float, all but the last digits."""
+        if said.startswith("false") or re.search("bad argument|attempt to", said):
+            return said.startswith("true"), re.findall(r"bad argument #\d", said)[:blames]
+        said = re.sub(r"-?nan(\(ind\))?", "nan", said)
+        return re.sub(r"\d\.\d{12,}", lambda it: f"{float(it[0]):.11f}", ADDRESS.sub(r"\1", said))
+
+    blames = name != "table.unpack"
+    threes = itertools.product(["'aé b'", "{ 3, 1, 2 }"], FEWER, FEWER)
+    for arguments in [(), *zip(VALUES), *itertools.product(VALUES, VALUES), *threes]:
+        code = f"return {name}({', '.join(arguments)})"
+        assert outcome(sandboxed(code)) == outcome(plain(code)), code
+
+
+@pytest.mark.parametrize("letter", "acdglpsuwxACDGLPSUWX")
+def test_classes_are_those_of_ascii(sandboxed, letter):
+    def holds(it):
+        graphic = b"!" <= it <= b"~"
+        tests = {"a": it.isalpha(), "d": it.isdigit(), "l": it.islower(), "u": it.isupper()}
+        tests |= {"s": it.isspace(), "w": it.isalnum(), "g": graphic, "x": it in HEXADECIMAL}
+        tests |= {"c": it < b" " or it == b"\x7f", "p": graphic and not it.isalnum()}
+        return tests[letter.lower()] == letter.islower()
+
+    marks = "".join("01"[holds(bytes([code]))] for code in range(256))
+    for pattern in (f"%{letter}", f"[%{letter}]", f"[^%{letter.swapcase()}]"):
+        found = sandboxed(f"""local marks = ''
+            for code = 0, 255 do marks = marks .. (string.char(code):find('{pattern}') or 0) end
+            return marks""")
+        assert found == f'true, "{marks}"'
+
+
+@seeded
+@given(joined(["%a", "%S", "%d", "-", "a", "z", "^", "%", "]", "%]", "!", "%-"], 5))
+def test_sets(agree, items):
+    agree(f"return ('az-^%]! 1mA,'):gsub('[' .. {items} .. ']', '')")
+
+
+@pytest.mark.parametrize("items", ["n * 7919 % 100003", "math.random()"])
+@pytest.mark.parametrize("order", ["", ", function(a, b) return a < b end"])
+def test_a_sort_of_50_000_fits_in_a_tick(sandboxed, items, order):
+    sandboxed(f"rows = {{}} for n = 1, 50000 do rows[n] = {items} end", 10**8)
+    assert sandboxed(f"table.sort(rows{order})") == "true"
+    assert sandboxed("for n = 2, 50000 do assert(rows[n - 1] <= rows[n]) end") == "true"
+
+
 @pytest.mark.parametrize(
     "code",
     [
@@ -207,7 +239,7 @@ def test_random_keeps_to_its_interval(agree, low, high):
         "local parts = { 'return ', '7' }"
         " return load(function() return table.remove(parts, 1) end)()",
         "return tostring(nil), tostring(1e100), tostring(-0.0), tostring(2^53), tostring('a')",
-        "return (tostring(setmetatable({}, { __name = 'Thing' })):gsub('0x%x+', ''))",
+        "return tostring(setmetatable({}, { __name = 'Thing' }))",
         "return setmetatable(setmetatable({}, { __metatable = 1 }), {})",
         "for k, v in pairs(setmetatable({}, { __pairs = function() return ipairs { 8 } end })) do"
         " return k, v end",
@@ -216,6 +248,28 @@ def test_random_keeps_to_its_interval(agree, low, high):
         "getmetatable('').__mod = string.format return '<%d>' % 3, '1' + 2",
         "return ('a'):rep(300):match(('a?'):rep(300))",
         "return #(' '):rep(1e5):match('^%s*'), #('x,'):rep(2000):gsub(',', ';')",
+        "return math.randomseed(42), select(2, math.randomseed(1, 2)),"
+        " select('#', math.randomseed())",
+        "math.randomseed(1, 2) local a = math.random(0) math.randomseed(1, 3)"
+        " return a == math.random(0)",
+        "return pcall(next, { a = 1, c = 2 }, 'b')",
+        "return next({}, 0 / 0)",
+        "table.sort({ 3, 1, 4, 1, 5, 9, 2, 6 }, function() return true end)",
+        "table.sort({ 1, 1, 1, 1 }, function(a, b) return a <= b end)",
+        "table.sort({ 1, 'a', 2 })",
+        "table.insert(setmetatable({}, { __len = function() return 1.5 end }), 'x')",
+        "local t = setmetatable({}, { __len = function() return '2' end })"
+        " table.insert(t, 'x') return t",
+        "table.move({}, 1, 3, math.maxinteger)",
+        "local c = coroutine.create(error) coroutine.resume(c, 5)"
+        " return select(2, coroutine.close(c)), coroutine.close(c)",
+        "return load('return 1', 'chunk', 'b')",
+        "return '10' + 1, '3' * '4', -'2', '7' // 2, '7' % 4, '2' ^ 3, '1' / 2, 2 ^ '-1'",
+        "return '1' + setmetatable({}, { __add = function() return 'added' end })",
+        "return string.unpack('<i2 z s1 d', string.pack('<i2 z s1 d', -2, 'ab', 'c', 0.5))",
+        "return all(utf8.codes('aé€')), utf8.codepoint('aé€', 1, -1)",
+        "return all(utf8.codes('a\\255'))",
+        "return ('%q'):format('a\\0001\\0\\r\\n\\127\\\\\\34é'), ('%q'):format(1 / 0)",
         "math.randomseed(5) local a = math.random() math.randomseed(5) return a == math.random()",
     ],
 )

@@ -275,21 +275,12 @@ def test_a_replay_does_not_wake_an_outside_plugins_piece(cli, file, paddock):
     assert done.status == 1 and "now off or missing: paddock:goat" in done.out
 
 
-def test_a_mod_that_the_clock_stopped_is_stopped_at_the_same_point(
-    cli, file, tmp_path, monkeypatch
-):
+def test_a_runaway_mod_is_stopped_at_the_same_point(cli, file, tmp_path):
     pack = write_pack(tmp_path / "swift")
     (pack / "main.lua").write_text(
         "game.after(0.05, function() while true do game.score = game.score + 1 end end)"
     )
-    # Only the clock can end the recording, and only the record can end the replay.
-    limits = "prismcade.core.modding.lua.limits"
-    monkeypatch.setattr(f"{limits}.INSTRUCTIONS", 10**15)
-    monkeypatch.setattr(f"{limits}.SLOW_TICK", -1)
-    monkeypatch.setattr(f"{limits}.PATIENCE", 0)
     assert cli("sim", "geowar", "--seconds", 1, "--mod", pack, "--record", file).status == 1
-    monkeypatch.setattr(f"{limits}.PATIENCE", 60)
-    assert [strike[:2] for strike in read_header(file).strikes] == [("swift", 3)]
     done = cli("replay", file, "--verify", "--mod", pack)
     assert done.status == 0 and "Switched off: swift" in done.err
 

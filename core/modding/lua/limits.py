@@ -1,17 +1,21 @@
 """What one mod may use."""
 
-INSTRUCTIONS = 1_000_000
+INSTRUCTIONS = 2_000_000
 """Lua instructions in a tick, for all of the mod's hooks and scripts together."""
-LOADING = 20_000_000
+LOADING = 40_000_000
 """Instructions for running its files at the start of a run."""
-ALLOWANCE = 2_000
+ALLOWANCE = 4_000
 """More instructions for each script that the game wakes and each event that it delivers."""
-MOST_ALLOWANCE = 20_000_000
+MOST_ALLOWANCE = 40_000_000
 """The most that allowances add to one tick."""
-DRAWING = 1_000_000
+DRAWING = 2_000_000
 """Instructions for drawing a frame."""
-CALL = 100
+CALL = 200
 """What a call to the game costs, in instructions."""
+SORTING = 40_000_000
+"""More instructions in a tick, for `table.sort` and its comparisons."""
+COPYING = 1024**3
+"""Bytes of long strings that it may copy or compare in a tick. Slower work counts several times."""
 MEMORY = 32 * 1024 * 1024
 NESTING = 8
 """How deeply hooks may set off further hooks of the same mod."""
@@ -37,10 +41,3 @@ PEN_SIZE = 512
 """Pixels of drawn text, pictures and outlines."""
 PEN_REACH = 200_000
 """Pixels of any other figure that is drawn."""
-
-SLOW_TICK = 0.25
-"""Seconds in one tick after which the clock takes an interest."""
-GRACE = 25e-9
-"""Seconds that the clock overlooks for each instruction of allowance, to spare a large crowd."""
-PATIENCE = 0.75
-"""Seconds of processor time that the clock then allows, until a tick is quick again."""

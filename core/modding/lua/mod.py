@@ -27,11 +27,6 @@ from prismcade.core.sim.runtime.vocabulary import Steps
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
 
-_DRIFT = (
-    "it went through a table whose keys are functions or plain tables, which have no fixed order. "
-    "Replays of this run may drift. Give such keys a metatable, or use a list."
-)
-
 
 class Mod:
     def __init__(self, run: Run, source: Source) -> None:
@@ -44,10 +39,9 @@ class Mod:
         self.quotas = Quotas(run, source.name)
         self.hooks = Hooks(run, self.author, self.quotas, self.looking)
         self._operations = Operations(self)
-        table = {**self._operations.table, b"print": self.quotas.log, b"drift": self._warn}
+        table = {**self._operations.table, b"print": self.quotas.log}
         self.sandbox = Sandbox(source.name, source.root, run.options.seed, table, self)
         self.coroutines = Coroutines(self.sandbox, run)
-        self._warned = False
 
     @property
     def calls(self) -> list[str]:
@@ -63,9 +57,6 @@ class Mod:
     def start(self, scripts: Mapping[str, Path]) -> None:
         """Run `main.lua`, and then the files that content names as its `script`."""
         sandbox = self.sandbox
-        for name, _, count in self.run.options.strikes:
-            if name == self.source.name:
-                sandbox.strike_at(count)
         self.run.scripts.batchers[self.source.name] = self.coroutines.wake_stretch
         sandbox.refill(limits.LOADING)
         sandbox.task(b"describe", self._operations.kinds, api.LENT)
@@ -115,12 +106,3 @@ class Mod:
         self.quotas.next_tick()
         if self.handles.sweep(self.sandbox.unheld) > limits.KEPT:
             raise Overrun(f"It holds on to more than {limits.KEPT:,} things that have gone.")
-
-    def struck(self, count: int) -> None:
-        if not self.looks:
-            self.run.strikes.append((self.source.name, self.run.tick, count))
-
-    def _warn(self) -> None:
-        if not self._warned and not self.looks:
-            self._warned = True
-            self.run.world.log(f"{self.source.name}: warning: {_DRIFT}")

@@ -9,7 +9,6 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import re
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from types import GeneratorType
@@ -17,13 +16,15 @@ from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
 from lupa import lua54  # Plain `lupa` is Lua 5.5, which rejects common code.
 
+from prismcade import exact
 from prismcade.core.content.files import LUA_LIMIT, FileError, size_text
 from prismcade.core.errors import Fault, FaultError, UserError, fault_from
 from prismcade.core.modding.lua import crossing, limits
-from prismcade.core.modding.lua.backstop import Backstop
 from prismcade.core.modding.lua.crossing import Function, Overrun
 from prismcade.core.modding.lua.files import ModFiles, runtime_file
 from prismcade.core.modding.lua.hints import advised
+from prismcade.core.modding.lua.probes import with_probes
+from prismcade.core.sim.physics import library as kernel
 from prismcade.core.sim.runtime.vocabulary import Steps
 
 if TYPE_CHECKING:
@@ -31,15 +32,18 @@ if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
 
 _FAILED, _WAIT = -1, 0
-_OUT_OF_MEMORY = (_FAILED, b"memory", None, None, b"", None)
-_BATCH, _ALLOWANCE, _GRACE = 1000, limits.ALLOWANCE, limits.GRACE
+_OUT_OF_MEMORY = (_FAILED, b"memory", None, None, b"")
+_BATCH, _ALLOWANCE = 1000, limits.ALLOWANCE
+#: In the order that `runtime/boot.lua` names them.
+_KERNEL = (kernel.sin, kernel.cos, kernel.atan2, kernel.exp, kernel.log, kernel.pow)
+_MATHS = (*_KERNEL, exact.asin, exact.acos)
 #: What the game raises when it is asked for something that makes no sense.
 _MISTAKES = (UserError, ValueError, TypeError, KeyError, OverflowError)
 _PLACE = re.compile(r"([^:\n]+):(\d+): ")
 _REASONS = {
     b"instructions": "It used up its budget of instructions. Is there a loop that never waits?",
     b"memory": f"It used up its {size_text(limits.MEMORY)} of memory.",
-    b"clock": "It held up the game for too long.",
+    b"strings": "It did too much work on long strings. Is there a loop that never waits?",
     b"depth": "Its calls are nested too deeply. Does a function call itself without end?",
 }
 
@@ -59,9 +63,6 @@ class Host(Protocol):
 
     def next_tick(self) -> None:
         """Called before the first entry of a tick. It may raise Overrun."""
-
-    def struck(self, count: int) -> None:
-        """The clock has stopped the mod, at this count of instructions."""
 
 
 def _deny(*_: object) -> NoReturn:
@@ -96,8 +97,7 @@ class Sandbox:
         self._makers = {**host.handles.makers, ord("f"): self._function}
         self._namer = host.handles.name
         self._released: list[int] = []
-        self._backstops = [Backstop() for _ in range(3)]
-        self._backstop = self._backstops[0]
+        self._aside = False
         self._functions = 0
         self._allowances = limits.MOST_ALLOWANCE
         self._raised: BaseException | None = None
@@ -118,10 +118,13 @@ class Sandbox:
             runtime_file,
             self._dispatch,
             self._limit_memory,
-            self._late,
+            self._with_probes,
             limits.MEMORY,
+            limits.COPYING,
+            limits.SORTING,
             LUA_LIMIT,
             int.from_bytes(digest[:8], signed=True),
+            *_MATHS,
         )
 
     def _control(self, name: bytes, *arguments: object) -> Any:
@@ -133,18 +136,12 @@ class Sandbox:
 
     def refill(self, instructions: int) -> None:
         """Begin a new budget, as each tick does."""
-        self._backstop.next_tick()
         self._allowances = limits.MOST_ALLOWANCE
         while self._released:
             batch = [self._released.pop() for _ in range(min(len(self._released), _BATCH))]
             self._functions -= sum(number > 0 for number in batch)
             self._control(b"release", *batch)
         self._control(b"refill", instructions)
-
-    def strike_at(self, count: int) -> None:
-        """Repeat a recorded strike of the clock, and give a slower machine time to get there."""
-        self._backstop.patience *= 10
-        self._control(b"strike_at", count)
 
     def unheld(self, numbers: Sequence[int], thorough: bool) -> list[int]:
         """Of these handles on finished things, the ones that Lua has let go of."""
@@ -158,17 +155,16 @@ class Sandbox:
 
     @contextlib.contextmanager
     def aside(self, side: int) -> Iterator[None]:
-        """Run with a budget, clock and generator apart. Only a lack of memory outlasts this."""
+        """Run with a budget and a generator apart. Only a lack of memory outlasts this."""
         allowances, self._allowances = self._allowances, 0
-        self._backstop = self._backstops[side]
-        self._backstop.next_tick()
+        self._aside = True
         fault = self.fault
         self._control(b"step_aside", side, limits.DRAWING)
         try:
             yield
         finally:
             self._control(b"step_back")
-            self._allowances, self._backstop = allowances, self._backstops[0]
+            self._allowances, self._aside = allowances, False
             if self.fault and self.fault.message != _REASONS[b"memory"]:
                 self.fault = fault
 
@@ -218,8 +214,7 @@ class Sandbox:
         if self.fault:
             raise FaultError(self.fault)
         grant = _ALLOWANCE if self._allowances > 0 else 0
-        self.inside, backstop = 1, self._backstop
-        backstop.entered = time.perf_counter()
+        self.inside = 1
         try:
             reply = self._wake(grant, len(scripts), *scripts, *watched)
         except (lua54.LuaError, MemoryError):  # There was no room on its stack.
@@ -228,8 +223,7 @@ class Sandbox:
             self.inside = 0
         if reply[0] == _FAILED:
             self._fail(*reply[1:])
-        self._allowances -= (granted := grant * reply[0])
-        backstop.spent += time.perf_counter() - backstop.entered - granted * _GRACE
+        self._allowances -= grant * reply[0]
         if len(reply) > 4:
             self._operations[b"write"](*reply[4:])
         pause: Sequence[Any] = reply[:4]
@@ -247,7 +241,7 @@ class Sandbox:
 
     def _prepare(self) -> None:
         """A tick's budget begins when it is first needed."""
-        if self.inside or self._tick == self._run.tick or self._backstop is not self._backstops[0]:
+        if self.inside or self._tick == self._run.tick or self._aside:
             return
         self._tick = self._run.tick
         self.refill(limits.INSTRUCTIONS)
@@ -264,10 +258,8 @@ class Sandbox:
             self._raised = Overrun("Its hooks set each other off without end.")
             return None
         self._limit_memory(0)
-        if not depth:
-            self._backstop.entered = time.perf_counter()
-            if self._allowances > 0:
-                self._allowances -= (grant := limits.ALLOWANCE)
+        if not depth and self._allowances > 0:
+            self._allowances -= (grant := limits.ALLOWANCE)
         self.inside = depth + 1
         try:
             result = door(first, grant, *rest)
@@ -276,16 +268,12 @@ class Sandbox:
         finally:
             self.inside = depth
             self._limit_memory(limits.MEMORY)
-            if not depth:
-                self._backstop.spent += (
-                    time.perf_counter() - self._backstop.entered - grant * _GRACE
-                )
         if type(result) is tuple and result[0] == _FAILED:
             self._fail(*result[1:])
         return result
 
     def _fail(
-        self, reason: bytes, path: bytes | None, line: int | None, problem: bytes, count: Any
+        self, reason: bytes, path: bytes | None, line: int | None, problem: bytes
     ) -> NoReturn:
         raised, self._raised = self._raised, None
         file, line = crossing.text(path or b""), max(line or 0, 0)
@@ -303,8 +291,6 @@ class Sandbox:
             message = message[place.end() :]
         if not raised:
             message = advised(message, self._host.calls)
-        if count is not None and not raised and not self.fault:
-            self._host.struck(int(count))
         fault = self.fault or Fault(self.name, file, line, message)
         if raised and not isinstance(raised, Exception):
             self.fault = fault
@@ -367,12 +353,9 @@ class Sandbox:
             raise Overrun(f"The game holds more than {limits.KEPT:,} of its functions at once.")
         return function
 
-    def _late(self) -> bool:
-        try:
-            return self._backstop.late()
-        except BaseException as error:
-            self._raised = error
-            return True
+    def _with_probes(self, dump: bytes) -> bytes | None:
+        self._limit_memory(0)
+        return with_probes(dump)
 
     def _module(self, name: str) -> tuple[str, str]:
         self.surcharge += 100 * limits.CALL

@@ -2,9 +2,12 @@
 --
 -- Two rules hold in all of them. Strings are never indexed (`s:sub()`), because their methods
 -- belong to the mod. And no value of `host` is ever stored where a mod could read it.
-local names = { "read", "dispatch", "limit_memory", "late", "memory", "file_bytes", "seed" }
-local host = {}
-for index, name in ipairs(names) do
+local NAMES = [[
+  read dispatch limit_memory with_probes memory copying sorting file_bytes seed
+  sin cos atan2 exp log pow asin acos]]
+local host, index = {}, 0
+for name in string.gmatch(NAMES, "%S+") do
+  index = index + 1
   host[name] = select(index, ...)
 end
 

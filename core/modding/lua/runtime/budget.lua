@@ -7,11 +7,12 @@ local use = ...
 local host = use("host")
 local create, running, wrap, yield =
   coroutine.create, coroutine.running, coroutine.wrap, coroutine.yield
-local getinfo, sethook, time = debug.getinfo, debug.sethook, os.time
+local getinfo, sethook = debug.getinfo, debug.sethook
 
-local STEP = 100
-local budget = { files = {} }
-local spent, limit, strike_at = 0, 0, math.maxinteger
+local STEP = 200
+local LIBRARY_DEPTH = 500 -- calls that can lie above the mod's own, which is most in a pattern
+local budget = { files = {}, spent = 0 }
+local limit, copying, sorting, refills = 0, 0, 0, 0
 
 --- A version of `fn` that runs on a thread of its own, which has no hook. It takes one
 --- instruction to call. `fn` must run no code of the mod's, nor any loop that is not paid for.
@@ -24,16 +25,35 @@ function budget.unmetered(fn)
   end)
 end
 
---- The innermost line of the mod's own files on a thread's stack.
-function budget.locate(thread)
-  for level = 0, 40 do
+local function innermost(thread, wanted)
+  for level = 0, LIBRARY_DEPTH do
     local frame = getinfo(thread, level, "Sl")
-    if not frame then
-      break
-    elseif budget.files[frame.source] then
-      return budget.files[frame.source], frame.currentline
+    if not frame or wanted(frame) then
+      return frame
     end
   end
+end
+
+local function in_file(frame)
+  return budget.files[frame.source]
+end
+
+local function in_mod(frame)
+  return frame.currentline > 0 and frame.source ~= "=prismcade"
+end
+
+--- The innermost line of the mod's own files on a thread's stack.
+function budget.locate(thread)
+  local frame = innermost(thread, in_file)
+  if frame then
+    return in_file(frame), frame.currentline
+  end
+end
+
+--- What Lua would put before an error there. Text that the mod has loaded counts too.
+function budget.where(thread)
+  local frame = innermost(thread, in_mod)
+  return frame and (in_file(frame) or frame.short_src) .. ":" .. frame.currentline .. ": " or ""
 end
 
 local function refuse()
@@ -53,32 +73,21 @@ function budget.stop(reason, thread)
   refuse()
 end
 
--- Looking up the present second costs one instruction, whether or not Python has to be asked.
-local late = setmetatable({}, {
-  __index = budget.unmetered(function(seconds, now)
-    seconds[next(seconds) or now] = nil
-    seconds[now] = false
-    return host.late()
-  end),
-})
-
 local function poll()
-  spent = spent + STEP
+  local spent = budget.spent + STEP
+  budget.spent = spent
   if spent > limit then
     budget.stop("instructions")
-  elseif spent >= strike_at or late[time()] then
-    budget.struck_at = spent
-    budget.stop("clock")
   end
 end
 budget.poll = poll
 
 --- Pay for work before doing it. `cost` is in instructions, and may be a huge float.
 function budget.charge(cost)
-  if cost > limit - spent then
+  if cost > limit - budget.spent then
     budget.stop("instructions")
   elseif cost > 0 then
-    spent = spent + cost // 1
+    budget.spent = budget.spent + cost // 1
   end
 end
 
@@ -90,12 +99,38 @@ function budget.charge_bytes(size)
   budget.charge(size / 64)
 end
 
+local function string_work(weight)
+  return function(bytes)
+    copying = copying - bytes * weight
+    if copying < 0 then
+      budget.stop("strings")
+    end
+  end
+end
+
+--- Pay for the bytes that one instruction or C function goes through: in bulk, one by one, or
+--- with a call for each. Strings have a budget of their own, which no allowance adds to.
+budget.copy, budget.scan, budget.parse = string_work(1), string_work(8), string_work(32)
+
+--- Call `sort(...)`, and let it have up to this many instructions from those kept for sorting.
+function budget.sort(instructions, sort, ...)
+  local lent, start, tick = math.min(instructions, sorting), budget.spent, refills
+  sorting = sorting - lent
+  budget.grant(lent)
+  local result = sort(...)
+  local unused = lent - (budget.spent - start)
+  if unused > 0 and tick == refills then
+    sorting, limit = sorting + unused, limit - unused
+  end
+  return result
+end
+
 function budget.left()
-  return limit - spent
+  return limit - budget.spent
 end
 
 --- A coroutine that is counted. Hooks are not inherited, and a thread that ends within its first
---- hundred instructions would be free.
+--- step of instructions would be free.
 function budget.thread(body)
   local thread = create(body)
   sethook(thread, poll, "", STEP)
@@ -111,7 +146,8 @@ function budget.worker(body)
 end
 
 function budget.refill(instructions)
-  limit = spent + instructions
+  limit, copying, sorting = budget.spent + instructions, host.copying, host.sorting
+  refills = refills + 1
 end
 
 function budget.grant(instructions)
@@ -120,24 +156,22 @@ function budget.grant(instructions)
   end
 end
 
---- Have the clock strike exactly where it did in a recorded run.
-function budget.strike_at(count)
-  strike_at = count
-end
-
 -- Whatever the library remembers for a mod is kept once for the rules, once for drawing and once
 -- for the bot, so that the last two leave no trace in the first.
 local rules = {}
 budget.sides, budget.side = { rules, {}, {} }, rules
 
+local saved
+
 function budget.step_aside(side, instructions)
-  rules.spent, rules.limit, rules.strike_at = spent, limit, strike_at
-  budget.side, spent, limit, strike_at = budget.sides[side + 1], 0, instructions, math.maxinteger
+  saved = { budget.spent, limit, copying, sorting, refills }
+  budget.side, budget.spent = budget.sides[side + 1], 0
+  budget.refill(instructions)
 end
 
 function budget.step_back()
-  budget.side, spent, limit, strike_at = rules, rules.spent, rules.limit, rules.strike_at
-  budget.stopped, budget.file, budget.line, budget.struck_at = nil
+  budget.side, budget.spent, limit, copying, sorting, refills = rules, table.unpack(saved)
+  budget.stopped, budget.file, budget.line = nil
 end
 
 return budget

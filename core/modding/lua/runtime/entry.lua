@@ -60,8 +60,7 @@ local function failure(thread, problem, fn, path)
     file, line = budget.files[defined.source], defined.linedefined
   end
   file = file or path
-  local struck_at = budget.struck_at
-  return FAILED, reason, file, line, reason == "error" and describe(problem) or "", struck_at
+  return FAILED, reason, file, line, reason == "error" and describe(problem) or ""
 end
 
 local function leave(thread, path, ok, ...)
@@ -163,7 +162,7 @@ function controls.release(...)
   end
 end
 
-controls.refill, controls.strike_at = budget.refill, budget.strike_at
+controls.refill = budget.refill
 controls.step_aside, controls.step_back = budget.step_aside, budget.step_back
 
 local function control(name, ...)

@@ -2,9 +2,12 @@
 local use = ...
 local bridge, budget, check, host = use("bridge"), use("budget"), use("check"), use("host")
 local identity, order, threads = use("identity"), use("order"), use("threads")
-local find, gsub, sub = string.find, string.gsub, string.sub
+local priced, probes = use("priced"), use("probes")
+local dump, find, gsub, sub = string.dump, string.find, string.gsub, string.sub
+local setupvalue = debug.setupvalue
 
 local LONGEST_LINE = 1000
+local PROBING = 8 -- instructions for each byte of compiled code
 
 local globals = {
   _VERSION = _VERSION,
@@ -12,18 +15,15 @@ local globals = {
   error = error,
   getmetatable = getmetatable,
   ipairs = ipairs,
-  rawequal = rawequal,
-  rawget = rawget,
   rawlen = rawlen,
-  rawset = rawset,
-  select = select,
-  tonumber = tonumber,
   type = type,
 
   next = order.next,
   pairs = order.pairs,
   pcall = threads.pcall,
+  select = priced.numerals("select", select, "a"),
   setmetatable = identity.setmetatable,
+  tonumber = priced.numerals("tonumber", tonumber, "a b"),
   tostring = identity.tostring,
   unpack = use("tables").unpack,
   xpcall = threads.xpcall,
@@ -32,11 +32,25 @@ local globals = {
   math = use("numbers"),
   string = use("strings"),
   table = use("tables"),
-  utf8 = {},
+  utf8 = use("unicode"),
 }
 globals._G = globals
-for name, value in pairs(utf8) do
-  globals.utf8[name] = value
+
+function globals.rawequal(...)
+  probes.equal(...)
+  return rawequal(...)
+end
+
+function globals.rawget(...)
+  local _, key = ...
+  probes.lookup(key)
+  return rawget(...)
+end
+
+function globals.rawset(...)
+  local t, key, value = ...
+  probes.store(key, value, t)
+  return rawset(...)
 end
 
 --- Does nothing: the collector's timing must not show.
@@ -52,21 +66,36 @@ function globals.print(...)
   bridge.call("print", sub(table.concat(words, "\t", 1, words.n), 1, LONGEST_LINE))
 end
 
-function order.on_drift()
-  bridge.call("drift")
-end
-
-local function compile(text, name, environment)
-  if #text > host.file_bytes then
-    return nil, "the text is longer than a Lua file may be"
-  end
-  budget.charge(#text // 2)
-  -- `setmetatable` makes a weak table strong, but cannot see a `__mode` that is added afterwards.
-  local chunk, problem = load(gsub(text, "%f[%w_]__mode%f[^%w_]", "__weak"), name, "t", environment)
+local function load_or_stop(...)
+  local chunk, problem = load(...)
   if problem == "not enough memory" then
     budget.stop("memory")
   end
   return chunk, problem
+end
+
+--- `price` is what adding the probes costs for each byte.
+local function compile(text, name, environment, price)
+  if #text > host.file_bytes then
+    return nil, "the text is longer than a Lua file may be"
+  end
+  budget.charge(#text // 2)
+  -- A `__mode` may be added after `setmetatable`, which is too late to take it out again.
+  text = gsub(text, "%f[0-9A-Za-z_]__mode%f[^0-9A-Za-z_]", "__weak")
+  local chunk, problem = load_or_stop(text, name, "t")
+  if not chunk then
+    return nil, problem
+  end
+  chunk = dump(chunk)
+  budget.charge(#chunk * price)
+  chunk = host.with_probes(chunk)
+  host.limit_memory(host.memory)
+  if not chunk then
+    return nil, "a function has too many variables or too long a loop for the sandbox"
+  end
+  chunk = assert(load_or_stop(chunk, name, "b", environment))
+  setupvalue(chunk, 2, probes.by_number)
+  return chunk
 end
 
 local function read_all(reader)
@@ -81,7 +110,9 @@ local function read_all(reader)
   return table.concat(pieces)
 end
 
-function globals.load(text, name, _, ...)
+function globals.load(text, name, mode, ...)
+  mode = mode == nil and "t" or sub(check.string(mode, 3, "load"), 1, 200)
+  name = name ~= nil and check.string(name, 2, "load")
   if type(text) == "function" then
     local ok, result = threads.pcall(read_all, text)
     if not ok then
@@ -89,26 +120,38 @@ function globals.load(text, name, _, ...)
     end
     text, name = result, name or "=(load)"
   end
+  if type(text) ~= "string" and type(text) ~= "number" then
+    check.wrong(text, "function", 1, "load")
+  elseif not find(mode, "t", 1, true) then
+    return nil, "attempt to load a text chunk (mode is '" .. mode .. "')"
+  end
   text = check.string(text, 1, "load")
-  name = sub(check.string(name or text, 2, "load"), 1, 200)
-  local chunk, problem = compile(text, name, select("#", ...) == 0 and globals or (...))
+  local environment = select("#", ...) == 0 and globals or (...)
+  local chunk, problem = compile(text, sub(name or text, 1, 200), environment, PROBING)
   if not chunk then
     return nil, problem
   end
   return chunk
 end
 
+for _, side in ipairs(budget.sides) do
+  side.opened = {}
+end
+
 --- Compile one of the mod's own files.
 local function open(path, text)
-  budget.files["@" .. path] = path
-  local chunk, problem = compile(text, "@" .. path, globals)
+  -- There are only so many files, but one that fails can be required again and again.
+  local price = budget.side.opened[path] and PROBING or 0
+  budget.files["@" .. path], budget.side.opened[path] = path, true
+  local chunk, problem = compile(text, "@" .. path, globals, price)
   return chunk or error(problem, 0)
 end
 
 local loaded, loading = {}, {}
 
 function globals.require(name)
-  if loaded[check.type(name, "string", 1, "require")] ~= nil then
+  budget.scan(#check.type(name, "string", 1, "require"))
+  if loaded[name] ~= nil then
     return loaded[name]
   elseif find(" coroutine math string table utf8 ", " " .. name .. " ", 1, true) then
     return globals[name]
@@ -125,6 +168,12 @@ function globals.require(name)
   end
   loaded[name] = result == nil or result
   return loaded[name], path
+end
+
+for _, library in ipairs({ globals, globals.math, globals.string, globals.table, globals.utf8 }) do
+  for _, value in pairs(library) do
+    probes.library[value] = type(value) == "function" or nil
+  end
 end
 
 return { globals = globals, open = open }

@@ -67,9 +67,9 @@ end
 
 local function longest(match, step, at, least)
   local text, following, last = match.text, step.next, at - 1
-  if (match.size - at) * #step.one <= AT_ONCE then
+  if (match.size - at) * step.weight <= AT_ONCE then
     last = select(2, find(text, step.many, at))
-    charge((last - at) * #step.one // 16)
+    charge((last - at) * step.weight // 16)
   else
     while find(text, step.one, last + 1) do
       last = last + 1
@@ -136,6 +136,41 @@ function steps.frontier(match, step, at)
   end
 end
 
+-- C would ask the locale, which on some systems has letters beyond ASCII.
+local RANGES = {}
+for letter, ranges in pairs({
+  a = { "A-Za-z", "\0-@[-`{-\255" },
+  c = { "\0-\31\127-\127", " -~\128-\255" },
+  d = { "0-9", "\0-/:-\255" },
+  g = { "!-~", "\0- \127-\255" },
+  l = { "a-z", "\0-`{-\255" },
+  p = { "!-/:-@[-`{-~", "\0- 0-9A-Za-z\127-\255" },
+  s = { "\t-\r - ", "\0-\8\14-\31!-\255" },
+  u = { "A-Z", "\0-@[-\255" },
+  w = { "0-9A-Za-z", "\0-/:-@[-`{-\255" },
+  x = { "0-9A-Fa-f", "\0-/:-@G-`g-\255" },
+}) do
+  RANGES["%" .. letter], RANGES["%" .. string.upper(letter)] = ranges[1], ranges[2]
+end
+
+--- A `[set]` with ranges in place of its classes, and its other items safe to stand beside them.
+local function spell_out(set)
+  local at = sub(set, 2, 2) == "^" and 3 or 2
+  local items = { sub(set, 1, at - 1) }
+  while at < #set do
+    local item = sub(set, at, at)
+    if item == "%" then
+      item, at = sub(set, at, math.min(at + 1, #set - 1)), at + 2
+    elseif sub(set, at + 1, at + 1) == "-" and at + 2 < #set then
+      item, at = sub(set, at, at + 2), at + 3
+    else
+      item, at = item == "-" and "%-" or item, at + 1
+    end
+    items[#items + 1] = RANGES[item] or item
+  end
+  return table.concat(items) .. "]"
+end
+
 --- The class that starts at `at`, in a form that is safe on its own, and the position after it.
 local function parse_class(pattern, at)
   local first = sub(pattern, at, at)
@@ -143,7 +178,8 @@ local function parse_class(pattern, at)
     if at == #pattern then
       return nil, "malformed pattern (ends with '%')"
     end
-    return sub(pattern, at, at + 1), at + 2
+    local class = sub(pattern, at, at + 1)
+    return RANGES[class] and "[" .. RANGES[class] .. "]" or class, at + 2
   elseif first ~= "[" then
     return find(first, "[%^$*+?%-%]]") and "%" .. first or first, at + 1
   end
@@ -156,7 +192,7 @@ local function parse_class(pattern, at)
     end
     index = index + (sub(pattern, index, index) == "%" and 2 or 1)
   until sub(pattern, index, index) == "]"
-  return sub(pattern, at, index), index + 1
+  return spell_out(sub(pattern, at, index)), index + 1
 end
 
 --- Fill in `step` from the pattern at `at`. Returns the position after it, or nil and a flaw.
@@ -198,6 +234,7 @@ local function parse_step(program, step, pattern, at)
     return nil, after
   end
   step.class, step.one, step.many = class, "^" .. class, "^" .. class .. "*"
+  step.weight = #class // 8 + 3 -- what it costs to try it on a character
   local repeater = two ~= "%f" and steps[sub(pattern, after, after)]
   step.run = repeater or two == "%f" and steps.frontier or steps.one
   return repeater and after + 1 or after
@@ -228,7 +265,7 @@ local compile = budget.unmetered(function(pattern)
   while step.run == steps.open do
     step = step.next
   end
-  program.lead = (step.run == steps.one or step.run == steps["+"]) and step.class
+  program.lead = (step.run == steps.one or step.run == steps["+"]) and step
   programs[pattern] = program
   return program
 end)
@@ -245,11 +282,11 @@ end
 function matcher.search(match, from, avoid)
   local size, first = match.size, match.program.first
   local lead = not match.anchored and match.program.lead
-  lead = lead and (size - from) * #lead <= AT_ONCE and lead
+  lead = lead and (size - from) * lead.weight <= AT_ONCE and lead
   while from <= size + 1 do
     if lead then
-      local found = find(match.text, lead, from)
-      charge(((found or size) - from) * #lead // 4)
+      local found = find(match.text, lead.class, from)
+      charge(((found or size) - from) * lead.weight // 4)
       if not found then
         return nil
       end
@@ -273,7 +310,11 @@ function matcher.capture(match, number)
       fail("unfinished capture")
     end
   end
-  return stop == POSITION and first or sub(match.text, first, stop - 1)
+  if stop == POSITION then
+    return first
+  end
+  budget.copy(stop - first)
+  return sub(match.text, first, stop - 1)
 end
 
 local function captures_from(match, number)

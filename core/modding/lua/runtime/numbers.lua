@@ -1,15 +1,95 @@
--- The `math` library, with random numbers that follow from the run's seed.
+-- The `math` library: the same bits on every machine, and random numbers from the run's seed.
 local use = ...
-local budget, check, host = use("budget"), use("check"), use("host")
-local integer, ult = check.integer, math.ult
+local budget, check, host, priced = use("budget"), use("check"), use("host"), use("priced")
+local integer, number, type, ult = check.integer, check.number, type, math.ult
 
-local library = { atan2 = math.atan }
-for name, value in pairs(math) do
-  library[name] = value
+local KERNEL_CALL = 16 -- instructions
+
+local library = {}
+for name in string.gmatch("huge maxinteger mininteger pi type", "%a+") do
+  library[name] = math[name]
+end
+for name in string.gmatch("abs ceil deg floor modf rad sqrt tointeger", "%a+") do
+  library[name] = priced.numerals(name, math[name], "a")
+end
+for name in string.gmatch("fmod ult", "%a+") do
+  library[name] = priced.numerals(name, math[name], "a b")
+end
+library.max, library.min = priced.any("max", math.max), priced.any("min", math.min)
+
+local function from_kernel(name)
+  local fn = host[name]
+  return function(x, y)
+    budget.spent = budget.spent + KERNEL_CALL
+    if y then
+      return fn(x, y)
+    end
+    return fn(x)
+  end
+end
+local atan2, log, pow = from_kernel("atan2"), from_kernel("log"), from_kernel("pow")
+
+for name in string.gmatch("acos asin exp", "%a+") do
+  local fn = from_kernel(name)
+  library[name] = function(x)
+    return fn(number(x, 1, name))
+  end
 end
 
+--- `sine` of the kernel's exact.c, step for step: a call out of Lua takes much longer.
+local function sine(name, quarters)
+  local kernels = from_kernel(name)
+  return function(x)
+    if type(x) ~= "number" or not (x < 0x1p50 and x > -0x1p50) then
+      return kernels(number(x, 1, name))
+    end
+    budget.spent = budget.spent - 32
+    local k = (x * (2 / 0x1.921fb54442d18p1) + 0.5) // 1
+    x = x - k * 0x1.921fb4p0 - k * 0x1.4442dp-24 - k * 0x1.846988p-48 - k * 0x1.8cc51701b839ap-72
+    local quarter, s = (k + quarters) & 3, x * x
+    if quarter & 1 == 1 then
+      x = (((s * (1 / 20922789888000) - 1 / 87178291200) * s + 1 / 479001600) * s - 1 / 3628800) * s
+      x = ((((x + 1 / 40320) * s - 1 / 720) * s + 1 / 24) * s - 1 / 2) * s + 1
+    else
+      k = ((s * (1 / 355687428096000) - 1 / 1307674368000) * s + 1 / 6227020800) * s - 1 / 39916800
+      x = x + x * (((((k * s + 1 / 362880) * s - 1 / 5040) * s + 1 / 120) * s - 1 / 6) * s)
+    end
+    if quarter > 1 then
+      return -x
+    end
+    return x
+  end
+end
+local sin, cos = sine("sin", 0), sine("cos", 1)
+library.sin, library.cos = sin, cos
+
+function library.tan(x)
+  x = number(x, 1, "tan")
+  return sin(x) / cos(x)
+end
+
+function library.atan(y, x)
+  return atan2(number(y, 1, "atan"), x == nil and 1.0 or number(x, 2, "atan"))
+end
+library.atan2 = library.atan
+
 function library.pow(base, exponent)
-  return base ^ exponent
+  if type(base) == "table" or type(exponent) == "table" then
+    return base ^ exponent
+  end
+  return pow(number(base, 1, "pow"), number(exponent, 2, "pow"))
+end
+
+function library.log(x, base)
+  x = number(x, 1, "log")
+  if base == nil then
+    return log(x)
+  end
+  base = number(base, 2, "log")
+  local ratio = log(x) / log(base)
+  -- The quotient can miss by a bit, and people count digits by rounding it down.
+  local whole = (ratio + 0.5) // 1
+  return math.abs(ratio - whole) < 1e-9 and pow(base, whole) == x and whole or ratio
 end
 
 for index, side in ipairs(budget.sides) do
@@ -54,12 +134,17 @@ function library.random(...)
   return low + offset
 end
 
-function library.randomseed(seed)
-  if seed ~= nil then
-    check.type(tonumber(seed), "number", 1, "randomseed")
-    seed = math.tointeger(seed) or string.unpack("i8", string.pack("d", seed))
+function library.randomseed(seed, second)
+  if seed == nil then
+    seed, second = host.seed, 0
+  else
+    local float = number(seed, 1, "randomseed")
+    float = float == float and float or 0
+    seed = math.tointeger(seed) or string.unpack("i8", string.pack("d", float))
+    second = integer(second, 2, "randomseed", 0)
   end
-  budget.side.random = seed or host.seed
+  budget.side.random = seed ~ second * 0xd1342543de82ef95
+  return seed, second
 end
 
 return library

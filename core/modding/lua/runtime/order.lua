@@ -2,11 +2,10 @@
 local use = ...
 local budget, check, identity = use("budget"), use("check"), use("identity")
 local log, metatable_of, move, sort = math.log, debug.getmetatable, table.move, table.sort
-local known, serial = identity.known, identity.serial
+local lookup, serial = use("probes").lookup, identity.serial
 
 local RANKS = { number = 1, string = 2, boolean = 3, table = 4, ["function"] = 4, thread = 4 }
 
---- `on_drift` is called when keys had to be put in an order that another process may not share.
 local order = {}
 
 local function before(a, b)
@@ -21,22 +20,17 @@ local function before(a, b)
   return serial(a) < serial(b)
 end
 
---- What it costs to look at every key, how many there are, and whether their order is arbitrary.
+--- What it costs to look at every key, and how many there are.
 local function survey(t)
-  local count, bytes, strangers, stranger = 0, 0, 0, nil
+  budget.side.walked[t] = true
+  local count, bytes = 0, 0
   for key in next, t do
     count = count + 1
-    local rank = RANKS[type(key)]
-    if rank == 2 then
+    if type(key) == "string" then
       bytes = bytes + #key
-    elseif rank == 4 and not known(key) then
-      strangers, stranger = strangers + 1, key
     end
   end
-  if strangers == 1 then
-    serial(stranger)
-  end
-  return count * 8 + bytes // 16, count, strangers > 1
+  return count * 8 + bytes // 16, count
 end
 
 local function is_sequence(t, count)
@@ -50,7 +44,7 @@ end
 
 -- Each of these two returns its cost first, and does no more if that is over the budget.
 local sorted_keys = budget.unmetered(function(t)
-  local cost, count, drifts = survey(t)
+  local cost, count = survey(t)
   local keys = {}
   if is_sequence(t, count) then
     for index = 1, count do
@@ -71,11 +65,11 @@ local sorted_keys = budget.unmetered(function(t)
     sort(group, rank > 2 and before or nil)
     move(group, 1, #group, #keys + 1, keys)
   end
-  return cost, keys, drifts
+  return cost, keys
 end)
 
 local first_key = budget.unmetered(function(t)
-  local cost, _, drifts = survey(t)
+  local cost = survey(t)
   local first = next(t)
   if cost <= budget.left() then
     for key in next, t, first do
@@ -84,14 +78,11 @@ local first_key = budget.unmetered(function(t)
       end
     end
   end
-  return cost, first, drifts
+  return cost, first
 end)
 
-local function paid(cost, result, drifts)
+local function paid(cost, result)
   budget.charge(cost)
-  if drifts then
-    order.on_drift()
-  end
   return result
 end
 
@@ -126,6 +117,7 @@ end
 
 for _, side in ipairs(budget.sides) do
   side.walks = setmetatable({}, { __mode = "k" }) -- a table -> its keys, and how far `next` is
+  side.walked = setmetatable({}, { __mode = "k" }) -- the tables that have been gone through
 end
 
 --- How many of the sorted keys are not after `key`, which may since have been removed.
@@ -153,8 +145,13 @@ function order.next(t, key)
     end
     return key, rawget(t, key)
   end
+  lookup(key)
   local keys = walks[t]
   if not (keys and rawequal(keys[keys.at], key)) then
+    -- Whether Lua still knows a key that was removed on the way depends on its hashes.
+    if rawget(t, key) == nil and (key ~= key or not budget.side.walked[t]) then
+      error("invalid key to 'next'", 0)
+    end
     keys = paid(sorted_keys(t))
     walks[t], keys.at = keys, place(keys, key)
   end

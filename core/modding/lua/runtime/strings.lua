@@ -1,15 +1,57 @@
 -- The `string` library, and what a mod may do with the strings' metatable.
 local use = ...
-local budget, check, identity = use("budget"), use("check"), use("identity")
-local matcher = use("matcher")
-local find, format, rep, sub = string.find, string.format, string.rep, string.sub
-local concat, pack, unpack = table.concat, table.pack, table.unpack
+local budget, check, matcher = use("budget"), use("check"), use("matcher")
+local formats, numbers, priced = use("formats"), use("numbers"), use("priced")
+local byte, find, gsub, rep, sub = string.byte, string.find, string.gsub, string.rep, string.sub
+local concat, type = table.concat, type
 local captures, search = matcher.captures, matcher.search
 local charge, integer, text_of = budget.charge, check.integer, check.string
 
-local library = {}
-for name in string.gmatch("byte char len lower pack packsize reverse sub unpack upper", "%a+") do
-  library[name] = string[name]
+local library = { char = priced.any("char", string.char) }
+for name, fn in pairs(formats) do
+  library[name] = fn
+end
+
+function library.len(text)
+  return #text_of(text, 1, "len")
+end
+
+-- Parsers call these two for every character, so they give back what the wrapping takes.
+function library.sub(text, first, last)
+  if type(first) ~= "number" or last and type(last) ~= "number" then
+    priced.pay(first, last)
+  end
+  budget.spent = budget.spent - 20
+  text = sub(text ~= text and "nan" or text, first, last)
+  if #text > 64 then
+    budget.copy(#text)
+  end
+  return text
+end
+
+function library.byte(text, first, last)
+  if last and last ~= first or first and type(first) ~= "number" or text ~= text then
+    text, first = text_of(text, 1, "byte"), integer(first, 2, "byte", 1)
+    last = integer(last, 3, "byte", first)
+    charge(check.span(text, first, last) // 2)
+  end
+  budget.spent = budget.spent - 12
+  return byte(text, first, last)
+end
+
+function library.reverse(text)
+  text = text_of(text, 1, "reverse")
+  budget.scan(#text)
+  return string.reverse(text)
+end
+
+-- C would go by the locale, which on some systems has letters beyond ASCII.
+for name, convert in pairs({ lower = string.lower, upper = string.upper }) do
+  library[name] = function(text)
+    text = text_of(text, 1, name)
+    budget.parse(#text * 2)
+    return (gsub(text, "[\0-\127]+", convert))
+  end
 end
 
 function library.rep(text, count, separator)
@@ -20,32 +62,6 @@ function library.rep(text, count, separator)
   end
   budget.charge_bytes((#text + #separator + 0.0) * count - #separator)
   return rep(text, count, separator)
-end
-
---- As Lua's, but `%s` and `%p` show serial numbers where that shows addresses.
-function library.format(form, ...)
-  form = text_of(form, 1, "format")
-  local values, pieces, index, copied = pack(...), {}, 0, 0
-  local at = find(form, "%", 1, true)
-  while at do
-    local _, last = find(form, "^[-+ #%d.]*.?", at + 1)
-    local letter = sub(form, last, last)
-    if letter ~= "%" then
-      index = index + 1
-      local value = values[index]
-      local object = identity.OBJECTS[type(value)]
-      if letter == "p" then
-        values[index] = object and identity.address(value) or "(null)"
-        pieces[#pieces + 1], copied = sub(form, copied + 1, last - 1) .. "s", last
-      elseif letter == "s" and object then
-        values[index] = identity.tostring(value)
-      end
-    end
-    at = find(form, "%", last + 1, true)
-  end
-  local text = format(concat(pieces) .. sub(form, copied + 1), unpack(values, 1, values.n))
-  budget.charge_bytes(#text)
-  return text
 end
 
 local function start_of(text, from, name)
@@ -73,7 +89,9 @@ function library.find(text, pattern, from, plain)
   from = start_of(text, from, "find")
   if from > #text + 1 then
     return nil
-  elseif plain or not find(pattern, "[%^$*+?.(%[%%%-]") then
+  end
+  budget.parse(plain and 0 or #pattern)
+  if plain or not find(pattern, "[%^$*+?.(%[%%%-]") then
     return find_plain(text, pattern, from)
   end
   local match = matcher.new(text, pattern, true)
@@ -109,6 +127,7 @@ end
 
 local function expand(template, match, first, stop, pieces)
   local from = 1
+  budget.copy(#template)
   while true do
     local at = find(template, "%", from, true)
     pieces[#pieces + 1] = sub(template, from, at and at - 1)
@@ -143,6 +162,7 @@ local function replace(with, match, first, stop, pieces)
   else
     value = with[sub(match.text, first, stop - 1)]
   end
+  value = value ~= value and "nan" or value
   if value and type(value) ~= "string" and type(value) ~= "number" then
     check.fail("invalid replacement value (a " .. type(value) .. ")")
   end
@@ -154,9 +174,9 @@ function library.gsub(text, pattern, with, most)
   local match = matcher.new(text, text_of(pattern, 2, "gsub"), true)
   most = integer(most, 4, "gsub", #text + 1)
   if type(with) == "number" then
-    with = with .. ""
+    with = text_of(with)
   elseif type(with) ~= "string" and type(with) ~= "table" and type(with) ~= "function" then
-    check.bad(3, "gsub", "string/function/table expected, got " .. type(with))
+    check.wrong(with, "string/function/table", 3, "gsub")
   end
   local pieces, count, from, last = {}, 0, 1, nil
   while count < most do
@@ -182,6 +202,19 @@ end
 local metatable = getmetatable("")
 local operators = { __index = true, __call = true, __mod = true, __mul = true, __div = true }
 metatable.__index = library
+
+-- Arithmetic reads a string as a number.
+for name in string.gmatch("add sub mul mod div idiv unm pow", "%a+") do
+  local usual = metatable["__" .. name]
+  metatable["__" .. name] = function(a, b)
+    priced.pay(a, b)
+    if name == "pow" and tonumber(a) and tonumber(b) then
+      return numbers.pow(a, b)
+    end
+    return usual(a, b)
+  end
+end
+
 metatable.__metatable = setmetatable({}, {
   __metatable = false,
   __index = function(_, name)

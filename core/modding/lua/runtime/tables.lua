@@ -6,11 +6,19 @@ local charge, integer = budget.charge, check.integer
 local metatable_of, ult = debug.getmetatable, math.ult
 local concat, move, unpack = table.concat, table.move, table.unpack
 
+local compare = use("probes").order
+
+local COMPARISON = 48 -- the instructions that a sort is lent for each
+
 local library = { pack = table.pack }
 
 local function length(t, name)
   check.type(t, "table", 1, name)
-  return math.tointeger(#t) or check.fail("object length is not an integer")
+  local size = #t
+  if type(size) == "string" then
+    budget.parse(#size)
+  end
+  return math.tointeger(size) or check.fail("object length is not an integer")
 end
 
 --- Pay for the elements from `first` to `last`. In floats, since integers would wrap round.
@@ -35,21 +43,31 @@ local function copy(from, first, last, place, to)
 end
 
 function library.move(from, first, last, place, to)
-  check.type(from, "table", 1, "move")
   first, last = integer(first, 2, "move"), integer(last, 3, "move")
   place = integer(place, 4, "move")
+  check.type(from, "table", 1, "move")
   to = to == nil and from or check.type(to, "table", 5, "move")
-  return last < first and to or copy(from, first, last, place, to)
+  if last < first then
+    return to
+  elseif first <= 0 and last >= math.maxinteger + first then
+    check.bad(3, "move", "too many elements to move")
+  elseif place > math.maxinteger - (last - first) then
+    check.bad(4, "move", "destination wrap around")
+  end
+  return copy(from, first, last, place, to)
 end
 
 function library.insert(t, ...)
   local count = select("#", ...)
-  if count == 1 and type(t) == "table" then
+  if count == 1 and type(t) == "table" and not metatable_of(t) then
     t[#t + 1] = ...
     return
   end
   local size = length(t, "insert")
-  if count ~= 2 then
+  if count == 1 then
+    t[size + 1] = ...
+    return
+  elseif count ~= 2 then
     check.fail("wrong number of arguments to 'insert'")
   end
   local place, value = ...
@@ -89,20 +107,37 @@ local function plain(t, first, last)
 end
 
 function library.unpack(t, first, last)
-  check.type(t, "table", 1, "unpack")
-  last = last == nil and length(t, "unpack") or integer(last, 3, "unpack")
-  return unpack(plain(t, integer(first, 2, "unpack", 1), last))
+  first = integer(first, 2, "unpack", 1)
+  if last == nil then
+    last = type(t) == "string" and #t or length(t, "unpack")
+  end
+  return unpack(plain(t, first, integer(last, 3, "unpack")))
 end
+
+--- A copy of a range with its NaNs spelt out, since C's spelling differs between systems.
+local spelt = budget.unmetered(function(t, first, last)
+  local copied
+  for index = first, last do
+    if t[index] ~= t[index] then
+      copied = copied or move(t, first, last, first, {})
+      copied[index] = "nan"
+    end
+  end
+  return copied or t
+end)
 
 function library.concat(t, separator, first, last)
   local size = length(t, "concat")
+  separator = separator == nil and "" or check.string(separator, 2, "concat")
   t, first, last = plain(t, integer(first, 3, "concat", 1), integer(last, 4, "concat", size))
-  local text = concat(t, separator, first, last)
+  charge_range(first, last)
+  local text = concat(spelt(t, first, last), separator, first, last)
   budget.charge_bytes(#text)
   return text
 end
 
 local function less(a, b)
+  compare(a, b)
   return a < b
 end
 
@@ -128,13 +163,8 @@ local function merge(from, to, left, middle, last, before)
 end
 
 --- A merge sort, which keeps ties in their order. Lua's own picks its pivots by the clock.
-function library.sort(t, before)
-  local size = length(t, "sort")
-  if size < 2 then
-    return
-  end
-  before = before == nil and less or check.type(before, "function", 2, "sort")
-  local from, to, width = copy(t, 1, size, 1, {}), {}, 1
+local function sorted(from, size, before)
+  local to, width = {}, 1
   while width < size do
     for left = 1, size, 2 * width do
       local middle = left + width - 1
@@ -146,7 +176,35 @@ function library.sort(t, before)
     end
     from, to, width = to, from, 2 * width
   end
-  copy(from, 1, size, 1, t)
+  return from
+end
+
+--- Whether each comes before its neighbour, and its neighbour before it. Lua's sort always
+--- stumbles on that, and on a lesser flaw only by chance.
+local function senseless(items, size, before)
+  for index = 2, size do
+    if not (before(items[index], items[index - 1]) and before(items[index - 1], items[index])) then
+      return false
+    end
+  end
+  return size > 3
+end
+
+function library.sort(t, before)
+  local size = length(t, "sort")
+  if size < 2 then
+    return
+  end
+  before = before == nil and less or check.type(before, "function", 2, "sort")
+  local items, passes = copy(t, 1, size, 1, {}), 1
+  while 1 << passes < size do
+    passes = passes + 1
+  end
+  items = budget.sort(size * passes * COMPARISON, sorted, items, size, before)
+  if senseless(items, size, before) then
+    check.fail("invalid order function for sorting")
+  end
+  copy(items, 1, size, 1, t)
 end
 
 return library

@@ -18,6 +18,7 @@ local weak = { __mode = "k" }
 local owners = setmetatable({}, weak) -- a protected call's thread -> the coroutine that made it
 local depths = setmetatable({}, weak)
 local states = setmetatable({}, weak) -- the mod's coroutines -> "open", "waiting" or "closed"
+local failures = setmetatable({}, weak) -- those that failed -> what `close` is to say
 
 --- Why an error must end the mod even if it is caught, if it must.
 function threads.fatal(problem)
@@ -31,13 +32,20 @@ function threads.fatal(problem)
   end
 end
 
+--- An error that arose in these files, with the place of the mod's call in place of theirs.
+local function relocated(thread, problem)
+  budget.copy(#problem)
+  local _, last = find(sub(problem, 1, 20), "^prismcade:%d+: ")
+  return last and budget.where(thread) .. sub(problem, last + 1) or problem
+end
+
 local function caught(thread, problem)
   local reason = budget.stopped or threads.fatal(problem)
   if reason then
     budget.stop(reason, thread)
   end
   budget.poll() -- The error may have been the hook's own, for want of stack.
-  return false, problem
+  return false, type(problem) == "string" and relocated(thread, problem) or problem
 end
 
 local function descend(thread)
@@ -54,7 +62,7 @@ local function current()
 end
 
 local function call(fn, ...)
-  return fn(...)
+  return (fn or fn)(...) -- So that Lua's error, if it is no function, names no variable.
 end
 
 local function finish_call(thread, ok, ...)
@@ -67,6 +75,9 @@ local function finish_call(thread, ok, ...)
 end
 
 function threads.pcall(...)
+  if select("#", ...) == 0 then
+    check.bad(1, "pcall", "value expected")
+  end
   local thread = budget.thread(call)
   owners[thread] = current()
   descend(thread)
@@ -110,7 +121,9 @@ end
 
 local function finish_resume(thread, ok, ...)
   if not ok then
-    return caught(thread, (...))
+    local _, problem = caught(thread, (...))
+    failures[thread] = { problem = problem }
+    return false, problem
   elseif not rawequal((...), WAIT) then
     states[thread] = "open"
     return true, ...
@@ -136,18 +149,22 @@ local function unwrap(ok, ...)
 end
 
 function library.wrap(body)
-  local thread = library.create(body)
+  local thread = library.create(check.type(body, "function", 1, "wrap"))
   return function(...)
     return unwrap(library.resume(thread, ...))
   end
 end
 
 function library.close(thread)
-  local state = library.status(thread)
+  local state = library.status(check.type(thread, "thread", 1, "close"))
   if state == "running" or state == "normal" then
     check.fail("cannot close a " .. state .. " coroutine")
   end
-  states[thread] = "closed"
+  local failure = failures[thread]
+  states[thread], failures[thread] = "closed", nil
+  if failure then
+    return false, failure.problem
+  end
   return true
 end
 
@@ -156,8 +173,9 @@ function library.running()
   return thread, not states[thread]
 end
 
-function library.isyieldable(thread)
-  return states[thread or current()] ~= nil
+function library.isyieldable(...)
+  local thread = select("#", ...) == 0 and current() or check.type(..., "thread", 1, "isyieldable")
+  return states[thread] ~= nil
 end
 
 return threads
