@@ -1,11 +1,15 @@
 """Errors: those a user caused, and faults of plugins and mods, which are contained."""
 
 import difflib
+import heapq
+import itertools
 import sys
 import traceback
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import attrs
+
+_MOST_COMPARED = 500
 
 #: What a plugin's failure may be. One that calls `sys.exit` has failed; Ctrl-C is the user's.
 CONTAINED = (Exception, SystemExit)
@@ -51,9 +55,23 @@ def nearest(word: str, choices: Iterable[str]) -> str:
         spellings.setdefault(spelling.rpartition(":")[2], choice)
     word = word.casefold()[:200]
     for attempt in (word, word.rpartition(":")[2]):
-        if close := difflib.get_close_matches(attempt, spellings, n=1, cutoff=0.6):
+        if close := difflib.get_close_matches(
+            attempt, _likely(attempt, spellings), n=1, cutoff=0.6
+        ):
             return spellings[close[0]]
     return ""
+
+
+def _likely(word: str, spellings: Collection[str]) -> Collection[str]:
+    """Of a great many, those that share the most pairs of letters: difflib is slow on each."""
+    if len(spellings) <= _MOST_COMPARED:
+        return spellings
+    pairs = set(itertools.pairwise(word))
+
+    def likeness(spelling: str) -> float:
+        return len(pairs.intersection(itertools.pairwise(spelling))) / (len(word) + len(spelling))
+
+    return heapq.nlargest(_MOST_COMPARED // 10, spellings, key=likeness)
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

@@ -260,6 +260,9 @@ def _changed(edit: Edit, current: Any) -> Any:
     items = [] if current is None else current if isinstance(current, list) else [current]
     if edit.operator == "append":
         return items + plain(edit.value)
+    if not any(isinstance(it, dict | list) for it in (*items, *edit.value)):
+        unwanted = set(edit.value)
+        return [item for item in items if item not in unwanted]
     return [item for item in items if not any(_matches(item, gone) for gone in edit.value)]
 
 

@@ -1,6 +1,7 @@
 """The one place that reads text and TOML, however an editor saved them."""
 
 import codecs
+import functools
 import re
 import stat
 import tomllib
@@ -187,11 +188,18 @@ class Lines:
     @classmethod
     def of(cls, path: Path) -> "Lines":
         try:
-            return cls(read_text(path))
-        except FileError:
+            status = path.stat()
+            return _lines_of(path, status.st_mtime_ns, status.st_size)
+        except (OSError, FileError):
             return cls("")
 
     def find(self, keys: Sequence[str | int]) -> int:
         """The line of a key, or of the nearest table round it; 0 where there is none."""
         prefixes = (tuple(keys[:end]) for end in range(len(keys), 0, -1))
         return next((self._lines[prefix] for prefix in prefixes if prefix in self._lines), 0)
+
+
+@functools.lru_cache(maxsize=64)
+def _lines_of(path: Path, *_version: int) -> Lines:
+    """One file may have thousands of warnings."""
+    return Lines(read_text(path))

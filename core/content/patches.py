@@ -1,5 +1,6 @@
 """Finds the patches that reach a piece of content, and the packs that disagree over it."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -17,6 +18,7 @@ from prismcade.core.sim.model.values import Ref
 
 #: Words that stand where a namespace would, in the target of a patch that selects.
 SELECTORS = ("kind", "tag", "from")
+Term = tuple[str, str]
 
 
 @attrs.frozen
@@ -38,17 +40,16 @@ class Conflict:
 class Selection:
     """A patch for all content that meets every one of its terms."""
 
-    terms: tuple[tuple[str, str], ...]
+    terms: tuple[Term, ...]
     edits: Mapping[str, list[Edit]]
     """By kind, since one key may mean different things in two kinds."""
     patch: Patch
 
-    def reaches(self, definition: Definition, tags: Collection[str]) -> bool:
-        facts = {"kind": [definition.kind], "from": [definition.origin.source.name]}
-        return all(
-            name in facts.get(term, tags) or (term == "tag" and name == definition.kind)
-            for term, name in self.terms
-        )
+
+def facts_of(definition: Definition, tags: Collection[str]) -> set[Term]:
+    """The terms that a piece meets. Its kind also counts as a tag."""
+    own = {("kind", definition.kind), ("from", definition.origin.source.name)}
+    return own | {("tag", name) for name in (definition.kind, *tags)}
 
 
 class Patches:
@@ -77,6 +78,16 @@ class Patches:
                 edits = Editor(checker, patch=True).read(table, data, [target])
                 if active and not checker.failed and not checker.lacks:
                     self.by_id.setdefault(id, []).extend(edits)
+        # Each is filed under its rarest term, so that a piece meets few that pass it over.
+        uses = Counter(term for selection in self.selections for term in selection.terms)
+        self._filed: dict[Term, list[int]] = {}
+        for place, selection in enumerate(self.selections):
+            term = min(selection.terms, key=lambda term: (uses[term], term[0] != "tag"))
+            self._filed.setdefault(term, []).append(place)
+
+    def candidates(self, facts: Iterable[Term]) -> list[int]:
+        """The places of the selections that may reach a piece, in order."""
+        return sorted(place for fact in facts for place in self._filed.get(fact, ()))
 
     def _select(self, patch: Patch, data: dict[str, Any], checker: Checker, active: bool) -> None:
         names = self._names
@@ -110,7 +121,7 @@ class Patches:
         if active and not checker.failed and not checker.lacks:
             self.selections.append(Selection(terms, edits, patch))
 
-    def _term(self, word: str, source: Source) -> tuple[str, str]:
+    def _term(self, word: str, source: Source) -> Term:
         names = self._names
         term, _, name = word.partition(":")
         if term == "tag":
@@ -158,8 +169,8 @@ class Referee:
             chosen = [each for each in standing if f"{id} {field}" in each.wins]
             winner = (chosen or standing)[-1]
             if chosen:
-                moved = [edit for edit in group if edit.origin.source is winner]
-                edits[:] = [edit for edit in edits if edit not in moved] + moved
+                moved = {edit for edit in group if edit.origin.source is winner}
+                edits[:] = sorted(edits, key=moved.__contains__)
             conflicts.append(
                 Conflict(id, field, tuple(each.name for each in standing), winner.name)
             )

@@ -13,6 +13,7 @@ from prismcade.core.errors import UserError, nearest
 _MOST_HINTS = 100
 #: The files that can stand in for each other.
 _TYPES = ((".svg", ".png"), SUFFIXES, (".lua",))
+_ALL_TYPES = tuple(suffix for type in _TYPES for suffix in type)
 _JUNK = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r")
 
 
@@ -44,6 +45,7 @@ class Finder:
 
     def __init__(self) -> None:
         self._listings: dict[Path, dict[str, list[str]]] = {}
+        self._files: dict[tuple[Path, ...], dict[str, tuple[str, str]]] = {}
         self._misses = 0
 
     def find(self, written: str, folders: Sequence[Path], within: Path | None) -> Path:
@@ -89,21 +91,29 @@ class Finder:
         self._misses += 1
         if self._misses > _MOST_HINTS:
             return ""
-        # A plugin's root may be any folder at all, so only a pack's is searched to the bottom.
-        found = sorted(within.rglob("*") if within else (p for f in folders for p in f.glob("*")))
-        name = text.rpartition("/")[2]
-        for path in found:
-            # Windows hides the ending that its editor adds.
-            if fold(path.stem) == fold(name) and path.suffix.lower() == ".txt":
-                return f" Take .txt off the name of '{true_name(path.name)}'."
-        types = [it for it in _TYPES if name.lower().endswith(it)] or _TYPES
-        by_name = {
-            true_name(path.name): true_name(path.relative_to(within or path.parent).as_posix())
-            for path in found
-            if any(path.suffix.lower() in it for it in types)
-        }
+        if (key := (within,) if within else tuple(folders)) not in self._files:
+            self._files[key] = _files(folders, within)
+        files, name = self._files[key], text.rpartition("/")[2]
+        # Windows hides the ending that its editor adds.
+        if hidden := files.get(f"{fold(name)}.txt"):
+            return f" Take .txt off the name of '{hidden[0]}'."
+        types = next((it for it in _TYPES if name.lower().endswith(it)), _ALL_TYPES)
+        by_name = dict(file for folded, file in files.items() if folded.endswith(types))
         close = nearest(name, by_name)
         return f" Did you mean '{by_name[close]}'?" if close else ""
+
+
+def _files(folders: Sequence[Path], within: Path | None) -> dict[str, tuple[str, str]]:
+    """Each file's name, and its path as one would write it, by its folded name."""
+    # A plugin's root may be any folder at all, so only a pack's is searched to the bottom.
+    found = sorted(within.rglob("*") if within else (p for f in folders for p in f.glob("*")))
+    return {
+        fold(it.name): (
+            true_name(it.name),
+            true_name(it.relative_to(within or it.parent).as_posix()),
+        )
+        for it in found
+    }
 
 
 def find_file(root: Path, written: str) -> Path:

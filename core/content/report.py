@@ -41,7 +41,6 @@ class Report:
         self.errors: Counter[str] = Counter()
         """How many errors each source has."""
         self._seen: set[Fault] = set()
-        self._lines: dict[str, Lines] = {}
 
     def error(self, origin: Origin, keys: Keys, message: str | Callable[[], str]) -> None:
         """Note an error. A message that is costly to word may be given as a function."""
@@ -65,8 +64,6 @@ class Report:
     def fault(self, origin: Origin, keys: Keys, message: str) -> Fault:
         keys, line = origin.keys + keys, origin.line
         if not line and origin.file.lower().endswith(".toml"):
-            if origin.file not in self._lines:
-                self._lines[origin.file] = Lines.of(Path(origin.file))
-            line = self._lines[origin.file].find(keys)
+            line = Lines.of(Path(origin.file)).find(keys)
         text = f"{dotted(keys)}: {message}" if keys else message
         return Fault(origin.source.name, origin.file, line, text)

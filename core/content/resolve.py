@@ -1,19 +1,21 @@
 """Works out each piece of content: its parent's data, then its own keys, then the patches."""
 
+import contextlib
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import attrs
 
 from prismcade.core.content import shapes
+from prismcade.core.content.allowance import EDIT, Allowance, Overdrawn, size
 from prismcade.core.content.build import Builder, Invalid, needed_ids, settle
 from prismcade.core.content.checks import Checker
 from prismcade.core.content.documents import Definition, Documents
 from prismcade.core.content.edits import STAGE, Edit, Editor, apply
 from prismcade.core.content.memo import memo_for
 from prismcade.core.content.names import Names
-from prismcade.core.content.patches import Conflict, Patches, Referee
-from prismcade.core.content.report import Origin, Report
+from prismcade.core.content.patches import Conflict, Patches, Referee, facts_of
+from prismcade.core.content.report import MOST_ERRORS, Origin, Report
 from prismcade.core.content.shapes import Many, Shape, Table, plain, table_of
 from prismcade.core.sim.model.definitions import Content, Provenance, has_body_key
 from prismcade.core.sim.model.values import Ref
@@ -70,9 +72,12 @@ class Resolver:
         checkers = [self._read(definition) for definition in names.definitions.values()]
         self._patches = Patches((p for each in documents for p in each.patches), names, report)
         self._patchers = {name for name in names.sources if name not in muted}
-        for id in names.definitions:
-            for link in self._lineage(id):
-                self._resolve(link)
+        self._allowance = Allowance(report)
+        self._blamed = 0
+        with contextlib.suppress(Overdrawn):
+            for id in names.definitions:
+                for link in self._lineage(id):
+                    self._resolve(link)
         self.pieces = {id: self.pieces[id] for id in names.definitions if id in self.pieces}
         self._warn([*checkers, *self._patches.checkers])
 
@@ -125,7 +130,10 @@ class Resolver:
         try:
             self.pieces[id] = self._recall_or_make(id, self.pieces.get(parent))
         except Invalid as error:
-            self._blame(id, error)
+            # Past so many this attempt is lost, and the next finds what is left.
+            self._blamed += 1
+            if self._blamed <= MOST_ERRORS + 1:
+                self._blame(id, error)
             del self._edits[id]
 
     def _recall_or_make(self, id: str, parent: Piece | None) -> Piece:
@@ -171,6 +179,9 @@ class Resolver:
         table, own = self._table(id), self._edits[id]
         data = _inheritance(table, parent) if parent else {}
         inherited = frozenset(data)
+        if parent:
+            origin = self._names.definitions[id].origin
+            self._allowance.spend(origin, len(parent.in_effect) * (1 + len(own)), data)
         in_effect = {edit for edit in parent.in_effect if edit.path[0] in data} if parent else set()
         steps: list[Step] = []
         idle = []
@@ -214,8 +225,11 @@ class Resolver:
             if edit.path[0] == "tags":
                 self._apply(edit, table, tagged, [])
         edits = []
-        for place, selection in enumerate(self._patches.selections):
-            if selection.reaches(definition, tagged["tags"]):
+        facts = facts_of(definition, tagged["tags"])
+        for place in self._patches.candidates(facts):
+            selection = self._patches.selections[place]
+            self._allowance.spend(selection.patch.origin, len(selection.terms))
+            if facts.issuperset(selection.terms):
                 self._matched.add(place)
                 if selection.patch.origin.source.name in patchers:
                     edits += selection.edits[definition.kind]
@@ -227,7 +241,10 @@ class Resolver:
     def _apply(self, edit: Edit, table: Table, data: dict[str, Any], steps: list[Step]) -> bool:
         key = str(edit.path[0])
         default = table.default(key) if key in table.keys and key not in data else None
+        if edit.operator == "remove" and any(isinstance(it, dict | list) for it in edit.value):
+            self._allowance.spend(edit.origin, len(edit.value) * size(data.get(key)))
         results = apply(edit, self._shape(table, key), data, default)
+        self._allowance.spend(edit.origin, EDIT, results)
         if results and edit.operator == "use":
             steps.append(Step(edit, True))
         elif results:

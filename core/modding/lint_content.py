@@ -14,18 +14,20 @@ from prismcade.core.sim.model.fields import Field
 
 Finding = tuple[str, str, str]
 """A content id, one of its fields as `show` writes it, and what is odd about that."""
+Values = dict[str, float]
+
+MOST_MODES = 64
+"""How many modes have their characters looked at. Every pair of the two is work."""
 
 
 def lint_content(catalog: Catalog, fields: Mapping[str, Field]) -> list[Fault]:
     content = catalog.content
-    casts = {
-        mode: {
-            it: starting_values(it, fields) | figures(it, mode, content)
-            for it in characters(content, mode)
-        }
-        for mode in content.values()
-        if isinstance(mode, Mode)
+    modes = [it for it in content.values() if isinstance(it, Mode)][:MOST_MODES]
+    starts = {
+        it: starting_values(it, fields) for it in content.values() if isinstance(it, Character)
     }
+    casts = {mode: _cast(mode, starts) for mode in modes}
+    players = _Players(casts)
     found = [
         finding
         for mode, cast in casts.items()
@@ -38,7 +40,7 @@ def lint_content(catalog: Catalog, fields: Mapping[str, Field]) -> list[Fault]:
         for prefix, holder in (("", piece), *holders):
             if _lints(holder):
                 try:
-                    _run(holder, Lint(piece, content, _players(piece, casts), prefix, found))
+                    _run(holder, Lint(piece, content, players.of(piece), prefix, found))
                 except CONTAINED as error:
                     # A mistake in a check is no reason to lose the content that it checks.
                     failures.append(fault_from(piece.id, error, holder.lint))
@@ -68,16 +70,37 @@ def _run(holder: Content | Verb, check: Lint) -> None:
     holder.lint(check)
 
 
-def _players(
-    piece: Content, casts: Mapping[Mode, Mapping[Character, dict[str, float]]]
-) -> list[dict[str, float]]:
-    """The starting fields of every character who can come by a piece."""
-    return [
-        values
-        for mode, cast in casts.items()
-        for character, values in cast.items()
-        if piece is character or piece.id in character.starts_with or appearances(piece, mode)
-    ]
+def _cast(mode: Mode, starts: Mapping[Character, Values]) -> dict[Character, Values]:
+    """Who can be played in a mode, with the fields that they start with there."""
+    everyone = {it.id: it for it in starts}
+    stand_ins: dict[frozenset[str], Values] = {}
+    cast = {}
+    for it in characters(everyone, mode):
+        # They depend only on which figures a character gives.
+        given = frozenset(mode.units.keys() & {*it.fields, *it.provenance.written})
+        if given not in stand_ins:
+            stand_ins[given] = figures(it, mode, everyone)
+        cast[it] = starts[it] | stand_ins[given]
+    return cast
+
+
+class _Players:
+    def __init__(self, casts: Mapping[Mode, Mapping[Character, Values]]) -> None:
+        self._casts = casts
+        self._in_modes: dict[tuple[Mode, ...], list[Values]] = {}
+        self._holders: dict[str, list[tuple[Mode, Values]]] = {}
+        for mode, cast in casts.items():
+            for character, values in cast.items():
+                for id in {character.id, *character.starts_with}:
+                    self._holders.setdefault(id, []).append((mode, values))
+
+    def of(self, piece: Content) -> list[Values]:
+        """The starting fields of every character who can come by a piece."""
+        modes = tuple(mode for mode in self._casts if appearances(piece, mode))
+        if modes not in self._in_modes:
+            self._in_modes[modes] = [it for mode in modes for it in self._casts[mode].values()]
+        holders = [it for mode, it in self._holders.get(piece.id, ()) if mode not in modes]
+        return self._in_modes[modes] + holders if holders else self._in_modes[modes]
 
 
 def _out_of_bounds(character: Character, values: dict[str, float], mode: Mode) -> Iterator[Finding]:

@@ -56,8 +56,9 @@ class Wiring:
     """The code behind a catalog. What fails is left out and named in `faults`."""
 
     def __init__(self, plugins: Iterable[Plugin], everything: Mapping[str, Content]) -> None:
-        self.manager = _Manager(hooks.PROJECT)
-        self.manager.add_hookspecs(hooks)
+        self._pieces: list[_Piece] = []
+        self._manager = _Manager(hooks.PROJECT)
+        self._manager.add_hookspecs(hooks)
         self.scripts: dict[str, tuple[Script, Author]] = {}
         self.faults: list[Fault] = []
         self.warnings: list[Fault] = []
@@ -67,7 +68,7 @@ class Wiring:
 
     def add_content(self, content: Content) -> None:
         try:
-            self.manager.register(_Piece(content.id, list(self._parts(content))), content.id)
+            self._add(_Piece(content.id, list(self._parts(content))), content.id)
         except CONTAINED as error:
             self.faults.append(fault_from(content.id, error))
 
@@ -91,7 +92,15 @@ class Wiring:
         if Path(module.__file__ or "").resolve() not in files:
             self.warnings += unmarked(module, name)
             parts = [(found, Author(name, name)) for found in implementations(module, name)]
-            self.manager.register(_Piece("", parts), name)
+            self._add(_Piece("", parts), name)
+
+    def _add(self, piece: _Piece, name: str) -> None:
+        """pluggy only checks it, since each registration looks through all that are kept."""
+        try:
+            self._manager.register(piece, name)
+        finally:
+            self._manager.unregister(piece, name)
+        self._pieces.append(piece)
 
     def deaf(self, listeners: Iterable[Listener]) -> list[Fault]:
         """Warnings for what `only` names by an id that its source does not have."""
@@ -112,8 +121,7 @@ class Wiring:
         """Every implementation of a run's hooks, in the order of registration."""
         return tuple(
             found.listener(author, piece.content)
-            for _, piece in self.manager.list_name_plugin()
-            if isinstance(piece, _Piece)
+            for piece in self._pieces
             for found, author in piece.parts.values()
             if found.hook != "register"
         )

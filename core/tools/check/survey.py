@@ -18,10 +18,18 @@ class Survey:
         self._library, self._pack = library, pack
         content = self._content = library.blueprint.content
         self._modes = [it for it in content.values() if isinstance(it, Mode)]
+        self._called: dict[str, dict[Mode, None]] = {}
+        """The modes that each name in `appears` stands for."""
+        for mode in self._modes:
+            for id in (mode.id, *mode.provenance.parents):
+                for name in (id, id.partition(":")[0]):
+                    self._called.setdefault(name, {})[mode] = None
+        self._others_pools: dict[Mode, set[str]] = {}
         games = dict.fromkeys(mode.provenance.source for mode in self._modes)
         self._defaults = [find_mode(library.blueprint, game) for game in games]
         self._has_main = any(it.main for it in library.catalog.sources if it.name == pack.id)
         self.own = [it for it in content.values() if it.provenance.source == pack.id]
+        self._others = [it for it in content.values() if it.provenance.source != pack.id]
         self._patched = {
             id: fields
             for id, it in content.items()
@@ -42,11 +50,11 @@ class Survey:
             return {content: None}
         found: dict[Mode, None] = {}
         for entry in content.appears:
-            fitting = [mode for mode in self._modes if entry in appearances(content, mode)]
-            named = [mode for mode in self._modes if mode.id == entry.mode]
-            if fitting and entry.after < entry.until:
+            fitting, named = self._called.get(entry.mode), self._content.get(entry.mode)
+            if fitting and entry.weight > 0 and entry.after < entry.until:
                 games = [it for it in self._defaults if it.provenance.source == entry.mode]
-                found[next(it for it in (*named, *games, *fitting) if it in fitting)] = None
+                best = (it for it in (named, *games) if isinstance(it, Mode) and it in fitting)
+                found[next(best, next(iter(fitting)))] = None
         return found
 
     def _follow_references(self) -> None:
@@ -66,7 +74,7 @@ class Survey:
                     waiting.append(other)
             if id == waiting[-1] and self._has_main:
                 unplaced = [other for other in sorted(shared) if not self._where[other]]
-                self._where |= {other: self._home() for other in unplaced}
+                self._where |= dict.fromkeys(unplaced, self._home()) if unplaced else {}
                 waiting += unplaced
 
     def _home(self) -> dict[Mode, None]:
@@ -76,11 +84,11 @@ class Survey:
         return dict.fromkeys(modes[:1] or self._defaults[:1])
 
     def trials(self, seconds: float) -> list[Trial]:
-        trials = []
+        trials, home = [], self._home()
         for content in (*self.own, *(self._content[id] for id in self._patched)):
             own = content.provenance.source == self._pack.id
             brief = not own and "script" not in self._patched[content.id]
-            for mode in self._where[content.id] or self._home():
+            for mode in self._where[content.id] or home:
                 if self._can_try(content):
                     by = self._brought_by.get(content.id, "")
                     trials.append(Trial(mode.id, content.id, seconds, brief, by))
@@ -101,12 +109,13 @@ class Survey:
     ) -> Iterator[Fault]:
         """Warn of content that no player will see, given what spawned and which pools were used."""
         parents = {id for it in self._content.values() for id in it.provenance.parents}
+        accounted = {*met, *parents}
         for it in self.own:
-            if not self._where[it.id] and it.id not in met and it.id not in parents:
+            if not self._where[it.id] and it.id not in accounted:
                 why = "no `appears` entry can apply" if it.appears else "it has no `appears`"
                 message = f"{it.id} never appears: {why}, and nothing that appears names it."
                 yield about(self._pack, it, message)
-            elif isinstance(it, Body) and not self._can_try(it) and it.id not in {*met, *parents}:
+            elif isinstance(it, Body) and not self._can_try(it) and it.id not in accounted:
                 yield about(self._pack, it, f"{it.id} never appeared while the bots played.")
             for mode in self._declared_modes(it):
                 pools = {entry.pool or it.pool for entry in appearances(it, mode)}
@@ -119,5 +128,7 @@ class Survey:
 
     def _pools_of_others(self, mode: Mode) -> set[str]:
         """A pool that a game fills itself is in use, also if no short trial gets as far."""
-        others = (it for it in self._content.values() if it.provenance.source != self._pack.id)
-        return {entry.pool or it.pool for it in others for entry in appearances(it, mode)}
+        if mode not in self._others_pools:
+            entries = ((it, entry) for it in self._others for entry in appearances(it, mode))
+            self._others_pools[mode] = {entry.pool or it.pool for it, entry in entries}
+        return self._others_pools[mode]
