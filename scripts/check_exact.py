@@ -78,7 +78,12 @@ def _problem(node: ast.AST) -> str:
 
 
 def _in_python(text: str) -> Iterator[tuple[int, str]]:
-    for node in ast.walk(ast.parse(text)):
+    try:
+        tree = ast.parse(text)
+    except SyntaxError as error:
+        yield error.lineno or 1, f"this is not Python: {error.msg}"
+        return
+    for node in ast.walk(tree):
         if isinstance(node, ast.expr | ast.stmt) and (problem := _problem(node)):
             yield node.lineno, problem
 

@@ -39,6 +39,7 @@ def test_our_own_rules_pass(capsys):
                 *("world.rng.uniform(-1, 1)", "x ** 2  # exact: it is only drawn"),
             )
         ),
+        ("rule.py", "x = )", True),
         ("rule.py.in", "x ** 2", True),
         ("rule.lua", "local d = dx ^ 2", True),
         ("rule.lua", "local s, d = '--', 2 ^ 0.5", True),
