@@ -75,7 +75,7 @@ library.atan2 = library.atan
 
 function library.pow(base, exponent)
   if type(base) == "table" or type(exponent) == "table" then
-    return base ^ exponent
+    return base ^ exponent -- exact: it calls a table's metamethod
   end
   return pow(number(base, 1, "pow"), number(exponent, 2, "pow"))
 end
