@@ -4,13 +4,16 @@ No reading of a file can tell that resvg or the mixer will neither hang nor cras
 imports nothing of Prismcade, so that it starts at once.
 """
 
+import contextlib
 import ctypes
 import faulthandler
+import importlib
 import io
 import marshal
 import os
 import struct
 import sys
+import threading
 from collections.abc import Callable
 
 
@@ -19,6 +22,7 @@ def _limit_memory(most: int) -> None:
         # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, with JOB_OBJECT_LIMIT_PROCESS_MEMORY.
         limits = struct.pack("<16xI92xQ24x", 0x100, most)
         kernel = ctypes.windll.kernel32
+        kernel.SetErrorMode(0x2)  # A crash opens no dialog.
         job = ctypes.c_void_p(kernel.CreateJobObjectW(None, None))
         kernel.SetInformationJobObject(job, 9, limits, len(limits))
         kernel.AssignProcessToJobObject(job, ctypes.c_void_p(-1))
@@ -74,6 +78,9 @@ def _serve() -> None:
     os.dup2(2, 1)
     while True:
         seconds, job, arguments = marshal.load(sys.stdin.buffer)
+        # A first import can wait for a virus scanner, which is not the file's fault.
+        with contextlib.suppress(ImportError):
+            importlib.import_module("resvg_py" if job == "svg" else "pygame")
         # This timer needs no interpreter, which a decoder may hold, and no parent. It exits with 1.
         faulthandler.dump_traceback_later(seconds, exit=True)
         answer: bytes | str
@@ -92,4 +99,7 @@ if __name__ == "__main__":
     # pygame does without NumPy, which would be most of its start and of its memory.
     sys.modules["numpy"] = None  # type: ignore[assignment]
     _limit_memory(int(sys.argv[1]))
-    _serve()
+    # resvg recurses, and the main thread's stack is small on some systems.
+    threading.stack_size(32 * 2**20)
+    (server := threading.Thread(target=_serve, daemon=True)).start()
+    server.join()
