@@ -20,6 +20,7 @@ from prismcade.core.content.shapes import (
     plain,
     without_none,
 )
+from prismcade.core.content.source import Source
 from prismcade.core.sim.model.values import Range
 
 OPERATORS = ("set", "add", "multiply", "append", "remove")
@@ -62,7 +63,7 @@ class Editor:
         self.edits: list[Edit] = []
 
     def read(
-        self, table: Table, data: Mapping[str, Any], subjects: Sequence[Definition] = ()
+        self, table: Table, data: Mapping[str, Any], subjects: Sequence[Definition | Source] = ()
     ) -> list[Edit]:
         """`subjects` is the content that the keys are for, where that is known."""
         names, source = self.checker.names, self.checker.origin.source

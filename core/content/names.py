@@ -20,6 +20,8 @@ from prismcade.core.sim.model.blueprint import STOCK
 from prismcade.core.sim.model.definitions import Content, Verb
 from prismcade.core.sim.model.values import SHAPES
 
+#: The longest chain of `extends`.
+MOST_PARENTS = 64
 _SUFFIXES = {"sprite": (".svg", ".png"), "sound": SUFFIXES, "script": (".lua",)}
 
 
@@ -55,6 +57,7 @@ class Names:
         self._unknowable = {*failed, *(each.source.name for each in documents if not each.whole)}
         self._finder = Finder()
         self.check_media = functools.cache(check_media)
+        self._preferred = functools.cache(self._find_preferred)
         self._bare_tags = set(kinds)
         for definition in self.definitions.values():
             if definition.origin.source.stock:
@@ -83,16 +86,22 @@ class Names:
             raise Unknown(message, text, fitting)
         return id
 
-    def verb(self, key: str, source: Source, subjects: Iterable[Definition] = ()) -> str:
+    def verb(self, key: str, source: Source, subjects: Iterable[Definition | Source] = ()) -> str:
         """The full name of the verb that a source means by a key of some content, if any.
 
         The kit's newer verbs are meant last. Before them come a verb of that name which the content
-        uses, or its plugin has, and a game's own name for the kit's.
+        uses, or its plugin has, and a game's own name for the kit's. A source among the
+        `subjects` stands for all its content.
         """
         name = registered(key, source, self.verbs)
         if name != f"{STOCK}:{key}":
             return name
-        for piece in (it for subject in subjects for it in self._lineage(subject)):
+        return next(filter(None, (self._preferred(key, it) for it in subjects)), name)
+
+    def _find_preferred(self, key: str, subject: Definition | Source) -> str:
+        name, pieces = f"{STOCK}:{key}", [subject] if isinstance(subject, Definition) else []
+        pieces = pieces or [it for it in self.definitions.values() if it.origin.source is subject]
+        for piece in (it for each in pieces for it in self._lineage(each)):
             writer = piece.origin.source
             used = [registered(it, writer, self.verbs) for it in piece.data]
             for other in (*used, f"{writer.name}:{key}"):
@@ -100,7 +109,7 @@ class Names:
                     return other
                 if other != name and other in self.versions_of(name):
                     return other
-        return name
+        return ""
 
     def versions_of(self, verb: str) -> list[str]:
         """A verb's name, and for one of the kit's newer ones, those of the verbs made from it."""
@@ -112,7 +121,7 @@ class Names:
         """A definition and its ancestors, as far as `extends` makes sense."""
         seen = set()
         piece: Definition | None = definition
-        while piece is not None and piece not in seen:
+        while piece is not None and piece not in seen and len(seen) <= MOST_PARENTS:
             yield piece
             seen.add(piece)
             parent = str(piece.data.get("extends", ""))

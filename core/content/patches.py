@@ -99,9 +99,7 @@ class Patches:
         kinds = [name for term, name in terms if term == "kind"] or list(names.kinds)
         tables = {kind: shapes.table_of(names.kinds[kind]) for kind in kinds}
         edits: dict[str, list[Edit]] = {kind: [] for kind in kinds}
-        subjects = [
-            it for it in names.definitions.values() if ("from", it.origin.source.name) in terms
-        ]
+        subjects = [it for name, it in names.sources.items() if ("from", name) in terms]
         for key, value in data.items():
             # A key has to suit one of the kinds; the others are left as they are.
             suited = False

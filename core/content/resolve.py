@@ -13,15 +13,12 @@ from prismcade.core.content.checks import Checker
 from prismcade.core.content.documents import Definition, Documents
 from prismcade.core.content.edits import STAGE, Edit, Editor, apply
 from prismcade.core.content.memo import memo_for
-from prismcade.core.content.names import Names
+from prismcade.core.content.names import MOST_PARENTS, Names
 from prismcade.core.content.patches import Conflict, Patches, Referee, facts_of
 from prismcade.core.content.report import MOST_ERRORS, Origin, Report
 from prismcade.core.content.shapes import Many, Shape, Table, plain, table_of
 from prismcade.core.sim.model.definitions import Content, Provenance, has_body_key
 from prismcade.core.sim.model.values import Ref
-
-#: The longest chain of `extends`.
-MOST_PARENTS = 64
 
 
 @attrs.frozen

@@ -16,7 +16,7 @@ SVG_LIMIT = 16 * MB
 MOST_ELEMENTS = 100_000
 MOST_LEVELS = 200
 MOST_ENTITIES = 1000
-_MOST_EMBEDDINGS = 3
+MOST_EMBEDDINGS = 3
 
 _NAMESPACE = "http://www.w3.org/2000/svg"
 _BITMAPS = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif", b"RIFF": "webp"}
@@ -165,8 +165,8 @@ class _Rewriter:
         if not format:
             if b"<svg" not in data:
                 return ""
-            if embedding >= _MOST_EMBEDDINGS:
-                raise self._refuse(f"It embeds SVG in SVG over {_MOST_EMBEDDINGS} times.")
+            if embedding >= MOST_EMBEDDINGS:
+                raise self._refuse(f"It embeds SVG in SVG over {MOST_EMBEDDINGS} times.")
             text = self.rewrite(decode(data, self._path), level, embedding + 1)
             format, data = "svg+xml", text.encode()
         return f"data:image/{format};base64,{base64.b64encode(data).decode()}"

@@ -12,10 +12,11 @@ from prismcade.core.tools.check.survey import Survey
 SHAPES = {
     "selectors": '[enemy.e{n}]\ntags = ["all", "t{n}"]\n[patch."tag:all tag:t{n}"]\nhealth = 2',
     "selectors that break": '[enemy.e{n}]\ntags = ["t{n}"]\n[patch."tag:t{n}"]\nhealth.add = -999',
+    "selectors by source": '[enemy.e{n}]\n[patch."from:frost tag:t{n}"]\nlives.count = 2',
     "a chain": '[enemy.e{n}]\nextends = "e{half}"',
     "needs, and a warning each": '[weapon.w{n}]\ndamage = 2\nshoot.shot = "p{n}"\n'
     'appears.mode = "geowar"\n[projectile.p{n}]\ndamage = 3',
-    "characters and their items": '[character.c{n}]\nappears.mode = "geowar"\nstarts_with = "i{n}"\n'
+    "characters and items": '[character.c{n}]\nappears.mode = "geowar"\nstarts_with = "i{n}"\n'
     '[item.i{n}]\nappears.mode = "geowar"\nboost.percent.power = 1',
     "modes": '[mode.m{n}]\n[enemy.e{n}]\nappears.mode = "m{n}"',
 }
