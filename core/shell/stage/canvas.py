@@ -22,7 +22,7 @@ from prismcade.core.sim.run import Run
 
 #: Figures and capitals of this size or more are set in the neon lettering.
 _DISPLAY_SIZE = 26
-_MOST_CALLS = 20_000
+MOST_CALLS = 20_000
 
 
 class Layer:
@@ -39,8 +39,8 @@ class Layer:
             budget.paint(source, method, pen, *arguments)
 
     def _note(self, cost: float, method: Callable[..., None], *arguments: object) -> None:
-        if len(self._calls) >= _MOST_CALLS:
-            raise ValueError(f"a frame can take {_MOST_CALLS:,} drawing calls on one layer")
+        if len(self._calls) >= MOST_CALLS:
+            raise ValueError(f"a frame can take {MOST_CALLS:,} drawing calls on one layer")
         source = self._run.guard.acting.source
         self.claims[source] += cost
         self._calls.append((source, method, arguments))

@@ -1,0 +1,49 @@
+"""The figures in docs/limits.md are the code's."""
+
+import re
+from pathlib import Path
+
+from prismcade.core.content import allowance, decoder, files, names, png, recordings, sounds, svg
+from prismcade.core.content.files import KB, MB
+from prismcade.core.modding import lint_content
+from prismcade.core.modding.packs import limits as packs
+from prismcade.core.shell.paint import decoding
+from prismcade.core.shell.stage import budget, canvas
+from prismcade.core.sim.physics.layout import MAX_ENTITIES
+
+PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
+#: Each row's figures, in the order in which it gives them.
+FIGURES = {
+    "A pack, unpacked": [packs.SIZE_LIMIT, packs.FILE_LIMIT, packs.DEPTH_LIMIT],
+    "A TOML file": [files.TOML_LIMIT, files.NESTING_LIMIT],
+    "A Lua file": [files.LUA_LIMIT],
+    "A chain of `extends`": [names.MOST_PARENTS],
+    "Values set and inherited": [allowance.MOST_VALUES, allowance.EDIT],
+    "Modes whose characters are checked for warnings": [lint_content.MOST_MODES],
+    "A PNG file": [png.PICTURE_LIMIT, png.MOST_CHUNKS],
+    "A pack's PNG files, decoded": [packs.DECODED_LIMIT],
+    "An SVG file": [svg.SVG_LIMIT, svg.MOST_ELEMENTS, svg.MOST_LEVELS],
+    "Its entities": [svg.MOST_ENTITIES, svg.SVG_LIMIT],
+    "SVG embedded in SVG": [svg.MOST_EMBEDDINGS],
+    "Drawing an SVG file": [decoding.SVG_SECONDS, decoder.DECODER_MEMORY],
+    "The detail that a picture keeps": [decoding.KEPT_AT],
+    "A recording": [recordings.LONGEST_SOUND_FILE, recordings.LONGEST_MUSIC_FILE],
+    "Decoding a recording": [recordings.RECORDING_SECONDS, decoder.DECODER_MEMORY],
+    "A recipe": [sounds.MOST_PARTS, sounds.LONGEST_MUSIC],
+    "Work in a frame": [budget.PAINTING, budget.MUTED_FRAMES],
+    "Work on new pictures and texts, for each pack": [budget.BAKING, budget.BAKING_A_FRAME],
+    "Calls of a pen in a frame, on one layer": [canvas.MOST_CALLS],
+    "Live entities": [MAX_ENTITIES],
+}
+
+
+def figures(text):
+    units = {"": 1, " KB": KB, " MB": MB, " GB": 1024 * MB}
+    found = re.findall(r"(\d+(?:,\d{3})*)( [KMG]B)?", text)
+    return [int(digits.replace(",", "")) * units[unit] for digits, unit in found]
+
+
+def test_every_row_gives_the_figures_that_the_code_uses():
+    lines = PAGE.read_text(encoding="utf-8").splitlines()
+    rows = [line.split("|")[2:] for line in lines if line.startswith("|")][2:]
+    assert {what.strip(): figures(" ".join(rest)) for what, *rest in rows} == FIGURES
