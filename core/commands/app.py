@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -76,6 +77,21 @@ def _bare_switches(command: Any, parent: Any = None) -> None:
         _bare_switches(child, context)
 
 
+def _expand_homes(command: Any) -> None:
+    """Let `~` work in every path: Windows' shells leave it alone, as all do after `--flag=`."""
+
+    def expanded(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return type(value)(map(expanded, value))
+        in_home = isinstance(value, Path) and value.parts[:1] == ("~",)
+        return value.expanduser() if in_home else value
+
+    if callback := command.callback:
+        command.callback = lambda **given: callback(**{k: expanded(v) for k, v in given.items()})
+    for child in getattr(command, "commands", {}).values():
+        _expand_homes(child)
+
+
 def run(arguments: Sequence[str]) -> int:
     """Carry out a command line, and return its exit status."""
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
@@ -86,6 +102,7 @@ def run(arguments: Sequence[str]) -> int:
         command = typer.main.get_command(build(words))
         if _HELP & {*words}:
             _bare_switches(command)
+        _expand_homes(command)
         command(words, prog_name="prismcade")
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else int(stop.code is not None)

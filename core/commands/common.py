@@ -1,20 +1,25 @@
 """The flags that several commands take, and how all of them print."""
 
+import contextlib
 import io
 import json
 import math
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from prismcade.core.disk.files import user_home
 from prismcade.core.errors import UsageError
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.physics.layout import MAX_ENTITIES
+
+if TYPE_CHECKING:
+    from prismcade.core.storage.saves import Saves
 
 _LOADING, _SETUP = "What to load", "How the run starts"
 
@@ -101,6 +106,19 @@ def load(chosen: Selection) -> Library:
     knock_on = [(id, why) for id, why in library.blueprint.off.items() if why.startswith("needs")]
     complain((f"{id} ({why})" for id, why in knock_on), "Also switched off: ")
     return library
+
+
+@contextlib.contextmanager
+def open_saves() -> Iterator["Saves"]:
+    """The player's saves. However the block ends, what could not be saved is told."""
+    from prismcade.core.storage.saves import Saves
+
+    saves = Saves(user_home())
+    try:
+        with saves:
+            yield saves
+    finally:
+        complain(saves.take_warnings())
 
 
 def plain(text: object) -> str:

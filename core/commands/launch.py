@@ -11,7 +11,6 @@ from prismcade.core.shell.launcher.arcade import Arcade
 from prismcade.core.shell.launcher.home import HomeScene
 from prismcade.core.shell.launcher.settings import SettingsScene
 from prismcade.core.shell.window import has_display
-from prismcade.core.storage.saves import Saves
 from prismcade.core.storage.wording import clock
 
 
@@ -21,14 +20,13 @@ def launch() -> None:
         _show_without_display(library)
         return
     with (
-        Saves(user_home()) as saves,
+        common.open_saves() as saves,
         App(saves.settings, saves.save_settings, saves.take_warnings) as app,
     ):
         arcade = Arcade(app, saves, library)
         app.settings_scene = lambda: SettingsScene(app)
         app.push(HomeScene(arcade))
         app.run()
-    common.complain(saves.take_warnings())
     common.complain(arcade.faults, "Switched off: ")
 
 

@@ -10,11 +10,9 @@ import attrs
 import typer
 
 from prismcade.core.commands import common
-from prismcade.core.disk.files import user_home
 from prismcade.core.errors import UsageError, UserError
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.run import Run
-from prismcade.core.storage.saves import Saves
 
 
 def play(
@@ -57,7 +55,7 @@ def play(
             raise
 
     with (
-        Saves(user_home()) as saves,
+        common.open_saves() as saves,
         App(saves.settings, saves.save_settings, saves.take_warnings) as app,
         contextlib.ExitStack() as tools,
     ):
@@ -92,7 +90,7 @@ def play(
             app.gadgets.append(tools.enter_context(contextlib.closing(bench)))
         app.push(scene)
         app.run()
-    common.complain([*saves.take_warnings(), *scene.problems])
+    common.complain(scene.problems)
     if dev:
         # Each fault was told of when it came, and only those that were not mended count.
         raise typer.Exit(1 if scene.session.run.guard.faults else 0)

@@ -8,12 +8,10 @@ from typing import Annotated
 import typer
 
 from prismcade.core.commands import common
-from prismcade.core.disk.files import user_home
 from prismcade.core.errors import UserError
 from prismcade.core.modding.library import Library
 from prismcade.core.storage.claims import unchecked
 from prismcade.core.storage.playback import Playback
-from prismcade.core.storage.saves import Saves
 from prismcade.core.storage.setup import describe, differences
 from prismcade.core.storage.wording import summary
 from prismcade.core.tools import replaying
@@ -74,7 +72,7 @@ def _watch(playback: Playback, library: Library) -> None:
     if not has_display():
         raise UserError("There is no display to show it on. Add --verify to check it without one.")
     with (
-        Saves(user_home()) as saves,
+        common.open_saves() as saves,
         App(saves.settings, saves.save_settings, saves.take_warnings) as app,
     ):
         app.push(viewer := ViewerScene(app, playback, library))

@@ -30,6 +30,8 @@ class Scene:
 
     overlay = False
     """Whether the scene under it is drawn first."""
+    typing = False
+    """Whether it takes text."""
 
     def __init__(self, app: App) -> None:
         self.app = app
@@ -142,13 +144,17 @@ class App:
         for raw in pygame.event.get():
             if raw.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 self.quit()
+            elif raw.type == pygame.WINDOWFOCUSGAINED:
+                self.window.focused()
             for event in self.devices.translate(raw):
                 self._handle(event)
         for event in self.devices.repeats(dt):
             self._handle(event)
         for scene in (*self.scenes[-1:], *self.gadgets):
             scene.update(dt)
-        for warning in self._warnings():
+        self.window.set_typing(any(scene.typing for scene in self.scenes[-1:]))
+        # A window that is closing would show no toast, so its warnings are left for the terminal.
+        for warning in self._warnings() if self.scenes else ():
             self.toast(warning, theme.GOLD)
         self.toasts.advance(min(dt, 0.1))
         self.audio.set_volumes(self.settings.effects_volume, self.settings.music_volume)

@@ -8,6 +8,7 @@ from pygame import Surface
 
 from prismcade.core.errors import UserError
 from prismcade.core.shell import theme
+from prismcade.core.shell.desktop import usable_area
 from prismcade.core.shell.paint.pixels import vector
 from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.definitions import VIEW
@@ -16,8 +17,11 @@ from prismcade.core.storage.settings import Settings
 #: SDL falls back on these without a word, and nobody can see what they draw.
 _UNSEEN = ("offscreen", "dummy", "evdev")
 _SMALLEST = 320, 180
+#: Room for the title bar, whose height SDL cannot tell before the window is shown.
+_TITLE_BAR = 40
 _HINTS = {
-    "SDL_WINDOWS_DPI_AWARENESS": "permonitorv2",
+    # Sizes and places are then in points, as on macOS, and the surface has all the pixels.
+    "SDL_WINDOWS_DPI_SCALING": "1",
     "SDL_VIDEO_X11_WMCLASS": "prismcade",
     "SDL_VIDEO_WAYLAND_WMCLASS": "prismcade",
 }
@@ -60,6 +64,14 @@ def letterbox(size: tuple[int, int]) -> pygame.Rect:
     return pygame.Rect((size[0] - width) // 2, (size[1] - height) // 2, width, height)
 
 
+def placed(size: tuple[int, int], area: pygame.Rect) -> pygame.Rect:
+    """A window in the middle of an area, shrunk if it would not fit with its title bar."""
+    room = pygame.Rect(area.x, area.y + _TITLE_BAR, area.w, area.h - _TITLE_BAR)
+    wanted = pygame.Rect((0, 0), size)
+    fits = wanted.w <= room.w and wanted.h <= room.h
+    return wanted.move_to(center=room.center) if fits else wanted.fit(room)
+
+
 class Window:
     """Follows the settings for size and full screen, and writes a new size back to them."""
 
@@ -70,19 +82,21 @@ class Window:
             # Else SDL opens the window a second time, to send each frame through OpenGL.
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         self._settings = settings
-        size = settings.window_width, settings.window_height
-        desktop = pygame.display.get_desktop_sizes()[0]
+        box = pygame.Rect(0, 0, settings.window_width, settings.window_height)
         if pygame.display.get_driver() not in _UNSEEN:
-            fit = min(1, *(room / side for room, side in zip(desktop, size, strict=True)))
-            size = round(size[0] * fit), round(size[1] * fit)
+            box = placed(box.size, usable_area())
         try:
-            self.native = pygame.Window("Prismcade", size, resizable=True, allow_high_dpi=True)
+            self.native = pygame.Window(
+                "Prismcade", box.size, box.topleft, resizable=True, allow_high_dpi=True
+            )
         except pygame.error as error:
             raise UserError(f"The window cannot be opened: {error}.") from None
         self.native.minimum_size = _SMALLEST
         self.native.set_icon(_icon())
         self.refresh_rate = min(max(60, *pygame.display.get_desktop_refresh_rates()), 240)
-        self._size = size
+        self._size = self.native.size
+        self._typing = True
+        self.set_typing(False)
         self._fullscreen = False
         self._cursor: int | None = pygame.SYSTEM_CURSOR_ARROW
 
@@ -124,6 +138,16 @@ class Window:
             pygame.mouse.set_visible(cursor is not None)
             if cursor is not None and pygame.display.get_driver() not in _UNSEEN:
                 pygame.mouse.set_cursor(cursor)
+
+    def set_typing(self, typing: bool) -> None:
+        """While this is on, an input method may keep keys such as WASD for itself."""
+        if typing != self._typing:
+            self._typing = typing
+            self.focused()
+
+    def focused(self) -> None:
+        """SDL can switch Windows' input method only for a window that has the focus."""
+        (pygame.key.start_text_input if self._typing else pygame.key.stop_text_input)()
 
     def close(self) -> None:
         self.native.destroy()

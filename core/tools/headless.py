@@ -98,7 +98,11 @@ def simulate_many(selection: Selection, plans: list[Plan]) -> Iterator[Result]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     context = multiprocessing.get_context("spawn")
     others = set(context.active_children())
-    pool = ProcessPoolExecutor(min(cores or 1, len(plans)), context, _start_worker, (selection,))
+    # Windows can wait for no more processes than this at once.
+    most = 61 if sys.platform == "win32" else len(plans)
+    pool = ProcessPoolExecutor(
+        min(cores or 1, len(plans), most), context, _start_worker, (selection,)
+    )
     try:
         with starting_workers():
             results = pool.map(_work, plans)

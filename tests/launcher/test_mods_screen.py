@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import pygame
 
@@ -103,3 +104,14 @@ def test_the_player_picks_a_conflicts_winner(launch, pack):
     assert "9 (wins)" in visitor.read()
     visitor.press("right")
     assert "90 (wins)" in visitor.read() and zombie_health() == 90
+
+
+def test_the_browser_offers_the_other_drives_at_the_top_of_one(launch, pack, tmp_path, monkeypatch):
+    top, stick = Path(tmp_path.anchor), pack("found").parent
+    monkeypatch.setattr("prismcade.core.shell.desktop.drives", lambda: [top, stick])
+    monkeypatch.setattr("platformdirs.user_downloads_path", lambda: top)
+    visitor = launch()
+    visitor.open("Mods")
+    for label in ("Install a pack", str(stick), "found"):
+        visitor.on(label, "enter")
+    assert "Installed found" in visitor.toasts

@@ -87,7 +87,7 @@ class Desk:
 @pytest.fixture
 def desk(home):
     (home / "settings.toml").write_text("window_width = 640\nwindow_height = 360\n")
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "640x360x24", "-nolisten", "tcp"]
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "640x400x24", "-nolisten", "tcp"]
     pipe = {"stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, stderr=subprocess.DEVNULL, **pipe) as server:
         try:

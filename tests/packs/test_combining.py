@@ -139,3 +139,13 @@ def test_a_pack_replaces_sprites_and_sounds(data, folder, files):
     )
     assert data("geowar:zombie", "--mod", root)["sprite"] == str(root / "assets" / "new.svg")
     assert data("prismcade:hit_sound", "--mod", root)["file"] == str(root / "assets" / "hit.wav")
+
+
+@pytest.mark.parametrize("versions", ["0.1.0", "==0.1.0", ">=0.1, <0.2", "~=0.1.0"])
+def test_a_pack_that_asks_for_the_first_release_still_loads(cli, tmp_path, versions):
+    (tmp_path / "mod.toml").write_text(
+        f'id = "old"\nversion = 1\napi = 1\n'
+        f'requires = {{ prismcade = "{versions}", geowar = "{versions}" }}'
+    )
+    done = cli("list", "--mod", tmp_path)
+    assert (done.status, done.err) == (0, "")

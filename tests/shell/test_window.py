@@ -7,7 +7,15 @@ import sys
 import time
 from pathlib import Path
 
+import pygame
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from prismcade.core.shell.app import App
+from prismcade.core.shell.launcher.dialogs import TextScene
+from prismcade.core.shell.window import placed
+from prismcade.core.storage.settings import Settings
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="Other systems always have a display.")
 
@@ -86,6 +94,49 @@ def test_a_gamepad_can_be_plugged_in_and_pulled_out_in_play(seat, sdl):
 
 
 @linux
+def test_a_gamepad_with_no_mapping_is_mentioned_and_one_with_a_mapping_is_not(seat, sdl):
+    seat.play()
+    for type, mentioned in ((1, False), (0, True)):
+        index = sdl.SDL_JoystickAttachVirtual(type, 6, 15, 0)
+        seat.frames(2)
+        toasts = " ".join(it.text for it in seat.app.toasts.messages)
+        sdl.SDL_JoystickDetachVirtual(index)
+        assert ("has no gamepad mapping" in toasts) == mentioned
+
+
+@linux
+def test_text_input_is_on_only_in_a_text_box(seat, sdl):
+    seat.play()
+    assert not sdl.SDL_IsTextInputActive()
+    seat.app.push(TextScene(seat.app, "Name", "", print))
+    seat.frames()
+    assert sdl.SDL_IsTextInputActive()
+    seat.press("escape")
+    assert not sdl.SDL_IsTextInputActive()
+
+
+@given(
+    size=st.tuples(st.integers(320, 5000), st.integers(180, 5000)),
+    corner=st.tuples(st.integers(0, 90), st.integers(0, 90)),
+    desktop=st.tuples(st.integers(640, 4000), st.integers(480, 2200)),
+)
+def test_a_window_and_its_title_bar_fit_the_usable_area(size, corner, desktop):
+    box, area = placed(size, pygame.Rect(corner, desktop)), pygame.Rect(corner, desktop)
+    assert area.contains(box) and box.top >= area.top + 32
+    assert box.w <= size[0] and abs(box.w * size[1] - box.h * size[0]) <= max(size)
+    assert box.size == size or area.w - box.w <= 1 or area.h - box.h <= 41
+
+
+def test_a_window_opens_clear_of_the_desktops_panel(x11, monkeypatch):
+    # A panel of 200 at the top, as a window manager would announce it.
+    monkeypatch.setenv("SDL_DISPLAY_USABLE_BOUNDS", "0,200,1280,580")
+    pygame.display.quit()
+    with App(Settings()) as app:
+        assert (app.window.native.size, app.window.native.position) == ((960, 540), (160, 240))
+    assert app.settings == Settings()
+
+
+@linux
 def test_with_no_display_play_says_so_and_points_to_sim(cli_process):
     unset = dict.fromkeys(("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER"))
     outcome = cli_process("play", "geowar", **unset)
@@ -124,3 +175,26 @@ def test_play_records_each_run_in_a_file_of_its_own(cli, monkeypatch, tmp_path):
     assert [it.name for it in files] == ["run-2.replay", "run.replay"]
     plugin.write_text("")
     assert "Verified" in cli("replay", files[1], "--verify").out
+
+
+CLOSER = """
+import pygame
+from prismcade import hookimpl
+
+@hookimpl
+def tick(world):
+    world.score += 1
+    if world.tick == 5:
+        {}
+"""
+
+
+@pytest.mark.parametrize(
+    "ending", ["pygame.event.post(pygame.Event(pygame.QUIT))", "raise KeyboardInterrupt"]
+)
+def test_a_save_that_fails_as_the_window_closes_is_reported(cli, monkeypatch, tmp_path, ending):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    (plugin := tmp_path / "closer.py").write_text(CLOSER.format(ending))
+    monkeypatch.setenv("PRISMCADE_HOME", str(plugin / "home"))
+    told = cli("play", "geowar", "--character", "mage", "--plugin", plugin).err
+    assert told.count("scores.toml cannot be saved") == told.count("Replays cannot be saved") == 1

@@ -181,8 +181,7 @@ def _read_folder(root: Path, origin: Path, label: str) -> Pack:
         raise PackError(faults)
     digest, warnings = hashlib.sha256(), []
     for name, path in files.items():
-        with path.open("rb") as file:
-            digest.update(name.encode() + b"\0" + hashlib.file_digest(file, "sha256").digest())
+        digest.update(name.encode() + b"\0" + _file_digest(path))
         if reason := _why_unused(fold(name)):
             warnings.append(Fault(manifest.id, str(origin / name), 0, reason))
     return Pack(
@@ -193,6 +192,14 @@ def _read_folder(root: Path, origin: Path, label: str) -> Pack:
         hash=digest.hexdigest(),
         warnings=tuple(warnings),
     )
+
+
+def _file_digest(path: Path) -> bytes:
+    with path.open("rb") as file:
+        if path.suffix.lower() not in ("", ".toml", ".lua", ".svg", ".md", ".txt"):
+            return hashlib.file_digest(file, "sha256").digest()
+        # A checkout on Windows may have other line ends, and plays the same.
+        return hashlib.sha256(file.read().replace(b"\r\n", b"\n")).digest()
 
 
 def _why_unused(folded: str) -> str:

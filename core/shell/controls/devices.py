@@ -1,5 +1,6 @@
 """Keyboard, mouse and gamepads: SDL's events in, the shell's events out, and what is held."""
 
+import contextlib
 import math
 from collections.abc import Callable, Iterator
 
@@ -128,6 +129,8 @@ class Devices:
                 yield from self._tilt(event.instance_id, event.axis, event.value / 32767)
             case pygame.CONTROLLERDEVICEADDED:
                 self._plug(event.device_index)
+            case pygame.JOYDEVICEADDED:
+                self._mention_unmapped(event.device_index)
             case pygame.CONTROLLERDEVICEREMOVED:
                 yield from self._unplug(event.instance_id)
             case pygame.WINDOWFOCUSLOST | pygame.WINDOWMINIMIZED:
@@ -188,6 +191,15 @@ class Devices:
             self._pads[id] = pad
             self._pad_labels = pad_labels(pad.name or "")
             self._tell(f"Gamepad connected: {pad.name}")
+
+    def _mention_unmapped(self, index: int) -> None:
+        with contextlib.suppress(pygame.error):
+            if not controller.is_controller(index):
+                name = pygame.joystick.Joystick(index).get_name()
+                self._tell(
+                    f"{name} has no gamepad mapping, so it cannot be used. "
+                    "Try its XInput mode, or set SDL_GAMECONTROLLERCONFIG."
+                )
 
     def _unplug(self, id: int) -> Iterator[Event]:
         if pad := self._pads.pop(id, None):

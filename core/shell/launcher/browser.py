@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from prismcade.core.shell import theme
+from prismcade.core.shell import desktop, theme
 from prismcade.core.shell.app import App
 from prismcade.core.shell.launcher.page import Page
 from prismcade.core.shell.widgets import Button, Heading, Row
@@ -37,7 +37,14 @@ class BrowserPage(Page):
         up = Button(
             "Up one folder", partial(self._go, folder.parent), hint=f"Look in {folder.parent}"
         )
-        return [Heading(str(folder)), *[up] * (folder.parent != folder), *packs, *folders]
+        others = [
+            Button(str(drive), partial(self._go, drive), "Drive", f"Look in {drive}")
+            for drive in desktop.drives()
+            if drive != Path(folder.anchor)
+        ]
+        # Drives lie above the top folder, as they do in Explorer.
+        ways_out = [up] if folder.parent != folder else others
+        return [Heading(str(folder)), *ways_out, *packs, *folders]
 
     def _go(self, folder: Path) -> None:
         self.folder, self.menu.index = folder, 0

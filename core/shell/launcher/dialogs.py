@@ -74,6 +74,7 @@ class TextScene(Scene):
     """Takes typing, and has keys on the screen for a mouse or a gamepad."""
 
     overlay = True
+    typing = True
 
     def __init__(self, app: App, title: str, text: str, done: Callable[[str], object]) -> None:
         super().__init__(app)
@@ -82,7 +83,7 @@ class TextScene(Scene):
         self._ready = False
 
     def update(self, dt: float) -> None:
-        # The space that opened this screen arrives as typing too, in the same frame.
+        # The space that opened this screen may arrive as typing too, in the same frame.
         self._ready = True
 
     def _box(self, row: int, column: int) -> Box:

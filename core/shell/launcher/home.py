@@ -38,8 +38,7 @@ from prismcade.core.shell.play import fresh_seed
 from prismcade.core.shell.stage.backdrop import Floor
 from prismcade.core.sim.model.cast import characters
 from prismcade.core.sim.model.definitions import Mode
-from prismcade.core.storage.recorder import marks_of
-from prismcade.core.storage.setup import describe
+from prismcade.core.storage.setup import describe, marks_of
 
 _COLUMN, _CARDS_HEIGHT, _MOST_CARDS = 364, 288, 4
 _LINKS_TOP, _LINK_STEP = 410, 43.2
