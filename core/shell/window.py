@@ -22,7 +22,6 @@ _TITLE_BAR = 40
 _HINTS = {
     # Sizes and places are then in points, as on macOS, and the surface has all the pixels.
     "SDL_WINDOWS_DPI_SCALING": "1",
-    "SDL_VIDEO_X11_WMCLASS": "prismcade",
     "SDL_VIDEO_WAYLAND_WMCLASS": "prismcade",
 }
 
@@ -39,6 +38,8 @@ def has_display() -> bool:
     """Whether a window would be seen, or else the user has asked for one that is not."""
     for name, value in _HINTS.items():
         os.environ.setdefault(name, value)
+    # pygame has set this one already, to the name of the script.
+    os.environ["SDL_VIDEO_X11_WMCLASS"] = "prismcade"
     # Where Wayland cannot be, looking for it only makes its library print an error.
     signs = ("SDL_VIDEODRIVER", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "XDG_RUNTIME_DIR")
     if narrowed := sys.platform == "linux" and not any(map(os.environ.get, signs)):
