@@ -12,7 +12,6 @@ import typer
 
 from prismcade.core.commands import common
 from prismcade.core.errors import UsageError, UserError, did_you_mean
-from prismcade.core.sim.physics import library
 
 #: Each command's module, and its function or group there. Only the one that is called is imported.
 _COMMANDS = {
@@ -98,7 +97,6 @@ def run(arguments: Sequence[str]) -> int:
     common.tolerant_streams()
     words = [word for word in arguments if word != "--traceback"]
     try:
-        library.require()
         command = typer.main.get_command(build(words))
         if _HELP & {*words}:
             _bare_switches(command)

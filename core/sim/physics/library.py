@@ -3,46 +3,38 @@
 import ctypes
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from prismcade.core.errors import UserError
-
 _SUFFIX = {"win32": "dll", "darwin": "dylib"}.get(sys.platform, "so")
 _FILE = __file__.removesuffix("library.py") + f"prismcade-kernel.{_SUFFIX}"
 
-#: Why the kernel is of no use. It is raised later, since an import can only fail with a traceback.
-_problems: list[Exception] = []
+
+def _give_up(error: Exception) -> NoReturn:
+    # This happens as `prismcade` is imported, before any of it could catch an error and tell it.
+    sys.exit(
+        f"Prismcade's kernel cannot be loaded ({error}). In a clone, build it with "
+        "`python scripts/run.py play`; otherwise install Prismcade again."
+    )
+
 
 try:
     # Calls are short and many. Letting go of the GIL in each would hand it to any busy thread.
     _library = ctypes.PyDLL(_FILE)
 except OSError as error:
-    _problems.append(error)
-
-
-def require(*_: object) -> None:
-    """Raise `UserError` if the kernel is missing, or was built before a function was added."""
-    if _problems:
-        raise UserError(
-            f"Prismcade's kernel cannot be loaded ({_problems[0]}). In a clone, build it with "
-            "`python scripts/run.py play`; otherwise install Prismcade again."
-        )
+    _give_up(error)
 
 
 def function(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
     """One of the kernel's functions, given the C types of its result and its arguments."""
-    if not _problems:
-        try:
-            found = _library[name]
-        except AttributeError as error:
-            _problems.append(error)
-        else:
-            found.restype, found.argtypes = result, arguments
-            return found
-    return require
+    try:
+        found = _library[name]
+    except AttributeError as error:
+        _give_up(error)
+    found.restype, found.argtypes = result, arguments
+    return found
 
 
 _REAL = ctypes.c_double
