@@ -59,7 +59,7 @@ class Playback:
             raise UserError(replay.why_unplayable)
         self._rewind()
         try:
-            return make(attrs.evolve(replay.options, strikes=replay.strikes))
+            return make(replay.options)
         except (UserError, ValueError, OverflowError) as error:
             raise UserError(f"It cannot be played here. {error}") from None
 
@@ -116,10 +116,6 @@ class Playback:
         wrong = false_result(self.replay, played, self._before_last_step or played)
         if wrong := wrong or false_marks(self.replay, describe(library)):
             self._diverge(run.tick, wrong)
-        if self.divergence and (struck := set(run.strikes) - set(self.replay.strikes)):
-            source, tick, _ = min(struck, key=lambda strike: strike[1])
-            reason = f"{source} was stopped at tick {tick} for being too slow on this machine."
-            self.divergence = attrs.evolve(self.divergence, reason=reason)
 
     def _compare(self, run: Run) -> None:
         while not self._left and self._ahead and isinstance(check := self._ahead[0], Check):

@@ -173,7 +173,6 @@ class Recorder:
             settings={"game_speed": self._slowest, "free_scrolling": self._settings.free_scrolling},
             marks=self.marks,
             setup=self._setup,
-            strikes=tuple(self.run.strikes),
         )
         return replay, pack_header(replay) + b"".join(packed for _, packed in self._pieces)
 

@@ -77,8 +77,6 @@ class Replay:
     settings: dict[str, Any] = attrs.field(factory=dict)
     marks: tuple[str, ...] = ()
     setup: Setup = attrs.field(factory=Setup)
-    strikes: tuple[tuple[str, int, int], ...] = ()
-    """Where the clock stopped a mod, as `Run.strikes` has it: playback stops it there too."""
 
     @property
     def why_unplayable(self) -> str:
