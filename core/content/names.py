@@ -119,7 +119,7 @@ class Names:
 
     def _lineage(self, definition: Definition) -> Iterator[Definition]:
         """A definition and its ancestors, as far as `extends` makes sense."""
-        seen = set()
+        seen: set[Definition] = set()
         piece: Definition | None = definition
         while piece is not None and piece not in seen and len(seen) <= MOST_PARENTS:
             yield piece

@@ -19,6 +19,8 @@ _MIDDLE = VIEW[0] / 2
 _SHOWN = 5
 _CARD_MIDDLE, _SHORTEST, _TALLEST, _GAP = 400, 330, 430, 24
 _PAGE, _TEXT_HEIGHT = 760, 400
+#: Cards keep one height while the player pages through this many.
+_MEASURED = 12
 
 
 class PromptView:
@@ -67,7 +69,10 @@ class PromptView:
         left = _MIDDLE - (len(shown) * (width + _GAP) - _GAP) / 2
         lines = max(
             sum(len(wrap(text, 18, width - 36)) for text in (option.text, *option.details))
-            for option in self.prompt.options
+            for option in (
+                *self.prompt.options[:_MEASURED],
+                *self.prompt.options[shown.start : shown.stop],
+            )
         )
         height = min(max(_SHORTEST, 246 + lines * 18 * LEADING), _TALLEST)
         top = _CARD_MIDDLE - height / 2
