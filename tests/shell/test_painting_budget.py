@@ -115,6 +115,15 @@ def test_a_hook_that_never_reuses_a_picture_is_muted_and_later_tried_again(libra
     assert [scene.draw() == plain for _ in range(3)] == [True, True, False]
 
 
+@pytest.mark.parametrize(("letters", "size"), [("8" * 40, 26), ("→" * 300, 2), ("жюя" * 30, 2)])
+def test_text_counts_by_its_letters_however_small(library, monkeypatch, letters, size):
+    monkeypatch.setattr(budget, "BAKING", 40_000_000)
+    scene = Scene(library)
+    scene.stage.draw_hooks = lambda it: [it.text(f"{n}{letters}", 9, 9, size) for n in range(4)]
+    scene.draw()
+    assert "too many new pictures" in scene.said[0]
+
+
 @pytest.mark.parametrize(
     ("id", "fields", "width"),
     [("pellet", {"radius": 9}, 2560), ("lance", {"radius": 4, "length": 40}, 640)],
@@ -138,5 +147,5 @@ def test_effects_by_the_thousand_make_few_pictures(library):
             scene.stage.listen(Effect(type, x=2000, y=2000, amount=n + 1, entity=n, text=words))
     scene.stage.advance(1 / 60)
     scene.draw()
-    assert cache.work - before < budget.BAKING_A_FRAME
+    assert cache.work - before < budget.BAKING / 4
     assert len(wrap("W" * 20_000, 18, 100)) < 70

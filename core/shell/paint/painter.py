@@ -12,7 +12,7 @@ from pygame import Surface
 from prismcade.core.shell import theme
 from prismcade.core.shell.paint import lettering, pixels
 from prismcade.core.shell.paint import text as typeset
-from prismcade.core.shell.paint.cache import NotReady
+from prismcade.core.shell.paint.cache import Cache, NotReady
 from prismcade.core.shell.paint.outlines import band, strip
 from prismcade.core.shell.paint.pixels import OVER, Rgba, faded, ink, mix, rgba, stamp, vector
 from prismcade.core.shell.paint.sprites import Look, Sprites
@@ -23,6 +23,8 @@ from prismcade.core.sim.model.definitions import VIEW, Body
 _SMALL = 160
 _SHIFT = {"left": 0.5, "center": 0.0, "right": -0.5}
 LEADING = 1.3
+#: The work of setting a letter. The font keeps only the common ones drawn.
+_LETTER, _RARE_LETTER, _NEON_LETTER = 10_000, 150_000, 300_000
 
 
 class Painter:
@@ -82,7 +84,9 @@ class Painter:
             text = typeset.shorten(text, size, width)
         # Not rounded to whole points, which in a small window would make a line too long.
         channels, exact = rgba(color), min(max(1, round(size * self.scale, 2)), 600)
-        line = self._get(typeset.render, typeset.printable(text), exact, _solid(channels))
+        line = self._get(
+            _line, self.sprites.cache, typeset.printable(text), exact, _solid(channels)
+        )
         left, middle = self.at(x, y)
         self._stamp(line, left + line.width * _SHIFT[align], middle, channels[3])
 
@@ -104,7 +108,9 @@ class Painter:
             return
         size *= min(1, width / max(1, lettering.lettered_width(capitals, size)))
         channels = rgba(color)
-        line = self._get(lettering.letter, capitals, self._points(size), _solid(channels), glow)
+        line = self._get(
+            _neon, self.sprites.cache, capitals, self._points(size), _solid(channels), glow
+        )
         x += lettering.lettered_width(capitals, size) * _SHIFT[align]
         self._stamp(line, *self.at(x, y), channels[3])
 
@@ -260,6 +266,16 @@ class Painter:
         if alpha < 255:
             picture = self._get(pixels.multiplied, picture, pixels.WHITE, round(alpha / 8) / 32)
         stamp(self.surface, picture, x, y, OVER)
+
+
+def _line(cache: Cache, text: str, size: float, color: Rgba) -> Surface:
+    cache.work += sum(_LETTER if letter.isascii() else _RARE_LETTER for letter in text)
+    return typeset.render(text, size, color)
+
+
+def _neon(cache: Cache, text: str, size: int, color: Rgba, glow: bool) -> Surface:
+    cache.work += len(text) * _NEON_LETTER
+    return lettering.letter(text, size, color, glow)
 
 
 def _solid(color: Rgba) -> Rgba:

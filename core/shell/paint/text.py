@@ -23,7 +23,7 @@ _LONGEST, _MOST_LINES = 400, 64
 _STAND_INS = str.maketrans("→", "—")
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def _font(size: int) -> pygame.Font:
     pygame.font.init()
     font = pygame.Font(None)
