@@ -8,16 +8,17 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 import numpy as np
 
-from benchmarks import contest, crowds, games, packs, processes, scripting
+from benchmarks import contest, crowds, games, packs, processes, release
 from benchmarks.report import HEADER
 
 MEASURES = {
     "large": contest.large,
     "small": contest.small,
     "scaling": contest.scaling,
+    "release": release.geo_war,
     "geowar": games.geo_war,
     "start": processes.start_up,
-    "lua": scripting.scripts,
+    "lua": release.lua,
     "memory": processes.memory,
     "crowds": crowds.crowds,
     "packs": packs.packs,

@@ -47,13 +47,13 @@ def large() -> Iterator[Figure]:
     times, work = _race(ours, rounds=12, turn=10)
     detail = {name: f"{it}; ours {work['ours']}" for name, it in work.items()}
     name, ratio = "Tick, 10,000 clumped, against pygame sprites", times["sprites"] / times["ours"]
-    yield Figure(name, ratio, "× faster", "at least", 14, 30, detail["sprites"])
+    yield Figure(name, ratio, "× faster", "at least", 35, 70, detail["sprites"])
     if "LuaJIT" in times:
         name, ratio = "The same against LuaJIT tables", times["LuaJIT"] / times["ours"]
         yield Figure(name, ratio, "× faster", "at least", 1.1, 2, work["LuaJIT"])
     if "C" in times:
         ratio = times["ours"] / times["C"]
-        yield Figure("The same against C", ratio, "× slower", "at most", 3.5, 1.5, work["C"])
+        yield Figure("The same against C", ratio, "× slower", "at most", 2.5, 1.5, work["C"])
     yield _frames(ours)
 
 
@@ -72,7 +72,7 @@ def small() -> Iterator[Figure]:
     times, work = _race(_clumped(1_000), rounds=20, turn=30)
     name, ratio = "Tick, 1,000, against pygame sprites", times["sprites"] / times["ours"]
     yield Figure(
-        name, ratio, "× faster", "at least", 5, 10, f"{work['sprites']}; ours {work['ours']}"
+        name, ratio, "× faster", "at least", 12, 20, f"{work['sprites']}; ours {work['ours']}"
     )
 
 

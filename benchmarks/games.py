@@ -1,7 +1,6 @@
 """The stock games as they are played."""
 
 import statistics
-import time
 from collections.abc import Iterator
 
 import numpy as np
@@ -21,7 +20,6 @@ LATE = 8 * 60 * 60
 def geo_war() -> Iterator[Figure]:
     """One whole run, invincible so that it reaches the final wave whatever the balance."""
     options = Options(mode="geowar", character="archer", invincible=True)
-    started = time.perf_counter()
     run, late = Run(library().blueprint, options), []
 
     def step(actions: Actions) -> None:
@@ -32,13 +30,10 @@ def geo_war() -> Iterator[Figure]:
 
     for _ in drive(run, 15 * 60, step=step):
         pass
-    elapsed, median = time.perf_counter() - started, statistics.median(late)
+    median = statistics.median(late)
     worst = float(np.percentile(late, 99))
     name = "99th-percentile tick over the median, late Geo War"
     yield Figure(name, worst / median, "×", "at most", 3, 2, f"{worst:.3g} and {median:.3g} ms")
-    detail = f"{run.tick / 60:.0f} s of play in {elapsed:.1f} s"
-    name, ratio = "A whole bot run of Geo War, headless", run.tick / 60 / elapsed
-    yield Figure(name, ratio, "× real time", "at least", 15, 40, detail)
 
     run = Run(
         library().blueprint, Options(mode="geowar", invincible=True, spawn=(("zombie", 10_000),))
