@@ -24,6 +24,7 @@ class Deaths:
         effects: Effects,
     ) -> None:
         self._table = table
+        self._cells = {name: column.data for name, column in table.i.items()}
         self._records = records
         self._dispatch = dispatch
         self._population = population
@@ -32,19 +33,18 @@ class Deaths:
         """The kind that felled the last player to die."""
 
     def bury(self) -> None:
-        kernel, i, health = self._table.kernel, self._table.i, self._table.f["health"]
-        kernel.sim.wounded, dead = False, []
-        for row in ((health[: self._table.top] <= 0) & self._table.live()).nonzero()[0].tolist():
-            if i["state"].item(row) != LIVE or health.item(row) > 0 or row == kernel.sim.director:
+        kernel, cells, dead = self._table.kernel, self._cells, []
+        hooks, health = cells["hooks"], self._table.f["health"].data
+        for row in kernel.dying():
+            if cells["state"][row] != LIVE or health[row] > 0:
                 continue
-            striker = i["hit_by"].item(row) if i["id"].item(i["hit_by"].item(row)) else NOBODY
-            hooks = i["hooks"].item(row) | i["hooks"].item(striker)
-            heard = (hooks | i["hooks"].item(i["owner"].item(striker))) & DEATH
+            striker = cells["hit_by"][row] if cells["id"][cells["hit_by"][row]] else NOBODY
+            heard = (hooks[row] | hooks[striker] | hooks[cells["owner"][striker]]) & DEATH
             if heard and self._is_spared(row, striker):
                 continue
-            if i["seat"].item(row):
-                self.culprit = i["credit"].item(striker)
-            kernel.tallies[i["kind"].item(row), KILLED] += 1
+            if cells["seat"][row]:
+                self.culprit = cells["credit"][striker]
+            kernel.tallies[cells["kind"][row], KILLED] += 1
             kernel.dismiss(row)
             dead.append(row)
         if self._effects.listeners:

@@ -75,6 +75,7 @@ class Kernel:
         self._admit = self._bind("admit", c_int, c_char_p, c_int)
         self._dismiss_many = self._bind("dismiss_many", c_int)
         self._in_state = self._bind("rows_in_state", c_int)
+        self._dying = self._bind("dying")
         self._take_turns = self._bind("take_turns", c_int, c_double)
         self._toward_foes = self._bind("toward_foes", c_int)
         self._free_place = self._bind("free_place", c_double, c_double, c_double)
@@ -161,6 +162,10 @@ class Kernel:
 
     def in_state(self, state: int) -> Rows:
         return self._found[: self._in_state(state)].copy()
+
+    def dying(self) -> list[int]:
+        rows: list[int] = self._found[: self._dying()].tolist()
+        return rows
 
     def select(self, kinds: bytes, team: int = -1, rank: int = 0) -> Rows:
         return self._found[: self._select(kinds, len(kinds), team, rank)].copy()

@@ -50,7 +50,7 @@ class Hit(ctypes.Structure):
 
     _fields_ = _members(
         (c_int32, "stage source target attacker striker credit steady cancelled"),
-        (c_double, "amount knockback dx dy direction loss"),
+        (c_double, "amount knockback dx dy direction loss ready"),
     )
 
 

@@ -114,8 +114,9 @@ static void engage(Sim *sim, Hit *hit, int source, int target) {
     bool limited = I(role)[source] == SHOT && F(pierce)[source] >= 0, safe = is_safe(sim, target);
     scratch->spent = limited && F(pierce)[source] < 1, scratch->again = false;
     if (limited) store(sim, F_pierce, source, greater(F(pierce)[source] - 1, 0));
+    Cooldown *cooldown = cooldown_of(sim, source, target);
+    hit->ready = cooldown->ready;
     if (!scratch->spent && !safe) {
-        Cooldown *cooldown = cooldown_of(sim, source, target);
         start_cooldown(sim, cooldown, source, target);
         scratch->again = is_ready(sim, cooldown);
     }

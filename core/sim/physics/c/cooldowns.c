@@ -27,19 +27,19 @@ bool is_ready(const Sim *sim, const Cooldown *cooldown) {
     return !cooldown->source || cooldown->ready <= sim->tick + INSTANT;
 }
 
-/* When a wait ends that follows on the last one. If that ended within this tick, the new one counts
- * from its very moment, so that a rate is exact however it falls between the ticks. */
-double next_moment(const Sim *sim, double last, double seconds) {
-    bool follows = last > sim->tick - 1.0 + INSTANT && last <= sim->tick + INSTANT;
-    return (follows ? last : sim->tick) + seconds * RATE;
+/* When a hit happens, in ticks. If the cooldown or the safety that held it back ended within this
+ * tick, that is its moment. The next ones count from there, so a rate is exact between ticks. */
+double moment_of(const Sim *sim, double ready, int target) {
+    double last = greater(ready, F(safe_until)[target]);
+    return last > sim->tick - 1.0 + INSTANT ? lesser(last, sim->tick) : sim->tick;
 }
 
 void start_cooldown(Sim *sim, Cooldown *cooldown, int source, int target) {
     double rehit = F(rehit)[source], usual = I(role)[source] == SHOT ? 1e12 : TOUCH_AGAIN;
-    double last = cooldown->source ? cooldown->ready : sim->tick;
+    double ready = moment_of(sim, cooldown->ready, target) +
+                   (rehit > 0 ? greater(rehit, SOONEST) : usual) * RATE;
     sim->cooldowns_used += !cooldown->source;
-    *cooldown = (Cooldown){source, I(id)[source], target, target_key(sim, source, target),
-                           next_moment(sim, last, rehit > 0 ? greater(rehit, SOONEST) : usual)};
+    *cooldown = (Cooldown){source, I(id)[source], target, target_key(sim, source, target), ready};
 }
 
 /* Fills a new and empty table with what still matters of the old one. */

@@ -45,7 +45,7 @@ static inline Sums grains(Floats amount, Ints where) {
 /* Counts in the overlaps of one body with a span of others. The larger of two gives way less. */
 static inline void push_apart(const Sim *sim, int one, Span span, Sums own[3]) {
     const Grid *grid = &sim->scratch->others;
-    uint32_t(*shove)[ROWS + LANES] = sim->scratch->shove;
+    uint32_t (*shove)[ROWS + LANES] = sim->scratch->shove;
     const float x = grid->x[one], y = grid->y[one], radius = grid->radius[one];
     for (int at = span.from; at < span.to; at += LANES) {
         Floats dx = *(const Floats *)&grid->x[at] - x, dy = *(const Floats *)&grid->y[at] - y;
@@ -133,7 +133,7 @@ static void push_tier(const Sim *sim, const Tier *tier) {
 /* It comes after `resolve`, and uses the grid that that sorted. */
 EXPORT void separate(Sim *sim) {
     const Grid *grid = &sim->scratch->others;
-    uint32_t(*shove)[ROWS + LANES] = sim->scratch->shove;
+    uint32_t (*shove)[ROWS + LANES] = sim->scratch->shove;
     const int count = grid->count;
     const double share = sim->separation / GRAINS, pressure = sim->pressure;
     if (!(share > 0) || count < 2) return;

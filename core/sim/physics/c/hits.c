@@ -45,7 +45,7 @@ static void deal(Sim *sim, Hit *hit, int target) {
     store(sim, F_health, target, left);
     I(hit_at)[target] = sim->tick, I(hit_by)[target] = valid(hit->striker);
     if (F(safety)[target] > 0 && !hit->steady)
-        F(safe_until)[target] = next_moment(sim, F(safe_until)[target], F(safety)[target]);
+        F(safe_until)[target] = moment_of(sim, hit->ready, target) + F(safety)[target] * RATE;
     tally(sim, hit->credit)->dealt += hit->loss;
 }
 

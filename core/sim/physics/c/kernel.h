@@ -63,6 +63,7 @@ typedef struct {
 typedef struct {
     int32_t stage, source, target, attacker, striker, credit, steady, cancelled;
     double amount, knockback, dx, dy, direction, loss;
+    double ready; /* when its source's cooldown ended, if it has one */
 } Hit;
 
 /* Bodies of about one size, by cell. The plane is wound round `cells` of them, `columns` to a
@@ -206,6 +207,6 @@ void follow_anchors(Sim *sim, bool fighters);
 Cooldown *cooldown_of(const Sim *sim, int source, int target);
 bool is_ready(const Sim *sim, const Cooldown *cooldown);
 void start_cooldown(Sim *sim, Cooldown *cooldown, int source, int target);
-double next_moment(const Sim *sim, double last, double seconds);
+double moment_of(const Sim *sim, double ready, int target);
 EXPORT int is_safe(const Sim *sim, int row);
 EXPORT int land(Sim *sim, Hit *hit);

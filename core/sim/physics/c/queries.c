@@ -9,6 +9,15 @@ int rows_in_state(Sim *sim, int state) {
     return count;
 }
 
+EXPORT int dying(Sim *sim) {
+    int count = 0;
+    sim->wounded = 0;
+    for (int row = 1, top = sim->top; row < top; row++)
+        if (F(health)[row] <= 0 && I(state)[row] == LIVE && row != sim->director)
+            sim->found[count++] = row;
+    return count;
+}
+
 /* Those in play whose kinds are wanted, on a team unless that is -1, and of at least a rank. */
 EXPORT int select_rows(Sim *sim, const char *wanted, int kinds, int team, int rank) {
     int count = 0;

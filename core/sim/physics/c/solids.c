@@ -161,7 +161,7 @@ static double detour(const Sim *sim, int row, Point at, Meeting met) {
  * solid that listeners must hear of first, and then it has changed nothing. */
 static int walk(Sim *sim, int row, Point at, Point goal, bool asks) {
     double radius = extent(F(radius)[row]), left = asks;
-    bool walled = is_walled(sim, row);
+    bool walled = is_walled(sim, row), buried = false;
     for (int turn = 0; turn < MOST_TURNS; turn++) {
         goal = confined(sim, goal, radius, walled);
         Meeting met = first_meeting(sim, row, at, goal, left, asks);
@@ -176,10 +176,10 @@ static int walk(Sim *sim, int row, Point at, Point goal, bool asks) {
         double slide = turn ? 0 : detour(sim, row, at, met) * left;
         goal.x += met.way.x * met.lack - met.way.y * slide;
         goal.y += met.way.y * met.lack + met.way.x * slide;
-        /* Walled in on every side: only one whose very centre is buried is let out. */
-        if (turn == MOST_TURNS - 1 && way_out(outline(sim, met.solid, 0), at.x - F(x)[met.solid],
-                                              at.y - F(y)[met.solid], &met.way) > 0.02)
-            at = find_room(sim, at, radius, walled);
+        /* Walled in on every side, only one whose very centre is buried is let out. */
+        Point centre = {at.x - F(x)[met.solid], at.y - F(y)[met.solid]};
+        buried |= way_out(outline(sim, met.solid, 0), centre.x, centre.y, &met.way) > 0.02;
+        if (buried && turn == MOST_TURNS - 1) at = find_room(sim, at, radius, walled);
     }
     at = confined(sim, at, radius, walled);
     F(x)[row] = at.x, F(y)[row] = at.y;
