@@ -277,7 +277,13 @@ class Resolver:
             table, keys, id=id, kind=definition.kind, verbs=tuple(verbs)
         )
         parents = (parent.content.id, *older.parents) if parent else ()
+        packs = dict(older.packs)
+        for step in [it for it in steps if it.edit.origin.source.pack]:
+            packs[""] = packs[str(step.edit.path[0])] = step.edit.origin.source.name
+        if definition.origin.source.pack:
+            packs[""] = definition.origin.source.name
         provenance = Provenance(
+            packs=packs,
             source=definition.origin.source.name,
             file=definition.origin.file,
             parents=parents,

@@ -133,6 +133,8 @@ def load_library(selection: Selection | None = None) -> Library:
         off=catalog.off | {fault.source: "it failed to load" for fault in broken},
         listeners=wiring.listeners(),
         scripts=wiring.scripts,
+        packs=frozenset(source.name for source in catalog.sources if source.pack),
+        stock=frozenset(source.name for source in catalog.sources if source.stock),
         script_verbs={
             name: verb for plugin in running for name, verb in plugin.registry._script_verbs.items()
         },

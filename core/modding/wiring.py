@@ -135,7 +135,7 @@ class Wiring:
                 yield from ((found, author) for found in implementations(verb, content.id))
         for code in content.provenance.code:
             home = self._writer(content, code)
-            author = Author(content.id, home)
+            author = Author(content.id, home, content.provenance.packs.get("", ""))
             if isinstance(code, Path):
                 module = self._module(code, home)
                 self.warnings += unmarked(module, content.id)

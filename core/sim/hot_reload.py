@@ -76,7 +76,7 @@ def hot_reload(run: Run, new: Blueprint, rewritten: Collection[str] = ()) -> Non
 
     for source, attach in new.extensions:
         if source in renewed:
-            run.guard.call(Author(source, source), attach, run)
+            run.guard.call(run.blueprint.author(source), attach, run)
             _start(run, source)
     for holder, id, rank in held:
         if holder and isinstance(run.blueprint.content.get(id), Gear):
@@ -133,8 +133,7 @@ def _retire(run: Run, source: str) -> None:
     i, top = run.table.i, run.table.top
     run.scripts.stop({source})
     run.timers.drop(source)
-    for prompt in [it for it in run.prompts if it[2].source == source]:
-        run.prompts.remove(prompt)
+    run.drop_prompts({source})
     run.stats.drop_sources({source})
     fleeting = np.isin(i["role"][:top], (SHOT, NO_ROLE)) & (i["rank"][:top] == 0)
     from_start = i["born"][:top] == run.world.state.get((_STARTED, source), 0)

@@ -36,6 +36,7 @@ from prismcade.core.sim.model.inputs import CHOOSE, Actions, Bot, Prompt
 from prismcade.core.sim.model.outcome import Outcome
 from prismcade.core.sim.physics.layout import DEALT, KILLED, SPAWNED, TAKEN, TALLIES
 from prismcade.core.sim.runtime.autoplay import ask_bot
+from prismcade.core.sim.runtime.budget import Budget
 from prismcade.core.sim.runtime.dispatch import Dispatch
 from prismcade.core.sim.runtime.guard import Guard
 from prismcade.core.sim.runtime.scripts import Scripts
@@ -57,8 +58,6 @@ class Run:
         self.options = options
         self.prompts: deque[tuple[Prompt, Callable[[int], object] | None, Author]] = deque()
         self.log: list[str] = []
-        self.strikes: list[tuple[str, int, int]] = []
-        """Where a clock stopped a mod, for a replay to do the same."""
         self._ended = False
         self._bots: dict[int, Bot] = {}
         self._assemble(blueprint, start.find_mode(blueprint, options.mode), Effects(listeners))
@@ -89,16 +88,18 @@ class Run:
         self.players = Players(kernel, self.options.players, mode.actions)
         self.stats = stats = Stats(table, records, guard)
         self.queries = Queries(table, prefabs, records)
-        self.spawner = Spawner(kernel, guard, dispatch, prefabs, records, stats)
+        self.budget = Budget(guard, kernel, prefabs)
+        self.spawner = Spawner(kernel, guard, dispatch, prefabs, records, stats, self.budget)
         self.population = population = Population(
             table, prefabs, records, dispatch, scripts, effects
         )
         guard.clean_ups += [
+            self.drop_prompts,
             stats.drop_sources,
             lambda off: population.remove_sources(off, guard.makers),
         ]
 
-        self.hits = Hits(table, records, guard, dispatch, effects)
+        self.hits = Hits(table, records, guard, dispatch, effects, self.budget)
         self.contacts = Contacts(kernel, records, dispatch, self.hits, effects)
         self.deaths = Deaths(table, records, dispatch, population, effects)
         services = Services(
@@ -163,6 +164,7 @@ class Run:
             controls.take(actions)
         self.clock.tick += 1
         self.kernel.begin_tick(self.clock.tick)
+        self.budget.refill()
 
         self.timers.run()
         self.dispatch.broadcast("tick")
@@ -202,6 +204,10 @@ class Run:
                 then(choice)
             elif then is not None:
                 self.guard.call(author, then, choice)
+
+    def drop_prompts(self, sources: set[str]) -> None:
+        """Withdraw the questions whose answers nobody is left to take."""
+        self.prompts = deque(it for it in self.prompts if it[2].source not in sources)
 
     def _close(self) -> None:
         if self.players.seated:

@@ -18,6 +18,7 @@ from prismcade.core.sim.model.clock import RATE
 from prismcade.core.sim.model.definitions import Content, Mode, Script, Team
 from prismcade.core.sim.model.events import Effect, LevelUp, checked
 from prismcade.core.sim.model.inputs import Input, Option, Prompt, PromptStyle
+from prismcade.core.sim.runtime.budget import OFFERS
 from prismcade.core.sim.runtime.vocabulary import Steps
 
 if TYPE_CHECKING:
@@ -250,7 +251,8 @@ class World:
         if then is not None:
             _function("ask", then)
         prompt = Prompt(str(title), tuple(options), str(text), style)
-        self._run.prompts.append((prompt, then, self._run.guard.acting))
+        if self._run.budget.spend(self._run.budget.account(), OFFERS):
+            self._run.prompts.append((prompt, then, self._run.guard.acting))
 
     def win(self, cause: str = "", go_on: bool = False) -> None:
         """The player has won. With `go_on` the run continues, and counts as won however it ends."""

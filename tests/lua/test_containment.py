@@ -222,12 +222,12 @@ CASES = {
         f"table.sort({{ 1, 2 }}, {FOREVER})": BUDGET,
     },
     "what Python allocates": {
-        "for _ = 1, 3000 do game.spawn('prismcade:bullet', 0, 0) end": "spawned more than 2,000",
+        "for _ = 1, 3 do game.player:ring('bullet', 9000) end": "spawned more than 25,000",
         "while true do pcall(game.player.ring, game.player, 'bullet', 500) end": "spawned more",
-        "game.player:ring('bullet', 1e9)": "at most 2,000",
+        "game.player:ring('bullet', 1e9)": "at most 10,000",
         "while true do pcall(print, 'spam') end": "printed more than 1,000",
-        "for _ = 1, 99 do game.ask('?', { 'Yes' }) end": "more than 50 questions",
-        "local function f() game.ask('?', { 'Yes' }, f) end f()": "more than 50 questions",
+        "for _ = 1, 999 do game.ask('?', { 'Yes' }) end": "more than 300 questions",
+        "local function f() game.ask('?', { 'Yes' }, f) end f()": "more than 300 questions",
         "for _ = 1, 999 do game.on('end', print) end": "more than 500 listeners",
     },
 }

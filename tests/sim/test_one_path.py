@@ -56,7 +56,7 @@ def volleys(lab, plan, seed, copies):
         for at, (x, y) in enumerate(corners)
     ]
     for _ in range(3):
-        looks = {"pierce": rng.choice([0, 1, -1], 4), "radius": rng.choice([2, 150], 4), "speed": 0}
+        looks = {"pierce": rng.permutation([0, 1, -1, -1]), "radius": [2, 150, 150, 150], "speed": 0}
         along, knockback = rng.integers(3, size=4) * 64 + 2, rng.choice([0, 8], 4)
         for x, y in corners:
             world.spawn_many("lab:dart", x + along, y, knockback=knockback, **looks)
@@ -85,7 +85,8 @@ def test_a_scene_plays_the_same_with_3_targets_or_300(lab):
 @pytest.mark.parametrize("deed", DEEDS)
 def test_and_so_it_does_for_each_thing_that_a_listener_can_do(lab, deed):
     [alone], [unheard] = (volleys(lab, plan, 1, 1) for plan in ([("attack", deed, 1)], []))
-    assert alone != unheard and volleys(lab, [("attack", deed, 1)], 1, 100) == [alone] * 100
+    assert alone != unheard
+    assert volleys(lab, [("attack", deed, 1)], 1, 100) == [alone] * 100
 
 
 @pytest.mark.parametrize("count", [3, 13, 300])

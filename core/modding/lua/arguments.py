@@ -229,8 +229,8 @@ def _whole(value: Any, *_: object) -> int:
     if _number(value) % 1:
         raise _Misfit
     # Whole numbers count things, and arrays of that size are made before any quota is looked at.
-    if abs(value) > limits.SPAWNS:
-        raise _Misfit(f"at most {limits.SPAWNS:,}, not {value}")
+    if abs(value) > limits.COUNT:
+        raise _Misfit(f"at most {limits.COUNT:,}, not {value}")
     return int(value)
 
 

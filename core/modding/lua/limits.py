@@ -20,8 +20,8 @@ MEMORY = 32 * 1024 * 1024
 NESTING = 8
 """How deeply hooks may set off further hooks of the same mod."""
 
-SPAWNS = 2_000
-"""Entities that it may spawn in a tick; also the largest count that it may give to a verb."""
+COUNT = 10_000
+"""The largest count that it may give to a verb."""
 LOG_LINES = 1_000
 """Lines that it may print in a tick."""
 LOG_SHARE = 5_000
@@ -32,8 +32,6 @@ KEPT = 50_000
 """Timers at once; likewise modifiers, functions that the game holds, and handles on the gone."""
 LISTENERS = 500
 """Calls of `game.on`."""
-PROMPTS = 50
-"""Questions in a tick."""
 OPTIONS = 12
 STROKES = 2_000
 """Calls of a pen in a frame."""

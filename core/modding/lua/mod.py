@@ -8,6 +8,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import attrs
+
 from prismcade.core.content.source import Source
 from prismcade.core.errors import Fault, FaultError
 from prismcade.core.modding.lua import api, limits
@@ -32,7 +34,7 @@ class Mod:
     def __init__(self, run: Run, source: Source) -> None:
         self.run = run
         self.source = source
-        self.author = Author(source.name, source.name, nesting=limits.NESTING - 1)
+        self.author = attrs.evolve(run.blueprint.author(source.name), nesting=limits.NESTING - 1)
         self.looks = ""
         """The hook that is running, if it is one that may only look."""
         self.handles = Handles(run)

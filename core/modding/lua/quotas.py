@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from prismcade.core.modding.lua import limits
 from prismcade.core.modding.lua.crossing import Overrun
 
@@ -20,18 +18,14 @@ class Quotas:
         self._run = run
         self._name = name
         self._changes = self._logged = 0
-        self._serial = self._counted = run.kernel.sim.serial
-        self.lines = self.strokes = self._prompts = 0
+        self.lines = self.strokes = 0
 
     def next_tick(self) -> None:
-        self.lines = self._prompts = 0
-        self._serial = self._counted = self._run.kernel.sim.serial
+        self.lines = 0
 
     def changed(self) -> None:
         """The mod has done something to the world, which may have left something behind."""
         self._changes += 1
-        if self._run.kernel.sim.serial - self._counted > limits.SPAWNS // 4:
-            self._count_spawns()
         if self._changes % (limits.KEPT // 10) == 0:
             self._audit()
 
@@ -41,16 +35,6 @@ class Quotas:
         if len(labels) > limits.KEPT // 10:
             mine = sum(home == self._name for _, home in labels)
             self.keep("labels", mine, limits.KEPT // 10)
-
-    def _count_spawns(self) -> None:
-        # Counting is for the whole table at once, so it waits until there could be too many.
-        run, table = self._run, self._run.table
-        if run.kernel.sim.serial - self._serial <= limits.SPAWNS:
-            return
-        self._counted = run.kernel.sim.serial
-        mine = table.i["maker"][: table.top] == run.guard.makers.get(self._name, -1)
-        if np.count_nonzero(mine & (table.i["id"][: table.top] > self._serial)) > limits.SPAWNS:
-            raise Overrun(f"It spawned more than {limits.SPAWNS:,} entities in one tick.")
 
     def _audit(self) -> None:
         run, name = self._run, self._name
@@ -72,8 +56,6 @@ class Quotas:
             self._run.world.log(f"{self._name}: its later lines are left out of the log.")
 
     def ask(self, options: int) -> None:
-        self._prompts += 1
-        self.keep("questions", self._prompts, limits.PROMPTS)
         self.keep("options in a question", options, limits.OPTIONS)
 
     def stroke(self) -> None:

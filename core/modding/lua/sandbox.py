@@ -258,7 +258,7 @@ class Sandbox:
             self._raised = Overrun("Its hooks set each other off without end.")
             return None
         self._limit_memory(0)
-        if not depth and self._allowances > 0:
+        if self._allowances > 0:
             self._allowances -= (grant := limits.ALLOWANCE)
         self.inside = depth + 1
         try:

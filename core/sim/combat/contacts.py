@@ -30,6 +30,7 @@ class Contacts:
             layout.ASK_PICKUP: self._pick_up,
             layout.ASK_ATTACK: hits.announce,
             layout.LANDED: hits.show,
+            layout.OVERDRAWN: hits.overrun,
             layout.NEED_ROOM: lambda _: make_room(kernel),
         }
 

@@ -6,8 +6,10 @@ import weakref
 
 from prismcade.core.sim.entities.columns import Table
 from prismcade.core.sim.entities.records import Record, Records
+from prismcade.core.sim.model.blueprint import Author
 from prismcade.core.sim.model.events import Attack, Effect, Effects, checked
 from prismcade.core.sim.physics.layout import ASK_ATTACK, Hit
+from prismcade.core.sim.runtime.budget import HITS, Budget
 from prismcade.core.sim.runtime.dispatch import ENDLESS, Dispatch
 from prismcade.core.sim.runtime.guard import Guard
 
@@ -19,7 +21,7 @@ class Hits:
     """All damage is landed by the kernel's `land`, one hit at a time. This answers its stops."""
 
     def __init__(
-        self, table: Table, records: Records, guard: Guard, dispatch: Dispatch, effects: Effects
+        self, table: Table, records: Records, guard: Guard, dispatch: Dispatch, effects: Effects, budget: Budget
     ) -> None:
         self._table = table
         self._records = records
@@ -27,6 +29,7 @@ class Hits:
         self._guard = guard
         self._dispatch = dispatch
         self._effects = effects
+        self._budget = budget
         self._chain: list[tuple[str, Record | None, Record]] = []
         """The hits that plugins have under way: who asked, the source and the target."""
         self._cut = False
@@ -36,6 +39,8 @@ class Hits:
         hit = Hit(target=target.row, amount=checked("amount", amount), steady=bool(steady))
         link, kernel = (self._guard.acting.source, source, target), self._table.kernel
         if self._chain and self._cuts(link):
+            return 0.0
+        if not self._budget.spend(self._budget.account(), HITS):
             return 0.0
         kernel.sim.watched = bool(self._effects.listeners)
         self._chain.append(link)
@@ -72,6 +77,11 @@ class Hits:
         del event
         if held := kept():
             _ = held.source, held.target
+
+    def overrun(self, hit: Hit) -> None:
+        content = self._records.content(hit.source)
+        author = Author(content.id, "", content.provenance.packs.get("", ""))
+        self._budget.overrun(self._table.i["account"].item(hit.source), HITS, author)
 
     def show(self, hit: Hit) -> None:
         f, i, row = self._table.f, self._table.i, hit.target

@@ -15,13 +15,14 @@ from prismcade.core.sim.model.clock import NEVER, ticks
 from prismcade.core.sim.model.events import checked
 from prismcade.core.sim.physics.kernel import Kernel, UnfitError
 from prismcade.core.sim.physics.layout import MAX_ENTITIES, Rows
+from prismcade.core.sim.runtime.budget import SPAWNS, Budget
 from prismcade.core.sim.runtime.dispatch import Dispatch
 from prismcade.core.sim.runtime.guard import Guard
 
 _ID, _TEAM, _RANK, _CREDIT, _MAKER, _HOOKS, _EXPIRES = (
     INT_AT[name] for name in ("id", "team", "rank", "credit", "maker", "hooks", "expires")
 )
-_POWER = FLOAT_AT["power"]
+_ACCOUNT, _POWER = INT_AT["account"], FLOAT_AT["power"]
 
 
 class Spawner:
@@ -35,6 +36,7 @@ class Spawner:
         prefabs: Prefabs,
         records: Records,
         stats: Stats,
+        budget: Budget,
     ) -> None:
         self._kernel = kernel
         self._guard = guard
@@ -42,6 +44,7 @@ class Spawner:
         self._prefabs = prefabs
         self._records = records
         self._stats = stats
+        self._budget = budget
 
     def one(
         self, kind: int, values: Mapping[str, float], by: Record | None = None, attach: bool = False
@@ -66,7 +69,11 @@ class Spawner:
         if not kind:
             return np.empty(0, np.int64)
         body, prefab, sim = self._prefabs.bodies[kind], self._prefabs.prefab(kind), self._kernel.sim
-        ints, power = prefab.ints[:], 1.0
+        ints, power, budget = prefab.ints[:], 1.0, self._budget
+        own = budget.account_of(body.provenance.packs.get("", ""))
+        ints[_ACCOUNT] = budget.account(by.ints[_ACCOUNT] if by else 0, own)
+        if not budget.spend(ints[_ACCOUNT], SPAWNS, count):
+            return np.empty(0, np.int64)
         ints[_MAKER], ints[_HOOKS] = self._guard.maker(), self._dispatch.kind_hooks.item(kind)
         ints[_EXPIRES] = sim.tick + ticks(body.lifetime) if body.lifetime else NEVER
         if by is not None and by.row != sim.director:

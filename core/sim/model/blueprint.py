@@ -24,6 +24,8 @@ class Author:
     """What is switched off if it fails: a content id, or the name of a plugin or mod."""
     home: str
     """The namespace that its bare ids belong to."""
+    pack: str = ""
+    """The mod pack whose budget pays for what it does, if any."""
     nesting: int = 48
     """How many hits it may have under way, each an answer to the last."""
 
@@ -56,7 +58,10 @@ class Listener:
 def verb_author(content: Body, name: str) -> Author:
     """Who answers for a verb of some content. A mode loses only the verb, so the run goes on."""
     source = f"{content.id}/{name}" if isinstance(content, Mode) else content.id
-    return Author(source, name.rpartition(":")[0] or content.provenance.source)
+    packs, home = content.provenance.packs, name.rpartition(":")[0] or content.provenance.source
+    # A mode has many rules, and to patch one is not to answer for the others.
+    whole = "" if isinstance(content, Mode) else packs.get("", "")
+    return Author(source, home, packs.get(name, whole))
 
 
 @attrs.frozen(kw_only=True)
@@ -78,8 +83,16 @@ class Blueprint:
     with `run.dispatch.add` and its scripts to `run.scripts.by_content`."""
     requires: Mapping[str, tuple[str, ...]] = attrs.field(factory=dict)
     """For each plugin or mod, those that it is switched off with."""
+    stock: frozenset[str] = frozenset()
+    """The names of the plugins that come with Prismcade."""
+    packs: frozenset[str] = frozenset()
+    """The names of the mod packs."""
     faults: tuple[Fault, ...] = ()
     """What failed while loading."""
+
+    def author(self, source: str) -> Author:
+        """Who answers for the code of a plugin or pack as a whole."""
+        return Author(source, source, source if source in self.packs else "")
 
 
 @attrs.frozen(kw_only=True)
@@ -100,8 +113,6 @@ class Options:
     invincible: bool = False
     retry: bool = False
     """Whether the player came here by "play again"."""
-    strikes: tuple[tuple[str, int, int], ...] = ()
-    """Where a clock stopped a mod in the recorded run: source, tick, instruction count."""
 
     @property
     def cheats(self) -> bool:

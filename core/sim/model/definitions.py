@@ -97,6 +97,9 @@ class Provenance:
     """Python behind it, its own first and then its parents': files' paths, or objects."""
     script_source: str = ""
     """The pack that wrote the `script` key, which may be a parent's or a patch's."""
+    packs: Mapping[str, str] = attrs.field(factory=dict)
+    """The mod pack that last wrote each key or verb, if one did. Under "" is the one that answers
+    for the piece as a whole: its own, or else the last to change it."""
     written: frozenset[str] = frozenset()
     """The keys and verbs that it, a parent or a patch set. The others have their defaults."""
     implied: frozenset[str] = frozenset()

@@ -60,7 +60,7 @@ class Sim(ctypes.Structure):
     _fields_ = _members(
         (c_void_p, "floats ints lanes rows found given bounds tallies allowances cooldowns"),
         (c_void_p, "scratch"),
-        (c_double, "width height separation pressure difficulty hit_cost"),
+        (c_double, "width height separation pressure difficulty touch_cost"),
         (c_int32, "fields kinds accounts cooldown_slots cooldowns_used"),
         (c_int32, "tick top cursor serial director walls watched arriving wounded leaving"),
         (c_int32 * SEATS, "players"),

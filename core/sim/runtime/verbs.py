@@ -30,7 +30,8 @@ class _Use:
 
     verb: Verb
     place: int
-    source: str
+    source: tuple[str, str]
+    """Where its content is from, and the pack that pays for it."""
     gear: bool
     kinds: bytearray
     author: Author
@@ -65,7 +66,7 @@ class Verbs:
             if type(verb).update is Verb.update:
                 continue
             place, author = len(uses) - 1000 * isinstance(body, Mode), verb_author(body, name)
-            source, gear = body.provenance.source, isinstance(body, Gear)
+            source, gear = (body.provenance.source, author.pack), isinstance(body, Gear)
             # Content of one source with equal verbs shares one call.
             alike = (it for it in self._uses if (it.place, it.source) == (place, source))
             use = next((it for it in alike if it.verb == verb and not (gear or it.gear)), None)

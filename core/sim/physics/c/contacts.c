@@ -103,7 +103,7 @@ static void list_targets(Sim *sim, int source) {
         } square = {(float)clamp(dx * dx + dy * dy, 0, 1e30)};
         enqueue(&sim->scratch->targets, (uint64_t)square.bits << 32 | (uint32_t)I(id)[target],
                 target);
-        *allowance(sim, source) -= 1;
+        *allowance(sim, source) -= sim->touch_cost;
     }
 }
 
@@ -122,7 +122,7 @@ static void engage(Sim *sim, Hit *hit, int source, int target) {
     }
     hit->amount = F(damage)[source], hit->steady = false;
     hit->stage = hit->amount > 0 ? 0 : -1;
-    if (!safe && hit->amount > 0) *allowance(sim, source) -= sim->hit_cost;
+    if (!safe && hit->amount > 0) *allowance(sim, source) -= 1;
 }
 
 EXPORT int resolve(Sim *sim) {
@@ -148,8 +148,8 @@ EXPORT int resolve(Sim *sim) {
             break;
         case OFFERED:
             if (sim->cooldowns_used >= sim->cooldown_slots / 2) return NEED_ROOM;
-            scratch->stage = NEXT, hit->cancelled = false;
             if (*allowance(sim, source) < 0) return OVERDRAWN;
+            scratch->stage = NEXT, hit->cancelled = false;
             if (!may_meet(sim, source, target)) break;
             if (!is_passive(sim, source) && !is_ready(sim, cooldown_of(sim, source, target))) break;
             scratch->stage = TOUCHED;

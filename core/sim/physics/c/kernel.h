@@ -118,7 +118,7 @@ typedef struct {
     double *allowances; /* by account */
     Cooldown *cooldowns;
     Scratch *scratch;
-    double width, height, separation, pressure, difficulty, hit_cost;
+    double width, height, separation, pressure, difficulty, touch_cost;
     int32_t fields, kinds, accounts, cooldown_slots, cooldowns_used;
     int32_t tick, top, cursor, serial, director, walls, watched;
     int32_t arriving, wounded, leaving;
