@@ -11,7 +11,7 @@ import numpy as np
 from prismcade.core.sim.entities.columns import INT_AT
 from prismcade.core.sim.entities.entity import Entity, record_of
 from prismcade.core.sim.entities.prefabs import Prefab
-from prismcade.core.sim.model.blueprint import Author, Blueprint, Listener
+from prismcade.core.sim.model.blueprint import Blueprint, Listener
 from prismcade.core.sim.model.definitions import Body, Content, Gear, Mode, Verb
 from prismcade.core.sim.physics.layout import ACTIVE, CHANGED, NO_ROLE, NOBODY, SHOT
 

@@ -10,7 +10,7 @@ import numpy as np
 from prismcade.core.errors import UsageError, UserError, did_you_mean
 from prismcade.core.sim.entities.columns import INT_AT
 from prismcade.core.sim.entities.prefabs import unknown_id
-from prismcade.core.sim.model.blueprint import Author, Blueprint
+from prismcade.core.sim.model.blueprint import Blueprint
 from prismcade.core.sim.model.cast import characters, figures
 from prismcade.core.sim.model.clock import NEVER
 from prismcade.core.sim.model.definitions import Body, Character, Content, Gear, Mode

@@ -14,6 +14,7 @@ from prismcade import (
     Degrees,
     Entity,
     Group,
+    Lint,
     Range,
     Ref,
     Seconds,
@@ -23,6 +24,7 @@ from prismcade import (
     World,
     hookimpl,
 )
+from prismcade.plugins.kit.broods import lint_split
 from prismcade.plugins.kit.geometry import along
 from prismcade.plugins.kit.scripting.status import slow
 from prismcade.plugins.kit.timing import INSTANT
@@ -114,6 +116,9 @@ class Split(Verb):
     """Each copy's health, or a shot's damage, against its parent's."""
     spread: Degrees = 70
     """The fan that a shot's copies fly in."""
+
+    def lint(self, check: Lint) -> None:
+        lint_split(check, self.count, self.generations)
 
     def _splits(self, entity: Entity) -> bool:
         return self.count > 0 and entity["generation"] < self.generations

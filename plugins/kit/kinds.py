@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, Literal
 import attrs
 
 from prismcade import Amount, Body, Color, Gear, Lint, Pixels, Range, Seconds
+from prismcade.plugins.kit.broods import lint_broods
 
 Role = Literal["fighter", "shot", "pickup", "solid", "trigger", "none"]
 Team = Literal["neutral", "player", "enemy"]
@@ -58,6 +59,11 @@ class Projectile(Body):
     lifetime: Seconds = 5
     turns: Literal["rotate", "flip", "never"] = "rotate"
     layer: Layer = 40
+
+    def lint(self, check: Lint) -> None:
+        """What multiplies takes a look at all content, so the first shot does it for the rest."""
+        if next(it for it in check.content.values() if isinstance(it, Projectile)) is self:
+            lint_broods(check)
 
 
 @attrs.frozen(kw_only=True, eq=False)

@@ -6,10 +6,13 @@ from pathlib import Path
 from prismcade.core.content import allowance, decoder, files, names, png, recordings, sounds, svg
 from prismcade.core.content.files import KB, MB
 from prismcade.core.modding import lint_content
+from prismcade.core.modding.lua import limits as lua
 from prismcade.core.modding.packs import limits as packs
 from prismcade.core.shell.paint import decoding
 from prismcade.core.shell.stage import budget, canvas
+from prismcade.core.sim.combat import hits
 from prismcade.core.sim.physics.layout import MAX_ENTITIES
+from prismcade.core.sim.runtime import budget as run_budget
 
 PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
 #: Each row's figures, in the order in which it gives them.
@@ -34,6 +37,11 @@ FIGURES = {
     "Work on new pictures and texts, for each pack": [budget.BAKING, budget.BAKING_A_FRAME],
     "Calls of a pen in a frame, on one layer": [canvas.MOST_CALLS],
     "Live entities": [MAX_ENTITIES],
+    "A pack's live entities": [run_budget.MOST_ALIVE],
+    "Its spawns": [run_budget.AT_ONCE[0], run_budget.EACH_SECOND[0]],
+    "Its hits": [run_budget.AT_ONCE[1], run_budget.EACH_SECOND[1], run_budget.TOUCHES_TO_A_HIT],
+    "Its hands of cards and other questions": [run_budget.AT_ONCE[2], run_budget.EACH_SECOND[2]],
+    "Hits under way, each an answer to the last": [hits.LONGEST_CHAIN, lua.NESTING - 1],
 }
 
 
@@ -44,6 +52,6 @@ def figures(text):
 
 
 def test_every_row_gives_the_figures_that_the_code_uses():
-    lines = PAGE.read_text(encoding="utf-8").splitlines()
+    lines = PAGE.read_text(encoding="utf-8").partition("\n## ")[0].splitlines()
     rows = [line.split("|")[2:] for line in lines if line.startswith("|")][2:]
     assert {what.strip(): figures(" ".join(rest)) for what, *rest in rows} == FIGURES

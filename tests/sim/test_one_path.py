@@ -56,7 +56,11 @@ def volleys(lab, plan, seed, copies):
         for at, (x, y) in enumerate(corners)
     ]
     for _ in range(3):
-        looks = {"pierce": rng.permutation([0, 1, -1, -1]), "radius": [2, 150, 150, 150], "speed": 0}
+        looks = {
+            "pierce": rng.permutation([0, 1, -1, -1]),
+            "radius": [2, 150, 150, 150],
+            "speed": 0,
+        }
         along, knockback = rng.integers(3, size=4) * 64 + 2, rng.choice([0, 8], 4)
         for x, y in corners:
             world.spawn_many("lab:dart", x + along, y, knockback=knockback, **looks)

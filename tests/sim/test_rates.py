@@ -46,7 +46,10 @@ def test_a_change_of_haste_neither_skips_nor_repeats_a_turn(lab):
 def test_loops_of_waits_and_timers_in_python_and_lua(tmp_path, period):
     (tmp_path / "mod.toml").write_text('id = "loops"\nversion = "1.0"\napi = 1')
     (tmp_path / "main.lua").write_text(f"""
-        local function again() game.player.value = game.player.value + 1; game.after({period}, again) end
+        local function again()
+          game.player.value = game.player.value + 1
+          game.after({period}, again)
+        end
         game.on("start", function()
           again()
           while true do game.wait({period}); game.score = game.score + 1 end

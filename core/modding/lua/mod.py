@@ -21,7 +21,6 @@ from prismcade.core.modding.lua.operations import Operations
 from prismcade.core.modding.lua.quotas import Quotas
 from prismcade.core.modding.lua.sandbox import Sandbox
 from prismcade.core.sim.entities.entity import Entity
-from prismcade.core.sim.model.blueprint import Author
 from prismcade.core.sim.model.clock import STEP
 from prismcade.core.sim.runtime.routine import Routine
 from prismcade.core.sim.runtime.vocabulary import Steps

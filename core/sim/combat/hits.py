@@ -14,14 +14,20 @@ from prismcade.core.sim.runtime.dispatch import ENDLESS, Dispatch
 from prismcade.core.sim.runtime.guard import Guard
 
 #: The most hits that can be under way, each an answer to the last.
-_LONGEST_CHAIN = 48
+LONGEST_CHAIN = 48
 
 
 class Hits:
     """All damage is landed by the kernel's `land`, one hit at a time. This answers its stops."""
 
     def __init__(
-        self, table: Table, records: Records, guard: Guard, dispatch: Dispatch, effects: Effects, budget: Budget
+        self,
+        table: Table,
+        records: Records,
+        guard: Guard,
+        dispatch: Dispatch,
+        effects: Effects,
+        budget: Budget,
     ) -> None:
         self._table = table
         self._records = records
@@ -58,7 +64,7 @@ class Hits:
         """Whether listeners have answered each other for too long. From then on the chain takes
         no more answers, or one that branches would start again at every link."""
         own = [it[0] for it in self._chain].count(link[0])
-        if len(self._chain) >= _LONGEST_CHAIN or own >= self._guard.acting.nesting:
+        if len(self._chain) >= LONGEST_CHAIN or own >= self._guard.acting.nesting:
             # One that answers a hit with that very hit, all by itself, is simply mistaken.
             if set(self._chain[1:]) == {link}:
                 raise RuntimeError(ENDLESS.format("attack"))

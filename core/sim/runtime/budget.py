@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from prismcade.core.errors import Fault
+from prismcade.core.errors import Fault, FaultError
 from prismcade.core.sim.model.blueprint import Author
 from prismcade.core.sim.physics.kernel import Kernel
 from prismcade.core.sim.physics.layout import ARRIVING, INTS, LIVE, SPAWNED
@@ -24,7 +24,11 @@ TOUCHES_TO_A_HIT = 20
 
 #: Python plugins are trusted. The stock games are watched, since a pack can drive them.
 _TRUSTED, _STOCK = 0, 1
-_DEEDS = ("spawned more than {:,} entities", "dealt more than {:,} hits", "asked more than {:,} questions")
+_DEEDS = (
+    "spawned more than {:,} entities",
+    "dealt more than {:,} hits",
+    "asked more than {:,} questions",
+)
 _BURSTS, _REFILLS = np.array([AT_ONCE], float).T, np.array([EACH_SECOND]).T / 60
 
 
@@ -97,9 +101,11 @@ class Budget:
 
     def _stop(self, account: int, what: str, author: Author) -> bool:
         packs = [self._packs[account]] if account > _STOCK else self._suspects()
+        if packs == [author.source]:  # Its own script is at work, and knows the line.
+            raise FaultError(Fault(author.source, "", 0, f"It overran its budget: it {what}."))
         if len(packs) == 1:
-            through = "" if author.source == packs[0] else f", through {author.source}"
-            self._guard.fail(Fault(packs[0], "", 0, f"It overran its budget: it {what}{through}."))
+            cause = f"It overran its budget: it {what}, through {author.source}."
+            self._guard.fail(Fault(packs[0], "", 0, cause))
         # A patch cannot be taken back within a run, so what was driven to this has to go as well.
         if packs and (author.pack or account == _STOCK):
             cause = f"It {what}, as changed by {' or '.join(packs)}."
