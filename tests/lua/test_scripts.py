@@ -318,3 +318,28 @@ def test_lupa_is_imported_only_for_a_mod_with_lua(pack):
     mods = [pack(name="data"), pack("print(1)")]
     done = subprocess.run([sys.executable, "-c", code, *mods], capture_output=True, check=True)
     assert done.stdout.split() == [b"False", b"True"]
+
+
+def test_a_waking_script_reads_and_writes_every_field_in_its_own_column(play):
+    names = [it for it in play()._run.table.fields if it not in ("health", "max_health")]
+    listed = ", ".join(f"'{name}'" for name in names)
+    arena = play(
+        script=f"""return function(self)
+            for place, name in ipairs {{ {listed} }} do
+              game.run(self, function()
+                game.wait()
+                local before = self[name]
+                game.wait(place * 0.05)
+                self[name] = before == 1 and 0.5 or 1
+                game.wait()
+                print(name, self[name])
+              end)
+            end
+        end"""
+    )
+    imp, seen = arena.spawn("demo:imp", 300), 0
+    while seen < len(names):
+        assert arena.step(10, until=lambda: len(log(arena)) > seen)  # noqa: B023
+        name, value = log(arena)[seen].split("\t")
+        assert name in ("x", "y", "vx", "vy") or float(value) == imp[name], name
+        seen += 1

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from prismcade.core.errors import FaultError
@@ -15,6 +17,10 @@ if TYPE_CHECKING:
     from prismcade.core.sim.runtime.scripts import Due
 
 _LARGEST_BATCH = 256
+_WATCHED = attrgetter("watched")
+
+Watch = tuple[Callable[[Any, Any], float] | None, Any, Any]
+"""A function and its two arguments; or None, an entity's record and the place of a field."""
 
 
 class _Coroutine:
@@ -24,7 +30,7 @@ class _Coroutine:
         self.number = number
         self.key = 0
         """The `id` of the generator that drives it."""
-        self.watched: list[Callable[[], float]] = []
+        self.watched: list[Watch] = []
         """What to read for it whenever it wakes."""
         self.pause: Sequence[Any] | None = None
         """How it stopped, if a batch has already woken it in this tick."""
@@ -42,8 +48,10 @@ class Coroutines:
         self._by_steps: dict[int, _Coroutine] = {}
         self._batch = 1
 
-    def watch(self, number: int, read: Callable[[], float]) -> None:
-        self._by_number[number].watched.append(read)
+    def watch(self, number: int, watch: Watch) -> float:
+        """Send a value along whenever a coroutine wakes. Gives what it is now."""
+        self._by_number[number].watched.append(watch)
+        return _read([watch])[0]
 
     def start(self, function: Function, *arguments: object) -> Steps:
         """Steps that run a function as a coroutine, and yield whatever it waits on."""
@@ -69,7 +77,7 @@ class Coroutines:
                 if it.pause:
                     pause, it.pause = it.pause, None
                 elif result is None and not sandbox.inside:
-                    pause = sandbox.wake([it.number], [read() for read in it.watched])[1:]
+                    pause = sandbox.wake([it.number], _read(it.watched))[1:]
                 else:
                     pause = (sandbox.go_on(it.number, result),)
         finally:
@@ -109,5 +117,9 @@ class Coroutines:
                 self._batch = min(2 * resting, _LARGEST_BATCH)
 
     def _wake(self, batch: Sequence[_Coroutine]) -> Sequence[Any]:
-        values = [read() for it in batch for read in it.watched]
+        values = _read(chain.from_iterable(map(_WATCHED, batch)))
         return self._sandbox.wake([it.number for it in batch], values)
+
+
+def _read(watches: Iterable[Watch]) -> list[float]:
+    return [read(a, b) if read else a.floats[b] for read, a, b in watches]

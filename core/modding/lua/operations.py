@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-import functools
 import inspect
 import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Protocol
 
+import numpy as np
+
 from prismcade.core.content.source import Source
 from prismcade.core.errors import UserError, did_you_mean
 from prismcade.core.modding.lua import api, limits
 from prismcade.core.modding.lua.arguments import Runner, shown, signature
-from prismcade.core.modding.lua.coroutines import Coroutines
+from prismcade.core.modding.lua.coroutines import Coroutines, Watch
 from prismcade.core.modding.lua.extras import EntityExtras, GameExtras
 from prismcade.core.modding.lua.handles import Handles, View
 from prismcade.core.modding.lua.listening import Hooks
 from prismcade.core.modding.lua.quotas import Quotas
 from prismcade.core.modding.lua.sandbox import Sandbox
-from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.entities.entity import Entity, record_of
 from prismcade.core.sim.model.blueprint import Author
 from prismcade.core.sim.model.inputs import CHOOSE, Bot
 
@@ -56,8 +57,7 @@ class Operations:
         self._run = run = mod.run
         self._objects = mod.handles.objects
         self._game = GameExtras(run, mod.source, mod.quotas, mod.hooks)
-        self._fields = list(run.table.fields)
-        self._setters = [_setter(name) for name in self._fields]
+        self._fields = {name: run.table.at[name] for name in run.table.fields}
         self.table: dict[bytes, Callable[..., object]] = {
             b"get": self._get,
             b"set": self._set,
@@ -80,7 +80,7 @@ class Operations:
                     methods[member.name] = "measures"
                 elif pause := self._pause(kind, member):
                     methods[member.name], self.table[b"%s!" % key] = "waits", pause
-        fields = self._fields if kind is api.ENTITY else []
+        fields = self._fields if kind is api.ENTITY else {}
         # Writing health or a shared field changes other fields too.
         shared = (name for name, field in self._run.table.fields.items() if field.shared)
         tied = {"health", "max_health", *shared}
@@ -90,7 +90,7 @@ class Operations:
         )
         return {
             "methods": methods,
-            "fields": {name: place for place, name in enumerate(fields) if name not in tied},
+            "fields": {name: place for name, place in fields.items() if name not in tied},
             "watchable": dict.fromkeys((*fields, *_WATCHABLE.get(kind, ())), True),
             "lasting": dict.fromkeys(lasting if kind is api.GAME else (), True),
         }
@@ -120,21 +120,21 @@ class Operations:
 
     def _watch(self, script: int, number: int, key: bytes, other: int | None = None) -> float:
         subject, name = self._objects[number], key.decode()
+        watch: Watch = getattr, subject, name
         if other is not None:
-            read = functools.partial(getattr(subject, name), self._objects[other])
-        elif hasattr(type(subject), name):
-            read = functools.partial(getattr, subject, name)
-        else:
-            read = functools.partial(subject.__getitem__, name)
-        self._mod.coroutines.watch(script, read)
-        value: float = read()
-        return value
+            watch = getattr(Entity, name), subject, self._objects[other]
+        elif type(subject) is Entity and name in self._fields:
+            watch = None, record_of(subject), self._fields[name]
+        return self._mod.coroutines.watch(script, watch)
 
     def _write(self, *writes: Any) -> None:
-        """Ids, places of fields and values in turn. Lua has checked the values."""
-        objects, setters, each = self._objects, self._setters, iter(writes)
-        for id, field, value in zip(each, each, each, strict=True):
-            setters[field](objects[id], value)
+        """The lists of `runtime/shortcuts.lua`, which has checked the values."""
+        at, objects = 0, self._objects
+        while at < len(writes):
+            field, size, *pairs = writes[at : at + writes[at + 1]]
+            rows = [record_of(objects[id]).row for id in pairs[::2]]
+            self._run.stats.write_many(np.array(rows), field, pairs[1::2])
+            at += size
 
     def _get(self, letter: int, number: int, key: bytes) -> object:
         kind, name = _BY_LETTER[letter], key.decode("utf-8", "replace")
@@ -242,13 +242,6 @@ class Operations:
 
     def _refuse(self, what: str) -> None:
         raise UserError(f"a {self._mod.looks} hook must not change the run, so it cannot {what}")
-
-
-def _setter(field: str) -> Callable[[Entity, float], None]:
-    own = getattr(Entity, field, None)
-    if isinstance(own, property) and own.fset:
-        return own.fset
-    return lambda entity, value: entity.__setitem__(field, value)
 
 
 def _a(kind: api.Kind) -> str:

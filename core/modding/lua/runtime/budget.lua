@@ -9,10 +9,11 @@ local create, running, wrap, yield =
   coroutine.create, coroutine.running, coroutine.wrap, coroutine.yield
 local getinfo, sethook = debug.getinfo, debug.sethook
 
-local STEP = 200
+-- Instructions between two counts. A thread pays one step to begin, and `pcall` takes a thread.
+local STEP, WORKER_STEP = 200, 1000
 local LIBRARY_DEPTH = 500 -- calls that can lie above the mod's own, which is most in a pattern
-local budget = { files = {}, spent = 0 }
-local limit, copying, sorting, refills = 0, 0, 0, 0
+local budget = { files = {}, spent = 0, limit = 0 }
+local copying, sorting, refills = 0, 0, 0
 
 --- A version of `fn` that runs on a thread of its own, which has no hook. It takes one
 --- instruction to call. `fn` must run no code of the mod's, nor any loop that is not paid for.
@@ -63,7 +64,7 @@ end
 --- Stop the mod. The flag is sticky: whatever catches errors looks at it and raises again.
 function budget.stop(reason, thread)
   if not budget.stopped then
-    budget.stopped, limit = reason, -1
+    budget.stopped, budget.limit = reason, -1
     host.limit_memory(0)
     budget.file, budget.line = budget.locate(thread or running())
   elseif not budget.file then
@@ -73,18 +74,21 @@ function budget.stop(reason, thread)
   refuse()
 end
 
-local function poll()
-  local spent = budget.spent + STEP
-  budget.spent = spent
-  if spent > limit then
-    budget.stop("instructions")
+local function counter(step)
+  return function()
+    local spent = budget.spent + step
+    budget.spent = spent
+    if spent > budget.limit then
+      budget.stop("instructions")
+    end
   end
 end
-budget.poll = poll
+local poll, poll_worker = counter(STEP), counter(WORKER_STEP)
+budget.poll, budget.poll_worker = poll, poll_worker
 
 --- Pay for work before doing it. `cost` is in instructions, and may be a huge float.
 function budget.charge(cost)
-  if cost > limit - budget.spent then
+  if cost > budget.limit - budget.spent then
     budget.stop("instructions")
   elseif cost > 0 then
     budget.spent = budget.spent + cost // 1
@@ -120,13 +124,13 @@ function budget.sort(instructions, sort, ...)
   local result = sort(...)
   local unused = lent - (budget.spent - start)
   if unused > 0 and tick == refills then
-    sorting, limit = sorting + unused, limit - unused
+    sorting, budget.limit = sorting + unused, budget.limit - unused
   end
   return result
 end
 
 function budget.left()
-  return limit - budget.spent
+  return budget.limit - budget.spent
 end
 
 --- A coroutine that is counted. Hooks are not inherited, and a thread that ends within its first
@@ -138,21 +142,21 @@ function budget.thread(body)
   return thread
 end
 
---- The same, from the main thread, where stopping is not possible. Its body must call `poll`.
+--- The same, from the main thread, where stopping is not possible. Its body must pay that step.
 function budget.worker(body)
   local thread = create(body)
-  sethook(thread, poll, "", STEP)
+  sethook(thread, poll_worker, "", WORKER_STEP)
   return thread
 end
 
 function budget.refill(instructions)
-  limit, copying, sorting = budget.spent + instructions, host.copying, host.sorting
+  budget.limit, copying, sorting = budget.spent + instructions, host.copying, host.sorting
   refills = refills + 1
 end
 
 function budget.grant(instructions)
   if not budget.stopped then
-    limit = limit + instructions
+    budget.limit = budget.limit + instructions
   end
 end
 
@@ -164,13 +168,13 @@ budget.sides, budget.side = { rules, {}, {} }, rules
 local saved
 
 function budget.step_aside(side, instructions)
-  saved = { budget.spent, limit, copying, sorting, refills }
+  saved = { budget.spent, budget.limit, copying, sorting, refills }
   budget.side, budget.spent = budget.sides[side + 1], 0
   budget.refill(instructions)
 end
 
 function budget.step_back()
-  budget.side, budget.spent, limit, copying, sorting, refills = rules, table.unpack(saved)
+  budget.side, budget.spent, budget.limit, copying, sorting, refills = rules, table.unpack(saved)
   budget.stopped, budget.file, budget.line = nil
 end
 

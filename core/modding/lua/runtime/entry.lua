@@ -4,11 +4,12 @@ local bridge, budget, environment = use("bridge"), use("budget"), use("environme
 local host, identity, threads = use("host"), use("identity"), use("threads")
 local api, shortcuts = use("api"), use("shortcuts")
 local decode, encode, functions = bridge.decode, bridge.encode, bridge.functions
-local limit_memory, memory, unpack = host.limit_memory, host.memory, table.unpack
+local limit_memory, memory = host.limit_memory, host.memory
 local getinfo, resume, status, sub = debug.getinfo, coroutine.resume, coroutine.status, string.sub
 
 local DONE, FAILED = 0, -1
-local WAIT, grant_more, rawequal = threads.WAIT, budget.grant, rawequal
+local WAIT, rawequal = threads.WAIT, rawequal
+local WAITS = { [WAIT] = true } -- Quicker than `rawequal`, and as blind to `__eq`.
 local scripts = {} -- by number: a thread, its function, and its plan for the shortcuts
 local tasks, controls = { describe = api.describe }, { unpin = api.unpin, held = api.held }
 
@@ -23,7 +24,7 @@ end
 
 local function work(task, ...)
   limit_memory(memory)
-  budget.poll()
+  budget.poll_worker()
   return tasks[task](decode(...))
 end
 
@@ -43,7 +44,8 @@ end
 
 local function failure(thread, problem, fn, path)
   limit_memory(0)
-  shortcuts.live, shortcuts.values, shortcuts.written = false, false, 0
+  shortcuts.live, shortcuts.values = false, false
+  shortcuts.take()
   local reason = budget.stopped or threads.fatal(problem) or "error"
   if threads.foreign then
     error(threads.foreign)
@@ -85,7 +87,7 @@ end
 
 local function play(fn, ...)
   limit_memory(memory)
-  budget.poll()
+  budget.poll_worker()
   perform(fn, decode(...))
 end
 
@@ -119,7 +121,7 @@ end
 --- would for the last, or a verb to wait for with its two arguments; and then the writes.
 local function wake(grant, count, ...)
   local given, taken, dirty = { ... }, count, {}
-  local woken, ok, mark, state, id, argument = 0
+  local shortcuts, woken, ok, mark, state, id, argument = shortcuts, 0
   shortcuts.live, shortcuts.changed, shortcuts.dirty = true, false, dirty
   repeat
     woken = woken + 1
@@ -134,11 +136,11 @@ local function wake(grant, count, ...)
     end
     taken = taken + size
     shortcuts.plan, shortcuts.values, shortcuts.moved = plan, values, false
-    grant_more(grant)
+    budget.limit = budget.limit + grant
     ok, mark, state, id, argument = resume(script.thread)
     if not ok then
       return failure(script.thread, mark, script.fn)
-    elseif not rawequal(mark, WAIT) then
+    elseif not WAITS[mark] then
       state, id, argument = false, nil, nil
       if status(script.thread) == "dead" then
         state = nil
@@ -147,9 +149,8 @@ local function wake(grant, count, ...)
       state = true
     end
   until woken == count or state ~= false or shortcuts.changed
-  local written = shortcuts.written
-  shortcuts.live, shortcuts.values, shortcuts.written = false, false, 0
-  return woken, state, id, argument, unpack(shortcuts.writes, 1, written)
+  shortcuts.live, shortcuts.values = false, false
+  return woken, state, id, argument, shortcuts.take()
 end
 
 function controls.release(...)

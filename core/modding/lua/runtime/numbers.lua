@@ -9,13 +9,20 @@ local library = {}
 for name in string.gmatch("huge maxinteger mininteger pi type", "%a+") do
   library[name] = math[name]
 end
-for name in string.gmatch("abs ceil deg floor modf rad sqrt tointeger", "%a+") do
-  library[name] = priced.numerals(name, math[name], "a")
+for name in string.gmatch("abs ceil floor modf sqrt", "%a+") do
+  library[name] = priced.unary(name, math[name])
 end
+library.tointeger = priced.numerals("tointeger", math.tointeger, "a")
 for name in string.gmatch("fmod ult", "%a+") do
   library[name] = priced.numerals(name, math[name], "a b")
 end
 library.max, library.min = priced.any("max", math.max), priced.any("min", math.min)
+
+for name, factor in pairs({ deg = 180 / math.pi, rad = math.pi / 180 }) do
+  library[name] = function(x)
+    return (type(x) == "number" and x or number(x, 1, name)) * factor
+  end
+end
 
 local function from_kernel(name)
   local fn = host[name]

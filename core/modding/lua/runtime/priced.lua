@@ -18,16 +18,25 @@ end
 -- Lua's errors call a function by the variable that holds it, so the wrapper is made from text.
 local WRAPPER = [[
   local NAME, budget, pay, type = ...
-  return function(...)
-    local a, b, c, d = ...
+  return function(GIVEN)
+    TAKE
     if TEST then pay(PAID) end
-    budget.spent = budget.spent - 14
-    return NAME(...)
+    budget.spent = budget.spent - OWN
+    return NAME(GIVEN)
   end]]
 
 local function wrap(name, fn, test, paid)
-  local text = gsub(WRAPPER, "%u+", { NAME = name, TEST = test, PAID = paid })
-  return load(text, "=prismcade")(fn, budget, priced.pay, type)
+  local parts = { GIVEN = "...", TAKE = "local a, b, c = ...", OWN = 14 }
+  if not test then
+    parts, test, paid = { GIVEN = "a", TAKE = "", OWN = 11 }, "type(a) == 'string'", "a"
+  end
+  parts.NAME, parts.TEST, parts.PAID = name, test, paid
+  return load(gsub(WRAPPER, "%u+", parts), "=prismcade")(fn, budget, priced.pay, type)
+end
+
+--- For a function of one number.
+function priced.unary(name, fn)
+  return wrap(name, fn)
 end
 
 --- `places` names the arguments that are read as numbers: "b c" for the second and third.

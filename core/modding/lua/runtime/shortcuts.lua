@@ -4,9 +4,11 @@
 -- it changes something. Its writes are kept until the game is next called, or the batch ends.
 local use = ...
 local dispatch, WAIT = use("host").dispatch, use("threads").WAIT
-local select, type, unpack, yield = select, type, table.unpack, coroutine.yield
+local move, unpack = table.move, table.unpack
+local select, type, yield = select, type, coroutine.yield
 
-local MOST_WATCHED, MOST_WRITES = 16, 3 * 1024
+local MOST_WATCHED = 16
+local MOST_WRITES <const> = 2 * 512 -- entries in the list of one field
 
 local shortcuts = {
   live = false, -- whether a script is being woken
@@ -15,15 +17,25 @@ local shortcuts = {
   changed = false, -- whether the game has been called to change something
   dirty = {}, -- the ids of the entities whose fields have been set in this batch
   moved = false, -- whether it has set a place
-  writes = {}, -- an id, a field and a value in turn
-  written = 0,
+  written = 0, -- how many fields have writes waiting
 }
-local writes = shortcuts.writes
+local lists = {} -- for each of those: the field's place, the list's size, then ids and values
+local joined = {}
+
+--- Take the waiting writes, as those lists end to end.
+function shortcuts.take()
+  local size = 0
+  for index = 1, shortcuts.written do
+    local list = lists[index]
+    move(list, 1, list[2], size + 1, joined)
+    size, list[2] = size + list[2], 2
+  end
+  shortcuts.written = 0
+  return unpack(joined, 1, size)
+end
 
 function shortcuts.flush()
-  local count = shortcuts.written
-  shortcuts.written = 0
-  if not select(2, dispatch("write", true, unpack(writes, 1, count))) then
+  if not select(2, dispatch("write", true, shortcuts.take())) then
     use("budget").stop("python")
   end
 end
@@ -54,29 +66,35 @@ function shortcuts.watch(handle, key, other)
 end
 
 --- A `__newindex` that keeps writes to these fields, on which no other depends. Reading one back
---- goes to Python, which rounds it.
+--- goes to Python, which holds it to its bounds.
 function shortcuts.writer(fields, usual)
-  local ids = use("bridge").ids
+  local ids, by_name = use("bridge").ids, {}
+  for name, place in pairs(fields) do
+    by_name[name] = { place, 2 }
+  end
   return function(handle, key, value)
-    local field = shortcuts.live and fields[key]
-    if not (field and type(value) == "number" and value <= 1e12 and value >= -1e12) then
+    local list = by_name[key]
+    if not (list and shortcuts.live and type(value) == "number") then
+      return usual(handle, key, value)
+    elseif not (value <= 1e12 and value >= -1e12) then
       return usual(handle, key, value)
     end
-    local count, values = shortcuts.written, shortcuts.values
-    local id = ids[handle]
+    local size, id = list[2] + 2, ids[handle]
+    list[2] = size
+    list[size - 1] = id
+    list[size] = value
     shortcuts.dirty[id] = true
-    writes[count + 1] = id
-    writes[count + 2] = field
-    writes[count + 3] = value
-    shortcuts.written = count + 3
-    if field < 2 then -- x or y, which distances and angles follow
+    if key == "x" or key == "y" then -- which distances and angles follow
       shortcuts.moved = true
     end
-    local keys = values and shortcuts.plan[handle]
-    if keys and keys[key] then
-      values[keys[key]] = nil
+    local keys = shortcuts.plan[handle]
+    if keys and keys[key] and shortcuts.values then
+      shortcuts.values[keys[key]] = nil
     end
-    if count == MOST_WRITES then
+    if size == 4 then
+      shortcuts.written = shortcuts.written + 1
+      lists[shortcuts.written] = list
+    elseif size > MOST_WRITES then
       shortcuts.flush()
     end
   end
