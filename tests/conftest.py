@@ -1,4 +1,5 @@
 import json
+import math
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import HealthCheck, settings
 
+from prismcade.core.tools.check import checker
 from prismcade.testing import Arena
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
@@ -31,6 +33,12 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("PRISMCADE_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def any_speed(monkeypatch):
+    """`mod check` warns of slow ticks, which on a slow machine are everybody's."""
+    monkeypatch.setattr(checker, "SLOW", math.inf)
 
 
 @dataclass

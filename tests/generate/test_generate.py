@@ -108,10 +108,22 @@ def test_attempts_are_bounded_and_the_levels_so_far_are_kept(toy, server):
     assert "Kept 1 of 3 levels in out" in done.out
 
 
-def test_a_time_out_stops_it_and_the_levels_so_far_are_kept(toy, server):
+def test_a_time_out_stops_it_and_the_levels_so_far_are_kept(toy, server, monkeypatch):
+    alarms, timer = [], chat.threading.Timer
+
+    def alarm(*arguments):
+        alarms.append(timer(*arguments))
+        return alarms[-1]
+
+    def let_the_time_run_out(handler):
+        alarms[-1].function(*alarms[-1].args)
+        server.closing.wait()
+
+    monkeypatch.setattr(chat.threading, "Timer", alarm)
     server.says(hill(5))
-    server.answers.append(lambda handler: server.closing.wait())
-    done = toy("--timeout", 1.5, server=server, count=2)
+    server.answers.append(let_the_time_run_out)
+    done = toy("--timeout", 600, server=server, count=2)
+    assert [it.interval for it in alarms] == [600, 600]
     assert done.status == 1 and "timed out" in done.err and "--timeout" in done.err
     assert len(saved()) == 1
 

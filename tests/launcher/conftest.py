@@ -1,4 +1,6 @@
 import contextlib
+import itertools
+from types import SimpleNamespace
 
 import pygame
 import pytest
@@ -6,6 +8,7 @@ import pytest
 from prismcade.core.content.controls import PAD_BUTTONS, SCANCODES
 from prismcade.core.modding.library import load_library
 from prismcade.core.shell.app import App
+from prismcade.core.shell.launcher import preview, viewer
 from prismcade.core.shell.launcher.arcade import Arcade
 from prismcade.core.shell.launcher.home import HomeScene
 from prismcade.core.shell.paint import Painter
@@ -13,6 +16,14 @@ from prismcade.core.storage.saves import Saves
 
 #: A small window draws quickly. Places in these tests are in the logical view all the same.
 WINDOW = 320, 180
+
+
+@pytest.fixture(autouse=True)
+def steady_clock(monkeypatch):
+    """Previews and seeking play as many ticks as a frame has time for. Here each takes 2 ms."""
+    for module in (preview, viewer):
+        clock = SimpleNamespace(perf_counter=itertools.count(0, 0.002).__next__)
+        monkeypatch.setattr(module, "time", clock)
 
 
 class Visitor:

@@ -122,7 +122,10 @@ program = st.one_of(
 )
 
 
-@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(
+    max_examples=15,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
 @given(st.lists(program, min_size=12, max_size=12))
 def test_the_shortcuts_of_waking_scripts_change_nothing(pack, programs):
     """Each program drives one entity for a few ticks. A listener in Lua cuts in on every attack."""

@@ -84,3 +84,19 @@ def test_nan_has_one_spelling(sandboxed, nan, code, text):
 )
 def test_text_does_not_follow_the_system_or_its_locale(sandboxed, code, text):
     assert sandboxed(f"return ({code})") == f'true, "{text}"'
+
+
+def test_mod_check_warns_of_the_powers_that_the_compiler_rounds(cli, pack):
+    main = """local x, half <const> = game.tick, 0.5
+        local rounded = 2 ^ 0.5
+        rounded = x ^ 3 + 2 ^ (1 / 12)
+        rounded = 3 ^ half
+        rounded = 1.2 ^ 5
+        local exact = x ^ 0.5 + 1.1 ^ x + 2 ^ 53 + 2^-8 + 10 ^ 6 + 1.5 ^ 2 + math.pow(2, 0.5)
+        exact = "2 ^ 0.5 \\" ^" .. '^' .. [==[ ]] ^
+        ]==] -- 2 ^ 0.5
+        --[[
+        2 ^ 0.5 ]]"""
+    report = cli("mod", "check", pack(main), "--seconds", 0.1, "--json").json
+    assert not report["errors"]
+    assert [it["line"] for it in report["warnings"] if "math.pow" in it["message"]] == [2, 3, 4, 5]

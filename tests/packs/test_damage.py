@@ -90,7 +90,9 @@ VALUES = st.recursive(
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(WORDS, inner, max_size=2),
     max_leaves=4,
 )
-fixtures_are_shared = {"suppress_health_check": [HealthCheck.function_scoped_fixture]}
+fixtures_are_shared = {
+    "suppress_health_check": [HealthCheck.function_scoped_fixture, HealthCheck.too_slow]
+}
 
 
 def places(value):

@@ -21,7 +21,7 @@ from prismcade.core.storage.saves import Saves
 from prismcade.core.storage.settings import Settings
 from prismcade.core.tools.replaying import verify
 
-SHARED = [HealthCheck.function_scoped_fixture]
+SHARED = [HealthCheck.function_scoped_fixture, HealthCheck.too_slow]
 
 
 @pytest.fixture

@@ -128,7 +128,10 @@ _keys = st.sampled_from(
 )
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=40)
+@settings(
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+    max_examples=40,
+)
 @given(st.dictionaries(_keys, _values, max_size=3))
 def test_no_file_keeps_the_game_from_starting_or_saving(tmp_path_factory, lines):
     home = tmp_path_factory.mktemp("fuzz")

@@ -45,6 +45,11 @@ def with_probes(dump: bytes) -> bytes | None:
     return bytecode.write(main)
 
 
+def is_power(word: int, function: Prototype) -> bool:
+    """Whether an instruction may call C's `pow`. Lua multiplies a square out."""
+    return word & 127 == _POW or (word & 127 == _POWK and function.constants[word >> 24] != 2)
+
+
 def _op(code: int, a: int, b: int = 0, c: int = 0) -> int:
     return code | a << 7 | b << 16 | c << 24
 
@@ -105,7 +110,7 @@ class _Detours:
             for piece in range(a, a + b):
                 detour += [*self._call(_JOIN, _register(piece)), _op(_MOVE, piece, spare)]
             return [(None, [*detour, -1])]
-        if op == _POW or (op == _POWK and constants[c] != 2):  # Lua multiplies a square out.
+        if is_power(word, self._function):
             call = self._call(_POWER, _register(b), _constant(c) if op == _POWK else last)
             return [(None, [*call, _op(_TEST, spare), -1, _op(_MOVE, a, spare), -3])]
         if op == _FORPREP:

@@ -123,9 +123,6 @@ def _judge(
     if second is not None:
         message = f"Two runs with one seed differ after {second + 1} s, so replays would too."
         findings.error(about(pack, subject, message), where)
-    for line in plain.log:
-        if line.startswith(prefix := f"{pack.id}: warning: "):
-            findings.warn(Fault(pack.id, "", 0, line.removeprefix(prefix).capitalize()), where)
     asked = [it for it in dict.fromkeys(plain.unmatched + drawn.unmatched) if it[1] == pack.id]
     for warning in unknown_labels(setup.library, asked):
         findings.warn(warning)

@@ -15,7 +15,7 @@ from prismcade.core.modding.packs.discovery import Discovery
 from prismcade.core.modding.packs.manifest import Manifest, PackError, Setting
 from prismcade.core.modding.packs.pack import Pack, read_pack
 from prismcade.core.modding.packs.state import Choices, State
-from prismcade.core.modding.packs.syntax import syntax_errors
+from prismcade.core.modding.packs.syntax import inexact_powers, syntax_errors
 from prismcade.core.modding.packs.unplayable import unplayable
 from prismcade.core.modding.plugins import discover
 from prismcade.core.tools.check.findings import Findings
@@ -68,6 +68,8 @@ class Loader:
         self._find_undeclared(findings)
         for fault in syntax_errors(self.pack):
             findings.error(self.pack.relabel(fault))
+        for fault in inexact_powers(self.pack):
+            findings.warn(self.pack.relabel(fault))
         for path in () if findings.errors else unread_lua(self.pack):
             findings.warn(self.pack.relabel(Fault(self.pack.id, str(path), 0, _UNREAD)))
         return [setup for setup in setups if setup]

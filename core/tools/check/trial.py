@@ -57,7 +57,6 @@ class Outcome:
     """What the game and the pack spawned by themselves."""
     pools: set[str] = attrs.field(factory=set)
     unmatched: list[Asked] = attrs.field(factory=list)
-    log: list[str] = attrs.field(factory=list)
     pictures: dict[str, bytes] = attrs.field(factory=dict)
     undrawn: list[str] = attrs.field(factory=list)
     """What could not be drawn, and why."""
@@ -126,7 +125,7 @@ class _Referee:
         outcome.faults = dict.fromkeys(run.guard.faults, self._stage)
         outcome.hashes.append(run.state_hash())
         outcome.unmatched = unmatched(run)
-        outcome.ticks, outcome.log = run.tick, run.log
+        outcome.ticks = run.tick
         if self._camera:
             outcome.pictures, outcome.undrawn = self._camera.develop(), self._camera.problems
 

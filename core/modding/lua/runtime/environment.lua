@@ -88,6 +88,7 @@ local function compile(text, name, environment, price)
   end
   chunk = dump(chunk)
   budget.charge(#chunk * price)
+  budget.copy(#chunk * price * 64) -- The instructions for loading alone would allow many seconds.
   chunk = host.with_probes(chunk)
   host.limit_memory(host.memory)
   if not chunk then
