@@ -56,7 +56,7 @@ def register(registry: Registry) -> None:
 
 @hookspec
 def start(world: World) -> None:
-    """The run begins: the character is chosen and `world.player` exists. No tick has run yet."""
+    """The run begins: the characters are chosen and `world.players` exist. No tick has run yet."""
 
 
 @hookspec
@@ -94,6 +94,10 @@ def attack(world: World, event: Attack, entity: Entity) -> None:
     `event.knockback`, or call `event.cancel()`; a shot is spent either way. The amount includes
     the attacker's power, and the target's armor comes off afterwards. It does not fire for a
     target that is safe or protected.
+
+    Hits land one by one, each after its listeners, so what those change holds for the next: to
+    protect the target does not stop this hit. A listener may answer with a hit of its own. A
+    chain of such answers that does not end is cut.
     """
 
 
@@ -120,8 +124,8 @@ def death(world: World, event: Death, entity: Entity) -> None:
     """The health of `event.entity` (the subject) has run out. It can still be read.
 
     What the killer holds hears it too. `event.cancel()` keeps it alive, with whatever health a
-    listener gave it, or 1. The player's death ends the run. An entity that is removed or expires
-    does not die.
+    listener gave it, or 1. The last player's death ends the run. An entity that is removed or
+    expires does not die.
     """
 
 
@@ -141,7 +145,7 @@ def draw(world: World, canvas: Canvas) -> None:
 
 @hookspec
 def autoplay(world: World, bot: Bot) -> None:
-    """The bot is to move: set `bot.actions` as a person would. Fires before each step.
+    """A bot is to move `bot.player`: set `bot.actions` as a person would. Fires before each step.
 
     While `world.prompt` is open, set `bot.actions["choose"]` to an option's index; the default is
     the first. Like `draw` it must not change the world, and has `bot.random` and `bot.memory`.

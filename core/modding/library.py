@@ -63,11 +63,11 @@ class Library:
     """What was switched off on purpose, for this run or for good."""
     packs: Mapping[str, Pack]
     """The packs that loaded."""
-    _plugins: tuple[Plugin, ...]
+    plugins: tuple[Plugin, ...]
 
     def digests(self) -> dict[str, str]:
         """A hash of each loaded source's content and code, by which a replay knows it again."""
-        hashes = {plugin.source.name: _digest(plugin) for plugin in self._plugins}
+        hashes = {plugin.source.name: _digest(plugin) for plugin in self.plugins}
         return {it.name: it.hash or hashes[it.name] for it in self.catalog.sources}
 
     @property
@@ -136,9 +136,9 @@ def load_library(selection: Selection | None = None) -> Library:
         packs=frozenset(source.name for source in catalog.sources if source.pack),
         stock=frozenset(source.name for source in catalog.sources if source.stock),
         script_verbs={
-            name: verb for plugin in running for name, verb in plugin.registry._script_verbs.items()
+            name: verb for plugin in running for name, verb in plugin.added.script_verbs.items()
         },
-        fields={name: it for each in found.plugins for name, it in each.registry._fields.items()},
+        fields={name: it for each in found.plugins for name, it in each.added.fields.items()},
         requires={source.name: source.requires for source in catalog.sources},
         extensions=extensions(catalog.sources, catalog.content),
         faults=(*found.faults, *catalog.faults, *broken),
@@ -161,12 +161,12 @@ def load_library(selection: Selection | None = None) -> Library:
 
 
 def _base(found: FoundPlugins) -> Base:
-    registries = [plugin.registry for plugin in found.plugins]
+    added = [plugin.added for plugin in found.plugins]
     return Base(
         sources=tuple(plugin.source for plugin in found.plugins),
-        kinds=CORE_KINDS | {name: it for each in registries for name, it in each._kinds.items()},
-        verbs={name: it for each in registries for name, it in each._verbs.items()},
-        fields={*FIELDS, *(name for each in registries for name in each._fields)},
+        kinds=CORE_KINDS | {name: it for each in added for name, it in each.kinds.items()},
+        verbs={name: it for each in added for name, it in each.verbs.items()},
+        fields={*FIELDS, *(name for each in added for name in each.fields)},
         failed=found.absent,
     )
 

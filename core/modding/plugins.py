@@ -20,7 +20,7 @@ from prismcade.core.content.source import Source
 from prismcade.core.errors import CONTAINED, Fault, UsageError, UserError, fault_from
 from prismcade.core.hooks import PROJECT
 from prismcade.core.modding.implementations import implementations
-from prismcade.core.modding.registry import Registry
+from prismcade.core.modding.registry import Registered, Registry, registered
 from prismcade.core.sim.model.blueprint import STOCK
 
 #: The installed package, or the checkout.
@@ -32,7 +32,7 @@ class Plugin:
     """A Python plugin whose `register` hook has run."""
 
     module: ModuleType
-    registry: Registry
+    added: Registered
     source: Source
 
     def code(self, path: Path) -> ModuleType:
@@ -134,4 +134,5 @@ def _register(name: str, module: ModuleType, stock: bool, version: str) -> Plugi
     for found in implementations(module, name):
         if found.hook == "register":
             found.function(*[registry for _ in found.arguments])
-    return Plugin(module, registry, attrs.evolve(registry._source(), stock=stock, version=version))
+    added = registered(registry)
+    return Plugin(module, added, attrs.evolve(added.source, stock=stock, version=version))

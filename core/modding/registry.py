@@ -142,13 +142,26 @@ class Registry:
             raise ValueError(f"'{full}' is registered twice")
         return full
 
-    def _source(self) -> Source:
-        return Source(
-            name=self.namespace,
-            root=self._root,
-            files=tuple(self._files),
-            assets=tuple(self._assets),
-            inline=tuple(self._inline),
-            implied=tuple(self._implied),
-            trusted=True,
-        )
+
+@attrs.frozen
+class Registered:
+    """What a plugin has added, once its `register` hook has run."""
+
+    source: Source
+    kinds: Mapping[str, type[Content]]
+    verbs: Mapping[str, type[Verb]]
+    script_verbs: Mapping[str, Callable[..., Any]]
+    fields: Mapping[str, Field]
+
+
+def registered(it: Registry) -> Registered:
+    source = Source(
+        name=it.namespace,
+        root=it._root,
+        files=tuple(it._files),
+        assets=tuple(it._assets),
+        inline=tuple(it._inline),
+        implied=tuple(it._implied),
+        trusted=True,
+    )
+    return Registered(source, it._kinds, it._verbs, it._script_verbs, it._fields)

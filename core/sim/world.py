@@ -103,7 +103,7 @@ class World:
 
     @property
     def score(self) -> float:
-        """The player's score. Add to it."""
+        """The run's score. Add to it. Like any amount, it stops at 10¹²."""
         return self._score
 
     @score.setter

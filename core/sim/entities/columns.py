@@ -15,7 +15,7 @@ FLOAT_AT = {name: index for index, name in enumerate(dict.fromkeys((*FLOATS, *FI
 
 class Table:
     """Every column of a run. An entity keeps its row for life, and only rows below `top` are in
-    use. docs/architecture.md lists the columns that are not fields."""
+    use. Besides the fields there are the kernel's own, which c/kernel.h lists."""
 
     def __init__(self, extra: Mapping[str, Field]) -> None:
         self.fields = {**FIELDS, **extra}

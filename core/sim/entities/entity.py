@@ -278,7 +278,10 @@ class Entity:
         seconds: float | None = None,
         by: Entity | None = None,
     ) -> Modifier:
-        """Change a field until the modifier is removed, `seconds` pass, or the entity `by` goes."""
+        """Change a field until the modifier is removed, `seconds` pass, or the entity `by` goes.
+
+        One on `max_health` takes back the health that it gave, and gives back what it took.
+        """
         terms = checked("add", add), checked("multiply", multiply)
         if seconds is not None:
             ticks(seconds)  # A time that is refused must leave no modifier behind.

@@ -16,6 +16,8 @@ _Result = TypeVar("_Result")
 
 
 class Cost(NamedTuple):
+    """The time that one plugin, mod or piece of content takes."""
+
     name: str
     milliseconds: float
     """For each tick, on average."""

@@ -87,7 +87,7 @@ class Reloader:
 
     def _edition(self, library: Library) -> Edition:
         files = [path.resolve() for path in self._selection.plugins]
-        for plugin in library._plugins:
+        for plugin in library.plugins:
             main = Path(plugin.module.__file__ or "").resolve()
             # The core holds on to the kit's classes, so the kit cannot be imported again.
             if plugin.source.name != STOCK:
@@ -100,7 +100,7 @@ class Reloader:
         """An installed plugin is imported once, unless Python forgets it."""
         old = self.good.python
         edited = {path for path, _ in _read(old).items() ^ old.items()}
-        for plugin in self.good.library._plugins:
+        for plugin in self.good.library.plugins:
             main, name = Path(plugin.module.__file__ or "").resolve(), plugin.module.__name__
             if any(path.is_relative_to(main.parent) for path in edited):
                 for module in [it for it in sys.modules if f"{it}.".startswith(f"{name}.")]:
