@@ -177,6 +177,8 @@ def test_every_function_takes_and_refuses_what_luas_own_does(sandboxed, plain, n
     threes = itertools.product(["'aé b'", "{ 3, 1, 2 }"], FEWER, FEWER)
     for arguments in [(), *zip(VALUES), *itertools.product(VALUES, VALUES), *threes]:
         code = f"return {name}({', '.join(arguments)})"
+        if name in ("string.lower", "string.upper"):  # Lua's own follow the locale.
+            code = code.replace("é", "E")
         assert outcome(sandboxed(code)) == outcome(plain(code)), code
 
 

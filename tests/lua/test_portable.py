@@ -75,7 +75,7 @@ def test_nan_has_one_spelling(sandboxed, nan, code, text):
     ("code", "text"),
     [
         ("('%a %A %8a %q'):format(1, 0.75, -2.5, 0.5)", "0x1p+0 0X1.8P-1 -0x1.4p+1 0x1p-1"),
-        ("('%a %+a %.2a'):format(0, 256, 1)", "0x0p+0 +0x1p+8 0x1.00p+0"),
+        ("('%a %+a %+a'):format(0, 256, -1)", "0x0p+0 +0x1p+8 -0x1p+0"),
         ("#('lL'):pack(1 << 40, 1) .. ' ' .. ('!bl'):packsize()", "16 16"),
         ("(('\\201a\\233'):upper() .. ('\\201A'):lower()):gsub('.', string.byte)", "2016523320197"),
         ("#('%q'):format('\\129\\157') .. ''", "4"),

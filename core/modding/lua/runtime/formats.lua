@@ -8,11 +8,10 @@ local math_type, type = math.type, type
 
 local formats = {}
 
---- Windows fills a hexadecimal float up with zeros.
-local function hexadecimal(flags, value)
-  return (gsub(format("%" .. flags .. "a", value), "(0x%x)%.?(%x-)0*p", function(whole, fraction)
-    return whole .. (fraction == "" and "" or ".") .. fraction .. "p"
-  end))
+--- Lua on Windows takes no flags for a hexadecimal float. `sign` is for one that has no minus.
+local function hexadecimal(sign, value)
+  local text = format("%a", value)
+  return (find(text, "^%-") and "" or sign) .. text
 end
 
 local function escape(character, digit)

@@ -1,7 +1,7 @@
 -- `pairs` and `next` in one order in every process: numbers, strings, booleans, then objects.
 local use = ...
 local budget, check, identity = use("budget"), use("check"), use("identity")
-local log, metatable_of, move, sort = math.log, debug.getmetatable, table.move, table.sort
+local metatable_of, move, sort = debug.getmetatable, table.move, table.sort
 local lookup, serial = use("probes").lookup, identity.serial
 
 local RANKS = { number = 1, string = 2, boolean = 3, table = 4, ["function"] = 4, thread = 4 }
@@ -52,7 +52,11 @@ local sorted_keys = budget.unmetered(function(t)
     end
     return cost, keys
   end
-  cost = cost * (1 + log(count, 2) // 2)
+  local digits = 1 -- of the count, in base 4
+  while count >> 2 * digits > 0 do
+    digits = digits + 1
+  end
+  cost = cost * digits
   if cost > budget.left() then
     return cost
   end
