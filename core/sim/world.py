@@ -36,6 +36,16 @@ def _function(method: str, value: object) -> object:
     return value
 
 
+class _Generator(np.random.Generator):
+    """NumPy's own `uniform` multiplies and adds in one step on some processors."""
+
+    def uniform(self, low: Any = 0.0, high: Any = 1.0, size: Any = None) -> Any:
+        if size is None:
+            size = np.broadcast(low, high).shape or None
+        draws = low + np.subtract(high, low) * self.random(size)
+        return float(draws) if size is None else draws
+
+
 class World:
     """One run. An id may leave out the namespace of the code that writes it.
 
@@ -49,7 +59,7 @@ class World:
         self._score = 0.0
         self.random = Random(run.options.seed)
         """The run's randomness. Use no other, or replays will differ."""
-        self.rng = np.random.default_rng(run.options.seed % 2**64)
+        self.rng: np.random.Generator = _Generator(np.random.PCG64(run.options.seed % 2**64))
         """The same for arrays: a NumPy generator."""
         self.state: dict[Any, Any] = {}
         """Anything that plugins want to remember. Start keys with your namespace."""

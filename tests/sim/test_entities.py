@@ -244,3 +244,11 @@ def test_steering_holds_a_speed_to_its_bounds_and_refuses_what_is_not_finite(lab
         with pytest.raises(ValueError, match="vy must be finite"):
             group.steer(np.zeros(2, dtype), np.array([0, bad], dtype))
     assert (group["vx"].tolist(), group["vy"].tolist()) == ([3, 1e7], [-1e7, 0])
+
+
+@pytest.mark.parametrize(
+    "arguments", [(), (3, 7), (-1, 1, (2, 3)), ([0, 5], 9), (0, [1, 2], (3, 2))]
+)
+def test_the_worlds_uniform_draws_are_numpys_but_for_the_last_bit(arguments):
+    ours, theirs = (it.uniform(*arguments) for it in (Arena().world.rng, np.random.default_rng(0)))
+    assert type(ours) is type(theirs) and ours == pytest.approx(theirs, rel=1e-15)

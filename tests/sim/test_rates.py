@@ -55,21 +55,27 @@ def test_loops_of_waits_and_timers_in_python_and_lua(tmp_path, period):
           while true do game.wait({period}); game.score = game.score + 1 end
         end)
     """)
-    arena, counts = Arena(mods=[tmp_path]), {"wait": 0, "timer": 0}
+    arena, counts = Arena(mods=[tmp_path]), {"wait": 0, "together": 0, "timer": 0}
 
     def waiter(self):
         while True:
             yield self.wait(period)
             counts["wait"] += 1
 
+    def juggler(self):
+        while True:
+            yield self.together(lambda it: it.wait(period))
+            counts["together"] += 1
+
     def timer():
         counts["timer"] += 1
         arena.world.after(period, timer)
 
     arena.world.run(arena.player, waiter)
+    arena.world.run(arena.player, juggler)
     timer()
     arena.step(seconds=SECONDS)
-    assert [*counts.values(), arena.player.value, arena.world.score] == [about(period)] * 4
+    assert [*counts.values(), arena.player.value, arena.world.score] == [about(period)] * 5
 
 
 def test_cooldowns_outlast_the_growth_of_their_table(lab):

@@ -15,6 +15,8 @@ class Clock:
     """How many ticks a run has played."""
 
     tick: int = 0
+    lag: float = 0
+    """How far after this tick the running script or timer was really due, as a share of one."""
 
 
 def carry(seconds: float, lag: float) -> tuple[int, float]:

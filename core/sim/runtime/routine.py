@@ -36,7 +36,7 @@ class Routine:
             )
         self._clock = clock
         self._vocabulary = vocabulary
-        self._lag = 0.0
+        self._lag = clock.lag
         self.script: object = None
         """The function that the steps came from, to point at if they fail."""
         self.stack: list[Steps] = [steps]
@@ -44,9 +44,11 @@ class Routine:
 
     def advance(self) -> bool:
         """Run whatever is due in this tick, and say whether there is more to come."""
-        tick, vocabulary, stack = self._clock.tick, self._vocabulary, self.stack
-        if tick < self.wake:
+        clock, vocabulary, stack = self._clock, self._vocabulary, self.stack
+        if clock.tick < self.wake:
             return bool(stack)
+        # One that ends leaves its lag to the routine that was waiting for it.
+        outer, clock.lag = clock.lag, self._lag
         unclaimed = vocabulary.unclaimed
         result: Any = None
         error: Exception | None = None
@@ -76,11 +78,11 @@ class Routine:
             # What an instant verb gives, such as the angle from `aim`, is no time to sleep for.
             elif not isinstance(step, _NUMBERS) or step is vocabulary.last_number:
                 if step is None or not (error := _misuse(step)):
-                    self.wake = tick + 1
+                    self.wake, self._lag, clock.lag = clock.tick + 1, clock.lag, outer
                     return True
             elif step >= 0:
-                delay, self._lag = carry(float(step), self._lag)
-                self.wake = tick + delay
+                delay, self._lag = carry(float(step), clock.lag)
+                self.wake, clock.lag = clock.tick + delay, outer
                 return True
             else:
                 error = ValueError(f"a time must be 0 seconds or more, not {step}")

@@ -68,6 +68,7 @@ class Scripts:
             if guard.call(author, routine.advance, culprit=routine.script):
                 self._due.setdefault(routine.wake, []).append(entry)
             else:
+                self._clock.lag = 0.0
                 self._end(*entry)
         for fault in self.vocabulary.forgotten() if self.vocabulary.unclaimed else ():
             guard.fail(fault)

@@ -17,19 +17,18 @@ class Timers:
         self._guard = guard
         self._queue: list[tuple[int, int, float, Author, Callable[[], object]]] = []
         self._order = itertools.count()
-        self._lag = 0.0
 
     def after(self, seconds: float, callback: Callable[[], object]) -> None:
-        """A timer that another one sets counts from that one's exact moment."""
-        delay, lag = carry(seconds, self._lag)
+        """It counts from the exact moment of the script or timer that sets it."""
+        delay, lag = carry(seconds, self._clock.lag)
         entry = (self._clock.tick + delay, next(self._order), lag, self._guard.acting, callback)
         heapq.heappush(self._queue, entry)
 
     def run(self) -> None:
         while self._queue and self._queue[0][0] <= self._clock.tick:
-            _, _, self._lag, author, callback = heapq.heappop(self._queue)
+            _, _, self._clock.lag, author, callback = heapq.heappop(self._queue)
             self._guard.call(author, callback)
-        self._lag = 0.0
+        self._clock.lag = 0.0
 
     def count(self, source: str) -> int:
         return [entry[3].source for entry in self._queue].count(source)
