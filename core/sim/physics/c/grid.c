@@ -108,7 +108,7 @@ int find_near(const Grid *grid, double x, double y, double across, double down, 
             for (int part = 0; part < 2; part++)
                 for (int at = spans[part].from; at < spans[part].to; at++) {
                     rows[count] = grid->row[at];
-                    count += (magnitude(grid->x[at] - x) <= across + grid->radius[at]) &
+                    count += (int)(magnitude(grid->x[at] - x) <= across + grid->radius[at]) &
                              (magnitude(grid->y[at] - y) <= down + grid->radius[at]);
                 }
     }
