@@ -15,6 +15,13 @@ from prismcade.core.sim.physics.layout import MAX_ENTITIES
 from prismcade.core.sim.runtime import budget as run_budget
 
 PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
+
+
+def in_lua(file, name):
+    code = (Path(lua.__file__).with_name("runtime") / f"{file}.lua").read_text(encoding="utf-8")
+    return int(re.search(rf"local {name} = (\d+)", code)[1])
+
+
 #: Each row's figures, in the order in which it gives them.
 FIGURES = {
     "A pack, unpacked": [packs.SIZE_LIMIT, packs.FILE_LIMIT, packs.DEPTH_LIMIT],
@@ -42,6 +49,18 @@ FIGURES = {
     "Its hits": [run_budget.AT_ONCE[1], run_budget.EACH_SECOND[1], run_budget.TOUCHES_TO_A_HIT],
     "Its hands of cards and other questions": [run_budget.AT_ONCE[2], run_budget.EACH_SECOND[2]],
     "Hits under way, each an answer to the last": [hits.LONGEST_CHAIN, lua.NESTING - 1],
+    "Instructions in a tick": [lua.INSTRUCTIONS, lua.ALLOWANCE, lua.MOST_ALLOWANCE],
+    "More for `table.sort` in a tick": [in_lua("tables", "COMPARISON"), lua.SORTING],
+    "Instructions to load its files": [lua.LOADING],
+    "Instructions in a `draw` or `autoplay` listener": [lua.DRAWING, lua.STROKES],
+    "Work on long strings in a tick, or in loading": [lua.COPYING],
+    "Memory": [lua.MEMORY],
+    "A count given to a verb": [lua.COUNT],
+    "Lines printed in a tick": [lua.LOG_LINES, lua.LOG_SHARE, lua.TEXT],
+    "Options of a question": [lua.OPTIONS],
+    "Timers, modifiers, functions given to the game, or handles on what has gone": [lua.KEPT],
+    "Calls of `game.on`": [lua.LISTENERS],
+    "Nesting": [in_lua("threads", "DEEPEST"), lua.NESTING],
 }
 
 
