@@ -31,7 +31,8 @@ SANITIZERS = ("-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize
 _ZIG = (sys.executable, "-m", "ziglang", "cc")
 _FLAGS = (
     # A fused multiply and add rounds differently, and only some processors have one.
-    *("-std=c11", "-O3", "-ffp-contract=off", "-fno-math-errno", "-ffreestanding"),
+    *("-std=c11", "-O3", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"),
+    "-ffreestanding",
     *("-fno-stack-protector", "-fvisibility=hidden", "-Wall", "-Wextra", "-Werror", "-shared"),
 )
 _LINKING = {

@@ -76,7 +76,7 @@ def hot_reload(run: Run, new: Blueprint, rewritten: Collection[str] = ()) -> Non
 
     for source, attach in new.extensions:
         if source in renewed:
-            run.guard.call(run.blueprint.author(source), attach, run)
+            run.guard.call(run.blueprint.author(source), attach, (run,))
             _start(run, source)
     for holder, id, rank in held:
         if holder and isinstance(run.blueprint.content.get(id), Gear):
@@ -150,7 +150,7 @@ def _start(run: Run, source: str) -> None:
             run.scripts.start(entity, *scripts[entity.content.id])
     for it in list(run.dispatch.listeners()):
         if it.hook == "start" and it.author.source == source:
-            run.guard.call(it.author, it.function, *it.pick((run.world, None, None)))
+            run.guard.call(it.author, it.function, it.pick((run.world, None, None)))
 
 
 def _merged(old: Blueprint, new: Blueprint, changed: set[str]) -> Blueprint:

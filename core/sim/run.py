@@ -203,7 +203,7 @@ class Run:
             if then is not None and not author.source:
                 then(choice)
             elif then is not None:
-                self.guard.call(author, then, choice)
+                self.guard.call(author, then, (choice,))
 
     def drop_prompts(self, sources: set[str]) -> None:
         """Withdraw the questions whose answers nobody is left to take."""

@@ -93,7 +93,7 @@ def begin(run: Run) -> None:
     if not (cast or named):
         raise UserError(f"'{run.mode.id}' has no character that is switched on.")
     for source, attach in run.blueprint.extensions:
-        run.guard.call(run.blueprint.author(source), attach, run)
+        run.guard.call(run.blueprint.author(source), attach, (run,))
 
     def choose(chosen: list[str]) -> None:
         if len(chosen) >= options.players:

@@ -99,7 +99,7 @@ class Coroutines:
                 if it is None or not entity.alive:
                     break
                 batch.append(it)
-            reply = batch and self._run.guard.call(due[at][2], self._wake, batch)
+            reply = batch and self._run.guard.call(due[at][2], self._wake, (batch,))
             if not reply:
                 yield due[at]
                 at += 1

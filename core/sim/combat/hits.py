@@ -7,7 +7,7 @@ import weakref
 from prismcade.core.sim.entities.columns import Table
 from prismcade.core.sim.entities.records import Record, Records
 from prismcade.core.sim.model.blueprint import Author
-from prismcade.core.sim.model.events import Attack, Effect, Effects, checked
+from prismcade.core.sim.model.events import Attack, Effect, Effects, checked, detach
 from prismcade.core.sim.physics.layout import ASK_ATTACK, Hit
 from prismcade.core.sim.runtime.budget import HITS, Budget
 from prismcade.core.sim.runtime.dispatch import ENDLESS, Dispatch
@@ -72,17 +72,15 @@ class Hits:
         return self._cut
 
     def announce(self, hit: Hit) -> None:
-        source, target = hit.source, hit.target
-        figures = hit.amount, hit.knockback, hit.direction, hit.steady != 0
-        event = Attack(self._handle, source or None, target, *figures)
+        source, target, event = hit.source, hit.target, Attack(self._handle, hit)
         self._dispatch.fire("attack", event, (target, source != target and source, hit.attacker))
-        hit.amount, hit.knockback = event.amount, event.knockback
-        hit.cancelled = bool(event.cancelled)
-        # An event that a listener keeps must know its parties before their rows are used again.
+        if event.cancelled:
+            hit.cancelled = True
+        # Most events end here, and never need handles on their parties.
         kept = weakref.ref(event)
         del event
         if held := kept():
-            _ = held.source, held.target
+            detach(held)
 
     def overrun(self, hit: Hit) -> None:
         content = self._records.content(hit.source)

@@ -61,7 +61,7 @@ class Equipment:
                 stats.refresh(gear, stats.index(name))
             for name, verb in content.verbs:
                 author = verb_author(content, name)
-                self._guard.call(author, verb.equip, self._records.world, gear.entity)
+                self._guard.call(author, verb.equip, (self._records.world, gear.entity))
         return gear
 
     def _hand_over(self, holder: Record, content: Gear) -> Record | None:

@@ -85,7 +85,7 @@ class Stats:
         raise KeyError(f"entities have no field '{field}'.{did_you_mean(field, fields)}")
 
     def index(self, field: str) -> int:
-        return self._table.at[self.name(field)]
+        return self._table.at[field if field in self._table.fields else self.name(field)]
 
     def write(self, record: Record, field: int, value: float) -> None:
         """Give a field a value. Its modifiers stay, over a base that makes the value come out."""

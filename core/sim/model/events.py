@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from prismcade.core.sim.model.values import LARGEST
 
@@ -60,68 +61,48 @@ class Collision(Cancellable):
 class Attack(Cancellable):
     """`source` (a shot, a fighter or gear; None for the world itself) hurts `target`."""
 
-    __slots__ = (
-        *("__weakref__", "_amount", "_direction", "_handle", "_knockback", "_source", "_target"),
-        "steady",
-    )
+    __slots__ = ("__weakref__", "_handle", "_hit", "steady")
 
-    def __init__(
-        self,
-        handle: Callable[[int], Entity],
-        source: Entity | int | None,
-        target: Entity | int,
-        amount: float,
-        knockback: float,
-        direction: float,
-        steady: bool,
-    ) -> None:
+    def __init__(self, handle: Callable[[int], Entity], hit: Any) -> None:
+        """It is a view of the kernel's hit, whose parties are rows until a listener asks."""
         self.cancelled = False
-        # A party may be a row, until a listener asks for it: many never do.
         self._handle = handle
-        self._source = source
-        self._target = target
-        self._amount = amount
-        self._knockback = knockback
-        self._direction = direction
-        self.steady = steady
+        self._hit = hit
+        self.steady: bool = hit.steady != 0
         """Damage over time, which neither gives nor respects the safety after a hit."""
 
     @property
     def source(self) -> Entity | None:
         """What deals the damage."""
-        if isinstance(self._source, int):
-            self._source = self._handle(self._source)
-        return self._source
+        return self._handle(self._hit.source) if self._hit.source else None
 
     @property
     def target(self) -> Entity:
         """The fighter that takes it."""
-        if isinstance(self._target, int):
-            self._target = self._handle(self._target)
-        return self._target
+        return self._handle(self._hit.target)
 
     @property
     def amount(self) -> float:
         """The damage, before the target's armor. Never negative."""
-        return self._amount
+        return float(self._hit.amount)
 
     @amount.setter
     def amount(self, value: float) -> None:
-        self._amount = max(0.0, checked("amount", value))
+        self._hit.amount = max(0.0, checked("amount", value))
 
     @property
     def knockback(self) -> float:
         """How far the hit pushes a target of mass 1."""
-        return self._knockback
+        return float(self._hit.knockback)
 
     @knockback.setter
     def knockback(self, value: float) -> None:
-        self._knockback = min(1e5, max(-1e5, checked("knockback", value)))
+        self._hit.knockback = min(1e5, max(-1e5, checked("knockback", value)))
 
     @property
     def direction(self) -> float:
         """The way that the hit travels, in degrees. It comes from the opposite side."""
-        return self._direction
+        return float(self._hit.direction)
 
     @property
     def attacker(self) -> Entity | None:
@@ -132,6 +113,12 @@ class Attack(Cancellable):
     def weapon(self) -> Entity | None:
         """The held gear behind the hit, if any."""
         return self.source and self.source.weapon
+
+
+def detach(event: Attack) -> None:
+    """Give an attack that a listener has kept a copy of its hit, and of whom the rows stood for."""
+    hit = event._hit = copy.copy(event._hit)
+    event._handle = {row: event._handle(row) for row in (hit.source, hit.target) if row}.__getitem__
 
 
 class Pickup(Cancellable):

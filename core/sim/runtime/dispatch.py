@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
@@ -131,9 +132,11 @@ class Dispatch:
         concerned = len(rows)
         if self._parties.gear and (gear := self._listening_gear((*rows, gear_of))):
             rows += tuple(it for it in dict.fromkeys(gear) if it not in rows)
-        key = (hook, concerned, *map(self._kind.__getitem__, rows))
+        key = hook, concerned, itemgetter(*rows)(self._kind)
         if (caller := self._callers.get(key)) is None:
-            caller = self._build(key)
+            if len(self._callers) > 20_000:
+                self._callers.clear()
+            caller = self._callers[key] = self._build(hook, rows, concerned)
         if self._depth == _DEEPEST:
             raise RuntimeError(ENDLESS.format(hook))
         world, call = self._parties.world, self._guard.call
@@ -143,15 +146,15 @@ class Dispatch:
                 if if_held and not self._rank[rows[party]]:
                     continue
                 values = world, event, takes_entity and self._handle(rows[party])
-                call(listener.author, listener.function, *listener.pick(values))
+                call(listener.author, listener.function, listener.pick(values))
                 if check is not None:
                     call(listener.author, check, culprit=listener.function)
         finally:
             self._depth -= 1
 
-    def _build(self, key: tuple[Any, ...]) -> Caller:
+    def _build(self, hook: str, rows: tuple[int, ...], concerned: int) -> Caller:
         """The first `concerned` parties are in the event; the rest is gear that they hold."""
-        (hook, concerned, *cast), kinds = key, self._kinds
+        cast, kinds = [self._kind[row] for row in rows], self._kinds
         # Gear on the ground hears only of being put there and picked up.
         grounded = hook in ("spawn", "pickup")
         found = [
@@ -164,16 +167,13 @@ class Dispatch:
             if not masks or any(mask[kind] for mask in masks for kind in cast[:concerned]):
                 found.append((listener, 0, False))
         found.sort(key=lambda entry: entry[0].order)
-        if len(self._callers) > 20_000:
-            self._callers.clear()
-        self._callers[key] = [(*entry, "entity" in entry[0].arguments) for entry in found]
-        return self._callers[key]
+        return [(*entry, "entity" in entry[0].arguments) for entry in found]
 
     def broadcast(self, hook: str) -> None:
         """Fire a hook that concerns the whole run."""
         values = (self._parties.world, None, None)
         for listener in self._audience(hook):
-            self._guard.call(listener.author, listener.function, *listener.pick(values))
+            self._guard.call(listener.author, listener.function, listener.pick(values))
 
     def observe(self, hook: str, value: Any, check: Callable[[], None] | None = None) -> None:
         """Fire a hook that only looks. Its failure must not change the run, so it is just muted."""
@@ -187,7 +187,7 @@ class Dispatch:
         for listener in [it for it in self._audience(hook) if it not in self._muted]:
             faults: list[Fault] = []
             function = listener.function
-            guard.call(listener.author, look, listener, culprit=function, on_fault=faults.append)
+            guard.call(listener.author, look, (listener,), culprit=function, on_fault=faults.append)
             for fault in faults:
                 self._muted.add(listener)
                 guard.report(fault)

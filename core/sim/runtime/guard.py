@@ -38,7 +38,7 @@ class Guard:
         self,
         author: Author,
         function: Callable[..., Any],
-        *args: Any,
+        args: Sequence[Any] = (),
         culprit: object = None,
         on_fault: Callable[[Fault], object] | None = None,
         even_off: bool = False,

@@ -44,7 +44,7 @@ class Scripts:
 
     def start(self, entity: Entity, script: Script, author: Author) -> None:
         """Run a script for an entity from the next tick, until either of them ends."""
-        if routine := self._guard.call(author, self._begin, entity, script, culprit=script):
+        if routine := self._guard.call(author, self._begin, (entity, script), culprit=script):
             self._clean_ups(entity)[routine] = lambda: self._cancel(routine, author)
             self._due.setdefault(self._clock.tick + 1, []).append((entity, routine, author))
 

@@ -99,7 +99,7 @@ class Verbs:
         for use in self._running:
             progress = [0]
             group = self._group(use.rows, progress)
-            call(use.author, use.verb.update, world, group, on_fault=faults.append)
+            call(use.author, use.verb.update, (world, group), on_fault=faults.append)
             if faults:
                 self._blame(world, use, faults.pop(), use.rows[use.rows >= progress[0]])
 
@@ -110,7 +110,7 @@ class Verbs:
         authors = {kind: use.authors[kind] for kind in self._kind[use.rows].tolist()}
         for kind, author in authors.items() if len(authors) > 1 else ():
             if len(rows := waiting[kinds == kind]):
-                guard.call(author, use.verb.update, world, self._group(rows, [0]))
+                guard.call(author, use.verb.update, (world, self._group(rows, [0])))
         if guard.off.isdisjoint(it.source for it in authors.values()):
             for author in authors.values():
                 ours = fault.source == use.author.source

@@ -1,7 +1,7 @@
 /* Runs down a tick's contacts one by one, and stops for each that somebody hears.
  *
  * Pickups and triggers come first, then shots and fighters, the oldest first. Each meets its
- * targets from the nearest to the furthest, as they stand when its turn comes.
+ * targets from the nearest to the furthest, each if it still touches that one.
  */
 #include "kernel.h"
 
@@ -35,21 +35,19 @@ static bool may_meet(const Sim *sim, int source, int target) {
            (I(role)[source] != PICKUP || I(seat)[target]);
 }
 
-/* The fighters near a source's path. Only what is armed, and no enemy's, looks beyond the player's
- * side. */
-static int candidates(Sim *sim, int source) {
-    Scratch *scratch = sim->scratch;
-    double across, down, dx = F(x)[source] - F(prev_x)[source],
-                         dy = F(y)[source] - F(prev_y)[source];
-    double x = F(x)[source] - dx / 2, y = F(y)[source] - dy / 2;
+/* The slots of the fighters near a source's path. Only what is armed, and no enemy's, looks beyond
+ * the player's side. */
+static int candidates(Sim *sim, const Grid *grid, int source, int enough) {
+    int team = I(team)[source];
+    if (grid == &sim->scratch->friends
+            ? team == PLAYER
+            : team == ENEMY || is_passive(sim, source) || is_harmless(sim, source))
+        return 0;
+    double dx = F(x)[source] - F(prev_x)[source], dy = F(y)[source] - F(prev_y)[source];
+    double across, down;
     shape_reach(sim, source, &across, &down);
-    across += magnitude(dx) / 2, down += magnitude(dy) / 2;
-    int count = 0;
-    if (I(team)[source] != PLAYER)
-        count = find_near(&scratch->friends, x, y, across, down, scratch->near);
-    if (I(team)[source] != ENEMY && !is_passive(sim, source) && !is_harmless(sim, source))
-        count += find_near(&scratch->others, x, y, across, down, scratch->near + count);
-    return count;
+    return find_near(grid, F(x)[source] - dx / 2, F(y)[source] - dy / 2, across + magnitude(dx) / 2,
+                     down + magnitude(dy) / 2, sim->scratch->near, enough);
 }
 
 /* Sorts the fighters by where their moves end, and gives the hooks heard of the player's side. */
@@ -85,26 +83,24 @@ static void list_sources(Sim *sim) {
         bool passive = is_passive(sim, row);
         if (!tangible(sim, row) || !(passive || I(role)[row] == FIGHTER || I(role)[row] == SHOT))
             continue;
-        if (candidates(sim, row))
+        if (candidates(sim, &scratch->friends, row, 1) || candidates(sim, &scratch->others, row, 1))
             enqueue(&scratch->sources, (uint64_t)!passive << 32 | (uint32_t)I(id)[row], row);
     }
 }
 
-static void list_targets(Sim *sim, int source) {
-    int count = candidates(sim, source);
-    for (int at = 0; at < count; at++) {
-        int target = sim->scratch->near[at];
-        if (!may_meet(sim, source, target) || !touches(sim, source, target)) continue;
-        double dx = F(prev_x)[target] - F(prev_x)[source],
-               dy = F(prev_y)[target] - F(prev_y)[source];
+static void list_targets(Sim *sim, const Grid *grid, int source) {
+    int count = candidates(sim, grid, source, ROWS);
+    for (int each = 0; each < count; each++) {
+        int at = sim->scratch->near[each], target = grid->row[at];
+        double dx = grid->x[at] - F(prev_x)[source], dy = grid->y[at] - F(prev_y)[source];
         union { /* The bits of positive floats sort as they do. */
             float number;
             uint32_t bits;
         } square = {(float)clamp(dx * dx + dy * dy, 0, 1e30)};
         enqueue(&sim->scratch->targets, (uint64_t)square.bits << 32 | (uint32_t)I(id)[target],
                 target);
-        *allowance(sim, source) -= sim->touch_cost;
     }
+    *allowance(sim, source) -= count * sim->touch_cost;
 }
 
 /* A shot uses up its pierce on whatever it meets. What finds its target safe may try again as soon
@@ -141,7 +137,9 @@ EXPORT int resolve(Sim *sim) {
                 hit->target = dequeue(&scratch->targets), scratch->stage = OFFERED;
             } else if (scratch->sources.count) {
                 hit->source = dequeue(&scratch->sources);
-                if (tangible(sim, hit->source)) list_targets(sim, hit->source);
+                if (!tangible(sim, hit->source)) break;
+                list_targets(sim, &scratch->friends, hit->source);
+                list_targets(sim, &scratch->others, hit->source);
             } else {
                 return DONE;
             }
@@ -150,7 +148,7 @@ EXPORT int resolve(Sim *sim) {
             if (sim->cooldowns_used >= sim->cooldown_slots / 2) return NEED_ROOM;
             if (*allowance(sim, source) < 0) return OVERDRAWN;
             scratch->stage = NEXT, hit->cancelled = false;
-            if (!may_meet(sim, source, target)) break;
+            if (!may_meet(sim, source, target) || !touches(sim, source, target)) break;
             if (!is_passive(sim, source) && !is_ready(sim, cooldown_of(sim, source, target))) break;
             scratch->stage = TOUCHED;
             if (hears_collide(sim, source, target)) return ASK_COLLIDE;

@@ -47,6 +47,7 @@ static inline void push_apart(const Sim *sim, int one, Span span, Sums own[3]) {
     const Grid *grid = &sim->scratch->others;
     uint32_t (*shove)[ROWS + LANES] = sim->scratch->shove;
     const float x = grid->x[one], y = grid->y[one], radius = grid->radius[one];
+    const bool squeezing = sim->pressure > 0;
     for (int at = span.from; at < span.to; at += LANES) {
         Floats dx = *(const Floats *)&grid->x[at] - x, dy = *(const Floats *)&grid->y[at] - y;
         Floats radii = *(const Floats *)&grid->radius[at], size = radii + radius;
@@ -63,10 +64,11 @@ static inline void push_apart(const Sim *sim, int one, Span span, Sums own[3]) {
         for (int lane = 0; lane < LANES; lane++) distance[lane] = __builtin_sqrtf(square[lane]);
         Ints close = wanted & (distance < size);
         Floats force = (size - distance) * GRAINS / (distance * size);
-        Sums squeeze = grains(force * distance, close);
         dx *= force, dy *= force;
         *(Sums *)&shove[0][at] += grains(dx * radius, close), own[0] -= grains(dx * radii, close);
         *(Sums *)&shove[1][at] += grains(dy * radius, close), own[1] -= grains(dy * radii, close);
+        if (!squeezing) continue;
+        Sums squeeze = grains(force * distance, close);
         *(Sums *)&shove[2][at] += squeeze, own[2] += squeeze;
     }
 }
@@ -140,9 +142,10 @@ EXPORT void separate(Sim *sim) {
     for (int sum = 0; sum < 3; sum++)
         for (int at = 0; at < count; at++) shove[sum][at] = 0;
     for (int tier = 0; tier < grid->tier_count; tier++) push_tier(sim, &grid->tiers[tier]);
-    for (int at = 0; at < count; at++) {
-        if (!shove[2][at]) continue;
-        int row = grid->row[at];
+    for (int row = 1, top = sim->top; row < top; row++) {
+        int at = grid->slot[row];
+        if (at >= count || grid->row[at] != row || !(shove[0][at] | shove[1][at] | shove[2][at]))
+            continue;
         double x = (int32_t)shove[0][at] * share, y = (int32_t)shove[1][at] * share;
         /* Many pushes at once must not throw anyone further than its own size. */
         double most = greater(grid->radius[at], 1), square = x * x + y * y;

@@ -24,15 +24,14 @@ static const double COSINE[] = {
     -1 / 2., 1 / 24., -1 / 720., 1 / 40320., -1 / 3628800., 1 / 479001600., -1 / 87178291200.,
     1 / 20922789888000.};
 static const double ODD[] = {
-    1 / 3., 1 / 5., 1 / 7., 1 / 9., 1 / 11., 1 / 13., 1 / 15., 1 / 17., 1 / 19., 1 / 21.};
-static const double ATAN_OF_EIGHTHS[] = {
-    0, 0.12435499454676144, 0.24497866312686414, 0.35877067027057225, 0.4636476090008061,
-    0.5585993153435624, 0.6435011087932844, 0.7188299996216245, PI / 4};
+    1 / 3., 1 / 5., 1 / 7., 1 / 9., 1 / 11., 1 / 13., 1 / 15., 1 / 17., 1 / 19., 1 / 21.,
+    1 / 23., 1 / 25.};
 /* clang-format on */
 
 /* terms[0] * x + terms[1] * x^2 + ... */
 static inline double series(const double *terms, int count, double x) {
     double sum = 0;
+#pragma GCC unroll 12
     while (count--) sum = (sum + terms[count]) * x;
     return sum;
 }
@@ -53,23 +52,32 @@ static double sine(double x, int quarters) {
 double exact_sin(double x) { return sine(x, 0); }
 double exact_cos(double x) { return sine(x, 1); }
 
+/* The slope is measured from 0, 1/2 or 1, whichever is nearest. There are no branches, so that the
+ * compiler can work on several at once. */
+static inline double arctangent(double y, double x) {
+    double across = magnitude(y), along = magnitude(x);
+    double low = lesser(across, along), high = greater(across, along);
+    double from = (4 * low > high ? 0.5 : 0) + (4 * low > 3 * high ? 0.5 : 0);
+    double rest = (low - from * high) / (high > 0 ? high + from * low : 1);
+    double angle = from > 0.5 ? PI / 4 : from > 0 ? 0.4636476090008061 : 0;
+    angle += rest + rest * series(ODD, 12, -rest * rest);
+    angle = across > along ? PI / 2 - angle : angle;
+    angle = x < 0 ? PI - angle : angle;
+    return y < 0 ? -angle : angle;
+}
+
 /* Unlike C's, it takes -0 for 0: which of the two an operation gives can depend on the machine. */
 double exact_atan2(double y, double x) {
     if (x != x || y != y) return NOT_A_NUMBER;
-    double across = magnitude(y), along = magnitude(x);
-    double slope = lesser(across, along) / greater(across, along);
-    if (slope != slope) slope = across > 0;
-    int eighths = (int)(slope * 8 + 0.5);
-    double rest = (slope - eighths / 8.) / (1 + slope * (eighths / 8.));
-    double angle = ATAN_OF_EIGHTHS[eighths] + (rest + rest * series(ODD, 6, -rest * rest));
-    /* Look-ups, because a crowd's headings would make branches a coin toss. */
-    static const double SIGN[] = {1, -1}, RIGHT[] = {0, PI / 2}, STRAIGHT[] = {0, PI};
-    angle = RIGHT[across > along] + SIGN[across > along] * angle;
-    return (STRAIGHT[x < 0] + SIGN[x < 0] * angle) * SIGN[y < 0];
+    if (greater(magnitude(x), magnitude(y)) < 0x1p1020) return arctangent(y, x);
+    bool tall = magnitude(y) == INFINITE, wide = magnitude(x) == INFINITE;
+    double scale = tall || wide ? 0 : 1 / 16.;
+    double angle = arctangent(tall ? 1 : magnitude(y) * scale, wide ? clamp(x, -1, 1) : x * scale);
+    return y < 0 ? -angle : angle;
 }
 
-void headings(const double *x, const double *y, double *degrees, int count) {
-    for (int at = 0; at < count; at++) degrees[at] = exact_atan2(y[at], x[at]) * (180 / PI);
+void headings(const double *x, const double *y, double *restrict degrees, int count) {
+    for (int at = 0; at < count; at++) degrees[at] = arctangent(y[at], x[at]) * (180 / PI);
 }
 
 static double power_of_two(int exponent) {

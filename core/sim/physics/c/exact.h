@@ -1,6 +1,7 @@
 /* Maths that gives the same bits on every machine: see exact.c. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef _WIN32

@@ -27,9 +27,7 @@ static void lay_out(Tier *tier, const Circle *circles) {
     tier->cells = (int)lesser(wide * high, most);
 }
 
-static void sort_tier(Scratch *scratch, Grid *grid, Tier *shared, const Circle *circles) {
-    lay_out(shared, circles);
-    const Tier tier = *shared;
+static void sort_tier(Scratch *scratch, Grid *grid, const Tier tier, const Circle *circles) {
     int32_t *starts = grid->starts + tier.starts, *cells = scratch->cells;
     for (int cell = 0; cell < tier.cells + 2; cell++) starts[cell] = 0;
     for (int at = 0; at < tier.count; at++) {
@@ -45,6 +43,7 @@ static void sort_tier(Scratch *scratch, Grid *grid, Tier *shared, const Circle *
         grid->x[slot] = circles[at].x, grid->y[slot] = circles[at].y;
         grid->radius[slot] = circles[at].radius;
         grid->row[slot] = circles[at].row, grid->cell[slot] = cells[at];
+        grid->slot[circles[at].row] = slot;
     }
 }
 
@@ -53,20 +52,20 @@ static void sort_tier(Scratch *scratch, Grid *grid, Tier *shared, const Circle *
 void sort_circles(Scratch *scratch, Grid *grid, Circle *circles, int count, double slack) {
     grid->tier_count = 0, grid->count = count, grid->slack = slack;
     for (int first = 0, starts = 0; first < count;) {
-        double sum = 0;
-        for (int at = first; at < count; at++) sum += circles[at].radius;
-        float limit = grid->tier_count == TIERS - 1 ? WIDEST : 1.75 * sum / (count - first) + 1;
-        int end = count;
-        for (int at = count - 1; at >= first; at--) {
-            if (circles[at].radius <= limit) continue;
-            Circle large = circles[at];
-            circles[at] = circles[--end], circles[end] = large;
-        }
-        if (end == first) end = count;
         Tier *tier = &grid->tiers[grid->tier_count++];
-        tier->first = first, tier->count = end - first, tier->starts = starts;
-        sort_tier(scratch, grid, tier, circles + first);
-        first = end, starts += tier->cells + 2;
+        tier->first = first, tier->count = count - first, tier->starts = starts;
+        lay_out(tier, circles + first);
+        double limit = 1.75 * tier->mean + 1;
+        if (tier->reach > limit && grid->tier_count < TIERS) {
+            for (int at = count - 1; at >= first; at--) {
+                if (circles[at].radius <= limit) continue;
+                Circle large = circles[at], *last = &circles[first + --tier->count];
+                circles[at] = *last, *last = large;
+            }
+            lay_out(tier, circles + first);
+        }
+        sort_tier(scratch, grid, *tier, circles + first);
+        first += tier->count, starts += tier->cells + 2;
     }
 }
 
@@ -96,18 +95,28 @@ bool next_line(Scan *lines, Span spans[2]) {
     return true;
 }
 
-/* The rows of the circles that may reach into a box, which is given by its middle and half its
- * sides. The margin covers what a float rounds away. */
-int find_near(const Grid *grid, double x, double y, double across, double down, int32_t *rows) {
+static inline bool is_beyond(const Tier *tier, double at, double reach, int low, int high) {
+    return (at + reach) * tier->per_pixel + ORIGIN < low ||
+           (at - reach) * tier->per_pixel + ORIGIN > high + 1;
+}
+
+/* The slots of the circles that may reach into a box, which is given by its middle and half its
+ * sides. It may stop once it has `enough`. The margin covers what a float rounds away. */
+int find_near(const Grid *grid, double x, double y, double across, double down, int32_t *slots,
+              int enough) {
     double margin = grid->slack + 0.01 + (magnitude(x) + magnitude(y) + across + down) * 1e-6;
     across += margin, down += margin;
     int count = 0;
     for (const Tier *tier = grid->tiers; tier < grid->tiers + grid->tier_count; tier++) {
+        if (is_beyond(tier, x, across, tier->left, tier->right) ||
+            is_beyond(tier, y, down, tier->top, tier->bottom))
+            continue;
         Span spans[2];
-        for (Scan lines = scan(grid, tier, x, y, across, down); next_line(&lines, spans);)
+        for (Scan lines = scan(grid, tier, x, y, across, down);
+             count < enough && next_line(&lines, spans);)
             for (int part = 0; part < 2; part++)
                 for (int at = spans[part].from; at < spans[part].to; at++) {
-                    rows[count] = grid->row[at];
+                    slots[count] = at;
                     count += (int)(magnitude(grid->x[at] - x) <= across + grid->radius[at]) &
                              (magnitude(grid->y[at] - y) <= down + grid->radius[at]);
                 }

@@ -5,8 +5,6 @@
  */
 #pragma once
 
-#include <stdbool.h>
-
 #include "exact.h"
 
 /* Row 0 is nobody's. The rows from SPARE on are lent to entities that have gone. */
@@ -79,7 +77,8 @@ typedef struct {
     int tier_count, count;
     double slack; /* how far any body may be from where it was sorted */
     float x[ROWS + LANES], y[ROWS + LANES], radius[ROWS + LANES];
-    int32_t row[ROWS], cell[ROWS], starts[CELLS_EACH * ROWS + TIERS * (CELLS_EXTRA + 2)];
+    int32_t row[ROWS], cell[ROWS], slot[ROWS]; /* `slot` is by row, and may be out of date */
+    int32_t starts[CELLS_EACH * ROWS + TIERS * (CELLS_EXTRA + 2)];
 } Grid;
 
 typedef struct {
@@ -103,7 +102,8 @@ typedef struct {
     Circle circles[2][ROWS];
     int32_t near[ROWS], cells[ROWS], foes[2][ROWS];
     uint32_t shove[3][ROWS + LANES];
-    int32_t verdicts[ROWS]; /* of each solid: who has been asked about, negative if let through */
+    uint64_t footprints[64]; /* a bit for each patch of the arena that a solid may reach into */
+    int32_t verdicts[ROWS];  /* of each solid: who has been asked about, negative if let through */
     int walker, stage, spent, again;
 } Scratch;
 
@@ -182,7 +182,8 @@ typedef struct {
 void sort_circles(Scratch *scratch, Grid *grid, Circle *circles, int count, double slack);
 Scan scan(const Grid *grid, const Tier *tier, double x, double y, double across, double down);
 bool next_line(Scan *scan, Span spans[2]);
-int find_near(const Grid *grid, double x, double y, double across, double down, int32_t *rows);
+int find_near(const Grid *grid, double x, double y, double across, double down, int32_t *slots,
+              int enough);
 
 /* The bodies in some consecutive cells: two spans, as the cells may wind round. */
 static inline void in_cells(const Grid *grid, const Tier *tier, int64_t cell, int64_t count,

@@ -23,9 +23,9 @@ EXPORT int select_rows(Sim *sim, const char *wanted, int kinds, int team, int ra
     int count = 0;
     int64_t *found = sim->found;
     for (int row = 1, top = sim->top; row < top; row++) {
-        int32_t kind = I(kind)[row];
+        uint32_t kind = (uint32_t)I(kind)[row];
         found[count] = row;
-        count += (kind >= 0 && kind < kinds && wanted[kind]) & (I(state)[row] == LIVE);
+        count += wanted[kind < (uint32_t)kinds ? kind : 0] & (I(state)[row] == LIVE);
     }
     if (team < 0 && !rank) return count;
     int kept = 0;

@@ -35,15 +35,42 @@ static double way_out(Outline shape, double x, double y, Point *way) {
 
 static bool stands(const Sim *sim, int solid) { return alive(sim, solid) && !I(intangible)[solid]; }
 
+/* The patches that a box reaches into, of 64 by 64: those at the edge go on for ever. */
+typedef struct {
+    int top, bottom;
+    uint64_t across;
+} Patches;
+
+static inline Patches patches(const Sim *sim, Point from, Point to, double radius) {
+    double wide = 64 / sim->width, high = 64 / sim->height;
+    int left = (int)clamp((lesser(from.x, to.x) - radius) * wide, 0, 63);
+    int right = (int)clamp((greater(from.x, to.x) + radius) * wide, 0, 63);
+    return (Patches){(int)clamp((lesser(from.y, to.y) - radius) * high, 0, 63),
+                     (int)clamp((greater(from.y, to.y) + radius) * high, 0, 63),
+                     ~0ull << left & ~0ull >> (63 - right)};
+}
+
+static inline bool is_near_a_solid(const Sim *sim, Point from, Point to, double radius) {
+    Patches path = patches(sim, from, to, radius);
+    uint64_t found = 0;
+    for (int line = path.top; line <= path.bottom; line++) found |= sim->scratch->footprints[line];
+    return found & path.across;
+}
+
 static void sort_solids(Sim *sim) {
     Circle *circles = sim->scratch->circles[0];
     int count = 0;
     double slack = 0;
+    for (int line = 0; line < 64; line++) sim->scratch->footprints[line] = 0;
     for (int row = 1, top = sim->top; row < top; row++) {
         if (I(role)[row] != SOLID || !stands(sim, row)) continue;
         Outline shape = outline(sim, row, 0);
         double size = extent(greater(shape.half_x, shape.half_y) + shape.rounding);
         circles[count++] = (Circle){place(F(x)[row]), place(F(y)[row]), size, row};
+        Point from = {F(prev_x)[row], F(prev_y)[row]}, to = {F(x)[row], F(y)[row]};
+        Patches own = patches(sim, from, to, size + 0.02);
+        for (int line = own.top; line <= own.bottom; line++)
+            sim->scratch->footprints[line] |= own.across;
         slack = greater(magnitude(F(x)[row] - F(prev_x)[row]), slack);
         slack = greater(magnitude(F(y)[row] - F(prev_y)[row]), slack);
     }
@@ -67,9 +94,9 @@ static Point find_room(const Sim *sim, Point at, double radius, bool walled) {
         at = confined(sim, at, radius, walled);
         double deepest = 0.01;
         Point out = {0, 0}, way;
-        for (int each = find_near(&sim->scratch->solids, at.x, at.y, radius, radius, near);
+        for (int each = find_near(&sim->scratch->solids, at.x, at.y, radius, radius, near, ROWS);
              each--;) {
-            int solid = near[each];
+            int solid = sim->scratch->solids.row[near[each]];
             Outline shape = outline(sim, solid, radius);
             double depth = way_out(shape, at.x - F(x)[solid], at.y - F(y)[solid], &way);
             if (depth > deepest) deepest = depth, out = way;
@@ -122,9 +149,9 @@ static Meeting first_meeting(const Sim *sim, int row, Point from, Point to, doub
     double radius = extent(F(radius)[row]);
     int count = find_near(&sim->scratch->solids, (from.x + to.x) / 2, (from.y + to.y) / 2,
                           magnitude(to.x - from.x) / 2 + radius,
-                          magnitude(to.y - from.y) / 2 + radius, near);
+                          magnitude(to.y - from.y) / 2 + radius, near, ROWS);
     for (int each = 0; each < count; each++) {
-        int solid = near[each];
+        int solid = sim->scratch->solids.row[near[each]];
         if (!stands(sim, solid) || sim->scratch->verdicts[solid] == -row) continue;
         Outline shape = outline(sim, solid, radius);
         double x = from.x - (F(x)[solid] - (F(x)[solid] - F(prev_x)[solid]) * left);
@@ -187,8 +214,10 @@ static int walk(Sim *sim, int row, Point at, Point goal, bool asks) {
 }
 
 static inline int go(Sim *sim, int row, Point at, Point goal, bool asks) {
-    if (sim->scratch->solids.count && !I(phasing)[row]) return walk(sim, row, at, goal, asks);
     goal = confined(sim, goal, F(radius)[row], is_walled(sim, row));
+    if (sim->scratch->solids.count && !I(phasing)[row] &&
+        is_near_a_solid(sim, at, goal, F(radius)[row]))
+        return walk(sim, row, at, goal, asks);
     F(x)[row] = goal.x, F(y)[row] = goal.y;
     return NOBODY;
 }
