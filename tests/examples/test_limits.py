@@ -7,6 +7,7 @@ from prismcade.core.content import allowance, decoder, files, names, png, record
 from prismcade.core.content.files import KB, MB
 from prismcade.core.modding import lint_content
 from prismcade.core.modding.lua import limits as lua
+from prismcade.core.modding.lua.files import runtime_file
 from prismcade.core.modding.packs import limits as packs
 from prismcade.core.shell.paint import decoding
 from prismcade.core.shell.stage import budget, canvas
@@ -14,14 +15,13 @@ from prismcade.core.sim.combat import hits
 from prismcade.core.sim.physics.layout import MAX_ENTITIES
 from prismcade.core.sim.runtime import budget as run_budget
 
-PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
-
 
 def in_lua(file, name):
-    code = (Path(lua.__file__).with_name("runtime") / f"{file}.lua").read_text(encoding="utf-8")
-    return int(re.search(rf"local {name} = (\d+)", code)[1])
+    text = runtime_file(file.encode()).decode()
+    return int(re.search(rf"local {name} = (\d+)", text)[1])
 
 
+PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
 #: Each row's figures, in the order in which it gives them.
 FIGURES = {
     "A pack, unpacked": [packs.SIZE_LIMIT, packs.FILE_LIMIT, packs.DEPTH_LIMIT],
@@ -52,15 +52,18 @@ FIGURES = {
     "Instructions in a tick": [lua.INSTRUCTIONS, lua.ALLOWANCE, lua.MOST_ALLOWANCE],
     "More for `table.sort` in a tick": [in_lua("tables", "COMPARISON"), lua.SORTING],
     "Instructions to load its files": [lua.LOADING],
-    "Instructions in a `draw` or `autoplay` listener": [lua.DRAWING, lua.STROKES],
-    "Work on long strings in a tick, or in loading": [lua.COPYING],
+    "More for probes, in a tick or in loading": [lua.PROBING],
+    "Work on long strings, likewise": [lua.COPYING],
+    "Slowness, by [the watchdog](lua.md#the-watchdog)": [lua.SLOWNESS, lua.SLOW_ROUNDS, lua.WASTE],
     "Memory": [lua.MEMORY],
-    "A count given to a verb": [lua.COUNT],
-    "Lines printed in a tick": [lua.LOG_LINES, lua.LOG_SHARE, lua.TEXT],
-    "Options of a question": [lua.OPTIONS],
+    "Lines printed in a tick": [lua.LOG_LINES],
+    "Lines in the log": [lua.LOG_SHARE, lua.TEXT],
     "Timers, modifiers, functions given to the game, or handles on what has gone": [lua.KEPT],
     "Calls of `game.on`": [lua.LISTENERS],
+    "Options in a question": [lua.OPTIONS],
     "Nesting": [in_lua("threads", "DEEPEST"), lua.NESTING],
+    "A count or a text given to the game": [lua.COUNT, lua.TEXT],
+    "A `draw` or `autoplay` listener": [lua.DRAWING, lua.STROKES, lua.FRAME],
 }
 
 

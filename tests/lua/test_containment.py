@@ -28,6 +28,8 @@ WITNESS = """
 MODE = '[mode.field]\n[character.hero]\nappears = { mode = "field" }'
 
 BUDGET, MEMORY, DEPTH, STRINGS = "budget of instructions", "32 MB", "too deeply", "long strings"
+#: Which of the two stops such a mod depends on the machine. `test_watchdog.py` has a fake one.
+SLOW = "far longer|" + BUDGET
 RING = "__call must be a function"
 #: For code that must run to its end with no fault.
 HARMLESS = None
@@ -209,6 +211,9 @@ CASES = {
             "utf8.len(a)",
             "utf8.offset(a, 4e6)",
             "pcall(error, a)",
+            "pcall(error, 'x', a)",
+            "ipairs(t)(t, a)",
+            "0 for _ in ipairs(t), t, a do end",
             "table.sort { a, b }",
         )
     },
@@ -220,6 +225,16 @@ CASES = {
         "local s = ('a = b[c] .. d '):rep(500) while true do load(s) end": BUDGET,
         "while true do table.sort { 3, 1, 2, 5, 4, 9, 8, 7 } end": BUDGET,
         f"table.sort({{ 1, 2 }}, {FOREVER})": BUDGET,
+    },
+    "instructions that are slow inside Lua": {
+        "local t = {} for n = 1, 1e6 do t[1 + n * 2 ^ -50] = n end": SLOW,
+        "local t = {} for _ = 1, 1990 do t = setmetatable({}, { __index = t }) end"
+        " while true do local _ = t.x, t.y, t.z, game.player.x end": SLOW,
+        "local function f(n) if n > 0 then return 1, f(n - 1) end end"
+        " while true do f(5e4) end": SLOW,
+        "local t = {} for n = 1, 1e5 do t[n] = n end for n = 1, 1e5 do t[n] = nil end"
+        " while true do next(t) end": SLOW,
+        "local a = 0 / 0 while true do local _ = a .. a .. a .. a .. a .. a end": BUDGET,
     },
     "what Python allocates": {
         "for _ = 1, 3 do game.player:ring('bullet', 9000) end": "spawned more than 25,000",

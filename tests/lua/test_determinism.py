@@ -169,6 +169,18 @@ def test_a_draw_hook_that_fails_is_reported_and_changes_nothing(start, code, sai
     assert fault["line"] == 2 and said in fault["message"] and seen["spawned"]["demo:imp"] == 3
 
 
+def test_many_draw_hooks_share_one_budget_for_each_frame(start):
+    run = start("""for _ = 1, 500 do
+          game.on("draw", function(canvas) for _ = 1, 1.9e6 do end canvas:text("x", 0, 0) end)
+        end""")
+    drawn = []
+    for _ in range(2):
+        run.draw(canvas := Recorder())
+        drawn.append(len(canvas.strokes))
+    assert 15 < drawn[0] == drawn[1] < 25
+    assert "budget" in run.result()["faults"][0]["message"]
+
+
 def test_the_rules_cannot_read_a_canvas_that_was_kept(start):
     run = start("""local kept
         game.on("draw", function(canvas) kept = canvas end)

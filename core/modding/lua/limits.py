@@ -9,13 +9,23 @@ ALLOWANCE = 4_000
 MOST_ALLOWANCE = 40_000_000
 """The most that allowances add to one tick."""
 DRAWING = 2_000_000
-"""Instructions for drawing a frame."""
+"""Instructions for one call of a `draw` or `autoplay` listener."""
+FRAME = 40_000_000
+"""Instructions for all its `draw` listeners in a frame; likewise for `autoplay`."""
+PROBING = 60_000_000
+"""Instructions of probes that a tick, or loading, may run beyond its budget."""
 CALL = 200
 """What a call to the game costs, in instructions."""
 SORTING = 40_000_000
 """More instructions in a tick, for `table.sort` and its comparisons."""
 COPYING = 1024**3
 """Bytes of long strings that it may copy or compare in a tick. Slower work counts several times."""
+SLOWNESS = 50
+"""How many times slower than plain instructions its own must be for the watchdog to object."""
+SLOW_ROUNDS = 8
+"""How many of the watchdog's rounds in a row must be that slow, within one tick."""
+WASTE = 50_000_000
+"""The plain instructions that would have run in the time of those rounds, at the least."""
 MEMORY = 32 * 1024 * 1024
 NESTING = 8
 """How deeply hooks may set off further hooks of the same mod."""

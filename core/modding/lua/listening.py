@@ -31,7 +31,7 @@ class Hooks:
         run: Run,
         author: Author,
         quotas: Quotas,
-        looking: Callable[[str], AbstractContextManager[None]],
+        looking: Callable[[str, object], AbstractContextManager[None]],
     ) -> None:
         self._run = run
         self._author = author
@@ -79,7 +79,7 @@ class Hooks:
 
     def _add(self, hook: str, tell: Callable[..., object], **details: Any) -> None:
         def look(value: object) -> None:
-            with self._looking(hook):
+            with self._looking(hook, tell):
                 tell(None, View(api.CANVAS, value) if hook == "draw" else value)
 
         function: Callable[..., object]

@@ -92,12 +92,12 @@ class Mod:
             routine.cancel()
 
     @contextlib.contextmanager
-    def looking(self, hook: str) -> Iterator[None]:
+    def looking(self, hook: str, listener: object) -> Iterator[None]:
         """Run a hook that must leave no trace in the run."""
         self.looks, lines = hook, self.quotas.lines
         self.quotas.lines = self.quotas.strokes = 0
         try:
-            with self.sandbox.aside(1 if hook == "draw" else 2):
+            with self.sandbox.aside(1 if hook == "draw" else 2, listener):
                 yield
         finally:
             self.looks, self.quotas.lines = "", lines

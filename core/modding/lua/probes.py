@@ -23,6 +23,7 @@ _JUMP_ZERO, _LONGEST_LOOP, _MOST_SLOTS, _SPARE = 2**24 - 1, 2**17 - 1, 255, 4
 
 #: Places in the table of `runtime/probes.lua`.
 _LOOKUP, _STORE, _EQUAL, _ORDER, _JOIN, _POWER, _NUMERAL, _SPREAD, _LIBRARY = range(1, 10)
+_ITERATE = 10
 _GUARDED_KEYS = (b"__call", b"__mode")
 #: Lua keeps one copy of each string up to this length, and so never compares their bytes.
 _SHORT = 40
@@ -115,6 +116,9 @@ class _Detours:
             return [(None, [*call, _op(_TEST, spare), -1, _op(_MOVE, a, spare), -3])]
         if op == _FORPREP:
             return [(it, [*self._call(_NUMERAL, _register(it)), -1]) for it in range(a, a + 3)]
+        if op == _TFORPREP:
+            call = self._call(_ITERATE, _register(a), _register(a + 2))
+            return [(None, [*call, _op(_MOVE, a, spare), -1])]
         if op == _VARARG and c == 0:
             call = [*self._fetch(_SPREAD), _op(_VARARG, spare + 1), _op(_CALL, spare, 0, 1)]
             return [(None, [*call, -1])]
@@ -126,7 +130,7 @@ class _Detours:
 
 
 _PROBED = {_GETTABLE, _SELF, _SETTABLE, _SETFIELD, _SETTABUP, _EQ, _LT, _LE, _EQK, _CONCAT}
-_PROBED |= {_POW, _POWK, _FORPREP, _VARARG, _TAILCALL}
+_PROBED |= {_POW, _POWK, _FORPREP, _TFORPREP, _VARARG, _TAILCALL}
 
 
 def _rewrite(function: Prototype, parents_upvalue: int) -> None:

@@ -24,6 +24,7 @@ from prismcade.core.modding.lua.crossing import Function, Overrun
 from prismcade.core.modding.lua.files import ModFiles, runtime_file
 from prismcade.core.modding.lua.hints import advised
 from prismcade.core.modding.lua.probes import with_probes
+from prismcade.core.modding.lua.watchdog import Watchdog
 from prismcade.core.sim.physics import library as kernel
 from prismcade.core.sim.runtime.vocabulary import Steps
 
@@ -44,6 +45,7 @@ _REASONS = {
     b"instructions": "It used up its budget of instructions. Is there a loop that never waits?",
     b"memory": f"It used up its {size_text(limits.MEMORY)} of memory.",
     b"strings": "It did too much work on long strings. Is there a loop that never waits?",
+    b"slow": "Its instructions took far longer than Lua's should, and held up the game.",
     b"depth": "Its calls are nested too deeply. Does a function call itself without end?",
 }
 
@@ -63,6 +65,15 @@ class Host(Protocol):
 
     def next_tick(self) -> None:
         """Called before the first entry of a tick. It may raise Overrun."""
+
+
+class _Frame:
+    """What a mod's `draw` listeners share, until one of them is called again. So for `autoplay`."""
+
+    def __init__(self) -> None:
+        self.called: set[object] = set()
+        self.left = limits.FRAME
+        self.watchdog = Watchdog()
 
 
 def _deny(*_: object) -> NoReturn:
@@ -102,6 +113,8 @@ class Sandbox:
         self._allowances = limits.MOST_ALLOWANCE
         self._raised: BaseException | None = None
         self._awaited: Steps | None = None
+        self._watchdog = Watchdog()
+        self._frames = {1: _Frame(), 2: _Frame()}
 
         self._runtime = lua54.LuaRuntime(
             encoding=None,
@@ -119,9 +132,11 @@ class Sandbox:
             self._dispatch,
             self._limit_memory,
             self._with_probes,
+            self._look,
             limits.MEMORY,
             limits.COPYING,
             limits.SORTING,
+            limits.PROBING,
             LUA_LIMIT,
             int.from_bytes(digest[:8], signed=True),
             *_MATHS,
@@ -136,7 +151,7 @@ class Sandbox:
 
     def refill(self, instructions: int) -> None:
         """Begin a new budget, as each tick does."""
-        self._allowances = limits.MOST_ALLOWANCE
+        self._allowances, self._watchdog.awake = limits.MOST_ALLOWANCE, False
         while self._released:
             batch = [self._released.pop() for _ in range(min(len(self._released), _BATCH))]
             self._functions -= sum(number > 0 for number in batch)
@@ -154,17 +169,21 @@ class Sandbox:
         return [number for number, mark in zip(numbers, marks, strict=True) if mark == ord("0")]
 
     @contextlib.contextmanager
-    def aside(self, side: int) -> Iterator[None]:
+    def aside(self, side: int, listener: object) -> Iterator[None]:
         """Run with a budget and a generator apart. Only a lack of memory outlasts this."""
         allowances, self._allowances = self._allowances, 0
         self._aside = True
-        fault = self.fault
-        self._control(b"step_aside", side, limits.DRAWING)
+        if listener in self._frames[side].called:
+            self._frames[side] = _Frame()
+        fault, watchdog, frame = self.fault, self._watchdog, self._frames[side]
+        self._control(b"step_aside", side, min(limits.DRAWING, frame.left), bool(frame.called))
+        frame.called.add(listener)
+        self._watchdog = frame.watchdog
         try:
             yield
         finally:
-            self._control(b"step_back")
-            self._allowances, self._aside = allowances, False
+            frame.left -= self._control(b"step_back")
+            self._allowances, self._aside, self._watchdog = allowances, False, watchdog
             if self.fault and self.fault.message != _REASONS[b"memory"]:
                 self.fault = fault
 
@@ -215,12 +234,16 @@ class Sandbox:
             raise FaultError(self.fault)
         grant = _ALLOWANCE if self._allowances > 0 else 0
         self.inside = 1
+        if (watchdog := self._watchdog).awake:
+            watchdog.resume()
         try:
             reply = self._wake(grant, len(scripts), *scripts, *watched)
         except (lua54.LuaError, MemoryError):  # There was no room on its stack.
             reply = _OUT_OF_MEMORY
         finally:
             self.inside = 0
+            if watchdog.awake:
+                watchdog.pause()
         if reply[0] == _FAILED:
             self._fail(*reply[1:])
         self._allowances -= grant * reply[0]
@@ -261,12 +284,16 @@ class Sandbox:
         if self._allowances > 0:
             self._allowances -= (grant := limits.ALLOWANCE)
         self.inside = depth + 1
+        if (watchdog := self._watchdog).awake:
+            watchdog.resume()
         try:
             result = door(first, grant, *rest)
         except lua54.LuaMemoryError:
             result = _OUT_OF_MEMORY
         finally:
             self.inside = depth
+            if watchdog.awake:
+                watchdog.pause()
             self._limit_memory(limits.MEMORY)
         if type(result) is tuple and result[0] == _FAILED:
             self._fail(*result[1:])
@@ -310,6 +337,8 @@ class Sandbox:
         """
         try:
             try:
+                if self._watchdog.awake:
+                    self._watchdog.pause()
                 if shape is not True:
                     values = crossing.decode(shape, values, self._makers)  # type: ignore[assignment]
                 result = self._operations[name](*values)
@@ -323,6 +352,9 @@ class Sandbox:
                 return self._answer(result)
             except Exception as error:
                 return self._refusal(error)
+            finally:
+                if self._watchdog.awake:
+                    self._watchdog.resume()
         except BaseException as error:
             self._raised = error
             return 0, None
@@ -355,7 +387,18 @@ class Sandbox:
 
     def _with_probes(self, dump: bytes) -> bytes | None:
         self._limit_memory(0)
-        return with_probes(dump)
+        self._watchdog.pause()
+        probed = with_probes(dump)
+        self._watchdog.resume()
+        return probed
+
+    def _look(self, counted: float) -> bool:
+        """Like `_dispatch`, it must not raise."""
+        try:
+            return self._watchdog.look(counted)
+        except BaseException as error:
+            self._raised = error
+            return True
 
     def _module(self, name: str) -> tuple[str, str]:
         self.surcharge += 100 * limits.CALL

@@ -3,7 +3,7 @@
 -- Two rules hold in all of them. Strings are never indexed (`s:sub()`), because their methods
 -- belong to the mod. And no value of `host` is ever stored where a mod could read it.
 local NAMES = [[
-  read dispatch limit_memory with_probes memory copying sorting file_bytes seed
+  read dispatch limit_memory with_probes look memory copying sorting probing file_bytes seed
   sin cos atan2 exp log pow asin acos]]
 local host, index = {}, 0
 for name in string.gmatch(NAMES, "%S+") do

@@ -7,13 +7,16 @@ local use = ...
 local host = use("host")
 local create, running, wrap, yield =
   coroutine.create, coroutine.running, coroutine.wrap, coroutine.yield
-local getinfo, sethook = debug.getinfo, debug.sethook
+local getinfo, sethook, time = debug.getinfo, debug.sethook, os.time
 
 -- Instructions between two counts. A thread pays one step to begin, and `pcall` takes a thread.
 local STEP, WORKER_STEP = 200, 1000
+local BYTES = 64 -- that are copied in the time of an instruction
 local LIBRARY_DEPTH = 500 -- calls that can lie above the mod's own, which is most in a pattern
 local budget = { files = {}, spent = 0, limit = 0 }
 local copying, sorting, refills = 0, 0, 0
+-- Probes take their own instructions off `spent`, but not off this, which starts lower.
+local gross = 0
 
 --- A version of `fn` that runs on a thread of its own, which has no hook. It takes one
 --- instruction to call. `fn` must run no code of the mod's, nor any loop that is not paid for.
@@ -74,11 +77,30 @@ function budget.stop(reason, thread)
   refuse()
 end
 
+-- `watchdog.py` costs too much to run always, so it looks only once a tick has lasted into another
+-- second. Reading `calm[time()]` calls it then, and takes as many instructions either way.
+local calm_second = 0
+local calm = setmetatable({}, {
+  __index = budget.unmetered(function()
+    if not budget.stopped and host.look(budget.spent - copying / BYTES) then
+      budget.stopped, budget.limit = "slow", -1
+      host.limit_memory(0)
+    end
+  end),
+})
+
+--- For the main thread, since scripts that wake may each run too little to be counted.
+function budget.is_stopped()
+  local _ = calm[time()]
+  return budget.stopped
+end
+
 local function counter(step)
   return function()
+    local _ = calm[time()]
     local spent = budget.spent + step
-    budget.spent = spent
-    if spent > budget.limit then
+    budget.spent, gross = spent, gross + step
+    if spent > budget.limit or gross > budget.limit then
       budget.stop("instructions")
     end
   end
@@ -100,7 +122,7 @@ function budget.charge_bytes(size)
   if size > host.memory then
     budget.stop("memory")
   end
-  budget.charge(size / 64)
+  budget.charge(size / BYTES)
 end
 
 local function string_work(weight)
@@ -149,9 +171,15 @@ function budget.worker(body)
   return thread
 end
 
-function budget.refill(instructions)
+--- `same_frame` keeps the watchdog looking, if it is.
+function budget.refill(instructions, same_frame)
   budget.limit, copying, sorting = budget.spent + instructions, host.copying, host.sorting
-  refills = refills + 1
+  refills, gross = refills + 1, budget.spent - host.probing
+  if not same_frame then
+    calm[calm_second] = nil
+    calm_second = time()
+    calm[calm_second] = true
+  end
 end
 
 function budget.grant(instructions)
@@ -167,15 +195,18 @@ budget.sides, budget.side = { rules, {}, {} }, rules
 
 local saved
 
-function budget.step_aside(side, instructions)
-  saved = { budget.spent, budget.limit, copying, sorting, refills }
+function budget.step_aside(side, instructions, same_frame)
+  saved = { budget.spent, budget.limit, copying, sorting, refills, gross }
   budget.side, budget.spent = budget.sides[side + 1], 0
-  budget.refill(instructions)
+  budget.refill(instructions, same_frame)
 end
 
+--- Returns all the work done aside, in instructions.
 function budget.step_back()
-  budget.side, budget.spent, budget.limit, copying, sorting, refills = rules, table.unpack(saved)
-  budget.stopped, budget.file, budget.line = nil
+  local work = math.max(budget.spent, gross + host.probing) + (host.copying - copying) // BYTES
+  budget.spent, budget.limit, copying, sorting, refills, gross = table.unpack(saved)
+  budget.side, budget.stopped, budget.file, budget.line = rules
+  return work
 end
 
 return budget

@@ -106,7 +106,7 @@ local function step(number, grant, fn, ...)
     ok, result = resume(script.thread, script.fn, ...)
   end
   shortcuts.live = live
-  if not ok then
+  if not ok or budget.is_stopped() then
     return failure(script.thread, result, script.fn)
   elseif rawequal(result, WAIT) then
     return true
@@ -138,7 +138,7 @@ local function wake(grant, count, ...)
     shortcuts.plan, shortcuts.values, shortcuts.moved = plan, values, false
     budget.limit = budget.limit + grant
     ok, mark, state, id, argument = resume(script.thread)
-    if not ok then
+    if not ok or woken % 8 == 1 and budget.is_stopped() then
       return failure(script.thread, mark, script.fn)
     elseif not WAITS[mark] then
       state, id, argument = false, nil, nil

@@ -12,9 +12,7 @@ local PROBING = 8 -- instructions for each byte of compiled code
 local globals = {
   _VERSION = _VERSION,
   assert = assert,
-  error = error,
   getmetatable = getmetatable,
-  ipairs = ipairs,
   rawlen = rawlen,
   type = type,
 
@@ -35,6 +33,17 @@ local globals = {
   utf8 = use("unicode"),
 }
 globals._G = globals
+
+function globals.error(problem, level)
+  level = check.integer(level, 2, "error", 1)
+  error(problem, level > 0 and level + 1 or 0)
+end
+
+function globals.ipairs(...)
+  budget.spent = budget.spent - 10
+  local _, t = ipairs(...)
+  return probes.ipairs_step, t, 0
+end
 
 function globals.rawequal(...)
   probes.equal(...)

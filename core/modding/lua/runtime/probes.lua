@@ -48,10 +48,12 @@ function probes.order(a, b)
 end
 
 local function join(piece)
+  if type(piece) ~= "string" then
+    budget.spent = budget.spent - 8 -- Less, since a number has to be written out.
+    return piece ~= piece and "nan" or piece
+  end
   budget.spent = budget.spent - 14
-  if piece ~= piece then
-    return "nan"
-  elseif type(piece) == "string" and #piece > SHORT then
+  if #piece > SHORT then
     copy(#piece)
   end
   return piece
@@ -77,6 +79,18 @@ local function spread(...)
   end
 end
 
+local quick_step = ipairs({})
+
+--- What `ipairs` gives a mod. Lua's own would read a numeral of any length as its index.
+probes.ipairs_step = use("priced").numerals("step", quick_step, "b")
+local ipairs_step = probes.ipairs_step
+
+--- A `for` loop that starts from 0 only ever passes numbers, so it can have Lua's own.
+local function iterate(step, first)
+  budget.spent = budget.spent - 14
+  return step == ipairs_step and first == 0 and quick_step or step
+end
+
 --- The functions of the library, as a set. `environment.lua` fills it.
 probes.library = {}
 
@@ -90,6 +104,7 @@ probes.by_number = {
   numeral,
   spread,
   probes.library,
+  iterate,
 }
 
 return probes

@@ -61,6 +61,7 @@ function library.rep(text, count, separator)
     return ""
   end
   budget.charge_bytes((#text + #separator + 0.0) * count - #separator)
+  budget.scan(count) -- Each piece is copied by itself.
   return rep(text, count, separator)
 end
 

@@ -3,12 +3,13 @@
 local use = ...
 local budget, check = use("budget"), use("check")
 local charge, integer = budget.charge, check.integer
-local metatable_of, ult = debug.getmetatable, math.ult
+local metatable_of, number_type, ult = debug.getmetatable, math.type, math.ult
 local concat, move, unpack = table.concat, table.move, table.unpack
 
 local compare = use("probes").order
 
 local COMPARISON = 48 -- the instructions that a sort is lent for each
+local FLOAT = 16 -- the bytes that one is written in
 
 local library = { pack = table.pack }
 
@@ -114,16 +115,20 @@ function library.unpack(t, first, last)
   return unpack(plain(t, first, integer(last, 3, "unpack")))
 end
 
---- A copy of a range with its NaNs spelt out, since C's spelling differs between systems.
+--- A copy of a range with its NaNs spelt out, since C's spelling differs between systems,
+--- and how many floats it has.
 local spelt = budget.unmetered(function(t, first, last)
-  local copied
+  local copied, floats = nil, 0
   for index = first, last do
+    if number_type(t[index]) == "float" then
+      floats = floats + 1
+    end
     if t[index] ~= t[index] then
       copied = copied or move(t, first, last, first, {})
       copied[index] = "nan"
     end
   end
-  return copied or t
+  return copied or t, floats
 end)
 
 function library.concat(t, separator, first, last)
@@ -131,7 +136,9 @@ function library.concat(t, separator, first, last)
   separator = separator == nil and "" or check.string(separator, 2, "concat")
   t, first, last = plain(t, integer(first, 3, "concat", 1), integer(last, 4, "concat", size))
   charge_range(first, last)
-  local text = concat(spelt(t, first, last), separator, first, last)
+  local pieces, floats = spelt(t, first, last)
+  budget.parse(floats * FLOAT)
+  local text = concat(pieces, separator, first, last)
   budget.charge_bytes(#text)
   return text
 end
