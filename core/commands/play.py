@@ -30,7 +30,7 @@ def play(
     disable: common.Disable = None,
     no_mods: common.NoMods = False,
     dev: Annotated[
-        bool, typer.Option("--dev", help="Reload files as they are saved, with authors' keys.")
+        bool, typer.Option("--dev", help="Reload files as they are saved, with a console.")
     ] = False,
 ) -> None:
     """Start a game in a window."""
@@ -86,7 +86,7 @@ def play(
         if dev:
             from prismcade.core.tools.dev.bench import Bench
 
-            bench = Bench(app, scene, selection, library, common.warn, given.spawn)
+            bench = Bench(app, scene, selection, library, common.warn, given.spawn, _say_now)
             app.gadgets.append(tools.enter_context(contextlib.closing(bench)))
         app.push(scene)
         app.run()
@@ -97,6 +97,11 @@ def play(
     faults = [it for it in dict.fromkeys(scene.faults) if it not in library.faults]
     common.complain(faults, "Switched off: ")
     raise typer.Exit(1 if faults or library.faults or scene.problems else 0)
+
+
+def _say_now(text: str) -> None:
+    """An editor that shows the output reads it from a pipe, which Python would fill first."""
+    print(common.plain(text), flush=True)
 
 
 def _copies(path: Path | None) -> Iterator[Path | None]:

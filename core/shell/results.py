@@ -15,7 +15,12 @@ _MIDDLE = VIEW[0] / 2
 _TOP, _HEIGHT = 186, 350
 _BUTTON_TOP, _BUTTON_WIDTH, _BUTTON_HEIGHT = 572, 250, 56
 _HEADLINES = {"won": ("Victory", theme.GOLD), "lost": ("Game over", theme.BAD)}
-_MARKS = {"mods": "with mods", "cheats": "with cheats", "eased": "on eased settings"}
+_MARKS = {
+    "console": "with the console",
+    "mods": "with mods",
+    "cheats": "with cheats",
+    "eased": "on eased settings",
+}
 _MOST_WEAPONS = 7
 
 
@@ -97,7 +102,8 @@ class ResultsScene(Scene):
             middle = x + _BUTTON_WIDTH / 2, _BUTTON_TOP + _BUTTON_HEIGHT / 2
             pen.text(label, *middle, 23, theme.TEXT if lit else theme.MUTED, "center")
         run, recorder = self._session.run, self._session.recorder
-        marks = [_MARKS.get(it, it) for it in (recorder.marks if recorder else ())]
+        earned = *(recorder.marks if recorder else ()), *sorted(self._session.marks)
+        marks = [_MARKS.get(it, it) for it in earned]
         about = [run.mode.game, run.mode.name, f"Seed {run.options.seed}"]
         about.append(f"Played {', '.join(marks)}" if marks else "")
         pen.text("  ·  ".join(filter(None, about)), _MIDDLE, 668, 16, theme.MUTED, "center", 1100)

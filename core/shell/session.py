@@ -48,6 +48,8 @@ class Session:
         self.recorder = record(self.run) if record else None
         self.stage.best = self.recorder.best if self.recorder else 0
         self.drive = (self.recorder or self.run).step
+        self.marks: set[str] = set()
+        """What sets the run apart, besides what a recorder knows of."""
         self.speed = 1.0
         self.paused = False
         self.linger = 0.9

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import weakref
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -28,6 +29,13 @@ from prismcade.core.sim.runtime.vocabulary import Steps
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
 
+_running: weakref.WeakValueDictionary[tuple[int, str], Mod] = weakref.WeakValueDictionary()
+
+
+def running(run: Run, name: str) -> Mod | None:
+    """The Lua of a source in a run, as it was last started."""
+    return _running.get((id(run), name))
+
 
 class Mod:
     def __init__(self, run: Run, source: Source) -> None:
@@ -36,6 +44,8 @@ class Mod:
         self.author = attrs.evolve(run.blueprint.author(source.name), nesting=limits.NESTING - 1)
         self.looks = ""
         """The hook that is running, if it is one that may only look."""
+        self.on_trial = False
+        """Whether a line of the console is running, which answers for all that it sets off."""
         self.handles = Handles(run)
         self.quotas = Quotas(run, source.name)
         self.hooks = Hooks(run, self.author, self.quotas, self.looking)
@@ -43,6 +53,7 @@ class Mod:
         table = {**self._operations.table, b"print": self.quotas.log}
         self.sandbox = Sandbox(source.name, source.root, run.options.seed, table, self)
         self.coroutines = Coroutines(self.sandbox, run)
+        _running[id(run), source.name] = self
 
     @property
     def calls(self) -> list[str]:
@@ -77,8 +88,13 @@ class Mod:
         """Run a function now. If it waits, it goes on as a script of `owner`, or of the run."""
         run = self.run
         routine = run.scripts.routine(self.coroutines.start(function, *arguments))
-        if not routine.advance():
-            return
+        try:
+            if not routine.advance():
+                return
+        except FaultError:
+            if self.on_trial:
+                return  # The sandbox holds the fault, and stops the line with it.
+            raise
         if self.looks or not (owner := owner or run.director).alive:
             routine.cancel()
         else:

@@ -21,6 +21,7 @@ from prismcade.core.modding.lua.quotas import Quotas
 from prismcade.core.modding.lua.sandbox import Sandbox
 from prismcade.core.sim.entities.entity import Entity, record_of
 from prismcade.core.sim.model.blueprint import Author
+from prismcade.core.sim.model.definitions import Content
 from prismcade.core.sim.model.inputs import CHOOSE, Bot
 
 if TYPE_CHECKING:
@@ -65,6 +66,7 @@ class Operations:
             b"watch": self._watch,
             b"write": self._write,
             b"show": lambda entity: repr(entity)[1:-1],
+            b"handle": _handle,
         }
         self.kinds = {kind.letter.decode(): self._describe(kind) for kind in api.KINDS}
         """What `runtime/api.lua` needs to know of each kind of handle."""
@@ -242,6 +244,14 @@ class Operations:
 
     def _refuse(self, what: str) -> None:
         raise UserError(f"a {self._mod.looks} hook must not change the run, so it cannot {what}")
+
+
+def _handle(subject: object) -> str:
+    """What the console prints for a handle."""
+    if isinstance(subject, Content):
+        return f"{subject.kind} {subject.id}"
+    names = (kind.name.lower() for kind in api.KINDS if kind.python is type(subject))
+    return repr(subject)[1:-1] if type(subject) is Entity else next(names, "handle")
 
 
 def _a(kind: api.Kind) -> str:

@@ -49,7 +49,7 @@ class Quotas:
         self.lines += 1
         if self.lines > limits.LOG_LINES:
             raise Overrun(f"It printed more than {limits.LOG_LINES:,} lines in one tick.")
-        self._logged += 1
+        self._logged = self._logged + 1 if self._run.log else 1  # `play --dev` empties the log.
         if self._logged <= limits.LOG_SHARE:
             self._run.world.log(line)
         elif self._logged == limits.LOG_SHARE + 1:

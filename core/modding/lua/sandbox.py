@@ -114,7 +114,7 @@ class Sandbox:
         self._raised: BaseException | None = None
         self._awaited: Steps | None = None
         self._watchdog = Watchdog()
-        self._frames = {1: _Frame(), 2: _Frame()}
+        self._frames = {side: _Frame() for side in range(3)}
 
         self._runtime = lua54.LuaRuntime(
             encoding=None,
@@ -152,11 +152,15 @@ class Sandbox:
     def refill(self, instructions: int) -> None:
         """Begin a new budget, as each tick does."""
         self._allowances, self._watchdog.awake = limits.MOST_ALLOWANCE, False
+        self.let_go()
+        self._control(b"refill", instructions)
+
+    def let_go(self) -> None:
+        """Have Lua forget the functions and coroutines that the game has finished with."""
         while self._released:
             batch = [self._released.pop() for _ in range(min(len(self._released), _BATCH))]
             self._functions -= sum(number > 0 for number in batch)
             self._control(b"release", *batch)
-        self._control(b"refill", instructions)
 
     def unheld(self, numbers: Sequence[int], thorough: bool) -> list[int]:
         """Of these handles on finished things, the ones that Lua has let go of."""
@@ -170,7 +174,10 @@ class Sandbox:
 
     @contextlib.contextmanager
     def aside(self, side: int, listener: object) -> Iterator[None]:
-        """Run with a budget and a generator apart. Only a lack of memory outlasts this."""
+        """Run with a budget and a generator apart. Only a lack of memory outlasts this.
+
+        Side 1 is for drawing and 2 for the bot. Side 0 keeps the generator of the rules.
+        """
         allowances, self._allowances = self._allowances, 0
         self._aside = True
         if listener in self._frames[side].called:

@@ -62,6 +62,8 @@ class Entities:
         self._color = np.array([pixels.pack(pixels.rgba(it.color)) for it in bodies], np.int64)
         self._between = 1.0
         self._glows = True
+        self.fade_in = True
+        """Whether enemies arrive faint, which takes ticks to wear off."""
         self.foes = 0
         """How many enemy fighters are in view."""
         self._rows = self._aura_rows = np.empty(0, np.intp)
@@ -249,7 +251,7 @@ class Entities:
         turn = angle * self._rotates.take(kinds) + self._spin.take(kinds) * ages * STEP
         opacity = f["opacity"].take(rows)
         opacity *= np.where(
-            foe & (role == c.FIGHTER), np.minimum(0.3 + ages / _ARRIVAL_TICKS, 1), 1
+            foe & (role == c.FIGHTER) & self.fade_in, np.minimum(0.3 + ages / _ARRIVAL_TICKS, 1), 1
         )
         opacity *= np.where(f["safe_until"].take(rows) > tick, 0.7, 1)
         tint = i["tint"].take(rows)

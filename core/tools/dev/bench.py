@@ -14,14 +14,17 @@ from prismcade.core.sim.model.clock import STEP
 from prismcade.core.sim.model.definitions import VIEW
 from prismcade.core.sim.run import Run
 from prismcade.core.tools.check.labels import Asked, unknown_labels, unmatched
+from prismcade.core.tools.dev import console_view
+from prismcade.core.tools.dev.console import Console
 from prismcade.core.tools.dev.hitboxes import draw_hitboxes
 from prismcade.core.tools.dev.panel import draw_faults
 from prismcade.core.tools.dev.reloader import BrokenSave, Reloader, Spawns, respawn, same_again
+from prismcade.core.tools.dev.transcript import Transcript
 from prismcade.core.tools.dev.watcher import Watcher
 
 
 class Bench(Scene):
-    """A gadget of the app. `tell` prints what is shown, for the terminal to keep.
+    """A gadget of the app. `tell` prints its messages, and `say` the run's log and the console.
 
     It places `spawn` itself, in view, so the scene's options leave that out.
     """
@@ -34,6 +37,7 @@ class Bench(Scene):
         library: Library,
         tell: Callable[[object], None],
         spawn: Spawns,
+        say: Callable[[str], object] = lambda text: None,
     ) -> None:
         super().__init__(app)
         self.hitboxes = False
@@ -53,7 +57,10 @@ class Bench(Scene):
         self._asked: set[Asked] = set()
         self._labels_seen = 0
         self._told: set[Fault] = set(library.faults)
+        self.transcript = Transcript(say, lambda: app.time)
+        self.console = Console(app, scene, self.transcript)
         self._keys: dict[str, tuple[str, Callable[[], None]]] = {
+            "f1": ("Console", self.console.toggle),
             "f5": ("Pause", self._pause),
             "f6": ("Step", self._step),
             "f7": ("Respawn", self._respawn),
@@ -64,22 +71,26 @@ class Bench(Scene):
 
     def close(self) -> None:
         self._watcher.close()
+        self.transcript.follow(self._scene.session.run)
 
     def handle(self, event: Event) -> None:
         if event.type == "press" and event.control in self._keys and self.app.scenes:
             self._keys[event.control][1]()
 
     def _pause(self) -> None:
-        self._scene.session.paused = not self._scene.session.paused
+        self._scene.session.paused = self.console.open or not self._scene.session.paused
 
     def _step(self) -> None:
+        if self.console.open:
+            self.console.commands.execute("step")
+            return
         session = self._scene.session
         session.paused = True
         session.step()
         session.stage.advance(STEP)
 
     def _toggle_hitboxes(self) -> None:
-        self.hitboxes = not self.hitboxes
+        self.hitboxes = self.console.hitboxes = not self.hitboxes
 
     def _respawn(self) -> None:
         run = self._scene.session.run
@@ -102,9 +113,11 @@ class Bench(Scene):
                 self._respawn()
 
     def _restart(self) -> None:
-        scene = self._scene
+        scene, typing = self._scene, self.console.open
         scene.start(same_again(scene.session.run, scene.blueprint))
         self._stage()
+        if typing:
+            self.console.toggle()
         self.app.audio.music(scene.session.run.mode.music)
 
     def update(self, dt: float) -> None:
@@ -114,6 +127,8 @@ class Bench(Scene):
             self.app.toast(self._watcher.problem, theme.BAD)
         self._stage()
         run = self._scene.session.run
+        self.transcript.follow(run)
+        self.console.commands.take_faults()
         for fault in run.guard.faults:
             if fault not in self._told:
                 self._told.add(fault)
@@ -167,16 +182,20 @@ class Bench(Scene):
         if self.hitboxes and self.app.scenes[-1] is self._scene and not session.prompt:
             world = Painter(pen.surface, self.app.sprites, session.stage.corner)
             draw_hitboxes(world, session.run, session.between)
+        if not self.console.open:
+            console_view.draw_feed(pen, self.transcript.entries, self.app.time)
         keys = "   ".join(f"{key.upper()} {label}" for key, (label, _) in self._keys.items())
         state = f"Paused at tick {session.run.tick}" if session.paused else "Watching for saves"
         line = f"{state}   |   {keys}   |   Seed {session.run.options.seed}"
+        line += "   |   Marked: console used" if session.marks else ""
         width = pen.measure(line, 14) + 24
         pen.rect((VIEW[0] - width) / 2, VIEW[1] - 24, width, 24, f"{theme.BACKGROUND}d0")
         color = theme.GOLD if session.paused else theme.MUTED
         pen.text(line, VIEW[0] / 2, VIEW[1] - 12, 14, color, "center")
+        bottom = console_view.TOP - 12 if self.console.open else 0
         if self.errors:
-            draw_faults(pen, "The last good version is still running", self.errors)
+            draw_faults(pen, "The last good version is still running", self.errors, bottom=bottom)
         elif faults := session.run.guard.faults:
-            draw_faults(pen, "Switched off until the next save", faults)
+            draw_faults(pen, "Switched off until the next save", faults, bottom=bottom)
         elif self.warnings:
-            draw_faults(pen, "Warning", self.warnings, theme.GOLD)
+            draw_faults(pen, "Warning", self.warnings, theme.GOLD, bottom)

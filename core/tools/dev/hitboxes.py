@@ -5,6 +5,8 @@ import pygame
 from prismcade.core.shell import theme
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.outlines import curve
+from prismcade.core.sim.entities.columns import INT_AT
+from prismcade.core.sim.entities.entity import Entity, record_of
 from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.definitions import VIEW
 from prismcade.core.sim.physics import layout as c
@@ -37,6 +39,16 @@ def draw_hitboxes(pen: Painter, run: Run, between: float) -> None:
         points = [pen.at(*point) for point in _outline(shape, x, y, *sizes)]
         if len(points) > 1:
             pygame.draw.lines(pen.surface, _COLORS[team], True, points, 2)
+
+
+def draw_outline(pen: Painter, entity: Entity, color: str) -> None:
+    """Ring one entity, a little outside its shape."""
+    sizes = {name: entity[name] for name in _SIZES}
+    shape = record_of(entity).ints[INT_AT["shape"]]
+    sizes["radius"] += 4
+    points = [pen.at(*it) for it in _outline(shape, entity.x, entity.y, *sizes.values())]
+    if len(points) > 1:
+        pygame.draw.lines(pen.surface, color, True, points, 2)
 
 
 def _outline(shape: int, x: float, y: float, *sizes: float) -> list[Point]:

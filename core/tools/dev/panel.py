@@ -15,7 +15,9 @@ _MOST = 3
 _WIDTH, _TEXT = 760, 16
 
 
-def draw_faults(pen: Painter, title: str, faults: Sequence[Fault], color: str = theme.BAD) -> None:
+def draw_faults(
+    pen: Painter, title: str, faults: Sequence[Fault], color: str = theme.BAD, bottom: float = 0
+) -> None:
     lines: list[str] = []
     for fault in faults[:_MOST]:
         short = attrs.evolve(fault, file="/".join(fault.file.replace("\\", "/").split("/")[-2:]))
@@ -23,7 +25,7 @@ def draw_faults(pen: Painter, title: str, faults: Sequence[Fault], color: str = 
     if len(faults) > _MOST:
         lines.append(f"{len(faults) - _MOST} more are in the terminal.")
     height = 52 + len(lines) * _TEXT * LEADING
-    top = VIEW[1] - 96 - height
+    top = (bottom or VIEW[1] - 96) - height
     pen.panel(16, top, _WIDTH, height, color)
     pen.text(title, 32, top + 22, 18, color)
     for place, line in enumerate(lines):

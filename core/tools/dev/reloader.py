@@ -3,7 +3,7 @@
 import contextlib
 import math
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import attrs
@@ -12,7 +12,9 @@ from prismcade.core.content.source import Source
 from prismcade.core.errors import Fault, UserError
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.shell.stage import camera
+from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.blueprint import STOCK, Blueprint, Options
+from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.definitions import VIEW, Body, Gear
 from prismcade.core.sim.run import Run
 from prismcade.core.sim.start import find_id
@@ -24,6 +26,7 @@ Spawns = tuple[tuple[str, int], ...]
 _DISTANCE = 300
 #: Its ring is this flat, and its middle this near the view's, to keep clear of the HUD.
 _FLATNESS, _LEEWAY = 0.5, 60
+_SPACING = 20
 
 
 @attrs.frozen
@@ -138,17 +141,30 @@ def respawn(run: Run, spawn: Spawns) -> None:
     old = {it for id, _ in wanted for it in world.find(id) if not it.held and it is not player}
     for entity in [it for it in world.find() if it in old or it.owner in old]:
         entity.remove()
-    ids = [id for id, count in wanted for _ in range(count)]
-    middle = camera.corner(run, 1)[1] + VIEW[1] / 2
-    level = min(max(player.y, middle - _LEEWAY), middle + _LEEWAY)
-    side = 1 if player.x + _DISTANCE < world.mode.width else -1
-    for place, id in enumerate(ids):
-        turn = math.tau * place / len(ids)
-        reach = _DISTANCE + 10 * math.sqrt(len(ids) - 1) * (place * 0.618 % 1)
-        x, y = player.x + side * math.cos(turn) * reach, level + math.sin(turn) * reach * _FLATNESS
-        world.spawn(id, min(max(x, 0), world.mode.width), min(max(y, 0), world.mode.height))
+    scatter(run, [id for id, count in wanted for _ in range(count)])
     for name, rank in run.options.give:
         id = find_id(run, name, Gear, "a weapon or item")
         if all(gear.content.id != id for gear in player.gear):
             player.give(id, rank)
     run.settle()
+
+
+def scatter(run: Run, ids: Sequence[str], at: Point | None = None) -> list[Entity]:
+    """Spawn in a patch round a place, or else in a ring round the player."""
+    world, player = run.world, run.world.player
+    middle = camera.corner(run, 1)[1] + VIEW[1] / 2
+    level = min(max(player.y, middle - _LEEWAY), middle + _LEEWAY)
+    side = 1 if player.x + _DISTANCE < world.mode.width else -1
+    made = []
+    for place, id in enumerate(ids):
+        if at:
+            turn, reach = math.tau * place * 0.618, _SPACING * math.sqrt(place)
+            x, y = at[0] + math.cos(turn) * reach, at[1] + math.sin(turn) * reach
+        else:
+            turn = math.tau * place / len(ids)
+            reach = _DISTANCE + 10 * math.sqrt(len(ids) - 1) * (place * 0.618 % 1)
+            x = player.x + side * math.cos(turn) * reach
+            y = level + math.sin(turn) * reach * _FLATNESS
+        x, y = min(max(x, 0), world.mode.width), min(max(y, 0), world.mode.height)
+        made.append(world.spawn(id, x, y))
+    return [it for it in made if it]

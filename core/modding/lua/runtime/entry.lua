@@ -13,6 +13,10 @@ local WAITS = { [WAIT] = true } -- Quicker than `rawequal`, and as blind to `__e
 local scripts = {} -- by number: a thread, its function, and its plan for the shortcuts
 local tasks, controls = { describe = api.describe }, { unpin = api.unpin, held = api.held }
 
+for name, task in pairs(use("console")) do
+  tasks[name] = task
+end
+
 function tasks.open(path, text)
   return encode((environment.open(path, text)))
 end
