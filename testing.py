@@ -18,7 +18,7 @@ from typing import Any
 
 import attrs
 
-from prismcade.core.errors import Fault, did_you_mean
+from prismcade.core.errors import Fault, did_you_mean, fault_data, in_full
 from prismcade.core.modding.implementations import implementations
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.sim.entities.entity import Entity
@@ -102,6 +102,7 @@ class Arena:
         self._effects: list[Effect] = []
         self._bot = Bot(Random(seed))
         self._run = Run(blueprint, options, self._hear)
+        self._check(self.faults)
         while self._run.player is None and self._run.prompts:
             self._run.step({CHOOSE: 0})
 
@@ -186,7 +187,7 @@ class Arena:
 
     def result(self) -> dict[str, Any]:
         """The run so far, as `prismcade sim --json` prints it."""
-        return self._run.result()
+        return self._run.result() | {"faults": [fault_data(it) for it in self.faults]}
 
     def screenshot(self, path: str | Path) -> None:
         """Draw the present frame, with every `draw` hook, into a PNG file. It needs no display."""
@@ -196,12 +197,13 @@ class Arena:
 
     def _hear(self, effect: Effect) -> None:
         self._effects.append(effect)
-        if effect.type == "fault" and not self._allow_faults:
-            _fail(f"A plugin or mod failed: {effect.text}")
+        # A fault in the making of the run is told once there is a run to ask for its stack.
+        if effect.type == "fault" and not self._allow_faults and hasattr(self, "_run"):
+            _fail(f"A plugin or mod failed: {in_full(self.faults[-1])}")
 
     def _check(self, faults: Iterable[Fault]) -> None:
         if faults and not self._allow_faults:
-            _fail("\n".join(["A plugin or mod failed:", *map(str, faults)]))
+            _fail("\n".join(["A plugin or mod failed:", *map(in_full, faults)]))
 
 
 class _Failed(BaseException):

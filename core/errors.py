@@ -3,9 +3,11 @@
 import difflib
 import heapq
 import itertools
+import re
 import sys
 import traceback
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 import attrs
 
@@ -32,12 +34,41 @@ class Fault:
     line: int
     """From 1; 0 where there is none to give."""
     message: str
+    stack: Sequence[str] = attrs.field(default=(), eq=False)
+    """In Lua, the calls that led there, each as `file:line`, from the innermost."""
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}" if self.line else self.file
         return (
             f"{self.source}: {place}: {self.message}" if place else f"{self.source}: {self.message}"
         )
+
+
+def short_file(fault: Fault) -> str:
+    """No more of a whole path than tells one file from another."""
+    whole = re.match(r"([A-Za-z]:)?[/\\]", fault.file)
+    return "/".join(re.split(r"[/\\]", fault.file)[-2:]) if whole else fault.file
+
+
+def stack_lines(fault: Fault) -> list[str]:
+    """What to show under a fault: nothing, if its stack only repeats its own place."""
+    place = f"{fault.file}:{fault.line}".replace("\\", "/")
+    if len(fault.stack) == 1 and place.endswith(fault.stack[0]):
+        return []
+    return [it if it.startswith("... ") else f"at {it}" for it in fault.stack]
+
+
+def in_full(message: object) -> str:
+    """A message as text; a fault with its stack under it."""
+    return "\n  ".join(
+        (str(message), *(stack_lines(message) if isinstance(message, Fault) else ()))
+    )
+
+
+def fault_data(fault: Fault) -> dict[str, Any]:
+    """A fault for JSON. It has a `stack` only if there is one."""
+    data = attrs.asdict(fault, filter=lambda field, _: field.name != "stack")
+    return data | {"stack": list(fault.stack)} if fault.stack else data
 
 
 class FaultError(Exception):

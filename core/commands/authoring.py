@@ -14,7 +14,13 @@ import typer
 
 from prismcade.core.commands import common
 from prismcade.core.commands.common import say, say_table, warn
-from prismcade.core.errors import Fault, UsageError, UserError
+from prismcade.core.errors import (
+    Fault,
+    UsageError,
+    UserError,
+    fault_data,
+    in_full,
+)
 from prismcade.core.modding.library import Selection, load_library
 from prismcade.core.modding.packs.pack import read_pack
 from prismcade.core.sim.model.clock import RATE
@@ -156,11 +162,11 @@ def _progress(done: int, total: int) -> None:
 def _tell(findings: Findings) -> None:
     for label, found in (("Warning", findings.warnings), ("Error", findings.errors)):
         for fault, when in found.items():
-            warn(f"{label}: {fault}" + (f"\n  Seen with: {when}" if when else ""))
+            warn(f"{label}: {in_full(fault)}" + (f"\n  Seen with: {when}" if when else ""))
 
 
 def _as_data(found: dict[Fault, str]) -> list[dict[str, Any]]:
-    return [attrs.asdict(fault) | {"when": when} for fault, when in found.items()]
+    return [fault_data(fault) | {"when": when} for fault, when in found.items()]
 
 
 def _counted(count: int, noun: str) -> str:

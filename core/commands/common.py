@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from prismcade.core.disk.files import user_home
-from prismcade.core.errors import UsageError
+from prismcade.core.errors import UsageError, in_full
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.physics.layout import MAX_ENTITIES
@@ -138,7 +138,7 @@ def warn(text: object) -> None:
 
 def complain(messages: Iterable[object], prefix: str = "") -> None:
     for message in messages:
-        warn(f"{prefix}{message}")
+        warn(f"{prefix}{in_full(message)}")
 
 
 def say_json(data: object) -> None:

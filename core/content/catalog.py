@@ -1,18 +1,19 @@
 """Loads sources into a catalog: all content, resolved and checked, and who set what."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import attrs
 
 from prismcade.core.content.documents import Documents
-from prismcade.core.content.names import Names
+from prismcade.core.content.names import Names, Unknown
 from prismcade.core.content.patches import Conflict, describe
-from prismcade.core.content.report import Report
+from prismcade.core.content.report import Origin, Report
 from prismcade.core.content.resolve import Piece, Resolver
 from prismcade.core.content.shapes import plain
 from prismcade.core.content.source import Source
-from prismcade.core.errors import Fault
+from prismcade.core.errors import Fault, UserError
 from prismcade.core.sim.model.definitions import Content, Verb
 
 
@@ -104,7 +105,10 @@ def load_catalog(
     lost = set(failed)
     while True:
         report.warnings.clear()
-        resolver = Resolver(documents, Names(documents, lost, kinds, verbs, fields), muted, report)
+        names = Names(documents, lost, kinds, verbs, fields)
+        resolver = Resolver(documents, names, muted, report)
+        for each in documents:
+            _check_games(each.source, names, report)
         lost.update(report.errors)
         requires = {each.source.name: each.source.requires for each in documents}
         for name, cause in _spread(lost, requires).items():
@@ -128,6 +132,14 @@ def load_catalog(
         conflicts=conflicts,
         pieces=pieces,
     )
+
+
+def _check_games(source: Source, names: Names, report: Report) -> None:
+    for game in source.games:
+        try:
+            names.game(game, source)
+        except (Unknown, UserError) as error:
+            report.error(Origin(source, str(source.manifest), ()), ("games",), partial(str, error))
 
 
 def _switched_off(

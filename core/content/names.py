@@ -164,15 +164,26 @@ class Names:
             return text and self.tag(text, source)
         return self._mode(text, source)
 
+    def game(self, text: str, source: Source) -> None:
+        """Check the name of a game or a mode."""
+        name = self._mode(text, source)
+        if name in self.sources and not self.may_be_absent(name, source):
+            games = {id.partition(":")[0] for id in self._modes}
+            if name not in games:
+                raise Unknown(f"{shown(name)} has no mode, so it is no game.", text, games)
+
+    @functools.cached_property
+    def _modes(self) -> list[str]:
+        return [id for id, each in self.definitions.items() if self.is_a(each.kind, "mode")]
+
     def _mode(self, text: str, source: Source) -> str:
         own = self.definitions.get(f"{source.name}:{text}")
         if ":" in text or (own and self.is_a(own.kind, "mode")):
             return self.id(text, source, "mode")
         if text in self.sources or self.may_be_absent(text, source):
             return text
-        modes = [id for id, each in self.definitions.items() if self.is_a(each.kind, "mode")]
-        games = {id.partition(":")[0] for id in modes}
-        raise Unknown(f"Unknown game or mode {shown(text)}.", text, [*games, *modes])
+        games = {id.partition(":")[0] for id in self._modes}
+        raise Unknown(f"Unknown game or mode {shown(text)}.", text, [*games, *self._modes])
 
     def asset(self, type: str, text: str, origin: Origin) -> str:
         if (type == "sprite" and text in SHAPES) or (type != "sprite" and not text):

@@ -26,7 +26,7 @@ def plain_schema(cls: type, ids: Ids = lambda _: ()) -> Schema:
     return _Plain(ids).of(table_of(cls))
 
 
-def manifest_schema(manifest: type) -> Schema:
+def manifest_schema(manifest: type, games: Sequence[str] = ()) -> Schema:
     """`mod.toml`, with the short forms that its reader takes too."""
     schema = _Lenient(lambda _: ()).of(table_of(manifest))
     keys = schema["properties"]
@@ -39,6 +39,9 @@ def manifest_schema(manifest: type) -> Schema:
         elif item:
             item["type"] = ["string", "number"]
             key |= {"type": ["object", "array"], "items": {"type": "string"}}
+    game = _any({"enum": list(games)}, {"type": "string"}) if games else {"type": "string"}
+    about = {"description": keys["games"]["description"]}
+    keys["games"] = _any({"type": "array", "items": game}, game) | about
     return {"$schema": DRAFT, "title": "A Prismcade mod pack", **schema}
 
 

@@ -54,6 +54,10 @@ class Source:
     """The conflicts that the player settled in its favour, by `Conflict.key`."""
     main: Path | None = None
     """A pack's `main.lua`."""
+    manifest: Path | None = None
+    """A pack's `mod.toml`."""
+    games: tuple[str, ...] = ()
+    """The games and modes that its Lua is kept to; empty for all."""
     origin: Path | None = None
     """The zip that `root` is a scratch copy of, if it is one."""
 

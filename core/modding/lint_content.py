@@ -1,6 +1,6 @@
 """Warnings for content that is valid, but cannot be doing what its author meant.
 
-The core knows of one such case. Verbs and kinds bring their own, in their method `lint`.
+The core knows of two such cases. Verbs and kinds bring their own, in their method `lint`.
 """
 
 import inspect
@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 
 from prismcade.core.content.catalog import Catalog
 from prismcade.core.errors import CONTAINED, Fault, fault_from
+from prismcade.core.modding.lua import runs_in
 from prismcade.core.sim.model.cast import appearances, characters, figures, starting_values
 from prismcade.core.sim.model.definitions import Character, Content, Lint, Mode, Verb
 from prismcade.core.sim.model.fields import Field
@@ -34,6 +35,7 @@ def lint_content(catalog: Catalog, fields: Mapping[str, Field]) -> list[Fault]:
         for character, values in cast.items()
         for finding in _out_of_bounds(character, values, mode)
     ]
+    found += _unscripted(catalog, modes)
     failures: list[Fault] = []
     for piece in content.values():
         holders: list[tuple[str, Content | Verb]] = [(f"{name}.", it) for name, it in piece.verbs]
@@ -101,6 +103,18 @@ class _Players:
             self._in_modes[modes] = [it for mode in modes for it in self._casts[mode].values()]
         holders = [it for mode, it in self._holders.get(piece.id, ()) if mode not in modes]
         return self._in_modes[modes] + holders if holders else self._in_modes[modes]
+
+
+def _unscripted(catalog: Catalog, modes: list[Mode]) -> Iterator[Finding]:
+    """A pack's own content that turns up where `games` keeps its script from running."""
+    kept = {it.name: it for it in catalog.sources if it.games}
+    for piece in catalog.content.values():
+        home = piece.provenance.source
+        if home in kept and piece.provenance.script_source == home:
+            for mode in modes:
+                if (mode is piece or appearances(piece, mode)) and not runs_in(kept[home], mode):
+                    text = f"The script of {piece.id} does not run in {mode.id}"
+                    yield piece.id, "script", f"{text}, which `games` in mod.toml leaves out."
 
 
 def _out_of_bounds(character: Character, values: dict[str, float], mode: Mode) -> Iterator[Finding]:

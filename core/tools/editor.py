@@ -43,9 +43,11 @@ def definition_files(library: Library) -> dict[str, str]:
         ]
         return [id for id, it in library.catalog.all.items() if isinstance(it, tuple(kinds))]
 
-    fields = [*FIELDS, *library.blueprint.fields]
+    fields, modes = [*FIELDS, *library.blueprint.fields], ids(Ref("mode"))
     schemas = {
-        "mod": manifest_schema(Manifest),
+        "mod": manifest_schema(
+            Manifest, [*dict.fromkeys(it.partition(":")[0] for it in modes), *modes]
+        ),
         "content": content_schema(library.kinds, library.verbs, fields, ids),
     }
     files = {f"{FOLDER}/{name}.schema.json": json.dumps(it) + "\n" for name, it in schemas.items()}

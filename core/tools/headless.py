@@ -16,7 +16,7 @@ from typing import Any
 
 import attrs
 
-from prismcade.core.errors import Fault, UserError
+from prismcade.core.errors import Fault, UserError, fault_data
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.model.clock import RATE
@@ -81,8 +81,9 @@ def simulate(library: Library, plan: Plan) -> Result:
             for problem in snapshot.problems:
                 run.guard.report(Fault("screenshot", "", 0, problem))
     run.stop()
+    result = run.result() | {"faults": [fault_data(it) for it in run.guard.faults]}
     if profile is None:
-        return run.result()
+        return result
     costs = {
         cost.name: {
             "total": cost.milliseconds,
@@ -90,7 +91,7 @@ def simulate(library: Library, plan: Plan) -> Result:
         }
         for cost in profile.take()
     }
-    return {**run.result(), "profile": costs}
+    return {**result, "profile": costs}
 
 
 def simulate_many(selection: Selection, plans: list[Plan]) -> Iterator[Result]:

@@ -109,7 +109,11 @@ def _type_of(owner: type, name: str) -> Any:
 
 
 #: Attributes whose type only a type checker works out.
-_UNANNOTATED: dict[str, Any] = {"input": api.INPUT.python, "killer": api.ENTITY.python | None}
+_UNANNOTATED: dict[str, Any] = {
+    "input": api.INPUT.python,
+    "steady": bool,
+    "killer": api.ENTITY.python | None,
+}
 
 
 def lua_type(annotation: Any) -> str:

@@ -4,7 +4,9 @@ from types import SimpleNamespace
 import pytest
 from lupa import lua54
 
+from prismcade.core.content.source import Source
 from prismcade.core.modding.lua import limits
+from prismcade.core.modding.lua.files import ModFiles
 from prismcade.core.modding.lua.sandbox import Sandbox
 from prismcade.testing import Arena
 
@@ -41,7 +43,7 @@ def sandboxed(tmp_path_factory):
     printed = []
     nothing = SimpleNamespace(makers={}, name=lambda value: None)
     host = SimpleNamespace(handles=nothing, run=SimpleNamespace(tick=0), calls=())
-    sandbox = Sandbox("mod", root, 1, {b"print": printed.append}, host)
+    sandbox = Sandbox(ModFiles(Source(name="mod", root=root)), 1, {b"print": printed.append}, host)
     sandbox.refill(limits.LOADING)
     harness = sandbox.run(root / "main.lua")
 

@@ -36,7 +36,7 @@ HARMLESS = None
 
 FOREVER = "function() while true do end end"
 FILL = "local hoard = require('fill') "
-FILL_FILE = "local t = {} for n = 1, 331 do t[n] = ('x'):rep(1000):rep(100) end return t"
+FILL_FILE = "local t = {} for n = 1, 330 do t[n] = ('x'):rep(1000):rep(100) end return t"
 ENDLESS = "setmetatable({}, { __len = function() return 1 << 60 end, __index = rawlen })"
 HOLED = "local t = { " + ", ".join(f"[{2**n}] = 1" for n in range(50)) + " } "
 LONG = (

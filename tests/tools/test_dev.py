@@ -244,3 +244,19 @@ def test_a_pack_that_is_broken_at_the_start_is_waited_for(pack, monkeypatch):
         pack.edit("content/all.toml", "radios", "radius")
         waiting.reload()
         assert not app.scenes and "demo:ogre" in waiting.mended.blueprint.content
+
+
+def test_saving_a_library_restarts_the_lua_that_may_require_it(open_desk, make_pack):
+    mint = make_pack(id="mint", rate="return 1")
+    bank = make_pack(id="bank", manifest="optional = ['mint']", till="return require('mint:rate')")
+    shop = make_pack(OGRE, "shop", "requires = ['bank']", ogre="return function() end")
+    shop.write("ogre.svg", SQUARE)
+    shop.write("main.lua", "print((require('bank:till')))")
+    other = make_pack(id="other", main="print('other')")
+    desk = open_desk("shop:ogre", mods=(mint.root, bank.root, shop.root, other.root))
+    mint.edit("rate.lua", "1", "2")
+    desk.bench.reload()
+    assert desk.run.log == ["other", "1", "2"]
+    mint.edit("rate.lua", "2", "nil + 1")
+    desk.bench.reload()
+    assert "at mint:rate.lua:1\n  at main.lua:1" in desk.told[-1]

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from prismcade.core.content.source import Source
-from prismcade.core.sim.model.definitions import Body, Content
+from prismcade.core.sim.model.definitions import Body, Content, Mode
 
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
 
 
 def extensions(
-    sources: Iterable[Source], content: Mapping[str, Content]
+    sources: Sequence[Source], content: Mapping[str, Content]
 ) -> tuple[tuple[str, Callable[[Run], None]], ...]:
     """For a blueprint: what starts each source's Lua in a new run."""
     scripts: dict[str, dict[str, Path]] = {}
@@ -23,13 +23,25 @@ def extensions(
         if isinstance(body, Body) and body.script:
             scripts.setdefault(body.provenance.script_source, {})[body.id] = Path(body.script)
     return tuple(
-        (source.name, functools.partial(_attach, source, scripts.get(source.name, {})))
+        (source.name, functools.partial(_attach, source, sources, scripts.get(source.name, {})))
         for source in sources
         if source.main or source.name in scripts
     )
 
 
-def _attach(source: Source, scripts: Mapping[str, Path], run: Run) -> None:
-    from prismcade.core.modding.lua.mod import Mod
+def runs_in(source: Source, mode: Mode) -> bool:
+    """Whether a pack's `games` let its Lua run in a mode. As in `appears`, parents count."""
+    lineage = (mode.id, *mode.provenance.parents)
+    names = {*lineage, *(id.partition(":")[0] for id in lineage)}
+    return not source.games or any(
+        game in names or f"{source.name}:{game}" in names for game in source.games
+    )
 
-    Mod(run, source).start(scripts)
+
+def _attach(
+    source: Source, loaded: Sequence[Source], scripts: Mapping[str, Path], run: Run
+) -> None:
+    if runs_in(source, run.mode):
+        from prismcade.core.modding.lua.mod import Mod
+
+        Mod(run, source, loaded).start(scripts)

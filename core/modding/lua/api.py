@@ -56,7 +56,7 @@ GAME = Kind(
     "Game",
     b"w",
     World,
-    hidden=("group", "spawn_many", "rng", "state"),
+    hidden=("group", "spawn_many", "rng"),
     looks=("content", "pool", "find", "count", "within", "nearest", "log", "input_of", "ratio"),
     extras=GameExtras,
 )

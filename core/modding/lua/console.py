@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import attrs
 
 from prismcade.core.content.source import Source
-from prismcade.core.errors import Fault, UserError
+from prismcade.core.errors import Fault, UserError, stack_lines
 from prismcade.core.modding.lua import api
 from prismcade.core.modding.lua.crossing import Function
 from prismcade.core.modding.lua.mod import Mod, running
@@ -145,4 +145,8 @@ def _on_trial(mod: Mod) -> Iterator[None]:
 
 def _worded(fault: Fault) -> str:
     message = " ".join(_PLACE.sub("", fault.message).split())
-    return message if fault.file in ("", _CHUNK) else f"{fault.file}:{fault.line}: {message}"
+    if fault.file in ("", _CHUNK):
+        return message
+    stack = [it for it in fault.stack if not it.startswith(f"{_CHUNK}:")]
+    calls = stack_lines(attrs.evolve(fault, stack=stack))
+    return "\n  ".join((f"{fault.file}:{fault.line}: {message}", *calls))

@@ -43,6 +43,11 @@ class GameExtras:
         return self._source.settings
 
     @property
+    def state(self) -> Mapping[Any, Any]:
+        """A table for whatever this mod wants to remember in this run. No other mod sees it."""
+        raise AssertionError("runtime/api.lua keeps this table")
+
+    @property
     def player(self) -> Entity | None:
         """The player's entity. It is nil until the `start` hook, and so while the files load."""
         return self._run.player

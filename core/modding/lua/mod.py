@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,7 @@ from prismcade.core.errors import Fault, FaultError
 from prismcade.core.modding.lua import api, limits
 from prismcade.core.modding.lua.coroutines import Coroutines
 from prismcade.core.modding.lua.crossing import Function, Overrun
+from prismcade.core.modding.lua.files import ModFiles
 from prismcade.core.modding.lua.handles import Handles
 from prismcade.core.modding.lua.listening import Hooks
 from prismcade.core.modding.lua.operations import Operations
@@ -38,7 +39,7 @@ def running(run: Run, name: str) -> Mod | None:
 
 
 class Mod:
-    def __init__(self, run: Run, source: Source) -> None:
+    def __init__(self, run: Run, source: Source, loaded: Iterable[Source] = ()) -> None:
         self.run = run
         self.source = source
         self.author = attrs.evolve(run.blueprint.author(source.name), nesting=limits.NESTING - 1)
@@ -51,7 +52,7 @@ class Mod:
         self.hooks = Hooks(run, self.author, self.quotas, self.looking)
         self._operations = Operations(self)
         table = {**self._operations.table, b"print": self.quotas.log}
-        self.sandbox = Sandbox(source.name, source.root, run.options.seed, table, self)
+        self.sandbox = Sandbox(ModFiles(source, loaded), run.options.seed, table, self)
         self.coroutines = Coroutines(self.sandbox, run)
         _running[id(run), source.name] = self
 

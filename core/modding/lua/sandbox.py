@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from types import GeneratorType
@@ -17,12 +16,12 @@ from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 from lupa import lua54  # Plain `lupa` is Lua 5.5, which rejects common code.
 
 from prismcade import exact
-from prismcade.core.content.files import LUA_LIMIT, FileError, size_text
-from prismcade.core.errors import Fault, FaultError, UserError, fault_from
+from prismcade.core.content.files import LUA_LIMIT, FileError
+from prismcade.core.errors import Fault, FaultError, UserError
 from prismcade.core.modding.lua import crossing, limits
 from prismcade.core.modding.lua.crossing import Function, Overrun
+from prismcade.core.modding.lua.faults import REASONS, Failure, fault_of
 from prismcade.core.modding.lua.files import ModFiles, runtime_file
-from prismcade.core.modding.lua.hints import advised
 from prismcade.core.modding.lua.probes import with_probes
 from prismcade.core.modding.lua.watchdog import Watchdog
 from prismcade.core.sim.physics import library as kernel
@@ -33,21 +32,13 @@ if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
 
 _FAILED, _WAIT = -1, 0
-_OUT_OF_MEMORY = (_FAILED, b"memory", None, None, b"")
+_OUT_OF_MEMORY = (_FAILED, b"memory", None, None, b"", b"")
 _BATCH, _ALLOWANCE = 1000, limits.ALLOWANCE
 #: In the order that `runtime/boot.lua` names them.
 _KERNEL = (kernel.sin, kernel.cos, kernel.atan2, kernel.exp, kernel.log, kernel.pow)
 _MATHS = (*_KERNEL, exact.asin, exact.acos)
 #: What the game raises when it is asked for something that makes no sense.
 _MISTAKES = (UserError, ValueError, TypeError, KeyError, OverflowError)
-_PLACE = re.compile(r"([^:\n]+):(\d+): ")
-_REASONS = {
-    b"instructions": "It used up its budget of instructions. Is there a loop that never waits?",
-    b"memory": f"It used up its {size_text(limits.MEMORY)} of memory.",
-    b"strings": "It did too much work on long strings. Is there a loop that never waits?",
-    b"slow": "Its instructions took far longer than Lua's should, and held up the game.",
-    b"depth": "Its calls are nested too deeply. Does a function call itself without end?",
-}
 
 
 class Host(Protocol):
@@ -89,14 +80,13 @@ class Sandbox:
 
     def __init__(
         self,
-        name: str,
-        root: Path,
+        files: ModFiles,
         seed: int,
         operations: Mapping[bytes, Callable[..., object]],
         host: Host,
     ) -> None:
-        self.name = name
-        self.files = ModFiles(root)
+        self.name = files.source.name
+        self.files = files
         self.fault: Fault | None = None
         self.surcharge = 0
         """An operation adds to this the instructions that its work is worth."""
@@ -125,7 +115,7 @@ class Sandbox:
             max_memory=0,
         )
         self._limit_memory = self._runtime.set_max_memory
-        digest = hashlib.sha256(f"{seed} {name}".encode()).digest()
+        digest = hashlib.sha256(f"{seed} {self.name}".encode()).digest()
         self._enter, self._step, self._wake, self._controls = self._runtime.execute(
             runtime_file(b"boot"),
             runtime_file,
@@ -191,7 +181,7 @@ class Sandbox:
         finally:
             frame.left -= self._control(b"step_back")
             self._allowances, self._aside, self._watchdog = allowances, False, watchdog
-            if self.fault and self.fault.message != _REASONS[b"memory"]:
+            if self.fault and self.fault.message != REASONS[b"memory"]:
                 self.fault = fault
 
     def open(self, path: Path) -> Function:
@@ -252,7 +242,7 @@ class Sandbox:
             if watchdog.awake:
                 watchdog.pause()
         if reply[0] == _FAILED:
-            self._fail(*reply[1:])
+            self._fail(reply[1:])
         self._allowances -= grant * reply[0]
         if len(reply) > 4:
             self._operations[b"write"](*reply[4:])
@@ -303,29 +293,12 @@ class Sandbox:
                 watchdog.pause()
             self._limit_memory(limits.MEMORY)
         if type(result) is tuple and result[0] == _FAILED:
-            self._fail(*result[1:])
+            self._fail(result[1:])
         return result
 
-    def _fail(
-        self, reason: bytes, path: bytes | None, line: int | None, problem: bytes
-    ) -> NoReturn:
+    def _fail(self, failure: Failure) -> NoReturn:
         raised, self._raised = self._raised, None
-        file, line = crossing.text(path or b""), max(line or 0, 0)
-        message = _REASONS.get(reason) or crossing.text(problem)
-        if isinstance(raised, Overrun):
-            message = str(raised)
-        elif raised:
-            message = fault_from(self.name, raised).message
-        while (place := _PLACE.match(message)) and not raised:
-            # Lua puts the place first, and shortens a long one from the left.
-            if named := self.files.opened(place[1]):
-                file, line = named, int(place[2][:9])
-            elif place[1] != "prismcade":
-                break
-            message = message[place.end() :]
-        if not raised:
-            message = advised(message, self._host.calls)
-        fault = self.fault or Fault(self.name, file, line, message)
+        fault = self.fault or fault_of(self.files, failure, raised, self._host.calls)
         if raised and not isinstance(raised, Exception):
             self.fault = fault
             raise raised
@@ -340,7 +313,7 @@ class Sandbox:
 
         The answer starts with its cost, made negative where Lua has to put the limit back on. Then
         comes a shape and its values; or a letter's code and a handle's number; or False and a
-        message; or 0, to wait; or None, to stop.
+        message; or 0, to wait, and how many functions the verb was given; or None, to stop.
         """
         try:
             try:
@@ -355,7 +328,7 @@ class Sandbox:
                     return limits.CALL, True, result
                 if type(result) is GeneratorType:
                     self._awaited = result
-                    return limits.CALL, _WAIT
+                    return limits.CALL, _WAIT, 0 if shape is True else shape.count(b"f")
                 return self._answer(result)
             except Exception as error:
                 return self._refusal(error)
@@ -407,10 +380,6 @@ class Sandbox:
             self._raised = error
             return True
 
-    def _module(self, name: str) -> tuple[str, str]:
+    def _module(self, name: str, home: str) -> tuple[str, str, str, str]:
         self.surcharge += 100 * limits.CALL
-        try:
-            return self.files.module(name)
-        except FileError as error:
-            place = self.files.name(Path(error.file)), max(error.line, 1)
-            raise UserError(f"{place[0]}:{place[1]}: {error.reason}") from None
+        return self.files.module(name, home)

@@ -132,6 +132,8 @@ class Manifest:
     """Those that it builds on if they are there."""
     conflicts: Mapping[str, str] = attrs.field(factory=dict)
     """Those that it cannot be loaded with."""
+    games: tuple[str, ...] = ()
+    """The games, or ids of modes, in which its Lua runs. By default, all."""
     settings: Mapping[str, Setting] = attrs.field(factory=dict)
     """What the player may choose, by name."""
 

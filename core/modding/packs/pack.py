@@ -65,6 +65,8 @@ class Pack:
             settings=self.manifest.values(choices.settings),
             wins=frozenset(choices.wins),
             main=folded.get("main.lua"),
+            manifest=folded[MANIFEST],
+            games=self.manifest.games,
             origin=self.origin if self.origin != self.root else None,
         )
 

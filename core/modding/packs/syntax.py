@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from prismcade.core.content.files import FileError
 from prismcade.core.errors import Fault
-from prismcade.core.modding.lua.files import ModFiles
+from prismcade.core.modding.lua.files import read_code
 from prismcade.core.modding.lua.folding import folded_powers
 from prismcade.core.modding.lua.hints import advised
 from prismcade.core.modding.packs.pack import Pack
@@ -40,7 +40,7 @@ def _compiled(pack: Pack) -> Iterator[tuple[str, Fault | tuple[bytes, bytes]]]:
     build = lua54.LuaRuntime(encoding=None).execute(_COMPILE)
     for path in paths:
         try:
-            code = ModFiles(pack.root).read(path)[1].encode()
+            code = read_code(path).encode()
         except FileError as error:
             yield str(path), Fault(pack.id, str(path), error.line, error.reason)
             continue

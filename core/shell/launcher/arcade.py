@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from prismcade.core.errors import Fault, UserError
+from prismcade.core.errors import Fault, UserError, short_file
 from prismcade.core.modding.library import Library, Selection, load_library, open_mods
 from prismcade.core.modding.packs.manager import Mods, Outcome, Overview
 from prismcade.core.shell import theme
@@ -133,6 +133,6 @@ class _DropTarget(Scene):
 
 def plainly(fault: Fault) -> str:
     """A fault with its message first, and no more of the path than tells one file from another."""
-    file = "/".join(Path(fault.file).parts[-2:])
+    file = short_file(fault)
     place = f"{file}, line {fault.line}" if fault.line else file
     return f"{fault.message} ({place})" if place else fault.message

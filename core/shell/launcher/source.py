@@ -6,7 +6,7 @@ import attrs
 
 from prismcade.core.content.shapes import shown
 from prismcade.core.content.source import SettingValue
-from prismcade.core.errors import Fault
+from prismcade.core.errors import Fault, stack_lines
 from prismcade.core.modding.packs.manager import Listing
 from prismcade.core.modding.packs.manifest import Setting
 from prismcade.core.shell import theme
@@ -231,3 +231,4 @@ def _describe_fault(fault: Fault, word: str, color: str, sheet: Sheet) -> None:
     sheet.heading(word, color, fault.source)
     sheet.text(fault.message, lines=12)
     sheet.text(f"{fault.file}, line {fault.line}" if fault.line else fault.file, theme.MUTED, 16)
+    sheet.text("\n".join(stack_lines(fault)), theme.MUTED, 16, lines=8)

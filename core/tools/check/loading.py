@@ -1,5 +1,6 @@
 """Loads a pack with only what it declares, as a stranger's machine would."""
 
+import itertools
 import re
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
@@ -9,8 +10,9 @@ import attrs
 from prismcade.core.content.shapes import shown
 from prismcade.core.content.source import SettingValue
 from prismcade.core.disk.files import user_home
-from prismcade.core.errors import Fault, UsageError, nearest
+from prismcade.core.errors import Fault, UsageError, UserError, nearest
 from prismcade.core.modding.library import Library, Selection, load_library
+from prismcade.core.modding.lua.files import AbsentPack, ModFiles, split_module
 from prismcade.core.modding.packs.discovery import Discovery
 from prismcade.core.modding.packs.manifest import Manifest, PackError, Setting
 from prismcade.core.modding.packs.pack import Pack, read_pack
@@ -19,12 +21,16 @@ from prismcade.core.modding.packs.syntax import inexact_powers, syntax_errors
 from prismcade.core.modding.packs.unplayable import unplayable
 from prismcade.core.modding.plugins import discover
 from prismcade.core.tools.check.findings import Findings
-from prismcade.core.tools.check.mentions import quoted, unread_lua
+from prismcade.core.tools.check.mentions import quoted, required, unread_lua
 
 _UNDECLARED = "Undeclared dependency"
-_UNREAD = "This file is never read: nothing has it as its `script`, and no Lua requires it."
+_UNREAD = (
+    "This file is never read: nothing has it as its `script`, and no Lua requires it. "
+    "If it is for other packs to require, put it in the folder 'lib'."
+)
 _NAMESPACE = re.compile(r"'([a-z][a-z0-9_-]*):\w")
 _MOST_VARIANTS = 32
+_MOST_MODULES = 1000
 
 
 @attrs.frozen
@@ -65,6 +71,7 @@ class Loader:
                 chosen = {self.pack.id: Choices(settings={name: value})}
                 selection = attrs.evolve(setups[0].selection, recorded=chosen)
                 self._load(selection, f"with the setting {name} = {shown(value)}", findings)
+            self._find_missing_modules(setups[0].library, findings)
         self._find_undeclared(findings)
         for fault in syntax_errors(self.pack):
             findings.error(self.pack.relabel(fault))
@@ -80,6 +87,8 @@ class Loader:
         if fault.source == pack.id and fault.file in pack.files:
             fault = attrs.evolve(fault, file=str(pack.origin / fault.file))
         named = _NAMESPACE.search(fault.message.partition("Did you mean")[0])
+        if fault.message.startswith("module '"):
+            return fault
         if not named or fault.source != pack.id or named[1] in self._declared():
             return fault
         if named[1] not in self._known() and nearest(named[1], self._declared()):
@@ -127,6 +136,20 @@ class Loader:
             findings.error(Fault(id, "", 0, "It did not load: what it requires is off."), when)
         return Setup(selection, library, when) if id in library.packs else None
 
+    def _find_missing_modules(self, library: Library, findings: Findings) -> None:
+        """A `require` from another pack that must fail, also on a line that no bot will reach."""
+        sources, id = library.catalog.sources, self.pack.id
+        files = ModFiles(next(it for it in sources if it.name == id), sources)
+        named = (it for it in required(self.pack) if split_module(it.text)[0])
+        for mention in itertools.islice(named, _MOST_MODULES):
+            try:
+                files.find(mention.text)
+            except AbsentPack:
+                continue
+            except UserError as error:
+                fault = Fault(id, mention.file, mention.line, str(error))
+                findings.error(self.pack.relabel(fault))
+
     def _find_undeclared(self, findings: Findings) -> None:
         """An id of a known pack or plugin, also on a line that no bot will reach."""
         others = self._known() - self._declared()
@@ -135,7 +158,8 @@ class Loader:
             if name and name[1] in others:
                 others.remove(name[1])
                 fault = Fault(self.pack.id, mention.file, mention.line, _undeclared(name[1]))
-                if not any(fault.message in known.message for known in findings.errors):
+                told = f"'{name[1]}' to requires or optional"
+                if not any(told in known.message for known in findings.errors):
                     findings.error(self.pack.relabel(fault))
 
 

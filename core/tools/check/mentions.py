@@ -17,7 +17,8 @@ _TOKENS = {
     "toml": re.compile(rf"{_QUOTED}|#.*"),
 }
 _REQUIRE = re.compile(
-    rf"""\brequire\b(?:\s*+\(?\s*+["'](?P<module>[^"'\n]++)["'](?!\s*\.\.))?|{_QUOTED}|--.*"""
+    rf"""{_TOKENS["lua"].pattern}|(?P<guarded>\bpcall\s*+\(\s*+)?\b(?P<call>require)\b"""
+    r"""(?:\s*+(?(guarded),|\(?)\s*+["'](?P<module>[^"'\n]++)["'](?!\s*\.\.))?"""
 )
 
 
@@ -44,21 +45,31 @@ def quoted(pack: Pack, language: str) -> Iterator[Mention]:
                 yield Mention(text, str(path), line)
 
 
-def unread_lua(pack: Pack) -> list[Path]:
-    """The Lua files that nothing names. There is no telling if a module's name is worked out."""
-    modules = {"main.lua"}
-    for _, code in _texts(pack, "lua"):
+def required(pack: Pack) -> Iterator[Mention]:
+    """The module of each `require`. A name that is worked out is empty."""
+    for path, code in _texts(pack, "lua"):
+        line, counted = 1, 0
         for token in _REQUIRE.finditer(code):
-            if token["module"]:
-                stem = fold(token["module"]).replace(".", "/")
-                modules |= {f"{stem}.lua", f"{stem}/init.lua"}
-            elif token[0] == "require":
-                return []
+            if token["call"]:
+                line, counted = line + code.count("\n", counted, token.start()), token.start()
+                yield Mention(token["module"] or "", str(path), line)
+
+
+def unread_lua(pack: Pack) -> list[Path]:
+    """The Lua files that nothing names. There is no telling if a module's name is worked out,
+    and those in `lib` may be there for other packs."""
+    modules = {"main.lua"}
+    for mention in required(pack):
+        if not mention.text:
+            return []
+        stem = fold(mention.text.removeprefix(f"{pack.id}:")).replace(".", "/")
+        modules |= {f"{stem}.lua", f"{stem}/init.lua"}
     scripts = {re.split(r"[/\\]", fold(it.text))[-1] for it in quoted(pack, "toml")}
     return [
         path
         for name, path in pack.files.items()
         if name.lower().endswith(".lua")
+        if not fold(name).startswith("lib/")
         if fold(name) not in modules and fold(path.name) not in scripts
     ]
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from prismcade.core.errors import Fault
 from prismcade.core.modding.library import Library
+from prismcade.core.modding.lua import runs_in
 from prismcade.core.modding.packs.pack import Pack
 from prismcade.core.sim.model.cast import appearances
 from prismcade.core.sim.model.definitions import Body, Character, Content, Level, Mode
@@ -27,7 +28,13 @@ class Survey:
         self._others_pools: dict[Mode, set[str]] = {}
         games = dict.fromkeys(mode.provenance.source for mode in self._modes)
         self._defaults = [find_mode(library.blueprint, game) for game in games]
-        self._has_main = any(it.main for it in library.catalog.sources if it.name == pack.id)
+        self._source = source = next(it for it in library.catalog.sources if it.name == pack.id)
+        self._has_main = source.main is not None
+        self._with_lua = self._defaults
+        """A mode for each game in which its Lua runs."""
+        if source.games:
+            named = (self._best(f"{pack.id}:{it}") or self._best(it) for it in source.games)
+            self._with_lua = list(dict.fromkeys(filter(None, named)))
         self.own = [it for it in content.values() if it.provenance.source == pack.id]
         self._others = [it for it in content.values() if it.provenance.source != pack.id]
         self._patched = {
@@ -50,12 +57,16 @@ class Survey:
             return {content: None}
         found: dict[Mode, None] = {}
         for entry in content.appears:
-            fitting, named = self._called.get(entry.mode), self._content.get(entry.mode)
-            if fitting and entry.weight > 0 and entry.after < entry.until:
-                games = [it for it in self._defaults if it.provenance.source == entry.mode]
-                best = (it for it in (named, *games) if isinstance(it, Mode) and it in fitting)
-                found[next(best, next(iter(fitting)))] = None
+            if entry.weight > 0 and entry.after < entry.until and (mode := self._best(entry.mode)):
+                found[mode] = None
         return found
+
+    def _best(self, name: str) -> Mode | None:
+        """The mode to try for a game's name or a mode's id."""
+        fitting, named = self._called.get(name, {}), self._content.get(name)
+        games = [it for it in self._defaults if it.provenance.source == name]
+        modes = (it for it in (named, *games, *fitting) if isinstance(it, Mode) and it in fitting)
+        return next(modes, None)
 
     def _follow_references(self) -> None:
         """What does not appear by itself turns up wherever something that names it does."""
@@ -81,20 +92,26 @@ class Survey:
         """The modes to try what names none in: the pack's usual ones, or else the first game."""
         ids = [*(it.id for it in self.own), *self._patched]
         modes = [mode for id in ids for mode in self._where[id]]
-        return dict.fromkeys(modes[:1] or self._defaults[:1])
+        modes = [it for it in modes if runs_in(self._source, it)]
+        return dict.fromkeys([*modes, *self._with_lua, *self._defaults][:1])
 
     def trials(self, seconds: float) -> list[Trial]:
         trials, home = [], self._home()
         for content in (*self.own, *(self._content[id] for id in self._patched)):
             own = content.provenance.source == self._pack.id
             brief = not own and "script" not in self._patched[content.id]
-            for mode in self._where[content.id] or home:
+            modes = self._where[content.id] or home
+            scripted = content.provenance.script_source == self._pack.id
+            if scripted and not isinstance(content, Mode):
+                # A script is tried where it runs, even if only a spawn could bring it there.
+                modes = modes if any(runs_in(self._source, it) for it in modes) else modes | home
+            for mode in modes:
                 if self._can_try(content):
                     by = self._brought_by.get(content.id, "")
                     trials.append(Trial(mode.id, content.id, seconds, brief, by))
         if self._has_main:
             tried = {trial.subject for trial in trials}
-            trials += [Trial(it.id, it.id, seconds) for it in self._defaults if it.id not in tried]
+            trials += [Trial(it.id, it.id, seconds) for it in self._with_lua if it.id not in tried]
         return trials
 
     def _can_try(self, content: Content) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from prismcade.core.errors import Fault, UserError
+from prismcade.core.errors import Fault, UserError, in_full
 from prismcade.core.modding.library import Library, Selection
 from prismcade.core.shell import theme
 from prismcade.core.shell.app import App, Scene
@@ -132,7 +132,7 @@ class Bench(Scene):
         for fault in run.guard.faults:
             if fault not in self._told:
                 self._told.add(fault)
-                self._tell(f"Switched off: {fault}")
+                self._tell(f"Switched off: {in_full(fault)}")
                 self.app.toasts.messages.clear()  # "Reloaded." is no longer the news.
         if self._labels_seen != len(run.prefabs.masks):
             self._labels_seen = len(run.prefabs.masks)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import attrs
 
-from prismcade.core.errors import Fault
+from prismcade.core.errors import Fault, short_file, stack_lines
 from prismcade.core.shell import theme
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.painter import LEADING
 from prismcade.core.shell.paint.text import wrap
 from prismcade.core.sim.model.definitions import VIEW
 
-_MOST = 3
+_MOST, _CALLS = 3, 4
 _WIDTH, _TEXT = 760, 16
 
 
@@ -20,8 +20,9 @@ def draw_faults(
 ) -> None:
     lines: list[str] = []
     for fault in faults[:_MOST]:
-        short = attrs.evolve(fault, file="/".join(fault.file.replace("\\", "/").split("/")[-2:]))
-        lines += wrap(str(short), _TEXT, _WIDTH - 32)[:4]
+        lines += wrap(str(attrs.evolve(fault, file=short_file(fault))), _TEXT, _WIDTH - 32)[:4]
+        calls = [f"    {wrap(it, _TEXT, _WIDTH - 64)[0]}" for it in stack_lines(fault)]
+        lines += calls[:_CALLS] + ["    The rest is in the terminal."] * (len(calls) > _CALLS)
     if len(faults) > _MOST:
         lines.append(f"{len(faults) - _MOST} more are in the terminal.")
     height = 52 + len(lines) * _TEXT * LEADING

@@ -9,7 +9,7 @@ from pathlib import Path
 import attrs
 
 from prismcade.core.content.source import Source
-from prismcade.core.errors import Fault, UserError
+from prismcade.core.errors import Fault, UserError, in_full
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.shell.stage import camera
 from prismcade.core.sim.entities.entity import Entity
@@ -42,7 +42,7 @@ class Edition:
 class BrokenSave(UserError):
     def __init__(self, faults: Iterable[Fault]) -> None:
         self.faults = list(faults)
-        super().__init__("\n".join(map(str, self.faults)))
+        super().__init__("\n".join(map(in_full, self.faults)))
 
 
 class Reloader:
@@ -96,7 +96,11 @@ class Reloader:
             if plugin.source.name != STOCK:
                 files += main.parent.rglob("*.py") if main.stem == "__init__" else [main]
                 files += [file.with_suffix(".py") for file in plugin.source.files]
-        lua = {source.name: _lua_of(source, library) for source in library.catalog.sources}
+        own = {source.name: _lua_of(source, library) for source in library.catalog.sources}
+        lua = {
+            source.name: {it.name: own[it.name] for it in _within_reach(source, library)}
+            for source in library.catalog.sources
+        }
         return Edition(library, _read(files), lua)
 
     def _forget_modules(self) -> None:
@@ -124,7 +128,17 @@ def _lua_of(source: Source, library: Library) -> object:
     else:
         bodies = (it for it in library.blueprint.content.values() if isinstance(it, Body))
         files = [Path(it.script) for it in bodies if it.provenance.script_source == source.name]
-    return _read(files), source.settings
+    return _read(files), source.settings, source.games
+
+
+def _within_reach(source: Source, library: Library) -> list[Source]:
+    """A source, and the packs whose files its Lua may require, directly or not."""
+    packs = {it.name: it for it in library.catalog.sources if it.pack and it is not source}
+    found = [source]
+    for each in found:
+        names = (*each.requires, *each.optional) if each.pack else tuple(packs)
+        found += [packs.pop(name) for name in names if name in packs]
+    return found
 
 
 def same_again(run: Run, blueprint: Blueprint) -> Options:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from prismcade.core.errors import Fault, UserError
+from prismcade.core.errors import Fault, UserError, in_full
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.shell import theme
 from prismcade.core.shell.app import App, Scene
@@ -71,7 +71,7 @@ class Waiting(Scene):
             Run(library.blueprint, self._options)
         except UserError as error:
             self.errors = self.errors or [Fault("This run", "", 0, str(error))]
-            self._tell("\n".join(map(str, self.errors)))
+            self._tell("\n".join(map(in_full, self.errors)))
         else:
             self.mended = library
             self.app.pop(self)

@@ -93,6 +93,9 @@ local function metatable_for(letter, kind)
   for name, does in pairs(kind.methods) do
     constants[name] = method(letter, name, does)
   end
+  if letter == GAME then
+    constants.state = {}
+  end
   local metatable = { __metatable = false, __name = "handle" }
 
   local function fetch(handle, key)

@@ -12,6 +12,8 @@ local SCALARS = { ["nil"] = true, boolean = true, number = true }
 local bridge = {
   --- The mod's functions that Python knows of, by number.
   functions = {},
+  --- For those that a verb such as `together` runs: the thread that waits for that verb.
+  waiters = {},
   --- Handles: the id behind each, its letter in a shape, and how a letter's handles are made.
   ids = setmetatable({}, { __mode = "k" }),
   letters = setmetatable({}, { __mode = "k" }),
@@ -119,6 +121,9 @@ local function receive(cost, shape, ...)
   if shape == true then
     return ...
   elseif shape == 0 then
+    for number = last_function - ... + 1, last_function do
+      bridge.waiters[number] = coroutine.running()
+    end
     return receive(yield(WAIT))
   elseif makers[shape] then
     return makers[shape](...)

@@ -69,7 +69,8 @@ function budget.stop(reason, thread)
   if not budget.stopped then
     budget.stopped, budget.limit = reason, -1
     host.limit_memory(0)
-    budget.file, budget.line = budget.locate(thread or running())
+    budget.culprit = thread or running()
+    budget.file, budget.line = budget.locate(budget.culprit)
   elseif not budget.file then
     budget.file, budget.line = budget.locate(running())
   end
@@ -205,7 +206,7 @@ end
 function budget.step_back()
   local work = math.max(budget.spent, gross + host.probing) + (host.copying - copying) // BYTES
   budget.spent, budget.limit, copying, sorting, refills, gross = table.unpack(saved)
-  budget.side, budget.stopped, budget.file, budget.line = rules
+  budget.side, budget.stopped, budget.culprit, budget.file, budget.line = rules
   return work
 end
 

@@ -2,7 +2,7 @@
 local use = ...
 local bridge, budget, environment = use("bridge"), use("budget"), use("environment")
 local host, identity, threads = use("host"), use("identity"), use("threads")
-local api, shortcuts = use("api"), use("shortcuts")
+local api, shortcuts, stack = use("api"), use("shortcuts"), use("stack")
 local decode, encode, functions = bridge.decode, bridge.encode, bridge.functions
 local limit_memory, memory = host.limit_memory, host.memory
 local getinfo, resume, status, sub = debug.getinfo, coroutine.resume, coroutine.status, string.sub
@@ -66,7 +66,8 @@ local function failure(thread, problem, fn, path)
     file, line = budget.files[defined.source], defined.linedefined
   end
   file = file or path
-  return FAILED, reason, file, line, reason == "error" and describe(problem) or ""
+  local calls = stack(thread)
+  return FAILED, reason, file, line, reason == "error" and describe(problem) or "", calls
 end
 
 local function leave(thread, path, ok, ...)
@@ -106,7 +107,7 @@ local function step(number, grant, fn, ...)
     ok, result = resume(script.thread, ...)
   else
     script = { thread = budget.worker(play), fn = functions[fn], number = number }
-    scripts[number] = script
+    scripts[number], threads.callers[script.thread] = script, bridge.waiters[fn]
     ok, result = resume(script.thread, script.fn, ...)
   end
   shortcuts.live = live
@@ -160,7 +161,7 @@ end
 function controls.release(...)
   for _, number in ipairs({ ... }) do
     if number > 0 then
-      functions[number] = nil
+      functions[number], bridge.waiters[number] = nil, nil
     else
       scripts[-number] = nil
     end

@@ -157,28 +157,45 @@ local function open(path, text)
   return chunk or error(problem, 0)
 end
 
-local loaded, loading = {}, {}
+-- Another pack's file gets its own `require` as a local, which also holds in a tail call and in
+-- `pcall(require, ...)`. Of locals with one name the last counts: here, the third argument.
+local OWN_REQUIRE = "local require, require, require = ...; "
+local loaded, loading, requires = {}, {}, {}
 
-function globals.require(name)
-  budget.scan(#check.type(name, "string", 1, "require"))
-  if loaded[name] ~= nil then
-    return loaded[name]
-  elseif find(" coroutine math string table utf8 ", " " .. name .. " ", 1, true) then
-    return globals[name]
-  elseif loading[name] then
-    check.fail("module '" .. name .. "' requires itself, directly or through another")
+--- The `require` of a pack's files. The mod's own pack is "".
+local function require_of(home)
+  local known = {} -- What a name means, and whether it is allowed, depends on who asks.
+  local function run(name, pack, module, path, text)
+    local key = pack .. ":" .. module
+    if loading[key] then
+      check.fail("module '" .. name .. "' requires itself, directly or through another")
+    elseif loaded[key] == nil then
+      local arguments = { module, path }
+      if pack ~= "" then
+        text, arguments[3] = OWN_REQUIRE .. text, requires[pack] or require_of(pack)
+      end
+      local chunk = open(path, text)
+      loading[key] = true
+      local result = threads.finally(function()
+        loading[key] = nil
+      end, chunk, table.unpack(arguments))
+      loaded[key] = result == nil or result
+    end
+    known[name] = loaded[key]
+    return known[name], path
   end
-  local path, text = bridge.call("module", name)
-  local chunk = open(path, text)
-  loading[name] = true
-  local ok, result = threads.pcall(chunk, name, path)
-  loading[name] = nil
-  if not ok then
-    error(result, 0)
+  requires[home] = function(name)
+    budget.scan(#check.type(name, "string", 1, "require"))
+    if known[name] ~= nil then
+      return known[name]
+    elseif find(" coroutine math string table utf8 ", " " .. name .. " ", 1, true) then
+      return globals[name]
+    end
+    return run(name, bridge.call("module", name, home))
   end
-  loaded[name] = result == nil or result
-  return loaded[name], path
+  return requires[home]
 end
+globals.require = require_of("")
 
 for _, library in ipairs({ globals, globals.math, globals.string, globals.table, globals.utf8 }) do
   for _, value in pairs(library) do

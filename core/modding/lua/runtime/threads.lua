@@ -15,6 +15,9 @@ local threads = { WAIT = {} }
 local WAIT = threads.WAIT
 
 local weak = { __mode = "k" }
+-- For `stack.lua`: who last resumed a thread, and where the error that it passed on arose.
+local callers, origins = setmetatable({}, weak), setmetatable({}, weak)
+threads.callers, threads.origins = callers, origins
 local owners = setmetatable({}, weak) -- a protected call's thread -> the coroutine that made it
 local depths = setmetatable({}, weak)
 local states = setmetatable({}, weak) -- the mod's coroutines -> "open", "waiting" or "closed"
@@ -53,7 +56,12 @@ local function descend(thread)
   if depth > DEEPEST then
     budget.stop("depth")
   end
-  depths[thread] = depth
+  depths[thread], callers[thread] = depth, running()
+end
+
+local function pass_on(thread, problem)
+  origins[running()] = origins[thread] or thread
+  error(problem, 0)
 end
 
 local function current()
@@ -74,14 +82,30 @@ local function finish_call(thread, ok, ...)
   return finish_call(thread, resume(thread, yield(...)))
 end
 
+local function protected()
+  local thread = budget.thread(call)
+  owners[thread] = current()
+  descend(thread)
+  return thread
+end
+
 function threads.pcall(...)
   if select("#", ...) == 0 then
     check.bad(1, "pcall", "value expected")
   end
-  local thread = budget.thread(call)
-  owners[thread] = current()
-  descend(thread)
+  local thread = protected()
   return finish_call(thread, resume(thread, ...))
+end
+
+--- Call a function for its first result, and then `clean_up`, whether or not it failed.
+function threads.finally(clean_up, ...)
+  local thread = protected()
+  local ok, result = finish_call(thread, resume(thread, ...))
+  clean_up()
+  if not ok then
+    pass_on(thread, result)
+  end
+  return result
 end
 
 local function handle(handler, ok, ...)
@@ -141,9 +165,9 @@ function library.resume(thread, ...)
   return finish_resume(thread, resume(thread, ...))
 end
 
-local function unwrap(ok, ...)
+local function unwrap(thread, failed_before, ok, ...)
   if not ok then
-    error((...), 0)
+    pass_on(not failed_before and failures[thread] and thread or running(), (...))
   end
   return ...
 end
@@ -151,7 +175,7 @@ end
 function library.wrap(body)
   local thread = library.create(check.type(body, "function", 1, "wrap"))
   return function(...)
-    return unwrap(library.resume(thread, ...))
+    return unwrap(thread, failures[thread], library.resume(thread, ...))
   end
 end
 
