@@ -155,6 +155,13 @@ def test_commands_change_the_run_and_mark_it_and_looking_does_not(sit, pack):
     assert author.type("game.sp", "tab", "home", *["delete"] * 20) == ""
     assert not marks and author.run.state_hash() == before
 
+    low = author.run.world.spawn("geowar:bat", player.x, player.y + 200)
+    author.run.settle()
+    author.point(low.x, low.y)
+    assert author.console.commands.it is None
+    author.press("f2")
+    assert author.console.commands.it is low
+
     tick = author.run.tick
     author.point(player.x + 200, player.y - 100)
     for line in ("spawn ogre", "give sword=2", "step", "it.armor = 0.5"):

@@ -192,7 +192,7 @@ class Bench(Scene):
         pen.rect((VIEW[0] - width) / 2, VIEW[1] - 24, width, 24, f"{theme.BACKGROUND}d0")
         color = theme.GOLD if session.paused else theme.MUTED
         pen.text(line, VIEW[0] / 2, VIEW[1] - 12, 14, color, "center")
-        bottom = console_view.TOP - 12 if self.console.open else 0
+        bottom = self.console.top - 12 if self.console.open else 0
         if self.errors:
             draw_faults(pen, "The last good version is still running", self.errors, bottom=bottom)
         elif faults := session.run.guard.faults:

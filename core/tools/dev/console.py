@@ -28,13 +28,17 @@ class Console(Scene):
         self.line = LineEditor()
         self.commands = Commands(scene, transcript)
         self._scene, self._transcript = scene, transcript
-        self._scrolled = 0
+        self._rows, self._scrolled = view.ROWS, 0
         self._was_paused = self._greeted = False
         self._erasing, self._repeat_in = "", 0.0
 
     @property
     def open(self) -> bool:
         return self in self.app.scenes
+
+    @property
+    def top(self) -> float:
+        return view.top_of(self._rows)
 
     def toggle(self) -> None:
         (self.app.pop if self.open else self.app.push)(self)
@@ -65,7 +69,7 @@ class Console(Scene):
 
     def _point(self) -> None:
         x, y = self.app.devices.pointer
-        self.commands.pointer = self._scene.session.stage.to_world(x, y) if y < view.TOP else None
+        self.commands.pointer = self._scene.session.stage.to_world(x, y) if y < self.top else None
 
     def _held(self, modifier: str) -> bool:
         return any(self.app.devices.held(f"{side}_{modifier}") for side in ("left", "right"))
@@ -81,10 +85,12 @@ class Console(Scene):
             self._scrolled = 0
             if (line := self.line.take()).strip():
                 self.commands.execute(line)
+        elif key == "f2":
+            self._rows = view.FOLDED if self._rows == view.ROWS else view.ROWS
         elif key == "tab" and not self._held("alt"):
             self._complete()
         elif key in ("page_up", "page_down"):
-            self._scroll((view.ROWS - 1) * (1 if key == "page_up" else -1))
+            self._scroll(max(self._rows - 1, 1) * (1 if key == "page_up" else -1))
         elif letter == "v":
             self.line.insert(pygame.scrap.get_text())
         elif letter == "u":
@@ -105,8 +111,8 @@ class Console(Scene):
 
     def _scroll(self, rows: int) -> None:
         wanted = max(0, self._scrolled + rows)
-        there = len(view.last_rows(self._transcript.entries, wanted + view.ROWS))
-        self._scrolled = max(0, there - view.ROWS)
+        there = len(view.last_rows(self._transcript.entries, wanted + self._rows))
+        self._scrolled = max(0, there - self._rows)
 
     def update(self, dt: float) -> None:
         self._point()
@@ -127,5 +133,5 @@ class Console(Scene):
             heading = inspector.title(entity)
             facts = inspector.facts(session.run, entity)
             view.draw_card(pen, heading, facts, entity.x - session.stage.corner[0])
-        view.draw_transcript(pen, self._transcript.entries, self._scrolled)
+        view.draw_transcript(pen, self._transcript.entries, self._rows, self._scrolled)
         view.draw_line(pen, f"{commands.pack}>", self.line, self.app.time % 1 < 0.65)

@@ -11,10 +11,9 @@ from prismcade.core.sim.model.definitions import VIEW
 from prismcade.core.tools.dev.line_editor import LineEditor
 from prismcade.core.tools.dev.transcript import Entry
 
-ROWS = 10
+ROWS, FOLDED = 10, 1
 _TEXT, _ROW, _MARGIN = 16, 19, 16
 _BOTTOM, _INPUT = VIEW[1] - 24, 30
-TOP = _BOTTOM - _INPUT - ROWS * _ROW - 12
 _WIDTH = VIEW[0] - 2 * _MARGIN
 #: Of one entry. The terminal has the rest.
 _LONGEST, _MOST_LINES = 10_000, 200
@@ -29,6 +28,11 @@ class Row(NamedTuple):
     indent: float
     text: str
     color: str
+
+
+def top_of(rows: int) -> float:
+    """Where a console that shows so many rows begins."""
+    return _BOTTOM - _INPUT - rows * _ROW - 12
 
 
 def _rows(entry: Entry, width: float) -> list[Row]:
@@ -57,14 +61,16 @@ def _draw_rows(pen: Painter, rows: Sequence[Row], left: float, bottom: float) ->
         pen.text(row.text, left + row.indent, y, _TEXT, row.color)
 
 
-def draw_transcript(pen: Painter, entries: Reversible[Entry], scrolled: int) -> None:
-    pen.rect(0, TOP, VIEW[0], VIEW[1] - TOP, f"{theme.BACKGROUND}ee")
-    pen.rect(0, TOP, VIEW[0], 2, theme.LINE)
-    rows = last_rows(entries, ROWS + scrolled + 1)
-    hidden = len(rows) > ROWS + scrolled
-    _draw_rows(pen, rows[hidden:][:ROWS], _MARGIN, _BOTTOM - _INPUT - 4)
-    hint = "   ".join(["Page Up"] * hidden + ["Page Down"] * bool(scrolled))
-    pen.text(hint, VIEW[0] - _MARGIN, TOP - 10, 13, theme.MUTED, "right")
+def draw_transcript(pen: Painter, entries: Reversible[Entry], count: int, scrolled: int) -> None:
+    top = top_of(count)
+    pen.rect(0, top, VIEW[0], VIEW[1] - top, f"{theme.BACKGROUND}ee")
+    pen.rect(0, top, VIEW[0], 2, theme.LINE)
+    rows = last_rows(entries, count + scrolled + 1)
+    hidden = len(rows) > count + scrolled
+    _draw_rows(pen, rows[hidden:][:count], _MARGIN, _BOTTOM - _INPUT - 4)
+    hints = ["Page Up"] * hidden + ["Page Down"] * bool(scrolled)
+    hints.append("F2 Unfold" if count == FOLDED else "F2 Fold")
+    pen.text("   ".join(hints), VIEW[0] - _MARGIN, top - 10, 13, theme.MUTED, "right")
 
 
 def draw_line(pen: Painter, prompt: str, line: LineEditor, caret: bool) -> None:
@@ -87,7 +93,7 @@ def draw_card(pen: Painter, title: str, facts: Sequence[tuple[str, str]], avoid:
         for label, value in facts
         for place, part in enumerate(wrap(value, 15, _CARD - _LABEL - 28)[:4])
     ]
-    step = min(18, (TOP - _CARD_TOP - 72) / len(rows))
+    step = min(18, (top_of(ROWS) - _CARD_TOP - 72) / len(rows))
     left = VIEW[0] - _CARD - _MARGIN
     left = _MARGIN if avoid > left - 40 else left
     pen.panel(left, _CARD_TOP, _CARD, 50 + len(rows) * step)

@@ -11,8 +11,8 @@ from prismcade.core.sim.model.blueprint import STOCK
 from prismcade.core.sim.physics import layout as c
 from prismcade.core.sim.run import Run
 
-#: A pointer this near to an entity is on it, or no shot could be pointed at.
-_SLACK = 6
+#: A pointer this near to an entity is on it: a picture is often larger than its shape.
+_SLACK = 20
 #: These have lines of their own.
 _APART = ("x", "y", "vx", "vy", "health", "max_health")
 
