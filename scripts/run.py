@@ -188,7 +188,12 @@ def main(arguments: list[str]) -> int:
         return test(rest)
     if command == "benchmark":
         return call("-m", "benchmarks", *rest, cwd=ROOT)
-    return call("-m", "prismcade", *([] if arguments == ["play"] else arguments))
+    # With no game, `play` opens the launcher, which takes only `--plugin`.
+    plugins_only = all(
+        word.startswith("--plugin") or before == "--plugin"
+        for before, word in zip(arguments, rest)  # noqa: B905
+    )
+    return call("-m", "prismcade", *(rest if command == "play" and plugins_only else arguments))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The `prismcade` command: its sub-commands, and what becomes of errors."""
 
 import importlib
+import itertools
 import os
 import sys
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ from typing import Annotated, Any
 import typer
 
 from prismcade.core.commands import common
+from prismcade.core.content.pygame_ce import check_pygame
 from prismcade.core.errors import UsageError, UserError, did_you_mean
 
 #: Each command's module, and its function or group there. Only the one that is called is imported.
@@ -33,6 +35,7 @@ def _root(
     traceback: Annotated[
         bool, typer.Option("--traceback", help="Show Python's traceback for an error.")
     ] = False,
+    plugin: common.Plugins = None,
 ) -> None:
     """Play, mod and test Prismcade's games. With no command, open the launcher."""
     if show_version:
@@ -42,7 +45,9 @@ def _root(
             common.say("prismcade (a checkout that is not installed)")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        importlib.import_module(f"{__package__}.launch").launch()
+        importlib.import_module(f"{__package__}.launch").launch(plugin or ())
+    elif plugin:
+        raise UsageError("Before a command, --plugin has no effect. Put it after the command.")
 
 
 def build(arguments: Sequence[str]) -> typer.Typer:
@@ -52,7 +57,8 @@ def build(arguments: Sequence[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback(invoke_without_command=True)(_root)
-    called = next((word for word in arguments if not word.startswith("-")), None)
+    words = (it for before, it in itertools.pairwise(("", *arguments)) if before != "--plugin")
+    called = next((word for word in words if not word.startswith("-")), None)
     if called is not None and called not in _COMMANDS:
         raise UsageError(f"There is no command '{called}'.{did_you_mean(called, _COMMANDS)}")
     wanted = [called] if called else list(_COMMANDS) if _HELP & {*arguments} else []
@@ -114,6 +120,12 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _explain(error: Exception) -> int:
+    if not isinstance(error, UserError | OSError):
+        # A broken pygame can fail in any way, wherever it is first imported.
+        try:
+            check_pygame()
+        except UserError as cure:
+            error = cure
     if isinstance(error, UserError):
         common.warn(error)
     elif isinstance(error, BrokenPipeError):

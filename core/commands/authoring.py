@@ -35,7 +35,7 @@ Needs = Annotated[
     typer.Option("--mod", metavar="PATH", help="A pack that it depends on, if not installed."),
 ]
 NeedsPlugins = Annotated[
-    list[Path] | None, typer.Option("--plugin", metavar="FILE.py", help="Likewise, a plugin.")
+    list[Path] | None, typer.Option("--plugin", metavar="PATH", help="Likewise, a plugin.")
 ]
 
 

@@ -34,7 +34,7 @@ Game = Annotated[str, typer.Argument(metavar="GAME", help="A game's name, or a m
 Json = Annotated[bool, _flag("--json", None, "Print only JSON on standard output.")]
 Mods = Annotated[list[Path] | None, _flag("--mod", "PATH", "Load this mod pack too.", _LOADING)]
 Plugins = Annotated[
-    list[Path] | None, _flag("--plugin", "FILE.py", "Load this Python plugin too.", _LOADING)
+    list[Path] | None, _flag("--plugin", "PATH", "Load this Python file or package too.", _LOADING)
 ]
 Disable = Annotated[
     list[str] | None, _flag("--disable", "ID", "Switch off content, a plugin or a pack.", _LOADING)

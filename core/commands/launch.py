@@ -1,5 +1,8 @@
 """`prismcade` with no command: the launcher."""
 
+from collections.abc import Iterable
+from pathlib import Path
+
 import typer
 
 from prismcade.core.commands import common
@@ -14,8 +17,9 @@ from prismcade.core.shell.window import has_display
 from prismcade.core.storage.wording import clock
 
 
-def launch() -> None:
-    library = common.load(Selection())
+def launch(plugins: Iterable[Path]) -> None:
+    selection = Selection(plugins=tuple(plugins))
+    library = common.load(selection)
     if not has_display():
         _show_without_display(library)
         return
@@ -23,7 +27,7 @@ def launch() -> None:
         common.open_saves() as saves,
         App(saves.settings, saves.save_settings, saves.take_warnings) as app,
     ):
-        arcade = Arcade(app, saves, library)
+        arcade = Arcade(app, saves, library, selection)
         app.settings_scene = lambda: SettingsScene(app)
         app.push(HomeScene(arcade))
         app.run()

@@ -19,6 +19,7 @@ app = typer.Typer(help="Make Python plugins.", no_args_is_help=True)
 class Kind(enum.StrEnum):
     enemy = "enemy"
     boss = "boss"
+    game = "game"
 
 
 @app.command()
@@ -26,13 +27,16 @@ def new(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Its name becomes the plugin's.")],
     kind: Annotated[Kind, typer.Option(help="What it starts with.")] = Kind.enemy,
 ) -> None:
-    """Write an installable plugin with a working enemy or boss, its sprite and its tests."""
+    """Write an installable plugin with a working enemy, boss or game, its sprite and its tests."""
     with contextlib.redirect_stdout(sys.stderr):
         library = load_library(Selection(no_mods=True))
     name = new_plugin(folder, kind.value, library)
-    say(f"Made the {kind} {name}:{name} in {folder}. Next:")
+    id = name if kind is Kind.game else f"{name}:{name}"
+    say(f"Made the {kind} {id} in {folder}. To play it:")
+    what = name if kind is Kind.game else f"geowar --spawn {id}"
+    say(f"  prismcade play {what} --dev --plugin {quoted(folder)}")
+    say("To install and test it:")
     # The Python that runs this one has Prismcade, and may not be the one on the PATH.
     python = quoted(sys.executable)
     say(f"  {python} -m pip install -e {quoted(f'{folder.absolute()}[test]')}")
     say(f"  {python} -m pytest {quoted(folder)}")
-    say("Its README.md says how to play against it.")

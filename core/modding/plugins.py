@@ -1,12 +1,10 @@
-"""Finds and imports Python plugins: the stock ones, installed ones, and single files."""
+"""Finds and imports Python plugins: the stock ones, installed ones, and those of `--plugin`."""
 
 from __future__ import annotations
 
-import hashlib
 import importlib
 import pkgutil
 import re
-import sys
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from importlib.metadata import entry_points
@@ -15,11 +13,11 @@ from types import ModuleType
 
 import attrs
 
-from prismcade.core.content.files import read_text
 from prismcade.core.content.source import Source
-from prismcade.core.errors import CONTAINED, Fault, UsageError, UserError, fault_from
+from prismcade.core.errors import CONTAINED, Fault, UserError, fault_from
 from prismcade.core.hooks import PROJECT
 from prismcade.core.modding.implementations import implementations
+from prismcade.core.modding.packages import given_at, import_file, namespace
 from prismcade.core.modding.registry import Registered, Registry, registered
 from prismcade.core.sim.model.blueprint import STOCK
 
@@ -83,40 +81,14 @@ def _candidates(files: Iterable[Path]) -> Iterator[tuple[str, str, str, Callable
     for package in sorted(packages, key=lambda name: (name != "kit", name)):
         load = partial(importlib.import_module, f"{PROJECT}.plugins.{package}")
         yield STOCK if package == "kit" else package, "stock", "", load
-    given = [(path, _file_plugin(path)) for path in dict.fromkeys(it.resolve() for it in files)]
+    given = dict.fromkeys(it for path in files for it in given_at(path))
     for entry in sorted(entry_points(group=PROJECT), key=lambda entry: entry.name):
         # An author's working copy takes the place of the one that is installed.
-        if all(name != namespace(entry.name) for _, name in given):
+        if all(it.name != namespace(entry.name) for it in given):
             load = partial(importlib.import_module, entry.module)
             yield namespace(entry.name), entry.value, entry.dist.version if entry.dist else "", load
-    for path, name in given:
-        yield name, str(path), "", partial(import_file, path)
-
-
-def _file_plugin(path: Path) -> str:
-    if not path.is_file() or path.suffix != ".py":
-        raise UsageError(f"--plugin takes a Python file, and there is none at {path}")
-    return namespace(path.parent.name if path.stem == "__init__" else path.stem)
-
-
-def namespace(name: str) -> str:
-    """The namespace that a file's or an entry point's name stands for."""
-    plain = re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_")
-    return plain if re.match(r"[a-z]", plain) else f"plugin_{plain}".rstrip("_")
-
-
-def import_file(path: Path) -> ModuleType:
-    """Run a file as a fresh module, from its source, so that an edit always counts."""
-    digest = hashlib.sha256(str(path).encode("utf-8", "replace")).hexdigest()[:8]
-    module = ModuleType(f"_{PROJECT}_file_{namespace(path.stem)}_{digest}")
-    module.__file__ = str(path)
-    if path.stem == "__init__":
-        module.__package__, module.__path__ = module.__name__, [str(path.parent)]
-        for stale in [name for name in sys.modules if name.startswith(f"{module.__name__}.")]:
-            del sys.modules[stale]
-    sys.modules[module.__name__] = module
-    exec(compile(read_text(path), str(path), "exec", dont_inherit=True), module.__dict__)
-    return module
+    for it in given:
+        yield it.name, str(it.file), it.version, it.load
 
 
 def _register(name: str, module: ModuleType, stock: bool, version: str) -> Plugin:

@@ -12,6 +12,7 @@ from typing import Any
 import attrs
 
 from prismcade.core.modding.library import Library
+from prismcade.core.modding.plugin_files import file_digests
 
 _LIBRARIES = ("prismcade", "numpy", "pluggy", "lupa")
 #: These cannot change what happens in a run.
@@ -31,6 +32,8 @@ class Part:
     hash: str = ""
     settings: dict[str, Any] = attrs.field(factory=dict)
     wins: tuple[str, ...] = ()
+    files: dict[str, str] = attrs.field(factory=dict)
+    """For a plugin that is not stock, a short digest of each of its files, data included."""
 
 
 @attrs.frozen(kw_only=True)
@@ -73,6 +76,7 @@ _described: dict[int, Setup] = {}
 
 def _describe(library: Library) -> Setup:
     catalog, hashes = library.catalog, library.digests()
+    files = {it.source.name: file_digests(it) for it in library.plugins if not it.source.stock}
     return Setup(
         sources={
             source.name: Part(
@@ -81,6 +85,7 @@ def _describe(library: Library) -> Setup:
                 hash=hashes[source.name],
                 settings=dict(source.settings),
                 wins=tuple(sorted(source.wins)),
+                files=files.get(source.name, {}),
             )
             for source in catalog.sources
         },
@@ -130,14 +135,23 @@ def differences(then: Setup, now: Setup) -> list[str]:
         (shared(now.content.keys() - then.content.keys()), "Content that the recording lacked"),
     ):
         if ids:
-            more = f" and {len(ids) - 8} more" if len(ids) > 8 else ""
-            found.append(f"{what}: {', '.join(ids[:8])}{more}.")
+            found.append(f"{what}: {_listed(ids)}.")
     for name, version in then.versions.items():
         if now.versions.get(name, version) != version:
             found.append(f"It was recorded with {name} {version}; this is {now.versions[name]}.")
     if then.platform != now.platform:
         found.append(f"It was recorded on {then.platform}; this is {now.platform}.")
     return found
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
+
+
+def _changed_files(then: dict[str, str], now: dict[str, str]) -> list[str]:
+    """There is no telling for a replay that does not list them."""
+    names = sorted({name for name, _ in then.items() ^ now.items()}) if then and now else []
+    return [it + " (new)" * (it not in then) + " (gone)" * (it not in now) for it in names]
 
 
 def _source_differences(name: str, then: Part | None, now: Part | None) -> list[str]:
@@ -152,7 +166,9 @@ def _source_differences(name: str, then: Part | None, now: Part | None) -> list[
     found = []
     if then.version != now.version and then.kind != "stock":
         found.append(f"{title} was version {then.version}, and is now {now.version}.")
-    elif then.hash != now.hash:
+    if files := _changed_files(then.files, now.files):
+        found.append(f"{title} has different files now: {_listed(files)}.")
+    elif then.hash != now.hash and not found:
         found.append(f"{title} has different files now.")
     for key, value in then.settings.items():
         if now.settings.get(key, value) != value:

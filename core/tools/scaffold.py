@@ -19,19 +19,29 @@ from prismcade.core.sim.model.blueprint import STOCK
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
-def new_plugin(folder: Path, kind: Literal["enemy", "boss"], library: Library) -> str:
+def new_plugin(folder: Path, kind: Literal["enemy", "boss", "game"], library: Library) -> str:
     """Write an installable package, and return its namespace."""
     name = _name_for(folder, [it.name for it in library.catalog.sources if it.stock])
     package = f"{STOCK}_{name}"
     layout = {
         "pyproject.toml": "plugin/pyproject.toml.in",
-        "README.md": "plugin/README.md.in",
-        f"{package}/__init__.py": "plugin/__init__.py.in",
-        f"{package}/{name}.toml": f"{kind}/piece.toml.in",
-        f"{package}/{name}.py": f"{kind}/piece.py.in",
         f"{package}/{name}.svg": f"sprites/{kind}.svg",
         f"tests/test_{name}.py": f"{kind}/test.py.in",
     }
+    if kind == "game":
+        layout |= {
+            "README.md": "game/README.md.in",
+            f"{package}/__init__.py": "game/__init__.py.in",
+            f"{package}/content.toml": "game/content.toml.in",
+            f"{package}/rules.py": "game/rules.py.in",
+        }
+    else:
+        layout |= {
+            "README.md": "plugin/README.md.in",
+            f"{package}/__init__.py": "plugin/__init__.py.in",
+            f"{package}/{name}.toml": f"{kind}/piece.toml.in",
+            f"{package}/{name}.py": f"{kind}/piece.py.in",
+        }
     _create(folder, _filled(layout, name, kind))
     return name
 

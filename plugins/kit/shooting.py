@@ -14,7 +14,7 @@ Shot = Annotated[str, Ref("projectile")]
 
 
 def _count(entity: Entity, count: int) -> int:
-    return min(1000, count + int(entity["extra_shots"] + 1e-3))
+    return max(0, min(1000, count + int(entity["extra_shots"] + 1e-3)))
 
 
 @attrs.frozen(kw_only=True)

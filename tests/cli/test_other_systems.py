@@ -64,7 +64,7 @@ def test_a_clone_with_crlf_line_ends_has_the_same_stock_hashes(cli, tmp_path):
     assert "Verified" in told.stdout and "Differs" not in told.stdout, told
 
 
-@pytest.mark.parametrize("command", [(), ("play", "neo")])
+@pytest.mark.parametrize("command", [(), ("play", "neo"), ("mod", "check", ROOT / "mods/the_hive")])
 def test_plain_pygame_in_the_place_of_pygame_ce_gets_the_cure(cli_process, tmp_path, command):
     (tmp_path / "pygame.py").write_text("ver = '2.6.1'")
     done = cli_process(*command, PYTHONPATH=str(tmp_path))

@@ -120,3 +120,13 @@ def test_wrecker_is_won_by_swinging_and_lost_by_standing_still(tmp_path):
     idle.choose()
     idle.step(seconds=60)
     assert idle.world.outcome == "lost"
+
+
+def test_a_pack_adds_to_a_plugins_kind(tmp_path):
+    assert arena_with("plugins/omens.py", "geowar").events("notice")[0].text == "Tailwind"
+    (tmp_path / "content").mkdir()
+    (tmp_path / "mod.toml").write_text('id = "wind"\nversion = "1"\napi = 1\nrequires = ["omens"]')
+    gale = '["omens:omen".gale]\nhaste = 0.5\nappears = { mode = "geowar", weight = 1e6 }'
+    (tmp_path / "content" / "gale.toml").write_text(gale)
+    arena = arena_with("plugins/omens.py", "geowar", mods=[tmp_path])
+    assert arena.world.ratio(arena.player, "speed") == pytest.approx(1.5)

@@ -1,6 +1,10 @@
+from pathlib import Path
+
 import pygame
 
-from prismcade.core.modding.library import open_mods
+from prismcade.core.modding.library import Selection, load_library, open_mods
+from prismcade.core.shell.launcher.arcade import Arcade
+from prismcade.core.shell.launcher.preview import Preview
 from prismcade.core.storage.saves import Saves
 from prismcade.core.storage.scores import Score
 
@@ -139,3 +143,16 @@ def test_a_swipe_of_a_trackpad_moves_by_one_game(launch):
             pygame.event.post(pygame.Event(pygame.MOUSEWHEEL, precise_y=-amount))
         visitor.wait(0.3)
         assert visitor.home.mode in game.modes
+
+
+def test_a_given_plugin_outlasts_a_change_of_mods_and_a_short_mode_is_shown_from_its_start(launch):
+    visitor = launch()
+    selection = Selection(plugins=(Path(__file__).parents[2] / "docs/examples/wrecker/wrecker.py",))
+    arcade = Arcade(visitor.app, visitor.saves, load_library(selection), selection)
+    arcade.switch("glass_cannon", True)
+    blueprint = arcade.library.blueprint
+    assert "wrecker:rush" in arcade.overview.catalog.content
+    preview = Preview(visitor.app, blueprint, blueprint.content["wrecker:rush"], 1)
+    for _ in range(8):
+        preview.advance(1 / 60)
+    assert not preview.session.run.over and preview.session.run.world.time < 60

@@ -193,3 +193,15 @@ def test_game_state_is_one_table_for_each_mod_and_run(pack):
         arena.step()
         refused = "1\tfalse\tmain.lua:3: 'state' can only be read"
         assert arena.result()["log"] == ["nil", "nil", refused, refused]
+
+
+@pytest.mark.parametrize(
+    ("script", "manifest", "python"),
+    [("calm.lua", "", False), ("calm.lua", "games = ['neo']", True), ("", "", True)],
+)
+def test_a_patched_script_replaces_a_python_one_wherever_it_runs(play, script, manifest, python):
+    patch = f"[patch.'geowar:lich']\nscript = '{script}'"
+    arena = play(toml=patch, manifest=manifest, files={"calm.lua": "return function() end"})
+    lich = arena.spawn("geowar:lich", dx=200)
+    arena.step(seconds=0.1)
+    assert bool(lich["phase"]) == python

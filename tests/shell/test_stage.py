@@ -12,6 +12,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from prismcade.core.errors import UserError
+from prismcade.core.modding.library import Selection, load_library
 from prismcade.core.shell.paint import Painter, Sprites
 from prismcade.core.shell.paint.text import measure, render, wrap
 from prismcade.core.shell.snapshot import Snapshot
@@ -30,8 +31,8 @@ RED, GREEN, BLUE = range(3)
 class View:
     """A run and its picture. Places are from the middle of the view, where the player stands."""
 
-    def __init__(self, library, width=1280, **settings):
-        self.run = Run(library.blueprint, Options(mode="range"))
+    def __init__(self, library, width=1280, mode="range", **settings):
+        self.run = Run(library.blueprint, Options(mode=mode))
         self.world, self.problems = self.run.world, []
         self.sprites = Sprites(self.problems.append)
         self.stage = Stage(self.run, Settings(**settings), self.sprites)
@@ -355,3 +356,25 @@ def test_the_player_shows_through_whatever_is_on_top_of_them(tmp_path):
     arena.screenshot(tmp_path / "covered.png")
     picture = pygame.image.load(tmp_path / "covered.png")
     assert picture.get_at((640, 360))[RED] < 30 and picture.get_at((740, 360))[RED] > 200
+
+
+@pytest.mark.parametrize("how", ['sprite = "none"', "fields.opacity = 0"])
+def test_what_is_invisible_gives_no_light(tmp_path, how):
+    (tmp_path / "dark.py").touch()
+    (tmp_path / "dark.toml").write_text(
+        f"""
+        [mode.range]
+        backdrop = {{ color = "#000000", grid = 0 }}
+        [character.ghost]
+        appears = {{ mode = "range" }}
+        {how}
+        [boss.shade]
+        trail = true
+        {how}
+        """
+    )
+    library = load_library(Selection(plugins=(tmp_path / "dark.py",)))
+    view = View(library, mode="dark:range")
+    view.show_effects()
+    view.world.spawn("dark:shade", 300, 300, vx=300)
+    assert view.look(5).max() == 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
@@ -72,6 +73,8 @@ class GameExtras:
 
     def random(self, low: float = 0, high: float = 1) -> float:
         """A number between two, from the generator that Python content uses too."""
+        if math.isinf(high - low) or math.isnan(high - low):
+            raise ValueError(f"random takes two finite numbers, not {low} and {high}")
         return self._world.random.uniform(low, high)
 
     def ask(
@@ -85,6 +88,7 @@ class GameExtras:
         """Pause after this tick until the player picks an option; `chosen` gets its place, from 1.
 
         An option is a label, or a table of `label`, `text`, `id`, `details` and `badge`.
+        `style` is `cards`, `story` or `start`.
         """
         self._quotas.ask(len(options))
         cards = [Option(it) if isinstance(it, str) else it for it in options]

@@ -1,5 +1,6 @@
 """Words what `runtime/entry.lua` reports of a failure."""
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -49,9 +50,9 @@ def fault_of(
 
 def _abridged(stack: str) -> tuple[str, ...]:
     lines = stack.split("\n") if stack else []
-    counts = [int(line) if line.isdecimal() else 1 for line in lines]
-    if sum(counts) <= _INNERMOST + _OUTERMOST + 1:
+    total = round(math.fsum(int(line) if line.isdecimal() else 1 for line in lines))
+    if total <= _INNERMOST + _OUTERMOST + 1:
         return tuple(lines)
     places = [line for line in lines if not line.isdecimal()]
     inner, outer = places[:_INNERMOST], places[_INNERMOST:][-_OUTERMOST:]
-    return (*inner, f"... {sum(counts) - len(inner) - len(outer):,} more calls", *outer)
+    return (*inner, f"... {total - len(inner) - len(outer):,} more calls", *outer)

@@ -160,7 +160,7 @@ class Operations:
         if self._mod.looks and not kind.only_in:
             self._refuse(f"set '{name}'")
         if member is None:
-            subject[name] = value
+            subject[name] = _suiting(name, 0.0, value)
         elif not member.writable:
             raise UserError(f"'{name}' can only be read")
         elif name == "cards":
@@ -171,6 +171,7 @@ class Operations:
         elif isinstance(value, list | dict):
             raise UserError(f"'{name}' cannot be a table")
         else:
+            value = _suiting(name, getattr(subject, name), value)
             setattr(subject, name, bool(value) if name == "cancelled" else value)
 
     def _actions(self, table: Any) -> dict[str, Any]:
@@ -257,6 +258,19 @@ def _handle(subject: object) -> str:
 def _a(kind: api.Kind) -> str:
     names = {api.GAME: "game", api.ENTITY: "an entity", api.CONTENT: "this content"}
     return names.get(kind, f"the {kind.name}")
+
+
+def _suiting(name: str, old: object, value: Any) -> Any:
+    """A property's new value. Python would take true for 1, and "no" for true."""
+    if isinstance(old, bool):
+        wanted = "true or false" * (type(value) is str)
+    elif isinstance(old, str):
+        wanted = "a string" * (bool(value) and type(value) is not str)
+    else:
+        wanted = "a number" * (type(value) not in (int, float))
+    if wanted:
+        raise UserError(f"{name} must be {wanted}, not {shown(value)}")
+    return value
 
 
 def _cards(_: object, cards: list[str]) -> None:

@@ -6,9 +6,7 @@ from prismcade.core.content.paths import fold
 from prismcade.core.errors import UserError
 
 MANIFEST = "mod.toml"
-PLUGIN_HINT = (
-    " For a Python plugin, give its file to `play` or `sim` with --plugin, or install it with pip."
-)
+PLUGIN_HINT = " For a Python plugin, load it with --plugin, or install it with pip."
 Parts = tuple[str, ...]
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from prismcade.core.content.catalog import Catalog
 from prismcade.core.content.decoder import Decoder
 from prismcade.core.content.files import FileError
+from prismcade.core.content.pygame_ce import check_pygame
 from prismcade.core.content.recordings import read_recording
 from prismcade.core.content.sounds import Music, Sound
 from prismcade.core.errors import Fault
@@ -27,6 +28,7 @@ def unplayable(pack: Pack, catalog: Catalog) -> list[Fault]:
             try:
                 read_recording(recipe, decoder)
             except FileError as error:
+                check_pygame()  # The file may not be to blame.
                 message = f"{recipe.id} will not play. {error.reason}"
                 faults.append(pack.relabel(Fault(pack.id, recipe.file, 0, message)))
                 if len(faults) == _MOST_FOUND:

@@ -21,7 +21,11 @@ from prismcade.core.storage.saves import Saves
 
 
 class Arcade:
-    def __init__(self, app: App, saves: Saves, library: Library) -> None:
+    def __init__(
+        self, app: App, saves: Saves, library: Library, selection: Selection | None = None
+    ) -> None:
+        """`selection` is what the library was loaded with."""
+        self._selection = selection or Selection()
         self.app, self.saves = app, saves
         self._library: Library | None = library
         self._overview: Overview | None = None
@@ -33,14 +37,14 @@ class Arcade:
     def library(self) -> Library:
         """Loaded again only when it is next wanted, however many things were changed."""
         if self._library is None:
-            self._library = load_library()
+            self._library = load_library(self._selection)
             self.app.sprites.clear()
         return self._library
 
     @property
     def overview(self) -> Overview:
         if self._overview is None:
-            self._overview = open_mods().overview()
+            self._overview = open_mods(self._selection.plugins).overview()
         return self._overview
 
     @property
@@ -80,7 +84,8 @@ class Arcade:
         except UserError as error:
             self.refuse("It cannot be shown", error)
             return
-        self.app.push(ViewerScene(self.app, playback, load_library(playback.narrow(Selection()))))
+        library = load_library(playback.narrow(self._selection))
+        self.app.push(ViewerScene(self.app, playback, library))
 
     def open(self, path: Path) -> None:
         """Take a file that was dropped on the window: a replay, or else a mod pack."""
@@ -99,7 +104,7 @@ class Arcade:
     ) -> None:
         """Change the packs. The first sentence of the outcome shows only if `tell` is set."""
         try:
-            outcome = edit(open_mods())
+            outcome = edit(open_mods(self._selection.plugins))
         except UserError as error:
             self.refuse(failure, error)
             return

@@ -32,6 +32,7 @@ class Preview:
         self._app, self._blueprint, self._mode = app, blueprint, mode
         self._random = Random(seed)
         self._age = 0.0
+        self._start_at = _START_AT
         self.session: Session | None = None
         self.problem = ""
 
@@ -50,7 +51,7 @@ class Preview:
             give=tuple((id, _RANK) for id in chance.sample(gear, min(_GEAR, len(gear)))),
             spawn=tuple((id, each) for id in foes if each > 0),
             level=_LEVEL,
-            start_at=_START_AT,
+            start_at=self._start_at,
         )
         calm = attrs.evolve(self._app.settings, shake=0, flashes=0)
         try:
@@ -63,6 +64,8 @@ class Preview:
         if self.problem:
             return
         session = self.session
+        if session and session.run.over and session.run.tick < RATE and self._start_at:
+            session, self._start_at = None, 0  # The whole mode is shorter than that.
         if session is None or (self._age > 3 and (session.done or session.run.tick > _LENGTH)):
             self._begin()
             return

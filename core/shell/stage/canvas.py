@@ -109,7 +109,9 @@ class Layer:
         opacity: float = 1,
     ) -> None:
         body = self._run.blueprint.content.get(self._run.prefabs.resolve(id))
-        if isinstance(body, Body):
+        if body is not None:
+            if not isinstance(body, Body):
+                raise ValueError(f"'{body.id}' is a {body.kind}, which has no picture")
             turn, opacity = _numbers(angle, opacity)
             tint, size = tint and _color(tint), _size(size)
             cost = work.picture(size, size)

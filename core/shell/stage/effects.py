@@ -66,6 +66,10 @@ class _Float:
     age: float = 0
 
 
+def _is_seen(body: Body) -> bool:
+    return body.sprite != "none" and body.fields.get("opacity", 1) > 0
+
+
 class Effects:
     def __init__(self, run: Run, settings: Settings, floor: Floor, comfort: Comfort) -> None:
         self._run = run
@@ -85,7 +89,7 @@ class Effects:
         color = rgba(effect.color or (body.color if effect.id else "#ffffff"))
         x, y, size = effect.x, effect.y, min(max(effect.amount, 0), 2000)
         match effect.type:
-            case "spawn" if body.role == "fighter" and body.team == "enemy":
+            case "spawn" if body.role == "fighter" and body.team == "enemy" and _is_seen(body):
                 self._ring(x, y, size * 2 + 26, size, color, 0.4)
                 if marked(body, "aura_marker"):
                     self._floor.disturb(x, y, 520, color)

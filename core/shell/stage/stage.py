@@ -17,6 +17,7 @@ from prismcade.core.shell.stage.comfort import Comfort
 from prismcade.core.shell.stage.effects import Effects
 from prismcade.core.shell.stage.entities import Entities
 from prismcade.core.shell.stage.geometry import draw_zone, draw_zone_edge
+from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.clock import STEP
 from prismcade.core.sim.model.definitions import VIEW, marked
@@ -149,9 +150,9 @@ class Stage:
 
     def _light_player(self, pen: Painter, between: float) -> None:
         player = self.run.player
-        if player and player.alive and not player.hidden and self.quality > 0.5:
+        if player and (shown := _visibility(player)) and self.quality > 0.5:
             color = player.tint or player.content.color
-            pen.glow(*camera.position(player, between), 130, color, 0.12)
+            pen.glow(*camera.position(player, between), 130, color, 0.12 * shown)
 
     @property
     def _crowding(self) -> float:
@@ -169,11 +170,17 @@ class Stage:
 
     def _ring_player(self, pen: Painter, between: float) -> None:
         player = self.run.player
-        if player and player.alive and not player.hidden and (strength := self._crowding):
+        if player and (strength := self._crowding * _visibility(player)):
             x, y = camera.position(player, between)
             radius = player.radius * player.content.sprite_scale + 9
             pen.circle(x, y, radius + 2, pixels.fade("#000000", 0.7 * strength), 6)
             pen.circle(x, y, radius, pixels.fade("#ffffff", 0.9 * strength), 2)
+
+
+def _visibility(entity: Entity) -> float:
+    """From 0 to 1, in steps, since each strength of a light is a picture of its own."""
+    drawn = entity.alive and not entity.hidden and entity.content.sprite != "none"
+    return round(entity.opacity * 8) / 8 * drawn
 
 
 def _shade(size: tuple[int, int], top: bool, strength: float) -> Surface:

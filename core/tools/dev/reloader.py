@@ -11,6 +11,7 @@ import attrs
 from prismcade.core.content.source import Source
 from prismcade.core.errors import Fault, UserError, in_full
 from prismcade.core.modding.library import Library, Selection, load_library
+from prismcade.core.modding.packages import given_at
 from prismcade.core.shell.stage import camera
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.blueprint import STOCK, Blueprint, Options
@@ -48,6 +49,7 @@ class BrokenSave(UserError):
 class Reloader:
     def __init__(self, selection: Selection, library: Library) -> None:
         self._selection = selection
+        self._given = [it.file for path in selection.plugins for it in given_at(path)]
         self.good = self._edition(library)
 
     def places(self) -> tuple[set[Path], set[Path]]:
@@ -89,7 +91,7 @@ class Reloader:
         return self._edition(library)
 
     def _edition(self, library: Library) -> Edition:
-        files = [path.resolve() for path in self._selection.plugins]
+        files = list(self._given)
         for plugin in library.plugins:
             main = Path(plugin.module.__file__ or "").resolve()
             # The core holds on to the kit's classes, so the kit cannot be imported again.

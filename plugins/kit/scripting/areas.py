@@ -10,6 +10,7 @@ from functools import partial
 from itertools import islice
 
 from prismcade import STEP, Body, Entity, Steps
+from prismcade.plugins.kit.scripting.checks import not_negative
 from prismcade.plugins.kit.scripting.shots import BULLET, arm, fan, heading, lanes
 from prismcade.plugins.kit.scripting.status import steering
 from prismcade.plugins.kit.scripting.warnings import ARC_WARNING, BEAM_WARNING, announce, lasting
@@ -71,8 +72,10 @@ def volley(
     warn: float | None = None,
 ) -> Steps:
     """Show each shot's lane, then fire a `fan` along them. A `spread` of 360 is a ring."""
-    body = self.world.content(shot)
-    if isinstance(body, Body):
+    not_negative("volley", count=count, warn=warn)
+    if (body := self.world.content(shot)) is not None:
+        if not isinstance(body, Body):
+            raise ValueError(f"'{body.id}' is a {body.kind}, which cannot be fired")
         self.angle = middle = heading(self, angle)
         length = min(body.speed * (body.lifetime or 5), _LONGEST_LANE)
         lane = {"length": length, "radius": body.radius * self["area"]}
@@ -93,6 +96,7 @@ def beam(
     shot: str = "",
 ) -> Steps:
     """Warn, then hold a beam, by default at the nearest foe. It turns through `sweep` degrees."""
+    not_negative("beam", length=length, width=width, seconds=seconds, damage=damage, warn=warn)
     self.angle = angle = heading(self, angle)
     zone = {"angle": angle, "length": length * self["area"], "radius": width / 2 * self["area"]}
     yield announce(self, warn, BEAM_WARNING, [zone])
@@ -111,6 +115,7 @@ def cone(
     shot: str = "",
 ) -> Steps:
     """Warn, then fill a wedge, by default at the nearest foe. It turns through `sweep` degrees."""
+    not_negative("cone", radius=radius, arc=arc, seconds=seconds, damage=damage, warn=warn)
     self.angle = angle = heading(self, angle)
     zone = {"angle": angle, "radius": radius * self["area"], "arc": arc}
     swept = zone | {"angle": angle + sweep / 2, "arc": arc + abs(sweep)}
@@ -128,6 +133,7 @@ def blast(
     shot: str = "",
 ) -> Steps:
     """Warn, then strike a circle: round itself, or at `x` and `y`."""
+    not_negative("blast", radius=radius, damage=damage, warn=warn)
     zone = {"radius": radius * self["area"]}
     zone |= {name: value for name, value in (("x", x), ("y", y)) if value is not None}
     yield announce(self, warn, ARC_WARNING, [zone], attach=x is None and y is None)
@@ -153,6 +159,7 @@ def shockwave(
     """
     if speed <= 0:
         raise ValueError(f"a shockwave needs a speed above 0, not {speed}")
+    not_negative("shockwave", radius=radius, gaps=gaps, gap=gap, damage=damage, warn=warn)
     if angle is None:
         angle = heading(self, None) + self.world.random.choice((-1, 1)) * gap * 0.6
     pieces, radius = min(max(1, gaps), 360), radius * self["area"]

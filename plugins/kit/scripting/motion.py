@@ -2,6 +2,7 @@
 
 from prismcade import STEP, Entity, Steps, exact
 from prismcade.plugins.kit.geometry import along, direction
+from prismcade.plugins.kit.scripting.checks import not_negative
 from prismcade.plugins.kit.scripting.shots import heading
 from prismcade.plugins.kit.scripting.status import steering
 from prismcade.plugins.kit.scripting.warnings import ARC_WARNING, BEAM_WARNING, announce
@@ -46,6 +47,7 @@ def dash(
         raise ValueError(f"a dash needs a speed above 0, not {speed}")
     if not distance >= 0:
         raise ValueError(f"a dash needs a distance of 0 or more, not {distance}")
+    not_negative("dash", warn=warn)
     self.angle = angle = heading(self, angle)
     path = {"angle": angle, "length": distance, "radius": self.radius}
     yield announce(self, warn, BEAM_WARNING, [path])
@@ -61,6 +63,7 @@ def dash(
 
 def teleport(self: Entity, x: float, y: float, warn: float | None = None) -> Steps:
     """Mark the nearest free place for `warn` seconds, then jump there."""
+    not_negative("teleport", warn=warn)
     world = self.world
     x, y = world.free_place(x, y, self.radius)
     spot = {"x": x, "y": y, "radius": self.radius}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from prismcade import Entity
 from prismcade.plugins.kit.geometry import direction
 from prismcade.plugins.kit.kinds import Weapon
+from prismcade.plugins.kit.scripting.checks import not_negative
 
 BULLET = "prismcade:bullet"
 
@@ -61,6 +62,7 @@ def ring(
     attach: bool = False,
 ) -> list[Entity]:
     """Fire shots evenly all round. The first goes along `angle`, by default at the nearest foe."""
+    not_negative("ring", count=count)
     spread = 360 - 360 / max(1, count)
     return fan(self, shot, count, spread, heading(self, angle) + spread / 2, speed, attach)
 
@@ -75,6 +77,7 @@ def fan(
     attach: bool = False,
 ) -> list[Entity]:
     """Fire shots across `spread` degrees, centred on `angle`: by default, on the nearest foe."""
+    not_negative("fan", count=count)
     shots = []
     for lane in lanes(heading(self, angle), count, spread):
         if (new := fire(self, shot, lane, speed, attach)) is None:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from prismcade import Entity, Steps
 from prismcade.plugins.kit.geometry import along
+from prismcade.plugins.kit.scripting.checks import not_negative
 
 
 @contextmanager
@@ -46,6 +47,7 @@ def stand(self: Entity, seconds: float) -> Steps:
 
 def slow(self: Entity, target: Entity, factor: float = 0.5, seconds: float = 2) -> None:
     """Multiply a target's speed for a time. The same content slowing it again does not stack."""
+    not_negative("slow", factor=factor, seconds=seconds)
     key = ("prismcade:slowed by", self.content.id)
     if earlier := target.state.get(key):
         earlier.remove()
@@ -63,7 +65,10 @@ def hide(self: Entity, seconds: float, intangible: bool = False) -> Steps:
 
 
 def summon(self: Entity, id: str, count: int = 1, distance: float = 40) -> list[Entity]:
-    """Spawn minions in a circle, at a distance from its edge. They have its side and power."""
+    """Spawn minions in a circle, at a distance from its edge. They have its side and power.
+
+    A `count` below 1 brings none, so it may be what is missing from a full number.
+    """
     world, minions = self.world, []
     start, reach = world.random.uniform(0, 360), self.radius + distance
     for place in range(count):

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Literal
 
 from prismcade import STEP, Entity, Steps
+from prismcade.plugins.kit.scripting.checks import not_negative
 from prismcade.plugins.kit.scripting.shots import heading
 from prismcade.plugins.kit.scripting.status import steering
 
@@ -63,6 +64,7 @@ def warn(
     degrees. With `x` and `y` the zone is there, and the entity keeps moving. `dash`, `volley`,
     `beam`, `cone`, `blast` and `shockwave` warn by themselves.
     """
+    not_negative("warn", seconds=seconds, size=size, width=width)
     zone = {"angle": heading(self, angle)}
     if shape == "beam":
         zone |= {"length": size or 600, "radius": (width or 20) / 2}
