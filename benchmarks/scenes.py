@@ -22,9 +22,13 @@ GEAR = ("sword", "spinning_axe", "auto_bow", "magic_wand", "laser_gun", "ring_of
 
 
 def geo_war(size: str) -> Scene:
-    """The eighth minute: every weapon, a player who walks in a circle, and a horde kept up."""
+    """The eighth minute: every weapon, a player who walks in a circle, and a horde kept up.
+
+    Nobody gains levels, since the two releases would draw different cards and do different work.
+    """
+    gear, rules = dict.fromkeys(GEAR, 5), ["levelling"]
     arena = Arena(
-        "geowar", character="archer", give=dict.fromkeys(GEAR, 3), start_at=460, invincible=True
+        "geowar", character="archer", give=gear, without=rules, start_at=460, invincible=True
     )
     world, rng = arena.world, np.random.default_rng(0)
 
