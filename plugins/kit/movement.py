@@ -71,7 +71,7 @@ class Chase(Verb):
             speed *= np.minimum(np.maximum((distance - self.keep_away) / 30, -1), 1)
         if self.weave or self.circle:
             # The id puts the members of a crowd out of step.
-            phase = group["age"] * (_PHASES / self.weave_every) + group["id"] * (_PHASES / math.tau)
+            phase = group["id"] * (_PHASES / math.tau) + world.time * _PHASES / self.weave_every
             steps = phase.astype(np.int64) & (_PHASES - 1)
             turn = _swing(self.weave, self.circle).take(steps, axis=1) * speed
             cos, sin = turn[0], turn[1]

@@ -58,6 +58,7 @@ def test_with_no_pressure_the_separation_is_that_of_all_pairs(field, crowd):
     rows = it.add(FIGHTER, x, y, radius=radius)
     places = it.places(rows)
     it.tick()
+    it.tick()  # The shoves of one tick are part of the next one's move.
 
     away, sizes = places[:, None] - places, radius[:, None] + radius
     distance = np.abs(away) + np.eye(len(x)) * 1e9

@@ -38,7 +38,7 @@ def test_it_agrees_with_math_to_a_few_bits_and_with_itself_to_the_last(name):
 
 def test_the_bits_are_those_that_replays_were_recorded_with():
     results = b"".join(getattr(exact, name)(*it).tobytes() for name, it in CASES.items())
-    assert hashlib.sha256(results).hexdigest()[:16] == "1ae8f9ffedaa1729"
+    assert hashlib.sha256(results).hexdigest()[:16] == "64e56b24ad5e8957"
 
 
 @pytest.mark.parametrize("name", ["sin", "cos", "exp", "log", "asin", "atan2", "pow"])

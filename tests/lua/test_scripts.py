@@ -343,3 +343,25 @@ def test_a_waking_script_reads_and_writes_every_field_in_its_own_column(play):
         name, value = log(arena)[seen].split("\t")
         assert name in ("x", "y", "vx", "vy") or float(value) == imp[name], name
         seen += 1
+
+
+def test_a_waking_script_still_measures_to_one_that_has_gone(play):
+    arena = play(
+        script="""
+        return function(self)
+          local other = game.nearest(0, 0, "gem")
+          while true do
+            self.value = self:angle_to(other) + self:distance_to(other) * 1000
+            game.wait()
+          end
+        end""",
+        toml="[pickup.gem]",
+    )
+    imp, gem = arena.spawn("demo:imp", 500, 0), arena.spawn("demo:gem", 500, 300)
+    arena.step(4)
+    gem.remove()
+    arena.step(2)
+    arena.spawn("demo:gem", -900, 0)  # It takes the row that has come free.
+    imp.x, imp.y = gem.x + 7, gem.y
+    arena.step(2)
+    assert imp.value == 7180 and imp.angle_to(gem) == 180

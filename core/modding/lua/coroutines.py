@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 _LARGEST_BATCH = 256
 _WATCHED = attrgetter("watched")
 
-Watch = tuple[Callable[[Any, Any], float] | None, Any, Any]
-"""A function and its two arguments; or None, an entity's record and the place of a field."""
+Watch = tuple[Callable[[Any, Any], float] | None, Any, Any, bool]
+"""A function, its two arguments, and whether those are records to give it the rows of; or None,
+an entity's record and the place of a field."""
 
 
 class _Coroutine:
@@ -92,11 +93,11 @@ class Coroutines:
         """
         due, at, find = list(stretch), 0, self._by_steps.get
         while at < len(due):
-            batch = []
+            batch, any_gone = [], self._run.kernel.sim.leaving
             for entity, routine, _ in due[at : at + self._batch]:
                 # One that is in the middle of a verb has that on top of its stack.
-                it = find(id(routine.stack[-1])) if routine.stack else None
-                if it is None or not entity.alive:
+                it = routine.stack and find(id(routine.stack[-1]))
+                if not it or (any_gone and not entity.alive):
                     break
                 batch.append(it)
             reply = batch and self._run.guard.call(due[at][2], self._wake, (batch,))
@@ -122,4 +123,7 @@ class Coroutines:
 
 
 def _read(watches: Iterable[Watch]) -> list[float]:
-    return [read(a, b) if read else a.floats[b] for read, a, b in watches]
+    return [
+        a.floats[b] if not read else read(a.row, b.row) if rows else read(a, b)
+        for read, a, b, rows in watches
+    ]

@@ -19,7 +19,7 @@ from prismcade.core.modding.lua.handles import Handles, View
 from prismcade.core.modding.lua.listening import Hooks
 from prismcade.core.modding.lua.quotas import Quotas
 from prismcade.core.modding.lua.sandbox import Sandbox
-from prismcade.core.sim.entities.entity import Entity, record_of
+from prismcade.core.sim.entities.entity import Entity, record_of, row_of
 from prismcade.core.sim.model.blueprint import Author
 from prismcade.core.sim.model.definitions import Content
 from prismcade.core.sim.model.inputs import CHOOSE, Bot
@@ -122,21 +122,25 @@ class Operations:
 
     def _watch(self, script: int, number: int, key: bytes, other: int | None = None) -> float:
         subject, name = self._objects[number], key.decode()
-        watch: Watch = getattr, subject, name
+        watch: Watch = getattr, subject, name, False
         if other is not None:
-            watch = getattr(Entity, name), subject, self._objects[other]
+            target = self._objects[other]
+            watch = getattr(Entity, name), subject, target, False
+            if name == "angle_to" and subject.alive and target.alive:
+                watch = self._run.kernel.angle_between, record_of(subject), record_of(target), True
         elif type(subject) is Entity and name in self._fields:
-            watch = None, record_of(subject), self._fields[name]
+            watch = None, record_of(subject), self._fields[name], False
         return self._mod.coroutines.watch(script, watch)
 
     def _write(self, *writes: Any) -> None:
         """The lists of `runtime/shortcuts.lua`, which has checked the values."""
-        at, objects = 0, self._objects
+        at, ids, rows = 0, (), np.empty(0, np.int64)
         while at < len(writes):
-            field, size, *pairs = writes[at : at + writes[at + 1]]
-            rows = [record_of(objects[id]).row for id in pairs[::2]]
-            self._run.stats.write_many(np.array(rows), field, pairs[1::2])
-            at += size
+            field, end = writes[at], at + writes[at + 1]
+            if ids != (ids := writes[at + 2 : end : 2]):
+                rows = np.fromiter(map(row_of, map(self._objects.__getitem__, ids)), np.int64)
+            self._run.stats.write_many(rows, field, np.fromiter(writes[at + 3 : end : 2], float))
+            at = end
 
     def _get(self, letter: int, number: int, key: bytes) -> object:
         kind, name = _BY_LETTER[letter], key.decode("utf-8", "replace")

@@ -5,6 +5,8 @@ from __future__ import annotations
 import functools
 import math
 import re
+from collections.abc import Callable
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from prismcade.core.errors import did_you_mean
@@ -16,7 +18,6 @@ from prismcade.core.sim.model.clock import NEVER, STEP, ticks
 from prismcade.core.sim.model.definitions import Body, Role, Team
 from prismcade.core.sim.model.events import Effect, checked
 from prismcade.core.sim.physics.layout import FREE, LEAVING, ROLES, TEAMS
-from prismcade.core.sim.physics.library import atan2
 
 if TYPE_CHECKING:
     from prismcade.core.sim.world import World
@@ -238,8 +239,11 @@ class Entity:
 
     def angle_to(self, other: Entity) -> float:
         """The direction in which another entity lies."""
-        here, there = self._record.floats, other._record.floats
-        return math.degrees(atan2(there[_Y] - here[_Y], there[_X] - here[_X]))
+        here, there, services = self._record, other._record, self._services
+        if here.row and there.row:
+            return services.table.kernel.angle_between(here.row, there.row)
+        with services.records.seated(here, there) as rows:
+            return services.table.kernel.angle_between(*rows)
 
     def nearest_foe(self, within: float = math.inf) -> Entity | None:
         """The closest fighter of the other side that can be aimed at."""
@@ -293,7 +297,10 @@ class Entity:
         return modifier
 
     def give(self, id: str, ranks: int = 1) -> Entity | None:
-        """Hand it gear, or raise the rank of what it holds. None if that is switched off."""
+        """Hand it gear, or raise the rank of what it holds. None if that is switched off.
+
+        Negative `ranks` lower the rank of gear that it holds, and at 0 take the gear away.
+        """
         gear = self._services.equipment.give(self._record, id, ranks)
         return gear.entity if gear else None
 
@@ -316,9 +323,9 @@ class Entity:
             raise AttributeError(f"an entity has no '{name}'.{hint}")
 
 
-def record_of(entity: Entity) -> Record:
-    """The engine's way behind a handle."""
-    return entity._record
+record_of: Callable[[Entity], Record] = attrgetter("_record")
+"""The engine's way behind a handle."""
+row_of: Callable[[Entity], int] = attrgetter("_record.row")
 
 
 def pack_tint(color: str) -> int:

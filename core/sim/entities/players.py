@@ -11,12 +11,12 @@ from prismcade.core.sim.entities.records import Record
 from prismcade.core.sim.model.definitions import Action
 from prismcade.core.sim.model.inputs import Controls
 from prismcade.core.sim.physics.kernel import Kernel
-from prismcade.core.sim.physics.layout import SEATS
+from prismcade.core.sim.physics.layout import FREE, LEAVING, SEATS
 
 if TYPE_CHECKING:
     from prismcade.core.sim.entities.entity import Entity
 
-_SEAT = INT_AT["seat"]
+_SEAT, _STATE = INT_AT["seat"], INT_AT["state"]
 
 
 class Players:
@@ -35,7 +35,7 @@ class Players:
         record.ints[_SEAT], record.ints[INT_AT["detours"]] = len(self.seated), False
 
     def standing(self) -> list[Entity]:
-        return [record.entity for record in self.seated if record.alive]
+        return [it.entity for it in self.seated if FREE < it.ints[_STATE] < LEAVING]
 
     def first(self) -> Record | None:
         """The first who still stands; or if all have fallen, the first."""

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Sequence
 from ctypes import c_char_p, c_double, c_int, c_void_p
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -60,6 +60,9 @@ class Kernel:
         self.store: Callable[[int, int, float], None] = self._bind("store", c_int, c_int, c_double)
         self.dismiss: Callable[[int], None] = self._bind("dismiss", c_int)
         self.is_safe: Callable[[int], int] = self._bind("is_safe", c_int)
+        self.angle_between: Callable[[int, int], float] = self._bind(
+            "angle_between", c_int, c_int, result=c_double
+        )
         self.release: Callable[[], None] = self._bind("release")
         self.move: Callable[[], None] = self._bind("move")
         self.separate: Callable[[], None] = self._bind("separate")
@@ -85,8 +88,11 @@ class Kernel:
         setattr(self.sim, name, block.ctypes.data)
         return block
 
-    def _bind(self, name: str, *arguments: Any) -> Callable[..., Any]:
-        return partial(function(name, c_int, c_void_p, *arguments), ctypes.byref(self.sim))
+    def _bind(self, name: str, *arguments: Any, result: Any = c_int) -> Callable[..., Any]:
+        bound = function(name, result, c_void_p, *arguments)
+        if set(arguments) <= {c_int, c_char_p}:  # What ctypes assumes, in half the time.
+            cast("Any", bound).argtypes = None
+        return partial(bound, ctypes.byref(self.sim))
 
     def _hand_in(self, rows: Rows) -> int:
         self._rows[: len(rows)] = rows

@@ -3,7 +3,7 @@ local use = ...
 local budget, check, host, priced = use("budget"), use("check"), use("host"), use("priced")
 local integer, number, type, ult = check.integer, check.number, type, math.ult
 
-local KERNEL_CALL = 16 -- instructions
+local KERNEL_CALL, SINE <const> = 16, 14 -- instructions
 
 local library = {}
 for name in string.gmatch("huge maxinteger mininteger pi type", "%a+") do
@@ -43,28 +43,33 @@ for name in string.gmatch("acos asin exp", "%a+") do
   end
 end
 
---- `sine` of the kernel's exact.c, step for step: a call out of Lua takes much longer.
+--- `sine` of the kernel's exact.c, step for step: a call out of Lua takes much longer. It runs on a
+--- thread of its own, since counting its instructions would take longer than they do.
 local function sine(name, quarters)
-  local kernels = from_kernel(name)
+  local kernels, yield = from_kernel(name), coroutine.yield
+  local quick = coroutine.wrap(function(x)
+    while true do
+      while type(x) ~= "number" or not (x < 0x1p50 and x > -0x1p50) do
+        x = yield()
+      end
+      local k = (x * (2 / 0x1.921fb54442d18p1) + 0.5) // 1
+      x = x - k * 0x1.921fb4p0 - k * 0x1.4442dp-24 - k * 0x1.846988p-48
+        - k * 0x1.8cc51701b839ap-72
+      local quarter, s = (k + quarters) & 3, x * x
+      if quarter & 1 == 1 then
+        k = ((s * (1 / 20922789888000) - 1 / 87178291200) * s + 1 / 479001600) * s - 1 / 3628800
+        x = ((((k * s + 1 / 40320) * s - 1 / 720) * s + 1 / 24) * s - 1 / 2) * s + 1
+      else
+        k = ((s * (1 / 355687428096000) - 1 / 1307674368000) * s + 1 / 6227020800) * s
+        k = ((k - 1 / 39916800) * s + 1 / 362880) * s - 1 / 5040
+        x = x + x * (((k * s + 1 / 120) * s - 1 / 6) * s)
+      end
+      budget.spent = budget.spent + SINE
+      x = yield(quarter > 1 and -x or x)
+    end
+  end)
   return function(x)
-    if type(x) ~= "number" or not (x < 0x1p50 and x > -0x1p50) then
-      return kernels(number(x, 1, name))
-    end
-    budget.spent = budget.spent - 32
-    local k = (x * (2 / 0x1.921fb54442d18p1) + 0.5) // 1
-    x = x - k * 0x1.921fb4p0 - k * 0x1.4442dp-24 - k * 0x1.846988p-48 - k * 0x1.8cc51701b839ap-72
-    local quarter, s = (k + quarters) & 3, x * x
-    if quarter & 1 == 1 then
-      x = (((s * (1 / 20922789888000) - 1 / 87178291200) * s + 1 / 479001600) * s - 1 / 3628800) * s
-      x = ((((x + 1 / 40320) * s - 1 / 720) * s + 1 / 24) * s - 1 / 2) * s + 1
-    else
-      k = ((s * (1 / 355687428096000) - 1 / 1307674368000) * s + 1 / 6227020800) * s - 1 / 39916800
-      x = x + x * (((((k * s + 1 / 362880) * s - 1 / 5040) * s + 1 / 120) * s - 1 / 6) * s)
-    end
-    if quarter > 1 then
-      return -x
-    end
-    return x
+    return quick(x) or kernels(number(x, 1, name))
   end
 end
 local sin, cos = sine("sin", 0), sine("cos", 1)

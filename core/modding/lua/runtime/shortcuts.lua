@@ -70,7 +70,7 @@ end
 function shortcuts.writer(fields, usual)
   local ids, by_name = use("bridge").ids, {}
   for name, place in pairs(fields) do
-    by_name[name] = { place, 2 }
+    by_name[name] = { place, 2, moves = name == "x" or name == "y" }
   end
   return function(handle, key, value)
     local list = by_name[key]
@@ -84,7 +84,7 @@ function shortcuts.writer(fields, usual)
     list[size - 1] = id
     list[size] = value
     shortcuts.dirty[id] = true
-    if key == "x" or key == "y" then -- which distances and angles follow
+    if list.moves then -- Distances and angles follow.
       shortcuts.moved = true
     end
     local keys = shortcuts.plan[handle]
@@ -104,16 +104,17 @@ end
 function shortcuts.measure(name, usual)
   local bridge = use("bridge")
   local ids, letters = bridge.ids, bridge.letters
-  local sign = name == "angle_to" and 1 or -1 -- tells the two apart in a plan
+  local mark = name == "angle_to" and 0 or 0.5 -- tells the two apart in a plan
   return function(handle, other, more)
-    local values = not shortcuts.moved and more == nil and shortcuts.values
-    if values and letters[handle] == "e" and letters[other] == "e" then
-      local key, keys = ids[other] * sign, shortcuts.plan[handle]
+    local values = more == nil and not shortcuts.moved and shortcuts.values
+    if values then
+      local key, keys = (ids[other] or 0) + mark, shortcuts.plan[handle]
       local value = keys and values[keys[key]]
-      if value then
+      if value and value == value then -- It is NaN once either has gone.
         return value
       end
-      local script = shortcuts.watch(handle, key, other)
+      local both = letters[handle] == "e" and letters[other] == "e"
+      local script = both and shortcuts.watch(handle, key, other)
       if script then
         return (bridge.look("watch", true, script, ids[handle], name, ids[other]))
       end

@@ -8,22 +8,34 @@
 enum { UNLISTED, NEXT, OFFERED, TOUCHED, LANDING };
 
 static void enqueue(Queue *queue, uint64_t key, int row) {
-    int at = queue->count++;
-    for (; at && queue->entries[(at - 1) / 2].key > key; at = (at - 1) / 2)
-        queue->entries[at] = queue->entries[(at - 1) / 2];
-    queue->entries[at] = (Entry){key, row};
+    queue->entries[queue->count++] = (Entry){key, row};
+    queue->taken = 0;
 }
 
-static int dequeue(Queue *queue) {
-    Entry *heap = queue->entries, first = heap[0], last = heap[--queue->count];
-    int at = 0;
+static void sink(Queue *queue, int at, Entry entry) {
+    Entry *heap = queue->entries;
     for (int child; (child = 2 * at + 1) < queue->count; at = child) {
-        child += child + 1 < queue->count && heap[child + 1].key < heap[child].key;
-        if (heap[child].key >= last.key) break;
+        child += (child + 1 < queue->count) & (heap[child + 1].key < heap[child].key);
+        if (heap[child].key >= entry.key) break;
         heap[at] = heap[child];
     }
-    heap[at] = last;
-    return first.row;
+    heap[at] = entry;
+}
+
+/* Most shots are spent on their first target, so the rest are made a heap only when asked for. */
+static int dequeue(Queue *queue) {
+    Entry *heap = queue->entries;
+    if (queue->taken == 1)
+        for (int at = queue->count / 2; at--;) sink(queue, at, heap[at]);
+    int first = 0;
+    uint64_t least = heap[0].key;
+    for (int at = 1, count = queue->taken ? 0 : queue->count; at < count; at++)
+        first = heap[at].key < least ? at : first,
+        least = heap[at].key < least ? heap[at].key : least;
+    int row = heap[first].row;
+    heap[first] = heap[--queue->count];
+    if (queue->taken++) sink(queue, 0, heap[0]);
+    return row;
 }
 
 static bool is_passive(const Sim *sim, int row) {
@@ -37,7 +49,8 @@ static bool may_meet(const Sim *sim, int source, int target) {
 
 /* The slots of the fighters near a source's path. Only what is armed, and no enemy's, looks beyond
  * the player's side. */
-static int candidates(Sim *sim, const Grid *grid, int source, int enough) {
+static inline __attribute__((always_inline)) int candidates(Sim *sim, const Grid *grid, int source,
+                                                            int enough) {
     int team = I(team)[source];
     if (grid == &sim->scratch->friends
             ? team == PLAYER
@@ -46,29 +59,26 @@ static int candidates(Sim *sim, const Grid *grid, int source, int enough) {
     double dx = F(x)[source] - F(prev_x)[source], dy = F(y)[source] - F(prev_y)[source];
     double across, down;
     shape_reach(sim, source, &across, &down);
-    return find_near(grid, F(x)[source] - dx / 2, F(y)[source] - dy / 2, across + magnitude(dx) / 2,
-                     down + magnitude(dy) / 2, sim->scratch->near, enough);
+    double x = F(x)[source] - dx / 2, y = F(y)[source] - dy / 2;
+    across += magnitude(dx) / 2, down += magnitude(dy) / 2;
+    if (is_beyond(grid, x, y, across, down)) return 0;
+    return find_near(grid, x, y, across, down, sim->scratch->near, enough);
 }
 
 /* Sorts the fighters by where their moves end, and gives the hooks heard of the player's side. */
 static int sort_fighters(Sim *sim) {
     Scratch *scratch = sim->scratch;
     int friends = 0, others = 0, hooks = 0;
-    double slack = 0, friends_slack = 0;
     for (int row = 1, top = sim->top; row < top; row++) {
         if (I(role)[row] != FIGHTER || !tangible(sim, row)) continue;
-        double x = F(x)[row], y = F(y)[row];
-        double moved = greater(magnitude(x - F(prev_x)[row]), magnitude(y - F(prev_y)[row]));
-        Circle circle = {place(x), place(y), extent(F(radius)[row]), row};
-        if (I(team)[row] == PLAYER) {
+        Circle circle = circle_of(sim, row, F(radius)[row]);
+        if (I(team)[row] == PLAYER)
             scratch->circles[0][friends++] = circle, hooks |= I(hooks)[row];
-            friends_slack = greater(moved, friends_slack);
-        } else {
-            scratch->circles[1][others++] = circle, slack = greater(moved, slack);
-        }
+        else
+            scratch->circles[1][others++] = circle;
     }
-    sort_circles(scratch, &scratch->friends, scratch->circles[0], friends, friends_slack);
-    sort_circles(scratch, &scratch->others, scratch->circles[1], others, slack);
+    sort_circles(scratch, &scratch->friends, scratch->circles[0], friends);
+    sort_circles(scratch, &scratch->others, scratch->circles[1], others);
     return hooks;
 }
 

@@ -8,6 +8,7 @@
 typedef float Floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 typedef uint32_t Sums __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+typedef uint64_t Halves __attribute__((vector_size(4 * LANES)));
 
 /* Pushes are summed as whole numbers of this many to a pixel. The order of the sum then makes no
  * difference, and so neither does the layout of the grid, or who else is in it. */
@@ -17,8 +18,8 @@ typedef uint32_t Sums __attribute__((vector_size(4 * LANES), aligned(4), may_ali
 /* How many a cell of their own size holds before pressure builds. */
 #define COMFORT 1.5
 /* Overlaps, as shares of its size, at which one starts to slow, and at which it stops. */
-#define SQUEEZED 0.4
-#define STUCK 1.4
+#define SQUEEZED 0.4f
+#define STUCK 1.4f
 #define HEAVY 10
 
 /* A direction for each id: bodies on exactly one spot have no other way to part. */
@@ -38,9 +39,7 @@ static void part_twins(const Sim *sim, int one, int first, Ints same, Floats *dx
     }
 }
 
-static inline Sums grains(Floats amount, Ints where) {
-    return (Sums) __builtin_convertvector((Floats)((Ints)amount & where), Ints);
-}
+static inline Sums grains(Floats amount) { return (Sums) __builtin_convertvector(amount, Ints); }
 
 /* Counts in the overlaps of one body with a span of others. The larger of two gives way less. */
 static inline void push_apart(const Sim *sim, int one, Span span, Sums own[3]) {
@@ -48,27 +47,25 @@ static inline void push_apart(const Sim *sim, int one, Span span, Sums own[3]) {
     uint32_t (*shove)[ROWS + LANES] = sim->scratch->shove;
     const float x = grid->x[one], y = grid->y[one], radius = grid->radius[one];
     const bool squeezing = sim->pressure > 0;
-    for (int at = span.from; at < span.to; at += LANES) {
+    Ints left = span.to - span.from - (Ints){0, 1, 2, 3};
+    for (int at = span.from; at < span.to; at += LANES, left -= LANES) {
         Floats dx = *(const Floats *)&grid->x[at] - x, dy = *(const Floats *)&grid->y[at] - y;
         Floats radii = *(const Floats *)&grid->radius[at], size = radii + radius;
         Floats square = dx * dx + dy * dy, distance;
-        Ints wanted = (Ints){0, 1, 2, 3} < span.to - at;
-        union {
-            Ints lanes;
-            uint64_t halves[2];
-        } same = {wanted & (square < 1e-8f)};
-        if (same.halves[0] | same.halves[1]) {
-            part_twins(sim, one, at, same.lanes, &dx, &dy);
-            square = dx * dx + dy * dy;
+        Ints wanted = left > 0, same = wanted & (square < 1e-8f);
+        if (__builtin_expect((((Halves)same)[0] | ((Halves)same)[1]) != 0, 0)) {
+            Floats apart[] = {dx, dy};
+            part_twins(sim, one, at, same, &apart[0], &apart[1]);
+            dx = apart[0], dy = apart[1], square = dx * dx + dy * dy;
         }
         for (int lane = 0; lane < LANES; lane++) distance[lane] = __builtin_sqrtf(square[lane]);
-        Ints close = wanted & (distance < size);
         Floats force = (size - distance) * GRAINS / (distance * size);
+        force = (Floats)((Ints)force & wanted & (distance < size));
         dx *= force, dy *= force;
-        *(Sums *)&shove[0][at] += grains(dx * radius, close), own[0] -= grains(dx * radii, close);
-        *(Sums *)&shove[1][at] += grains(dy * radius, close), own[1] -= grains(dy * radii, close);
+        *(Sums *)&shove[0][at] += grains(dx * radius), own[0] -= grains(dx * radii);
+        *(Sums *)&shove[1][at] += grains(dy * radius), own[1] -= grains(dy * radii);
         if (!squeezing) continue;
-        Sums squeeze = grains(force * distance, close);
+        Sums squeeze = grains(force * distance);
         *(Sums *)&shove[2][at] += squeeze, own[2] += squeeze;
     }
 }
@@ -132,30 +129,42 @@ static void push_tier(const Sim *sim, const Tier *tier) {
     }
 }
 
-/* It comes after `resolve`, and uses the grid that that sorted. */
+/* Turns the sums into moves, and the share of its own step that each takes back. */
+static void add_up(const Sim *sim) {
+    Scratch *scratch = sim->scratch;
+    const float share = (float)(sim->separation / GRAINS),
+                pressure = (float)(sim->pressure / GRAINS);
+    for (int at = 0, count = scratch->others.count; at < count; at++) {
+        float x = (float)(int32_t)scratch->shove[0][at] * share;
+        float y = (float)(int32_t)scratch->shove[1][at] * share;
+        /* Many pushes at once must not throw anyone further than its own size. */
+        float most = scratch->others.radius[at], length = __builtin_sqrtf(x * x + y * y);
+        most = most > 1 ? most : 1;
+        float scale = most / (length > most ? length : most);
+        float squeeze = (float)(int32_t)(scratch->shove[2][at] >> 1) * (2 * pressure);
+        float held = (squeeze - SQUEEZED) / (STUCK - SQUEEZED);
+        scratch->push[0][at] = x * scale, scratch->push[1][at] = y * scale;
+        scratch->push[2][at] = held > 1 ? 1 : held > 0 ? held : 0;
+    }
+}
+
+/* It comes after `resolve`, and uses the grid that that sorted. The shoves become part of the next
+ * move, which solids stop. */
 EXPORT void separate(Sim *sim) {
-    const Grid *grid = &sim->scratch->others;
-    uint32_t (*shove)[ROWS + LANES] = sim->scratch->shove;
+    Scratch *scratch = sim->scratch;
+    const Grid *grid = &scratch->others;
     const int count = grid->count;
-    const double share = sim->separation / GRAINS, pressure = sim->pressure;
-    if (!(share > 0) || count < 2) return;
+    if (!(sim->separation > 0) || count < 2) return;
     for (int sum = 0; sum < 3; sum++)
-        for (int at = 0; at < count; at++) shove[sum][at] = 0;
+        for (int at = 0; at < count; at++) scratch->shove[sum][at] = 0;
     for (int tier = 0; tier < grid->tier_count; tier++) push_tier(sim, &grid->tiers[tier]);
+    add_up(sim);
     for (int row = 1, top = sim->top; row < top; row++) {
         int at = grid->slot[row];
-        if (at >= count || grid->row[at] != row || !(shove[0][at] | shove[1][at] | shove[2][at]))
-            continue;
-        double x = (int32_t)shove[0][at] * share, y = (int32_t)shove[1][at] * share;
-        /* Many pushes at once must not throw anyone further than its own size. */
-        double most = greater(grid->radius[at], 1), square = x * x + y * y;
-        if (square > most * most) x *= most / root(square), y *= most / root(square);
+        if (at >= count || grid->row[at] != row) continue;
         /* A heavy body wades through, and so does one that a script drives. */
-        if (pressure > 0 && !I(steered)[row] && F(mass)[row] < HEAVY) {
-            double squeeze = shove[2][at] * pressure / GRAINS;
-            double held_back = clamp((squeeze - SQUEEZED) / (STUCK - SQUEEZED), 0, 1) * STEP;
-            x -= F(vx)[row] * held_back, y -= F(vy)[row] * held_back;
-        }
-        jostle(sim, row, x, y);
+        double held = !I(steered)[row] && F(mass)[row] < HEAVY ? scratch->push[2][at] * STEP : 0;
+        F(shove_x)[row] = scratch->push[0][at] - F(vx)[row] * held;
+        F(shove_y)[row] = scratch->push[1][at] - F(vy)[row] * held;
     }
 }

@@ -60,7 +60,10 @@ static inline double arctangent(double y, double x) {
     double from = (4 * low > high ? 0.5 : 0) + (4 * low > 3 * high ? 0.5 : 0);
     double rest = (low - from * high) / (high > 0 ? high + from * low : 1);
     double angle = from > 0.5 ? PI / 4 : from > 0 ? 0.4636476090008061 : 0;
-    angle += rest + rest * series(ODD, 12, -rest * rest);
+    /* The series is summed in three parts, which do not have to wait for each other. */
+    double square = -rest * rest, shift = square * square * (square * square);
+    double tail = series(ODD + 4, 4, square) + shift * series(ODD + 8, 4, square);
+    angle += rest + rest * (series(ODD, 4, square) + shift * tail);
     angle = across > along ? PI / 2 - angle : angle;
     angle = x < 0 ? PI - angle : angle;
     return y < 0 ? -angle : angle;

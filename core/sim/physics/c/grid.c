@@ -9,14 +9,20 @@ static inline int cell_along(const Tier *tier, double at) {
 }
 
 /* An empty border lets a cell look at its neighbours with no test. */
-static void lay_out(Tier *tier, const Circle *circles) {
-    float left = circles->x, right = left, top = circles->y, bottom = top, reach = 0;
+static void lay_out(Grid *grid, Tier *tier, const Circle *circles) {
+    float left = circles->x, right = left, top = circles->y, bottom = top, reach = 0, moved = 0;
     double sum = 0;
     for (const Circle *it = circles; it < circles + tier->count; it++) {
         left = it->x < left ? it->x : left, right = it->x > right ? it->x : right;
         top = it->y < top ? it->y : top, bottom = it->y > bottom ? it->y : bottom;
         reach = it->radius > reach ? it->radius : reach, sum += it->radius;
+        moved = it->moved > moved ? it->moved : moved;
     }
+    grid->left = lesser(grid->left, (double)left - reach);
+    grid->right = greater(grid->right, (double)right + reach);
+    grid->top = lesser(grid->top, (double)top - reach);
+    grid->bottom = greater(grid->bottom, (double)bottom + reach);
+    grid->slack = greater(grid->slack, moved);
     tier->reach = reach, tier->mean = sum / tier->count;
     tier->per_pixel = 1 / greater(2.001 * reach, 4);
     tier->left = cell_along(tier, left) - 1, tier->right = cell_along(tier, right) + 1;
@@ -42,6 +48,7 @@ static void sort_tier(Scratch *scratch, Grid *grid, const Tier tier, const Circl
         int slot = starts[cells[at] + 1]++;
         grid->x[slot] = circles[at].x, grid->y[slot] = circles[at].y;
         grid->radius[slot] = circles[at].radius;
+        grid->sweep[slot] = circles[at].radius + circles[at].moved;
         grid->row[slot] = circles[at].row, grid->cell[slot] = cells[at];
         grid->slot[circles[at].row] = slot;
     }
@@ -49,12 +56,13 @@ static void sort_tier(Scratch *scratch, Grid *grid, const Tier tier, const Circl
 
 /* Circles much larger than the average would make every cell large, so they get a tier of their
  * own. Their places and radii must be within bounds. */
-void sort_circles(Scratch *scratch, Grid *grid, Circle *circles, int count, double slack) {
-    grid->tier_count = 0, grid->count = count, grid->slack = slack;
+void sort_circles(Scratch *scratch, Grid *grid, Circle *circles, int count) {
+    grid->tier_count = 0, grid->count = count, grid->slack = 0;
+    grid->left = grid->top = __builtin_inf(), grid->right = grid->bottom = -__builtin_inf();
     for (int first = 0, starts = 0; first < count;) {
         Tier *tier = &grid->tiers[grid->tier_count++];
         tier->first = first, tier->count = count - first, tier->starts = starts;
-        lay_out(tier, circles + first);
+        lay_out(grid, tier, circles + first);
         double limit = 1.75 * tier->mean + 1;
         if (tier->reach > limit && grid->tier_count < TIERS) {
             for (int at = count - 1; at >= first; at--) {
@@ -62,7 +70,7 @@ void sort_circles(Scratch *scratch, Grid *grid, Circle *circles, int count, doub
                 Circle large = circles[at], *last = &circles[first + --tier->count];
                 circles[at] = *last, *last = large;
             }
-            lay_out(tier, circles + first);
+            lay_out(grid, tier, circles + first);
         }
         sort_tier(scratch, grid, *tier, circles + first);
         first += tier->count, starts += tier->cells + 2;
@@ -95,30 +103,25 @@ bool next_line(Scan *lines, Span spans[2]) {
     return true;
 }
 
-static inline bool is_beyond(const Tier *tier, double at, double reach, int low, int high) {
-    return (at + reach) * tier->per_pixel + ORIGIN < low ||
-           (at - reach) * tier->per_pixel + ORIGIN > high + 1;
-}
-
 /* The slots of the circles that may reach into a box, which is given by its middle and half its
  * sides. It may stop once it has `enough`. The margin covers what a float rounds away. */
 int find_near(const Grid *grid, double x, double y, double across, double down, int32_t *slots,
               int enough) {
-    double margin = grid->slack + 0.01 + (magnitude(x) + magnitude(y) + across + down) * 1e-6;
+    double margin = 0.01 + (magnitude(x) + magnitude(y) + across + down) * 1e-6;
     across += margin, down += margin;
+    const float box[] = {(float)place(x), (float)place(y), (float)lesser(across, 1e9),
+                         (float)lesser(down, 1e9)};
     int count = 0;
     for (const Tier *tier = grid->tiers; tier < grid->tiers + grid->tier_count; tier++) {
-        if (is_beyond(tier, x, across, tier->left, tier->right) ||
-            is_beyond(tier, y, down, tier->top, tier->bottom))
-            continue;
         Span spans[2];
-        for (Scan lines = scan(grid, tier, x, y, across, down);
+        for (Scan lines = scan(grid, tier, x, y, across + grid->slack, down + grid->slack);
              count < enough && next_line(&lines, spans);)
             for (int part = 0; part < 2; part++)
                 for (int at = spans[part].from; at < spans[part].to; at++) {
                     slots[count] = at;
-                    count += (int)(magnitude(grid->x[at] - x) <= across + grid->radius[at]) &
-                             (magnitude(grid->y[at] - y) <= down + grid->radius[at]);
+                    count +=
+                        (int)(__builtin_fabsf(grid->x[at] - box[0]) <= box[2] + grid->sweep[at]) &
+                        (__builtin_fabsf(grid->y[at] - box[1]) <= box[3] + grid->sweep[at]);
                 }
     }
     return count;

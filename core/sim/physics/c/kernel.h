@@ -20,7 +20,8 @@ enum { NOBODY = 0, SPARE = 100001, ROWS = SPARE + 63, SEATS = 4, RATE = 60 };
     _(x) _(y) _(vx) _(vy) _(offset_x) _(offset_y) _(angle) _(radius) _(width) _(height) _(length) \
     _(arc) _(health) _(max_health) _(health_floor) _(speed) _(damage) _(power) _(attack_speed) \
     _(armor) _(pickup_range) _(knockback) _(mass) _(safety) _(rehit) _(pierce) \
-    _(prev_x) _(prev_y) _(push_x) _(push_y) _(clock) _(prev_clock) _(safe_until)
+    _(prev_x) _(prev_y) _(push_x) _(push_y) _(shove_x) _(shove_y) \
+    _(clock) _(prev_clock) _(safe_until)
 /* A link is a row, and then the id that the row had, so that a reused row is never mistaken. */
 #define INTS(_) \
     _(id) _(state) _(kind) _(role) _(team) _(shape) _(rank) _(tint) _(seat) \
@@ -75,14 +76,17 @@ enum { TIERS = 4, LANES = 4, CELLS_EACH = 6, CELLS_EXTRA = 64 };
 typedef struct {
     Tier tiers[TIERS];
     int tier_count, count;
-    double slack; /* how far any body may be from where it was sorted */
+    double slack;                    /* the most that any has moved */
+    double left, right, top, bottom; /* of all that they reach */
     float x[ROWS + LANES], y[ROWS + LANES], radius[ROWS + LANES];
+    float sweep[ROWS];                         /* its radius, and as far as it has moved */
     int32_t row[ROWS], cell[ROWS], slot[ROWS]; /* `slot` is by row, and may be out of date */
     int32_t starts[CELLS_EACH * ROWS + TIERS * (CELLS_EXTRA + 2)];
 } Grid;
 
 typedef struct {
     float x, y, radius;
+    float moved; /* the furthest from there, along either axis, that it was in this tick */
     int32_t row;
 } Circle;
 
@@ -92,9 +96,12 @@ typedef struct {
 } Entry;
 
 typedef struct {
-    int count;
-    Entry entries[ROWS];
+    int count, taken;
+    Entry entries[ROWS + 1];
 } Queue;
+
+/* The arena is so many patches each way. Each knows its distance from solids, up to CLEAR. */
+enum { PATCHES = 192, CLEAR = 32 };
 
 typedef struct {
     Grid friends, others, solids;
@@ -102,8 +109,9 @@ typedef struct {
     Circle circles[2][ROWS];
     int32_t near[ROWS], cells[ROWS], foes[2][ROWS];
     uint32_t shove[3][ROWS + LANES];
-    uint64_t footprints[64]; /* a bit for each patch of the arena that a solid may reach into */
-    int32_t verdicts[ROWS];  /* of each solid: who has been asked about, negative if let through */
+    float push[3][ROWS];
+    uint8_t clearance[PATCHES][PATCHES];
+    int32_t verdicts[ROWS]; /* of each solid: who has been asked about, negative if let through */
     int walker, stage, spent, again;
 } Scratch;
 
@@ -126,10 +134,33 @@ typedef struct {
     Hit hit;
 } Sim;
 
+/* A loop over the rows that pass a test, which few do. It first tries a block of them at once. */
+enum { BLOCK = 16 };
+_Static_assert(ROWS % BLOCK == 0, "the last block must lie within the columns");
+/* clang-format off */
+#define EACH_ROW_WHERE(test) \
+    for (int block = 0, top = sim->top; block < top; block += BLOCK) \
+        if (__extension__({ \
+                int any = 0; \
+                _Pragma("GCC unroll 1") /* or it would be unrolled in place of being vectorised */ \
+                for (int64_t row = block; row < (int64_t)block + BLOCK; row++) any |= -(test); \
+                any; \
+            })) \
+            for (int row = block ? block : 1; row < block + BLOCK && row < top; row++) \
+                if (test)
+/* clang-format on */
+
 static inline int valid(int64_t row) { return row > 0 && row < ROWS ? (int)row : NOBODY; }
 static inline int listed(int count) { return count < 0 ? 0 : count > ROWS ? ROWS : count; }
 static inline double place(double x) { return clamp(x, -FARTHEST, FARTHEST); }
 static inline double extent(double x) { return clamp(x, 0, WIDEST); }
+
+/* Where a row's move ends, as a circle for a grid. */
+static inline Circle circle_of(const Sim *sim, int row, double radius) {
+    double x = F(x)[row], y = F(y)[row];
+    double moved = greater(magnitude(x - F(prev_x)[row]), magnitude(y - F(prev_y)[row]));
+    return (Circle){place(x), place(y), extent(radius), lesser(moved, 2 * FARTHEST), row};
+}
 
 static inline bool alive(const Sim *sim, int row) {
     return I(state)[row] == LIVE || I(state)[row] == ARRIVING;
@@ -179,11 +210,17 @@ typedef struct {
     int64_t cell, width;
     int lines;
 } Scan;
-void sort_circles(Scratch *scratch, Grid *grid, Circle *circles, int count, double slack);
+void sort_circles(Scratch *scratch, Grid *grid, Circle *circles, int count);
 Scan scan(const Grid *grid, const Tier *tier, double x, double y, double across, double down);
 bool next_line(Scan *scan, Span spans[2]);
 int find_near(const Grid *grid, double x, double y, double across, double down, int32_t *slots,
               int enough);
+
+/* Whether a box is clear of a whole grid. The margin covers what a float rounds away. */
+static inline bool is_beyond(const Grid *grid, double x, double y, double across, double down) {
+    return greater(greater(grid->left - x, x - grid->right) - across,
+                   greater(grid->top - y, y - grid->bottom) - down) > grid->slack + 2;
+}
 
 /* The bodies in some consecutive cells: two spans, as the cells may wind round. */
 static inline void in_cells(const Grid *grid, const Tier *tier, int64_t cell, int64_t count,
@@ -200,10 +237,15 @@ static inline void in_cells(const Grid *grid, const Tier *tier, int64_t cell, in
 double first_touch(double x, double y, double dx, double dy, double half_x, double half_y,
                    double rounding);
 bool touches(const Sim *sim, int source, int target);
-void shape_reach(const Sim *sim, int row, double *across, double *down);
 
-/* solids.c, motion.c, cooldowns.c, hits.c */
-void jostle(Sim *sim, int row, double dx, double dy);
+/* How far a shape reaches from its place, at most. */
+static inline void shape_reach(const Sim *sim, int row, double *across, double *down) {
+    int shape = I(shape)[row];
+    *across = *down = extent(F(radius)[row]) + (shape == BEAM ? extent(F(length)[row]) : 0);
+    if (shape == RECT) *across = extent(F(width)[row]) / 2, *down = extent(F(height)[row]) / 2;
+}
+
+/* motion.c, cooldowns.c, hits.c */
 void follow_anchors(Sim *sim, bool fighters);
 Cooldown *cooldown_of(const Sim *sim, int source, int target);
 bool is_ready(const Sim *sim, const Cooldown *cooldown);

@@ -1,4 +1,5 @@
-/* Movement: velocity, knockback, attachment, and pickups flying to the players. */
+/* Movement: velocity, knockback, the crowd's shoves, attachment, and pickups flying to the players.
+ */
 #include "kernel.h"
 
 /* Shots this far outside the arena are gone. */
@@ -24,9 +25,10 @@ static void pull(Sim *sim, int pickup) {
 }
 
 static void advance(double *restrict at, const double *restrict speed, double *restrict push,
-                    int top) {
+                    double *restrict shove, int top) {
     for (int row = 1; row < top; row++) {
-        at[row] = place(at[row] + (speed[row] * STEP + push[row]));
+        at[row] = place(at[row] + (speed[row] * STEP + push[row] + shove[row]));
+        shove[row] = 0;
         /* Left to fade for ever it would turn into a denormal, and those are slow. */
         push[row] = magnitude(push[row]) < 1e-4 ? 0 : push[row] * (1 - PUSH_RATE);
     }
@@ -34,8 +36,8 @@ static void advance(double *restrict at, const double *restrict speed, double *r
 
 /* What hangs on something that hangs on a third is placed from the third, whatever their rows. */
 void follow_anchors(Sim *sim, bool fighters) {
-    for (int row = 1, top = sim->top; row < top; row++) {
-        if (!I(anchor)[row] || (!fighters && I(role)[row] == FIGHTER)) continue;
+    EACH_ROW_WHERE(I(anchor)[row] != 0) {
+        if (!fighters && I(role)[row] == FIGHTER) continue;
         double x = 0, y = 0;
         int base = row;
         for (int depth = 0, next; depth < 8 && (next = linked(sim, I_anchor, base)); depth++)
@@ -46,11 +48,12 @@ void follow_anchors(Sim *sim, bool fighters) {
 
 /* Moves everything to where it would be with nothing in its way. `block` comes next. */
 EXPORT void move(Sim *sim) {
+    EACH_ROW_WHERE(I(role)[row] == PICKUP) {
+        if (I(state)[row] == LIVE) pull(sim, row);
+    }
     const int top = sim->top;
-    for (int row = 1; row < top; row++)
-        if (I(role)[row] == PICKUP && I(state)[row] == LIVE) pull(sim, row);
-    advance(F(x), F(vx), F(push_x), top);
-    advance(F(y), F(vy), F(push_y), top);
+    advance(F(x), F(vx), F(push_x), F(shove_x), top);
+    advance(F(y), F(vy), F(push_y), F(shove_y), top);
     follow_anchors(sim, true);
     double *restrict clock = F(clock), *restrict before = F(prev_clock);
     const double *restrict pace = F(attack_speed);
@@ -59,10 +62,9 @@ EXPORT void move(Sim *sim) {
 }
 
 EXPORT void expire(Sim *sim) {
-    const int top = sim->top, tick = sim->tick;
-    for (int row = 1; row < top; row++)
-        if (I(expires)[row] <= tick) dismiss(sim, row);
-    for (int row = 1; tick % 8 == 0 && row < top; row++)
+    const int tick = sim->tick;
+    EACH_ROW_WHERE(I(expires)[row] <= tick) dismiss(sim, row);
+    for (int row = 1; tick % 8 == 0 && row < sim->top; row++)
         if (I(role)[row] == SHOT && !I(anchor)[row] &&
             (magnitude(F(x)[row] - sim->width / 2) > sim->width / 2 + MARGIN ||
              magnitude(F(y)[row] - sim->height / 2) > sim->height / 2 + MARGIN))

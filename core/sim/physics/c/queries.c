@@ -3,18 +3,16 @@
 
 int rows_in_state(Sim *sim, int state) {
     int count = 0;
-    const int32_t *states = I(state);
-    for (int row = 1, top = sim->top; row < top; row++)
-        if (states[row] == state) sim->found[count++] = row;
+    EACH_ROW_WHERE(I(state)[row] == state) sim->found[count++] = row;
     return count;
 }
 
 EXPORT int dying(Sim *sim) {
     int count = 0;
     sim->wounded = 0;
-    for (int row = 1, top = sim->top; row < top; row++)
-        if (F(health)[row] <= 0 && I(state)[row] == LIVE && row != sim->director)
-            sim->found[count++] = row;
+    EACH_ROW_WHERE(F(health)[row] <= 0) {
+        if (I(state)[row] == LIVE && row != sim->director) sim->found[count++] = row;
+    }
     return count;
 }
 
@@ -50,12 +48,21 @@ EXPORT int take_turns(Sim *sim, int count, double seconds) {
     return due;
 }
 
+/* In degrees; NaN if either is nobody. */
+EXPORT double angle_between(const Sim *sim, int from, int to) {
+    from = valid(from), to = valid(to);
+    if (!from || !to) return __builtin_nan("");
+    return exact_atan2(F(y)[to] - F(y)[from], F(x)[to] - F(x)[from]) * (180 / PI);
+}
+
 static int list_foes(const Sim *sim, int team, int32_t *foes) {
     int count = 0;
-    for (int row = 1, top = sim->top; row < top; row++)
-        if (I(team)[row] == team && I(role)[row] == FIGHTER && tangible(sim, row) &&
-            !I(hidden)[row])
-            foes[count++] = row;
+    const int32_t *teams = I(team), *roles = I(role), *states = I(state), *hidden = I(hidden),
+                  *intangible = I(intangible);
+    EACH_ROW_WHERE(teams[row] == team) {
+        foes[count] = row;
+        count += !((roles[row] ^ FIGHTER) | (states[row] ^ LIVE) | hidden[row] | intangible[row]);
+    }
     return count;
 }
 
@@ -64,6 +71,7 @@ static int list_foes(const Sim *sim, int team, int32_t *foes) {
 EXPORT int toward_foes(Sim *sim, int count) {
     int known[2] = {-1, -1};
     const double *xs = F(x), *ys = F(y);
+    double *across = sim->lanes[0], *down = sim->lanes[1], *far = sim->lanes[2];
     count = listed(count);
     for (int at = 0; at < count; at++) {
         int row = valid(sim->rows[at]), side = I(team)[row] == PLAYER, nearest = NOBODY;
@@ -75,9 +83,12 @@ EXPORT int toward_foes(Sim *sim, int count) {
             if (dx * dx + dy * dy < best)
                 best = dx * dx + dy * dy, way_x = dx, way_y = dy, nearest = foes[each];
         }
-        double distance = root(best), scale = 1 / (distance + 1e-100);
-        sim->lanes[0][at] = way_x * scale, sim->lanes[1][at] = way_y * scale;
-        sim->lanes[2][at] = distance, sim->found[at] = nearest;
+        across[at] = way_x, down[at] = way_y, far[at] = best, sim->found[at] = nearest;
+    }
+    for (int at = 0; at < count; at++) {
+        far[at] = root(far[at]);
+        double scale = 1 / (far[at] + 1e-100);
+        across[at] *= scale, down[at] *= scale;
     }
     return count;
 }

@@ -113,8 +113,7 @@ EXPORT void release(Sim *sim) {
         I(state)[row] = GONE, I(id)[row] = I(anchor)[row] = 0;
     }
     sim->leaving = 0;
-    for (int row = 1, top = sim->top; row < top; row++) {
-        if (!I(anchor)[row]) continue;
+    EACH_ROW_WHERE(I(anchor)[row] != 0) {
         if (!linked(sim, I_anchor, row) || (I(weapon)[row] && !linked(sim, I_weapon, row)))
             dismiss(sim, row);
     }

@@ -62,10 +62,3 @@ bool touches(const Sim *sim, int source, int target) {
         return first_touch(x, y, dx, dy, 0, 0, size + F(radius)[source]) <= 1;
     }
 }
-
-/* How far a shape reaches from its place, at most. */
-void shape_reach(const Sim *sim, int row, double *across, double *down) {
-    int shape = I(shape)[row];
-    *across = *down = extent(F(radius)[row]) + (shape == BEAM ? extent(F(length)[row]) : 0);
-    if (shape == RECT) *across = extent(F(width)[row]) / 2, *down = extent(F(height)[row]) / 2;
-}

@@ -35,46 +35,56 @@ static double way_out(Outline shape, double x, double y, Point *way) {
 
 static bool stands(const Sim *sim, int solid) { return alive(sim, solid) && !I(intangible)[solid]; }
 
-/* The patches that a box reaches into, of 64 by 64: those at the edge go on for ever. */
-typedef struct {
-    int top, bottom;
-    uint64_t across;
-} Patches;
-
-static inline Patches patches(const Sim *sim, Point from, Point to, double radius) {
-    double wide = 64 / sim->width, high = 64 / sim->height;
-    int left = (int)clamp((lesser(from.x, to.x) - radius) * wide, 0, 63);
-    int right = (int)clamp((greater(from.x, to.x) + radius) * wide, 0, 63);
-    return (Patches){(int)clamp((lesser(from.y, to.y) - radius) * high, 0, 63),
-                     (int)clamp((greater(from.y, to.y) + radius) * high, 0, 63),
-                     ~0ull << left & ~0ull >> (63 - right)};
+static inline int patch(double at, double per_pixel) {
+    return (int)clamp(at * per_pixel, 0, PATCHES - 1);
 }
 
-static inline bool is_near_a_solid(const Sim *sim, Point from, Point to, double radius) {
-    Patches path = patches(sim, from, to, radius);
-    uint64_t found = 0;
-    for (int line = path.top; line <= path.bottom; line++) found |= sim->scratch->footprints[line];
-    return found & path.across;
+/* How far each patch along one axis is from a stretch of it. Gives the patches that are near. */
+static Span gaps(double from, double to, double half, double per_pixel, uint8_t *gap) {
+    double low = lesser(from, to) - half, high = greater(from, to) + half;
+    Span near = {patch(low - CLEAR, per_pixel), patch(high + CLEAR, per_pixel) + 1};
+    double size = 1 / per_pixel;
+    for (int at = near.from; at < near.to; at++) {
+        /* Those at the edge go on for ever. */
+        double before = at < PATCHES - 1 ? low - (at + 1) * size : 0,
+               after = at ? at * size - high : 0;
+        gap[at] = (uint8_t)clamp(greater(before, after) - 0.02, 0, CLEAR);
+    }
+    return near;
+}
+
+/* Notes how far each patch of the arena is from any solid, so that most moves need no search. */
+static void map_clearance(Sim *sim) {
+    Scratch *scratch = sim->scratch;
+    uint8_t across[PATCHES], down[PATCHES];
+    for (int line = 0; line < PATCHES; line++)
+        for (int at = 0; at < PATCHES; at++) scratch->clearance[line][at] = CLEAR;
+    for (int each = 0; each < scratch->solids.count; each++) {
+        int row = scratch->solids.row[each];
+        Outline shape = outline(sim, row, 0);
+        Span columns = gaps(F(prev_x)[row], F(x)[row], shape.half_x + shape.rounding,
+                            PATCHES / sim->width, across);
+        Span lines = gaps(F(prev_y)[row], F(y)[row], shape.half_y + shape.rounding,
+                          PATCHES / sim->height, down);
+        for (int line = lines.from; line < lines.to; line++)
+            for (int at = columns.from; at < columns.to; at++) {
+                uint8_t gap = across[at] > down[line] ? across[at] : down[line];
+                uint8_t *least = &scratch->clearance[line][at];
+                *least = gap < *least ? gap : *least;
+            }
+    }
 }
 
 static void sort_solids(Sim *sim) {
     Circle *circles = sim->scratch->circles[0];
     int count = 0;
-    double slack = 0;
-    for (int line = 0; line < 64; line++) sim->scratch->footprints[line] = 0;
-    for (int row = 1, top = sim->top; row < top; row++) {
-        if (I(role)[row] != SOLID || !stands(sim, row)) continue;
+    EACH_ROW_WHERE(I(role)[row] == SOLID) {
+        if (!stands(sim, row)) continue;
         Outline shape = outline(sim, row, 0);
-        double size = extent(greater(shape.half_x, shape.half_y) + shape.rounding);
-        circles[count++] = (Circle){place(F(x)[row]), place(F(y)[row]), size, row};
-        Point from = {F(prev_x)[row], F(prev_y)[row]}, to = {F(x)[row], F(y)[row]};
-        Patches own = patches(sim, from, to, size + 0.02);
-        for (int line = own.top; line <= own.bottom; line++)
-            sim->scratch->footprints[line] |= own.across;
-        slack = greater(magnitude(F(x)[row] - F(prev_x)[row]), slack);
-        slack = greater(magnitude(F(y)[row] - F(prev_y)[row]), slack);
+        circles[count++] =
+            circle_of(sim, row, greater(shape.half_x, shape.half_y) + shape.rounding);
     }
-    sort_circles(sim->scratch, &sim->scratch->solids, circles, count, slack);
+    sort_circles(sim->scratch, &sim->scratch->solids, circles, count);
 }
 
 static inline Point confined(const Sim *sim, Point at, double radius, bool walled) {
@@ -142,8 +152,7 @@ typedef struct {
 
 /* The first solid in the way from one place to another, when `left` of the tick remains. One that
  * the fighter starts inside is in the way of any move that does not end outside it. */
-static Meeting first_meeting(const Sim *sim, int row, Point from, Point to, double left,
-                             bool asks) {
+static Meeting first_meeting(const Sim *sim, int row, Point from, Point to, double left) {
     Meeting first = {NOBODY, MISSED, 0, {0, 0}};
     int32_t *near = sim->scratch->near;
     double radius = extent(F(radius)[row]);
@@ -159,8 +168,6 @@ static Meeting first_meeting(const Sim *sim, int row, Point from, Point to, doub
         double dx = to.x - F(x)[solid] - x, dy = to.y - F(y)[solid] - y;
         Meeting it = {solid, 0, 0, {0, 0}};
         double depth = way_out(shape, x, y, &it.way);
-        /* It can only be this deep because a listener has let it in. */
-        if (!asks && depth > 0.01 && hears_collide(sim, solid, row)) continue;
         if (depth < -SLIGHT) {
             it.when = first_touch(x, y, dx, dy, shape.half_x, shape.half_y, shape.rounding);
             if (!(it.when <= 1)) continue;
@@ -184,19 +191,19 @@ static double detour(const Sim *sim, int row, Point at, Meeting met) {
     return (speed - (vy * met.way.x - vx * met.way.y)) * STEP;
 }
 
-/* Moves a fighter toward a goal, sliding along what it meets. If it `asks`, it may instead give a
+/* Moves a fighter toward a goal, sliding along what it meets. It may instead give a
  * solid that listeners must hear of first, and then it has changed nothing. */
-static int walk(Sim *sim, int row, Point at, Point goal, bool asks) {
-    double radius = extent(F(radius)[row]), left = asks;
+static int walk(Sim *sim, int row, Point at, Point goal) {
+    double radius = extent(F(radius)[row]), left = 1;
     bool walled = is_walled(sim, row), buried = false;
     for (int turn = 0; turn < MOST_TURNS; turn++) {
         goal = confined(sim, goal, radius, walled);
-        Meeting met = first_meeting(sim, row, at, goal, left, asks);
+        Meeting met = first_meeting(sim, row, at, goal, left);
         if (!met.solid) {
             at = goal;
             break;
         }
-        if (asks && hears_collide(sim, met.solid, row) && sim->scratch->verdicts[met.solid] != row)
+        if (hears_collide(sim, met.solid, row) && sim->scratch->verdicts[met.solid] != row)
             return met.solid;
         at = (Point){at.x + (goal.x - at.x) * met.when, at.y + (goal.y - at.y) * met.when};
         left *= 1 - met.when;
@@ -213,20 +220,6 @@ static int walk(Sim *sim, int row, Point at, Point goal, bool asks) {
     return NOBODY;
 }
 
-static inline int go(Sim *sim, int row, Point at, Point goal, bool asks) {
-    goal = confined(sim, goal, F(radius)[row], is_walled(sim, row));
-    if (sim->scratch->solids.count && !I(phasing)[row] &&
-        is_near_a_solid(sim, at, goal, F(radius)[row]))
-        return walk(sim, row, at, goal, asks);
-    F(x)[row] = goal.x, F(y)[row] = goal.y;
-    return NOBODY;
-}
-
-/* A push from the crowd, once the tick's own moves are over. Solids stop that too. */
-void jostle(Sim *sim, int row, double dx, double dy) {
-    go(sim, row, (Point){F(x)[row], F(y)[row]}, (Point){F(x)[row] + dx, F(y)[row] + dy}, false);
-}
-
 /* Holds fighters in the arena and out of solids. It stops for each meeting that somebody hears. */
 EXPORT int block(Sim *sim) {
     Scratch *scratch = sim->scratch;
@@ -235,13 +228,22 @@ EXPORT int block(Sim *sim) {
         scratch->verdicts[valid(hit->source)] = hit->cancelled ? -scratch->walker : scratch->walker;
     } else {
         sort_solids(sim);
+        if (scratch->solids.count) map_clearance(sim);
         for (int at = 0; at < scratch->solids.count; at++)
             scratch->verdicts[scratch->solids.row[at]] = NOBODY;
     }
+    const double patches_x = PATCHES / sim->width, patches_y = PATCHES / sim->height;
     for (int row = scratch->walker, top = sim->top; row < top; row++) {
         if (I(role)[row] != FIGHTER || !tangible(sim, row)) continue;
-        Point from = {F(prev_x)[row], F(prev_y)[row]}, to = {F(x)[row], F(y)[row]};
-        if ((hit->source = go(sim, row, from, to, true))) {
+        double radius = F(radius)[row];
+        Point from = {F(prev_x)[row], F(prev_y)[row]};
+        Point to = confined(sim, (Point){F(x)[row], F(y)[row]}, radius, is_walled(sim, row));
+        double reach = radius + greater(magnitude(to.x - from.x), magnitude(to.y - from.y));
+        if (!scratch->solids.count ||
+            reach < scratch->clearance[patch(to.y, patches_y)][patch(to.x, patches_x)] ||
+            I(phasing)[row]) {
+            F(x)[row] = to.x, F(y)[row] = to.y;
+        } else if ((hit->source = walk(sim, row, from, to))) {
             hit->target = scratch->walker = row, hit->cancelled = false;
             return ASK_COLLIDE;
         }

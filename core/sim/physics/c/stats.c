@@ -3,8 +3,8 @@
 
 #define ABSURD 1e29 /* as in `checked`, in model/events.py */
 
-static inline void put(Sim *sim, int field, int row, double value) {
-    value = clamp(value, sim->bounds[field].low, sim->bounds[field].high) + 0.0; /* no -0 */
+static inline void put(Sim *sim, int field, Bounds bounds, int row, double value) {
+    value = clamp(value, bounds.low, bounds.high) + 0.0; /* no -0 */
     double *health = &F(health)[row];
     if (field == F_health) {
         bool at_floor = *health > 0 && *health <= F(health_floor)[row];
@@ -20,7 +20,8 @@ static inline void put(Sim *sim, int field, int row, double value) {
 }
 
 void store(Sim *sim, int field, int row, double value) {
-    if (valid(row) && field >= 0 && field < sim->fields) put(sim, field, row, value);
+    if (valid(row) && field >= 0 && field < sim->fields)
+        put(sim, field, sim->bounds[field], row, value);
 }
 
 /* Whether the lanes name real fields, and hold no number that can only be a mistake. */
@@ -29,7 +30,10 @@ bool fit_to_store(const Sim *sim, int lanes, int count) {
     for (int lane = 0; fit && lane < lanes; lane++) {
         fit = sim->given[lane] >= 0 && sim->given[lane] < sim->fields;
         double most = sim->given[lane] == F_x || sim->given[lane] == F_y ? 1e12 : ABSURD;
-        for (int at = 0; at < count; at++) fit &= magnitude(sim->lanes[lane][at]) <= most;
+        double worst = 0;
+        for (int at = 0; at < count; at++)
+            worst = magnitude(sim->lanes[lane][at]) <= most ? worst : 1;
+        fit &= worst == 0;
     }
     return fit;
 }
@@ -49,9 +53,11 @@ EXPORT int store_many(Sim *sim, int lanes, int count) {
     }
     for (int lane = 0; lane < lanes; lane++) {
         const int field = sim->given[lane];
+        const Bounds bounds = sim->bounds[field];
+        const int32_t *rows = sim->scratch->near;
+        const double *values = sim->lanes[lane];
         for (int at = 0; at < count; at++)
-            if (sim->scratch->near[at])
-                put(sim, field, sim->scratch->near[at], sim->lanes[lane][at]);
+            if (rows[at]) put(sim, field, bounds, rows[at], values[at]);
     }
     return left;
 }
