@@ -18,7 +18,7 @@ from typing import Any
 
 import attrs
 
-from prismcade.core.errors import Fault, did_you_mean, fault_data, in_full
+from prismcade.core.errors import Fault, did_you_mean, in_full
 from prismcade.core.modding.implementations import implementations
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.sim.entities.entity import Entity
@@ -187,7 +187,7 @@ class Arena:
 
     def result(self) -> dict[str, Any]:
         """The run so far, as `prismcade sim --json` prints it."""
-        return self._run.result() | {"faults": [fault_data(it) for it in self.faults]}
+        return self._run.result()
 
     def screenshot(self, path: str | Path) -> None:
         """Draw the present frame, with every `draw` hook, into a PNG file. It needs no display."""

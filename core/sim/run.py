@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from prismcade.core.errors import fault_data
 from prismcade.core.sim import start
 from prismcade.core.sim.combat.contacts import Contacts
 from prismcade.core.sim.combat.death import Deaths
@@ -277,8 +278,5 @@ class Run:
             "taken": by_id(TAKEN),
             "damage": by_id(DEALT, float),
             "log": list(self.log),
-            "faults": [
-                {"source": it.source, "file": it.file, "line": it.line, "message": it.message}
-                for it in self.guard.faults
-            ],
+            "faults": [fault_data(it) for it in self.guard.faults],
         }

@@ -15,7 +15,7 @@ from prismcade.core.errors import did_you_mean
 from prismcade.core.sim.entities.entity import Entity, pack_tint, record_of
 from prismcade.core.sim.entities.group import Group
 from prismcade.core.sim.model.clock import RATE
-from prismcade.core.sim.model.definitions import Content, Mode, Script, Team
+from prismcade.core.sim.model.definitions import Body, Content, Level, Mode, Script, Team
 from prismcade.core.sim.model.events import Effect, LevelUp, checked
 from prismcade.core.sim.model.inputs import Input, Option, Prompt, PromptStyle
 from prismcade.core.sim.runtime.budget import OFFERS
@@ -291,6 +291,8 @@ class World:
     def sound(self, id: str, volume: float = 1) -> None:
         """Play a sound."""
         if sound := self.content(id):
+            if isinstance(sound, Body | Level):
+                raise ValueError(f"'{sound.id}' is of the kind {sound.kind}, which is no sound")
             self._run.effects.emit(Effect("sound", id=sound.id, amount=checked("volume", volume)))
 
     def notice(self, text: str, color: str = "", seconds: float = 2.5) -> None:

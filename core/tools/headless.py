@@ -16,7 +16,7 @@ from typing import Any
 
 import attrs
 
-from prismcade.core.errors import Fault, UserError, fault_data
+from prismcade.core.errors import Fault, UserError
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.model.clock import RATE
@@ -81,7 +81,7 @@ def simulate(library: Library, plan: Plan) -> Result:
             for problem in snapshot.problems:
                 run.guard.report(Fault("screenshot", "", 0, problem))
     run.stop()
-    result = run.result() | {"faults": [fault_data(it) for it in run.guard.faults]}
+    result = run.result()
     if profile is None:
         return result
     costs = {

@@ -252,3 +252,16 @@ def test_steering_holds_a_speed_to_its_bounds_and_refuses_what_is_not_finite(lab
 def test_the_worlds_uniform_draws_are_numpys_but_for_the_last_bit(arguments):
     ours, theirs = (it.uniform(*arguments) for it in (Arena().world.rng, np.random.default_rng(0)))
     assert type(ours) is type(theirs) and ours == pytest.approx(theirs, rel=1e-15)
+
+
+def test_what_is_no_sound_and_ranks_that_are_not_there_are_errors():
+    arena = Arena()
+    with pytest.raises(ValueError, match="enemy, which is no sound"):
+        arena.world.sound("geowar:zombie")
+    with pytest.raises(ValueError, match="-1 is no number of ranks"):
+        arena.player.give("geowar:auto_bow", -1)
+    bow = arena.player.give("geowar:auto_bow", 3)
+    assert arena.player.give("geowar:auto_bow", -1) is bow and bow.rank == 2
+    arena.step(move=(1, 0))
+    with pytest.raises(TypeError, match="read it with `vector`"):
+        arena.world.input.number("move")

@@ -47,6 +47,8 @@ class Equipment:
         ranks, held = int(checked("ranks", ranks)), self._records.gear_of(holder)
         gear = next((it for it in held if it.content is content and it.alive), None)
         before = gear.ints[_RANK] if gear else 0
+        if gear is None and ranks < 0:
+            raise ValueError(f"{ranks} is no number of ranks for '{content.id}', which is not held")
         if gear is None and ranks > 0:
             gear = self._hand_over(holder, content)
         if gear is None:

@@ -294,9 +294,10 @@ class Action:
     label: str = ""
     """Its name on the controls screen."""
     bind: tuple[Annotated[str, Form("binding")], ...] = ()
-    """Default controls: keys by their place on a US keyboard (`w`, `space`), `mouse:left`,
-    `wheel`, `pad:a`, `pad:left_stick`. Several inputs with spaces between make one control: up,
-    left, down and right for a stick; back and forward for a dial; in order for a number."""
+    """Default controls: keys by their place on a US keyboard (`w`, `space`), `mouse` for a
+    pointer, `mouse:left`, `wheel`, `pad:a`, `pad:left_stick`. Several inputs with spaces between
+    make one control: up, left, down and right for a stick; back and forward for a dial; in order
+    for a number."""
 
 
 @attrs.frozen(kw_only=True)

@@ -62,13 +62,14 @@ class Attack(Cancellable):
     """`source` (a shot, a fighter or gear; None for the world itself) hurts `target`."""
 
     __slots__ = ("__weakref__", "_handle", "_hit", "steady")
+    steady: bool
 
     def __init__(self, handle: Callable[[int], Entity], hit: Any) -> None:
         """It is a view of the kernel's hit, whose parties are rows until a listener asks."""
         self.cancelled = False
         self._handle = handle
         self._hit = hit
-        self.steady: bool = hit.steady != 0
+        self.steady = hit.steady != 0
         """Damage over time, which neither gives nor respects the safety after a hit."""
 
     @property

@@ -84,7 +84,9 @@ class Input:
 
     def number(self, action: str) -> float:
         """The steps that a dial turned in this tick, or which number was pressed; else 0."""
-        return float(self._read(action) or 0)
+        if isinstance(value := self._read(action) or 0, tuple):
+            raise TypeError(f"the action '{action}' is a pair, so read it with `vector`")
+        return float(value)
 
     def _read(self, action: str) -> Any:
         if action not in self._controls.declared:
