@@ -58,6 +58,7 @@ def show(
     """Show a piece of content as it is after every patch, and who set each field."""
     library = _load(common.selection(mod, plugin, disable, no_mods))
     catalog = library.catalog
+    id = catalog.renamed.get(id, id)
     if id not in catalog.all:
         if id in catalog.off:
             raise UserError(f"'{id}' is switched off: {catalog.off[id]}")

@@ -55,7 +55,7 @@ def replay(
 
 def _tell_differences(playback: Playback, library: Library) -> None:
     then, now = playback.replay.setup, describe(library)
-    for line in differences(then, now):
+    for line in differences(then, now, library.catalog.renamed):
         common.say(f"Differs: {line}")
     if set(then.mods) - set(now.mods):
         common.say(

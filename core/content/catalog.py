@@ -38,6 +38,10 @@ class Catalog:
     """The ids that are switched off, each with the reason."""
     all: dict[str, Content]
     """On and off, except content whose parent is absent: that cannot be worked out."""
+    renamed: dict[str, str]
+    """Today's id for each old one."""
+    outdated: list[Fault]
+    """Where TOML still writes an old name. That is for its author to hear, and not for players."""
     sources: tuple[Source, ...]
     """Those that loaded and are switched on, in order."""
     faults: list[Fault]
@@ -105,7 +109,7 @@ def load_catalog(
     lost = set(failed)
     while True:
         report.warnings.clear()
-        names = Names(documents, lost, kinds, verbs, fields)
+        names = Names(documents, lost, kinds, verbs, fields, report)
         resolver = Resolver(documents, names, muted, report)
         for each in documents:
             _check_games(each.source, names, report)
@@ -119,14 +123,20 @@ def load_catalog(
         documents = [each for each in documents if each.source.name not in lost]
 
     pieces = resolver.pieces
-    off = _switched_off(pieces, resolver.orphans, muted, set(disabled))
+    off = _switched_off(
+        pieces, resolver.orphans, muted, {names.renamed.get(it, it) for it in disabled}
+    )
     conflicts = [each for id, piece in pieces.items() if id not in off for each in piece.conflicts]
     disputes = [Fault(winner, "", 0, sentence) for winner, sentence in describe(conflicts)]
     return Catalog(
         content={id: piece.content for id, piece in pieces.items() if id not in off},
         off=off,
+        renamed=names.renamed,
+        outdated=resolver.outdated,
         all={id: piece.content for id, piece in pieces.items()},
-        sources=tuple(each.source for each in documents if each.source.name not in muted),
+        sources=tuple(
+            _with_games(it, names) for it in names.sources.values() if it.name not in muted
+        ),
         faults=report.faults,
         warnings=list(dict.fromkeys(report.warnings + disputes)),
         conflicts=conflicts,
@@ -140,6 +150,13 @@ def _check_games(source: Source, names: Names, report: Report) -> None:
             names.game(game, source)
         except (Unknown, UserError) as error:
             report.error(Origin(source, str(source.manifest), ()), ("games",), partial(str, error))
+
+
+def _with_games(source: Source, names: Names) -> Source:
+    """A source whose `games` has today's id for any mode that was renamed."""
+    ids = (it if ":" in it or it in names.sources else f"{source.name}:{it}" for it in source.games)
+    games = tuple(map(names.renamed.get, ids, source.games))
+    return source if games == source.games else attrs.evolve(source, games=games)
 
 
 def _switched_off(

@@ -55,6 +55,8 @@ class Checker:
         """Whether it needs an id from a source that is not there."""
         self.uses: dict[str, Keys] = {}
         """The namespaces of the ids that it names, and where."""
+        self.outdated: dict[Keys, tuple[str, str]] = {}
+        """Where it writes an old name: that name, and today's id."""
 
     def fail(self, keys: Keys, problem: object) -> Any:
         self.failed = True
@@ -133,17 +135,25 @@ class Checker:
         except FileError as error:
             raise UserError(f"{Path(path).name}: {error.reason}") from None
 
+    def _noted(self, written: str, id: str, keys: Keys) -> str:
+        if id not in (written, f"{self.origin.source.name}:{written}"):
+            self.outdated[keys] = written, id
+        return id
+
     def _text(self, shape: shapes.Text, text: str, keys: Keys) -> str:
         source = self.origin.source
         match shape.mark:
             case Ref(kind=kind, needed=needed) if text:
-                text = self.names.id(text, source, kind)
+                # It depends on the source that it names, wherever the piece has moved to since.
+                self.uses.setdefault(text.partition(":")[0] if ":" in text else source.name, keys)
+                text = self._noted(text, self.names.id(text, source, kind), keys)
                 self.lacks |= needed and text not in self.names.definitions
-                self.uses.setdefault(text.partition(":")[0], keys)
             case Asset(type=type):
                 text = self.names.asset(type, text, self.origin)
                 if not source.stock:
                     self._check_file(text, keys)
+            case Form(name="mode"):
+                text = self._noted(text, self.names.form("mode", text, source), keys)
             case Form(name=form):
                 text = self.names.form(form, text, source)
         return self.names.tag(text, source) if shape.tag else text

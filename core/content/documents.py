@@ -15,7 +15,7 @@ from prismcade.core.content.source import Source
 from prismcade.core.errors import Fault, did_you_mean
 from prismcade.core.sim.model.blueprint import STOCK
 
-_NAME = re.compile(r"\w[\w-]{0,99}")
+NAME = re.compile(r"\w[\w-]{0,99}")
 
 
 @attrs.frozen(eq=False)
@@ -118,7 +118,7 @@ class Documents:
         id = f"{self.source.name}:{name}"
         if ":" in name:
             self._lost(origin, f'A name has no namespace. To change it, write [patch."{name}"].')
-        elif not _NAME.fullmatch(name):
+        elif not NAME.fullmatch(name):
             self._lost(origin, "A name is up to 100 letters, digits, underscores and hyphens.")
         elif first := self.definitions.get(id):
             where = f"as {first.kind} in {first.origin.file}"

@@ -5,7 +5,7 @@ from typing import Any
 
 import attrs
 
-from prismcade.core.content import shapes
+from prismcade.core.content import renames, shapes
 from prismcade.core.content.checks import Checker
 from prismcade.core.content.documents import INVALID, Definition
 from prismcade.core.content.files import Keys
@@ -69,7 +69,9 @@ class Editor:
         names, source = self.checker.names, self.checker.origin.source
         for key, value in data.items():
             try:
-                if key in table.keys and not self._own_verb(table, key):
+                if self.patch and key == renames.KEY and self._is_stock_key(table, key):
+                    self.checker.fail((key,), "Only a piece's own definition can give old names.")
+                elif key in table.keys and not self._own_verb(table, key):
                     self._walk(table.keys[key], value, (key,), (key,))
                 elif verb := names.verb(key, source, subjects):
                     # A selector changes a verb under whichever name it is used, but adds just one.
@@ -84,6 +86,9 @@ class Editor:
             except (TypeError, NameError) as error:
                 self.checker.fail((key,), f"Its Python class has a bad annotation: {error}.")
         return self.edits
+
+    def _is_stock_key(self, table: Table, key: str) -> bool:
+        return renames.has_key(table.cls) and not self._own_verb(table, key)
 
     def _own_verb(self, table: Table, key: str) -> bool:
         """Whether a key is newer than the first release, and the writer has a verb of its name."""

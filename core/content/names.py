@@ -7,12 +7,13 @@ from pathlib import Path
 
 import attrs
 
+from prismcade.core.content import renames
 from prismcade.core.content.controls import CONTROLS
 from prismcade.core.content.documents import Definition, Documents, registered
 from prismcade.core.content.media import check_media
 from prismcade.core.content.paths import Finder
 from prismcade.core.content.recordings import SUFFIXES
-from prismcade.core.content.report import Origin
+from prismcade.core.content.report import Origin, Report
 from prismcade.core.content.shapes import shown
 from prismcade.core.content.source import Source
 from prismcade.core.errors import UserError, did_you_mean
@@ -47,6 +48,7 @@ class Names:
         kinds: Mapping[str, type[Content]],
         verbs: Mapping[str, type[Verb]],
         fields: Collection[str],
+        report: Report,
     ) -> None:
         self.kinds, self.verbs, self.fields = kinds, verbs, fields
         self.sources = {each.source.name: each.source for each in documents}
@@ -55,6 +57,14 @@ class Names:
         for each in documents:
             self.definitions.update(each.definitions)
         self._unknowable = {*failed, *(each.source.name for each in documents if not each.whole)}
+        claimants = [it for it in self.definitions.values() if self.is_renamed(it)]
+        self.renamed = renames.find_renames(
+            claimants, self.definitions, self.sources, self._unknowable, report
+        )
+        """Today's id for each old one."""
+        self._old_ids: dict[str, list[str]] = {}
+        for old, id in self.renamed.items():
+            self._old_ids.setdefault(id, []).append(old)
         self._finder = Finder()
         self.check_media = functools.cache(check_media)
         self._preferred = functools.cache(self._find_preferred)
@@ -65,13 +75,29 @@ class Names:
                 tags = tags.get("append", []) if isinstance(tags, dict) else tags
                 self._bare_tags.update(map(str, tags if isinstance(tags, list) else [tags]))
 
+    def is_renamed(self, definition: Definition) -> bool:
+        """Whether it gives old names. A plugin's own key or verb may be called the same."""
+        return (
+            renames.KEY in definition.data
+            and renames.has_key(self.kinds[definition.kind])
+            and f"{definition.origin.source.name}:{renames.KEY}" not in self.verbs
+        )
+
+    def old_ids(self, id: str) -> list[str]:
+        return self._old_ids.get(id, [])
+
+    def full_id(self, text: str, source: Source) -> str:
+        """Today's id for what a source wrote, whether or not there is such content."""
+        id = text if ":" in text else f"{source.name}:{text}"
+        return self.renamed.get(id, id)
+
     def may_be_absent(self, namespace: str, source: Source) -> bool:
         """Whether it is no mistake of this source that things of a namespace are missing."""
         optional = namespace in source.optional and namespace not in self.sources
         return optional or namespace in self._unknowable
 
     def id(self, text: str, source: Source, kind: str = "") -> str:
-        id = text if ":" in text else f"{source.name}:{text}"
+        id = self.full_id(text, source)
         namespace = id.partition(":")[0]
         if found := self.definitions.get(id):
             if not self.is_a(found.kind, kind):
@@ -125,8 +151,7 @@ class Names:
             yield piece
             seen.add(piece)
             parent = str(piece.data.get("extends", ""))
-            id = parent if ":" in parent else f"{piece.origin.source.name}:{parent}"
-            piece = self.definitions.get(id)
+            piece = self.definitions.get(self.full_id(parent, piece.origin.source))
 
     def is_a(self, kind: str, wanted: str) -> bool:
         if not wanted or kind == wanted:
@@ -177,8 +202,9 @@ class Names:
         return [id for id, each in self.definitions.items() if self.is_a(each.kind, "mode")]
 
     def _mode(self, text: str, source: Source) -> str:
-        own = self.definitions.get(f"{source.name}:{text}")
-        if ":" in text or (own and self.is_a(own.kind, "mode")):
+        own = self.definitions.get(self.full_id(text, source))
+        outranked = text in self.sources and f"{source.name}:{text}" in self.renamed
+        if ":" in text or (own and self.is_a(own.kind, "mode") and not outranked):
             return self.id(text, source, "mode")
         if text in self.sources or self.may_be_absent(text, source):
             return text

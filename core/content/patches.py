@@ -110,6 +110,7 @@ class Patches:
                 found = editor.read(tables[kind], {key: value}, subjects)
                 checker.lacks |= trial.lacks
                 checker.uses |= trial.uses
+                checker.outdated |= trial.outdated
                 if not trial.failed:
                     suited = True
                     edits[kind] += found
@@ -138,8 +139,8 @@ class Patches:
 class Referee:
     """Settles which of two packs that set one field has the last word."""
 
-    def __init__(self, sources: Mapping[str, Source]) -> None:
-        self._sources = sources
+    def __init__(self, names: Names) -> None:
+        self._names, self._sources = names, names.sources
         self._known: dict[str, set[str]] = {}
 
     def settle(self, id: str, edits: list[Edit]) -> list[Conflict]:
@@ -164,7 +165,9 @@ class Referee:
             ]
             if len(standing) < 2:
                 continue
-            chosen = [each for each in standing if f"{id} {field}" in each.wins]
+            # A choice that was made under today's id is the latest.
+            keys = [f"{it} {field}" for it in (id, *reversed(self._names.old_ids(id)))]
+            chosen = next(filter(None, ([it for it in standing if k in it.wins] for k in keys)), [])
             winner = (chosen or standing)[-1]
             if chosen:
                 moved = {edit for edit in group if edit.origin.source is winner}

@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from prismcade.core.content import shapes
+from prismcade.core.content import renames, shapes
 from prismcade.core.content.allowance import EDIT, Allowance, Overdrawn, size
 from prismcade.core.content.build import Builder, Invalid, needed_ids, settle
 from prismcade.core.content.checks import Checker
@@ -17,6 +17,7 @@ from prismcade.core.content.names import MOST_PARENTS, Names
 from prismcade.core.content.patches import Conflict, Patches, Referee, facts_of
 from prismcade.core.content.report import MOST_ERRORS, Origin, Report
 from prismcade.core.content.shapes import Many, Shape, Table, plain, table_of
+from prismcade.core.errors import Fault
 from prismcade.core.sim.model.definitions import Content, Provenance, has_body_key
 from prismcade.core.sim.model.values import Ref
 
@@ -59,8 +60,10 @@ class Resolver:
         self.pieces: dict[str, Piece] = {}
         self.orphans: dict[str, str] = {}
         """Content whose parent could not be had, with the parent's id."""
+        self.outdated: list[Fault] = []
+        """Where an old name is written."""
         self._names, self._report = names, report
-        self._builder, self._referee = Builder(), Referee(names.sources)
+        self._builder, self._referee = Builder(), Referee(names)
         self._rank = {name: rank for rank, name in enumerate(names.sources)}
         self._edits: dict[str, list[Edit]] = {}
         self._parents: dict[str, str] = {}
@@ -88,6 +91,8 @@ class Resolver:
             self._parents[definition.id], self._edits[definition.id] = known
             return checker
         parent = checker.clean(shapes.Text(Ref()), data.pop("extends", ""), ("extends",))
+        if names.is_renamed(definition):
+            del data[renames.KEY]
         mine = definition.kind
         theirs = names.definitions.get(parent, definition).kind
         if not names.is_a(theirs, mine) and not names.is_a(mine, theirs):
@@ -194,6 +199,8 @@ class Resolver:
         conflicts = self._referee.settle(id, edits)
         ordered = sorted(edits, key=lambda edit: STAGE[edit.operator])
         applied = {edit for edit in ordered if self._apply(edit, table, data, steps)}
+        if old_ids := self._names.old_ids(id):
+            data[renames.KEY] = list(old_ids)
         calculated = [str(e.path[0]) for e in own + edits if e.operator in ("add", "multiply")]
         for key in dict.fromkeys(calculated):
             if key in data:
@@ -276,6 +283,8 @@ class Resolver:
         content: Content = self._builder.build(
             table, keys, id=id, kind=definition.kind, verbs=tuple(verbs)
         )
+        # A class's default is not read as a written id is.
+        needs = {self._names.renamed.get(it, it) for it in (*needs, *needed_ids(table, content))}
         parents = (parent.content.id, *older.parents) if parent else ()
         packs = dict(older.packs)
         for step in [it for it in steps if it.edit.origin.source.pack]:
@@ -287,7 +296,9 @@ class Resolver:
             source=definition.origin.source.name,
             file=definition.origin.file,
             parents=parents,
-            needs=frozenset({*needs, *needed_ids(table, content), *parents[:1]} - {id}),
+            old_ids=tuple(self._names.old_ids(id)),
+            root_old_ids=tuple(self._names.old_ids((id, *parents)[-1])),
+            needs=frozenset({*needs, *parents[:1]} - {id}),
             code=definition.code + older.code,
             script_source=writers[-1] if data.get("script") else "",
             written=frozenset(data),
@@ -302,6 +313,8 @@ class Resolver:
         told = set()
         for checker in checkers:
             source = checker.origin.source
+            for keys, (old, id) in checker.outdated.items():
+                self.outdated.append(report.fault(checker.origin, keys, renames.advice(old, id)))
             for name, keys in checker.uses.items() if source.pack else ():
                 declared = name == source.name or name in source.requires or name in source.optional
                 if (

@@ -107,6 +107,10 @@ def load_library(selection: Selection | None = None) -> Library:
     broken: list[Fault] = []
     while True:
         catalog = base.catalog(lineup, disabled | {fault.source for fault in broken})
+        moved = {catalog.renamed[id] for id in state.off if id in catalog.renamed} - disabled
+        if moved := {id for id in moved if id.partition(":")[0] in outside}:
+            disabled |= moved
+            continue
         wiring = Wiring(found.plugins, catalog.all)
         for content in catalog.content.values():
             wiring.add_content(content)
@@ -115,6 +119,7 @@ def load_library(selection: Selection | None = None) -> Library:
         broken += wiring.faults
 
     known = {*catalog.all, *catalog.off, *base.versions, *enabled, *(each.id for each in given)}
+    known |= catalog.renamed.keys()
     # There is no telling which ids a source has that is not loaded.
     unseen = known - {source.name for source in catalog.sources}
     for name in selection.disabled:
@@ -131,6 +136,7 @@ def load_library(selection: Selection | None = None) -> Library:
     blueprint = Blueprint(
         content=catalog.content,
         off=catalog.off | {fault.source: "it failed to load" for fault in broken},
+        renamed=catalog.renamed,
         listeners=wiring.listeners(),
         scripts=wiring.scripts,
         packs=frozenset(source.name for source in catalog.sources if source.pack),
@@ -154,7 +160,7 @@ def load_library(selection: Selection | None = None) -> Library:
             *lint_content(catalog, {**FIELDS, **blueprint.fields}),
             *dict.fromkeys((*wiring.warnings, *wiring.deaf(blueprint.listeners))),
         ),
-        disabled=tuple(sorted(disabled)),
+        disabled=tuple(sorted({catalog.renamed.get(it, it) for it in disabled})),
         packs={it.name: lineup.packs[it.name] for it in catalog.sources if it.pack},
         plugins=tuple(running),
     )

@@ -106,6 +106,7 @@ class Wiring:
         """Warnings for what `only` names by an id that its source does not have."""
         sources = {content.provenance.source for content in self._everything.values()}
         known = {label for it in self._everything.values() for label in (it.id, it.kind, *it.tags)}
+        known |= {id for it in self._everything.values() for id in it.provenance.old_ids}
         return [
             fault_from(
                 listener.author.source,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from random import Random
 from typing import Any
@@ -245,11 +245,16 @@ class Run:
                 break
         return actions
 
-    def state_hash(self) -> str:
-        """A digest of every entity, the randomness, the score and the time."""
+    def state_hash(self, known_as: Mapping[str, str] = {}) -> str:
+        """A digest of every entity, the randomness, the score and the time.
+
+        `known_as` has the ids that renamed content had in a run that this one is compared with.
+        """
         world = self.world
         rest = self.tick, world.score + 0.0, world.random.getstate(), world.rng.bit_generator.state
-        return digest(self.table, self.prefabs.bodies, repr(rest))
+        return digest(
+            self.table, [known_as.get(it.id, it.id) for it in self.prefabs.bodies], repr(rest)
+        )
 
     def result(self) -> dict[str, Any]:
         """How the run went, as plain data. The character and level are the first seat's."""

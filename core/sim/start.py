@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -35,11 +35,13 @@ def find_mode(blueprint: Blueprint, name: str) -> Mode:
         own = [mode for mode in modes if mode.provenance.source == name]
         return next((mode for mode in own if mode.default), own[0])
     for mode in modes:
-        if mode.id == name:
+        if mode.id == blueprint.current_id(name):
             return mode
-    _refuse_if_off(blueprint, name)
+    _refuse_if_off(blueprint, blueprint.current_id(name))
     if any(id.startswith(f"{name}:") for id in blueprint.off):
         raise UserError(f"'{name}' has no mode that is switched on.")
+    if moved := [it for it in modes if name in (id.split(":")[0] for id in it.provenance.old_ids)]:
+        return next((mode for mode in moved if mode.default), moved[0])
     source = name.partition(":")[0]
     if source not in blueprint.requires and any(it.source == source for it in blueprint.faults):
         raise UserError(f"'{name}' is off, because '{source}' failed to load.")
@@ -67,9 +69,19 @@ def find_id(
         if len(found) == 1:
             return found[0]
     _refuse_if_off(run.blueprint, spelt, own)
+    renamed = run.blueprint.renamed
+    # A live name that is merely not unique must not fall through to an old one.
+    if not found and (heirs := _heirs(renamed, spelt, own, fitting)):
+        return find_id(run, heirs[0], type, what)
     if other := run.blueprint.content.get(spelt):
         raise UsageError(f"'{name}' is of the kind {other.kind}, but this takes {what}.")
     raise unknown_id(run.blueprint, name, fitting, f" ({what})")
+
+
+def _heirs(renamed: Mapping[str, str], name: str, own: str, fitting: Collection[str]) -> list[str]:
+    """What an old name now means, likeliest first. Another game's has to be unique."""
+    others = {id for old, id in renamed.items() if old.endswith(f":{name}") and id in fitting}
+    return [renamed[it] for it in (name, own) if it in renamed] + [*others] * (len(others) == 1)
 
 
 def spawn_director(run: Run) -> Entity:

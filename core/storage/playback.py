@@ -80,7 +80,7 @@ class Playback:
         if run.tick > self.replay.result.ticks:
             self._diverge(run.tick, "Its inputs go on after its recorded end.")
         if self._steps_left == 1:
-            self._before_last_step = run.result()
+            self._before_last_step = self._result(run)
         if not self._left:
             if not self._ahead:
                 return None
@@ -112,17 +112,27 @@ class Playback:
             self._diverge(run.tick, "It ends there, while the recording goes on.")
         if self.replay.complete:
             run.stop()
-        played = run.result()
+        played = self._result(run)
         wrong = false_result(self.replay, played, self._before_last_step or played)
         if wrong := wrong or false_marks(self.replay, describe(library)):
             self._diverge(run.tick, wrong)
+
+    def _known_as(self, run: Run) -> dict[str, str]:
+        """The ids that content had in the recording, where it has been renamed since."""
+        recorded = self.replay.setup.content
+        return {id: old for old, id in run.blueprint.renamed.items() if old in recorded}
+
+    def _result(self, run: Run) -> dict[str, Any]:
+        result, known_as = run.result(), self._known_as(run)
+        ids = {key: known_as.get(result[key], result[key]) for key in ("mode", "character")}
+        return result | ids | {"state_hash": run.state_hash(known_as)}
 
     def _compare(self, run: Run) -> None:
         while not self._left and self._ahead and isinstance(check := self._ahead[0], Check):
             self._ahead.popleft()
             if self.divergence:
                 continue
-            if check == (run.tick, run.state_hash()[: len(check.hash)]):
+            if check == (run.tick, run.state_hash(self._known_as(run))[: len(check.hash)]):
                 self._matched = check.tick
             else:
                 self._diverge(check.tick)

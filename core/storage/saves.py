@@ -5,6 +5,8 @@ from __future__ import annotations
 import contextlib
 import re
 from collections import deque
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -66,8 +68,10 @@ class Saves:
 
     def record(self, run: Run, library: Library, copy: Path | None = None) -> Recorder:
         """Record a fresh run. Closing the recorder enters its score and keeps its replay."""
-        recorder = Recorder(run, library, copy=copy, settings=self.settings, keep=self._keep)
-        recorder.best = self.scores.best(run.mode.id, recorder.marks)
+        renamed = library.catalog.renamed
+        keep = partial(self._keep, [old for old, id in renamed.items() if id == run.mode.id])
+        recorder = Recorder(run, library, copy=copy, settings=self.settings, keep=keep)
+        recorder.best = self.scores.best(run.mode.id, recorder.marks, renamed)
         self._recorders = [*(it for it in self._recorders if not it.closed), recorder]
         return recorder
 
@@ -93,11 +97,11 @@ class Saves:
             it for it in set(self._warned) if "be saved" not in it or it in self._warnings
         }
 
-    def _keep(self, replay: Replay, data: bytes, closed: bool) -> None:
+    def _keep(self, old_ids: Sequence[str], replay: Replay, data: bytes, closed: bool) -> None:
         if closed:
             self._last_chance()
             self.scores.add(replay.score())
-        self._write(replay, data, last=True, best=closed)
+        self._write(replay, data, last=True, best=closed, old_ids=old_ids)
 
     def _rescue(self) -> None:
         """Count the runs of processes that were killed: each left its autosave as a last run."""
@@ -109,21 +113,25 @@ class Saves:
             with contextlib.suppress(OSError):
                 self._write(replay, path.read_bytes(), last=False, best=True)
 
-    def _write(self, replay: Replay, data: bytes, *, last: bool, best: bool) -> None:
-        best_path = self._path("-".join(("best", *replay.marks)), replay)
+    def _write(
+        self, replay: Replay, data: bytes, *, last: bool, best: bool, old_ids: Sequence[str] = ()
+    ) -> None:
+        """A best run has to beat those that are filed under the mode's old ids too."""
+        mode, slot = replay.result.mode, "-".join(("best", *replay.marks))
+        holders = [self._path(slot, id) for id in (mode, *old_ids)]
         try:
             with locked(self.replay_folder / ".lock"):
                 sweep_drafts(self.replay_folder, f"*{SUFFIX}")
-                if best and _beats(replay, best_path):
-                    replace(best_path, data)
+                if best and all(_beats(replay, path) for path in holders):
+                    replace(holders[0], data)
                 if last:
-                    replace(self._path("last", replay), data)
+                    replace(self._path("last", mode), data)
         except OSError as error:
             reason = error.strerror or error
             self._warn(f"Replays cannot be saved in {self.replay_folder}: {reason}.")
 
-    def _path(self, slot: str, replay: Replay) -> Path:
-        name = re.sub(r"[^\w-]", ".", f"{slot}.{replay.result.mode}")
+    def _path(self, slot: str, mode: str) -> Path:
+        name = re.sub(r"[^\w-]", ".", f"{slot}.{mode}")
         return self.replay_folder / f"{name}{SUFFIX}"
 
 

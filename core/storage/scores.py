@@ -1,6 +1,6 @@
 """The best scores of every mode that was ever played, installed or not."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import attrs
@@ -32,21 +32,29 @@ class Score:
 
 
 class Scores:
+    """`renamed` gives today's id for an old one. The file keeps the ids that were played."""
+
     def __init__(self, path: Path, warn: Callable[[str], object]) -> None:
         self._store = Lenient(Store(path, FORMAT, _is_sound, only_grows=True), warn)
 
-    def modes(self) -> list[str]:
-        return sorted({entry["mode"] for entry in self._store.data.get("scores", [])})
+    def modes(self, renamed: Mapping[str, str] = {}) -> list[str]:
+        stored = {entry["mode"] for entry in self._store.data.get("scores", [])}
+        return sorted({renamed.get(mode, mode) for mode in stored})
 
-    def of(self, mode: str) -> list[Score]:
+    def of(self, mode: str, renamed: Mapping[str, str] = {}) -> list[Score]:
         """A mode's scores, best first. Of two that are equal, the earlier leads."""
-        entries = [it for it in self._store.data.get("scores", []) if it["mode"] == mode]
-        scores = [score for entry in entries if (score := structure(entry, Score))]
+        stored = self._store.data.get("scores", [])
+        entries = [it for it in stored if renamed.get(it["mode"], it["mode"]) == mode]
+        scores = [
+            attrs.evolve(it, mode=mode, character=renamed.get(it.character, it.character))
+            for entry in entries
+            if (it := structure(entry, Score))
+        ]
         return sorted(scores, key=lambda it: -it.score)
 
-    def best(self, mode: str, marks: tuple[str, ...] = ()) -> int:
+    def best(self, mode: str, marks: tuple[str, ...] = (), renamed: Mapping[str, str] = {}) -> int:
         """The best score among runs with just these marks; 0 if there is none."""
-        return next((it.score for it in self.of(mode) if it.marks == marks), 0)
+        return next((it.score for it in self.of(mode, renamed) if it.marks == marks), 0)
 
     def add(self, score: Score) -> None:
         """Enter a score, in place of an earlier one of the same run."""

@@ -55,7 +55,7 @@ class Settings:
 
     def actions(self, mode: Mode) -> dict[str, Action]:
         """The mode's actions, with the player's controls in place of the defaults."""
-        own = self.bindings.get(self.group(mode), {})
+        own = self._carried_over(mode) | self.bindings.get(self.group(mode), {})
         return {
             name: attrs.evolve(action, bind=tuple(own[name])) if name in own else action
             for name, action in mode.actions.items()
@@ -66,6 +66,15 @@ class Settings:
 
     def reset_controls(self, mode: Mode) -> None:
         self.bindings.pop(self.group(mode), None)
+        # The old game's stay, since it may still be played.
+        for action in self._carried_over(mode).keys() & mode.actions.keys():
+            self.rebind(mode, action, mode.actions[action].bind)
+
+    def _carried_over(self, mode: Mode) -> dict[str, list[str]]:
+        """The controls that were chosen while the game had another namespace."""
+        games = [id.partition(":")[0] for id in mode.provenance.root_old_ids]
+        chosen = (self.bindings.get(game, {}) for game in games if game != self.group(mode))
+        return {action: bind for each in chosen for action, bind in each.items()}
 
 
 _PLAIN = {name: kind.type for name, kind in attrs.fields_dict(Settings).items()}

@@ -5,7 +5,7 @@ import hashlib
 import json
 import platform
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from importlib import metadata
 from typing import Any
 
@@ -19,6 +19,7 @@ _LIBRARIES = ("prismcade", "numpy", "pluggy", "lupa")
 _HEARD_ONLY = ("sound", "music")
 _SEEN_ONLY = frozenset(
     {"sprite", "color", "glow", "trail", "spin", "layer", "sounds", "backdrop", "description"}
+    | {"renamed_from"}
 )
 
 
@@ -118,7 +119,7 @@ def _versions() -> tuple[tuple[str, str], ...]:
     return (("python", platform.python_version()), *((it, version(it)) for it in _LIBRARIES))
 
 
-def differences(then: Setup, now: Setup) -> list[str]:
+def differences(then: Setup, now: Setup, renamed: Mapping[str, str] = {}) -> list[str]:
     """What has changed, a sentence for each, the likeliest causes of a different run first."""
     found = []
     for name in sorted({*then.sources, *now.sources}):
@@ -128,11 +129,14 @@ def differences(then: Setup, now: Setup) -> list[str]:
         return sorted(id for id in ids if id.partition(":")[0] in both)
 
     both = then.sources.keys() & now.sources.keys()
-    changed = (id for id, digest in then.content.items() if now.content.get(id, digest) != digest)
+    moved = [f"{id} to {renamed[id]}" for id in sorted(then.content) if id in renamed]
+    before = {renamed.get(id, id): digest for id, digest in then.content.items()}
+    changed = (id for id, digest in before.items() if now.content.get(id, digest) != digest)
     for ids, what in (
         (shared(changed), "Content that has changed"),
-        (shared(then.content.keys() - now.content.keys()), "Content that is now off or missing"),
-        (shared(now.content.keys() - then.content.keys()), "Content that the recording lacked"),
+        (shared(before.keys() - now.content.keys()), "Content that is now off or missing"),
+        (shared(now.content.keys() - before.keys()), "Content that the recording lacked"),
+        (moved, "Content that has been renamed"),
     ):
         if ids:
             found.append(f"{what}: {_listed(ids)}.")

@@ -3,7 +3,17 @@
 import re
 from pathlib import Path
 
-from prismcade.core.content import allowance, decoder, files, names, png, recordings, sounds, svg
+from prismcade.core.content import (
+    allowance,
+    decoder,
+    files,
+    names,
+    png,
+    recordings,
+    renames,
+    sounds,
+    svg,
+)
 from prismcade.core.content.files import KB, MB
 from prismcade.core.modding import lint_content
 from prismcade.core.modding.lua import limits as lua
@@ -28,6 +38,7 @@ FIGURES = {
     "A TOML file": [files.TOML_LIMIT, files.NESTING_LIMIT],
     "A Lua file": [files.LUA_LIMIT],
     "A chain of `extends`": [names.MOST_PARENTS],
+    "A piece's `renamed_from`": [renames.MOST_OLD_NAMES],
     "Values set and inherited": [allowance.MOST_VALUES, allowance.EDIT],
     "Modes whose characters are checked for warnings": [lint_content.MOST_MODES],
     "A PNG file": [png.PICTURE_LIMIT, png.MOST_CHUNKS],

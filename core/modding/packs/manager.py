@@ -91,7 +91,7 @@ class Mods:
         return Overview(
             packs=listings,
             conflicts=catalog.conflicts,
-            off=list(state.off),
+            off=list(dict.fromkeys(catalog.renamed.get(it, it) for it in state.off)),
             catalog=catalog,
             warnings=state.warnings,
         )
@@ -131,8 +131,10 @@ class Mods:
         """Switch on a pack with those that it requires; or a plugin, or one piece of content."""
         with changing(self._home) as state:
             discovery, also = self._discovery(state), []
-            if id in state.off:
-                state.off.remove(id)
+            renamed = self._catalog(discovery).renamed if ":" in id else {}
+            id = renamed.get(id, id)
+            if len(rest := [it for it in state.off if renamed.get(it, it) != id]) < len(state.off):
+                state.off[:] = rest
             elif not self._is_content(discovery, id):
                 found = self._find(discovery, id)
                 if found.faults:
@@ -144,6 +146,7 @@ class Mods:
         """Switch off a pack, a plugin or one piece of content."""
         with changing(self._home) as state:
             discovery = self._discovery(state)
+            id = self._catalog(discovery).renamed.get(id, id) if ":" in id else id
             if self._is_content(discovery, id):
                 state.off[:] = sorted({*state.off, id})
             else:

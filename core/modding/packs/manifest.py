@@ -166,7 +166,7 @@ def read_manifest(path: Path, label: str) -> Manifest:
     name = id if isinstance(id, str) and ID.fullmatch(id) else label
     report = Report()
     origin = Origin(Source(name=name, root=path.parent), str(path), ())
-    checker = Checker(Names([], (), {}, {}, ()), origin, report)
+    checker = Checker(Names([], (), {}, {}, (), report), origin, report)
     if isinstance(api, int | float) and api > API:
         # Its other keys may be right in a format that this version does not know.
         message = f"The pack needs a newer Prismcade: its api is {shown(api)}, and this one reads"

@@ -57,7 +57,8 @@ class Arcade:
 
     def name(self, id: str) -> str:
         """What players call some content. What is no longer there goes by its id."""
-        content = self.library.catalog.all.get(id)
+        catalog = self.library.catalog
+        content = catalog.all.get(catalog.renamed.get(id, id))
         if isinstance(content, Mode):
             return f"{title_of(content).partition(':')[0]} · {content.name}"
         return content.name if content else id

@@ -120,7 +120,11 @@ class HomeScene(Scene):
             speed=settings.game_speed,
         )
         scores, self._marks = self._arcade.saves.scores, marks
-        self._bests = {it.id: scores.best(it.id, marks) for game in self.games for it in game.modes}
+        modes, renamed = (
+            [it.id for game in self.games for it in game.modes],
+            library.catalog.renamed,
+        )
+        self._bests = {id: scores.best(id, marks, renamed) for id in modes}
         self.app.audio.load(library.blueprint.content.values())
         self.app.audio.music("menu_music")
 

@@ -26,16 +26,16 @@ class ScoresPage(Page):
 
     def rows(self) -> list[Row]:
         arcade = self._arcade
-        content = arcade.library.blueprint.content
+        content, renamed = arcade.library.blueprint.content, arcade.library.catalog.renamed
         sections = {game.title: [it.id for it in game.modes] for game in games_in(content)}
-        if gone := [id for id in arcade.saves.scores.modes() if id not in content]:
+        if gone := [id for id in arcade.saves.scores.modes(renamed) if id not in content]:
             sections["Switched off or removed"] = gone
         replays = {it.replay.run: it.path for it in arcade.saves.replays("best*") if it.replay}
         rows: list[Row] = []
         for title, ids in sections.items():
             rows.append(Heading(title))
             for id in ids:
-                scores = _table(arcade.saves.scores.of(id))
+                scores = _table(arcade.saves.scores.of(id, renamed))
                 path = replays.get(scores[0].run) if scores else None
                 row = Button(
                     content[id].name if id in content else id,

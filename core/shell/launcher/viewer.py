@@ -57,7 +57,9 @@ class ViewerScene(Scene):
         self.paused = False
         replay = playback.replay
         known = not replay.why_unplayable
-        self._differences = differences(replay.setup, describe(library)) if known else []
+        self._differences = (
+            differences(replay.setup, describe(library), library.catalog.renamed) if known else []
+        )
         self._length = max(1, replay.result.ticks)
         self._goal = 0
         self._idle = 0.0
@@ -187,9 +189,8 @@ class ViewerScene(Scene):
     def _draw_result(self, pen: Painter) -> None:
         replay, problem = self.playback.replay, self.problem or self.playback.divergence
         result, content = replay.result, self._library.catalog.all
-        mode, who = (
-            content[id].name if id in content else id for id in (result.mode, result.character)
-        )
+        ids = (self._library.catalog.renamed.get(it, it) for it in (result.mode, result.character))
+        mode, who = (content[id].name if id in content else id for id in ids)
         lines = [(result.cause, theme.TEXT, 20)]
         # A replay of other rules is not at fault.
         color = theme.GOLD if replay.why_unplayable else theme.BAD

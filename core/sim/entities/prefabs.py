@@ -69,7 +69,7 @@ class Prefabs:
         home = self._guard.acting.home
         if known := self._resolved.get((id, home)):
             return known
-        for full in self._spellings(id, home):
+        for full in map(self._guard.blueprint.current_id, self._spellings(id, home)):
             if full in self._content or full in self._guard.blueprint.off:
                 self._resolved[id, home] = full
                 return full
@@ -91,8 +91,10 @@ class Prefabs:
         return self.index[content.id]
 
     def _spellings(self, name: str, home: str) -> Iterable[str]:
+        """What a name may mean, with old ids last."""
         homes = (home, self.mode.provenance.source, STOCK)
-        return (name, *(f"{namespace}:{name}" for namespace in homes))
+        spellings = (name, *(f"{namespace}:{name}" for namespace in homes))
+        return sorted(spellings, key=self._guard.blueprint.renamed.__contains__)
 
     def mask(self, label: str, home: str) -> bytes:
         """Which kinds have a label as their id, kind or tag. An empty label selects all."""

@@ -71,6 +71,8 @@ class Blueprint:
     content: Mapping[str, Content]
     off: Mapping[str, str] = attrs.field(factory=dict)
     """Ids that exist but are switched off, with the reason."""
+    renamed: Mapping[str, str] = attrs.field(factory=dict)
+    """Today's id for each old one. No key is the id of any content, on or off."""
     listeners: tuple[Listener, ...] = ()
     scripts: Mapping[str, tuple[Script, Author]] = attrs.field(factory=dict)
     """Python scripts, by content id."""
@@ -89,6 +91,10 @@ class Blueprint:
     """The names of the mod packs."""
     faults: tuple[Fault, ...] = ()
     """What failed while loading."""
+
+    def current_id(self, id: str) -> str:
+        """Today's id for a full id that may be an old one. Any other text comes back as it is."""
+        return self.renamed.get(id, id)
 
     def author(self, source: str) -> Author:
         """Who answers for the code of a plugin or pack as a whole."""

@@ -93,6 +93,10 @@ class Provenance:
     """The ids that it extends, nearest first."""
     needs: frozenset[str] = frozenset()
     """Every id that it cannot do without: `needs`, `extends` and needed references."""
+    old_ids: tuple[str, ...] = ()
+    """The ids from its `renamed_from` that stand for it."""
+    root_old_ids: tuple[str, ...] = ()
+    """Those of its furthest ancestor, or its own if it has none."""
     code: tuple[Any, ...] = ()
     """Python behind it, its own first and then its parents': files' paths, or objects."""
     script_source: str = ""
@@ -131,14 +135,21 @@ class Content:
     """One table or several. A child does not inherit it."""
     needs: tuple[Annotated[str, Ref()], ...] = ()
     """Ids that its script or hooks use. It is switched off when one of them is."""
+    renamed_from: tuple[str, ...] = attrs.field(default=(), metadata=_OWN | _ADDED)
+    """Names or ids that it had before, which go on working. A child does not inherit them."""
 
     def __hash__(self) -> int:
         """The same in every process, and so is the order of a set of content."""
         return zlib.crc32(self.id.encode())
 
     def matches(self, label: str) -> bool:
-        """Whether the label is this content's id, its kind or one of its tags."""
-        return label == self.id or label == self.kind or label in self.tags
+        """Whether the label is this content's id, its kind, one of its tags or an old id."""
+        return (
+            label == self.id
+            or label == self.kind
+            or label in self.tags
+            or label in self.provenance.old_ids
+        )
 
     def lint(self, check: "Lint") -> None:
         """Warn of values that are valid but cannot be what their author meant. It runs as content

@@ -23,7 +23,7 @@ def unknown_labels(library: Library, asked: Iterable[Asked]) -> Iterator[Fault]:
     """Warnings for those that are no id, kind or tag, not even of what is switched off."""
     catalog = library.catalog
     sources = {it.name: it for it in catalog.sources if not it.stock}
-    known = {*catalog.off, *library.kinds}
+    known = {*catalog.off, *library.kinds, *catalog.renamed}
     known |= {label for it in catalog.all.values() for label in (it.id, it.kind, *it.tags)}
     homes = ["", *(f"{it.name}:" for it in catalog.sources if it.stock)]
     strange = [

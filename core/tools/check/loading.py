@@ -7,6 +7,7 @@ from pathlib import Path
 
 import attrs
 
+from prismcade.core.content.renames import advice
 from prismcade.core.content.shapes import shown
 from prismcade.core.content.source import SettingValue
 from prismcade.core.disk.files import user_home
@@ -67,6 +68,8 @@ class Loader:
             self.pack = setups[0].library.packs[self.pack.id]
             for fault in unplayable(self.pack, setups[0].library.catalog):
                 findings.error(fault)
+            for fault in _outdated(self.pack, setups[0].library):
+                findings.warn(self.pack.relabel(fault))
             for name, value in list(_other_values(manifest))[:_MOST_VARIANTS]:
                 chosen = {self.pack.id: Choices(settings={name: value})}
                 selection = attrs.evolve(setups[0].selection, recorded=chosen)
@@ -165,6 +168,19 @@ class Loader:
 
 def _undeclared(name: str) -> str:
     return f"{_UNDECLARED}: add '{name}' to requires or optional in mod.toml."
+
+
+def _outdated(pack: Pack, library: Library) -> Iterator[Fault]:
+    """Where it writes an old name. In Lua, that is any string that could mean nothing else."""
+    catalog = library.catalog
+    yield from (fault for fault in catalog.outdated if fault.source == pack.id)
+    live = {label for it in catalog.all.values() for label in (it.id, it.kind, *it.tags)}
+    homes = ["", f"{pack.id}:", *(f"{it.name}:" for it in catalog.sources if it.stock)]
+    for mention in quoted(pack, "lua") if catalog.renamed else ():
+        spellings = [home + mention.text for home in homes]
+        id = next(filter(None, map(catalog.renamed.get, spellings)), "")
+        if id and live.isdisjoint(spellings):
+            yield Fault(pack.id, mention.file, mention.line, advice(mention.text, id))
 
 
 def _other_values(manifest: Manifest) -> Iterator[tuple[str, SettingValue]]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 from prismcade.core.errors import UserError, did_you_mean
 from prismcade.core.modding.lua.console import Interpreter
+from prismcade.core.modding.lua.mod import running
 from prismcade.core.shell import theme
 from prismcade.core.shell.play import PlayScene
 from prismcade.core.sim.entities.entity import Entity
@@ -187,7 +188,7 @@ class Commands:
         self._answer("\n".join((inspector.title(entity), *lines)))
 
     def _packs(self) -> list[str]:
-        return [name for name, _ in self.run.blueprint.extensions]
+        return [name for name, _ in self.run.blueprint.extensions if running(self.run, name)]
 
     def _enter(self, pack: str = "") -> None:
         packs = self._packs()

@@ -145,7 +145,7 @@ def _within_reach(source: Source, library: Library) -> list[Source]:
 
 def same_again(run: Run, blueprint: Blueprint) -> Options:
     """A run's options, with its seed, and with its character if that is still there."""
-    played = [record.content.id for record in run.players.seated]
+    played = [blueprint.current_id(record.content.id) for record in run.players.seated]
     there = blueprint.content.keys() >= set(played)
     return attrs.evolve(run.options, character=",".join(played) if there else "")
 
