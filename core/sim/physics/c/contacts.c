@@ -82,20 +82,35 @@ static int sort_fighters(Sim *sim) {
     return hooks;
 }
 
+static inline void list_source(Sim *sim, int row, int friends_hooks) {
+    Scratch *scratch = sim->scratch;
+    if (is_harmless(sim, row) && !(friends_hooks & HOOK_COLLIDE) &&
+        !hears_collide(sim, row, NOBODY))
+        return;
+    if (candidates(sim, &scratch->friends, row, 1) || candidates(sim, &scratch->others, row, 1))
+        enqueue(&scratch->sources, (uint64_t)!is_passive(sim, row) << 32 | (uint32_t)I(id)[row],
+                row);
+}
+
 static void list_sources(Sim *sim) {
     Scratch *scratch = sim->scratch;
     follow_anchors(sim, false);
-    int hooks = sort_fighters(sim);
+    int hooks = sort_fighters(sim), *near = scratch->foes[0];
     scratch->sources.count = scratch->targets.count = 0;
-    for (int row = 1, top = sim->top; row < top; row++) {
-        if (is_harmless(sim, row) && !(hooks & HOOK_COLLIDE) && !hears_collide(sim, row, NOBODY))
-            continue;
-        bool passive = is_passive(sim, row);
-        if (!tangible(sim, row) || !(passive || I(role)[row] == FIGHTER || I(role)[row] == SHOT))
-            continue;
-        if (candidates(sim, &scratch->friends, row, 1) || candidates(sim, &scratch->others, row, 1))
-            enqueue(&scratch->sources, (uint64_t)!passive << 32 | (uint32_t)I(id)[row], row);
+    EACH_ROW_WHERE((I(role)[row] != FIGHTER) | (I(team)[row] != ENEMY)) {
+        bool touches = is_passive(sim, row) || I(role)[row] == FIGHTER || I(role)[row] == SHOT;
+        if (touches && tangible(sim, row)) list_source(sim, row, hooks);
     }
+    /* Enemies are many, and only those round the player's side can touch anything. */
+    const Grid *friends = &scratch->friends, *others = &scratch->others;
+    if (!friends->count) return;
+    double across = (friends->right - friends->left) / 2,
+           down = (friends->bottom - friends->top) / 2;
+    int count = find_near(others, friends->left + across, friends->top + down,
+                          across + friends->slack, down + friends->slack, near, ROWS);
+    for (int each = 0; each < count; each++)
+        if (I(team)[others->row[near[each]]] == ENEMY)
+            list_source(sim, others->row[near[each]], hooks);
 }
 
 static void list_targets(Sim *sim, const Grid *grid, int source) {

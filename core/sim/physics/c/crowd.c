@@ -6,7 +6,6 @@
 #include "kernel.h"
 
 typedef float Floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
-typedef int32_t Ints __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 typedef uint32_t Sums __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 typedef uint64_t Halves __attribute__((vector_size(4 * LANES)));
 
@@ -70,16 +69,19 @@ static inline void push_apart(const Sim *sim, int one, Span span, Sums own[3]) {
     }
 }
 
+/* In the square that a cell is the first slice of. */
 static int bodies_in(const Grid *grid, const Tier *tier, int cell) {
-    cell = (cell + tier->cells) % tier->cells;
-    return grid->starts[tier->starts + cell + 1] - grid->starts[tier->starts + cell];
+    Span spans[2];
+    in_cells(grid, tier, cell + tier->cells, SLICES, spans);
+    return spans[0].to - spans[0].from + spans[1].to - spans[1].from;
 }
 
 /* Whether its cell is crowded with its own neighbours, and not by the winding of the grid. */
 static bool in_a_pile(const Grid *grid, const Tier *tier, int one) {
-    int count = bodies_in(grid, tier, grid->cell[one]), near = 0;
+    const int32_t *starts = &grid->starts[tier->starts + grid->cell[one]];
+    int near = 0;
     for (int sample = 0; sample < 8; sample++) {
-        int at = grid->starts[tier->starts + grid->cell[one]] + count * sample / 8;
+        int at = starts[0] + (starts[1] - starts[0]) * sample / 8;
         double apart =
             magnitude(grid->x[at] - grid->x[one]) + magnitude(grid->y[at] - grid->y[one]);
         near += at != one && apart * tier->per_pixel <= 2;
@@ -90,7 +92,7 @@ static bool in_a_pile(const Grid *grid, const Tier *tier, int one) {
 /* In place of its pairs, one in a pile is pushed toward the emptier cells beside it. */
 static void flow(const Sim *sim, const Tier *tier, int one, Sums own[3]) {
     const Grid *grid = &sim->scratch->others;
-    int cell = grid->cell[one], steps[] = {1, tier->columns};
+    int cell = grid->cell[one] - I(id)[grid->row[one]] % SLICES, steps[] = {SLICES, tier->columns};
     double scale = tier->per_pixel * 2 * greater(tier->mean, 2);
     double each = scale * scale / COMFORT, crowding = bodies_in(grid, tier, cell) * each, way[2];
     nudge(I(id)[grid->row[one]], &way[0], &way[1]);
@@ -110,8 +112,8 @@ static void push_tier(const Sim *sim, const Tier *tier) {
     for (int one = tier->first; one < tier->first + tier->count; one++) {
         Sums own[3] = {{0}, {0}, {0}};
         Span spans[4];
-        in_cells(grid, tier, grid->cell[one], 2, spans);
-        in_cells(grid, tier, grid->cell[one] + tier->columns - 1, 3, spans + 2);
+        in_cells(grid, tier, grid->cell[one], 1 + SLICES, spans);
+        in_cells(grid, tier, grid->cell[one] + tier->columns - SLICES, 2 * SLICES + 1, spans + 2);
         spans[0].from = one + 1;
         int candidates = spans[0].to - spans[0].from + spans[2].to - spans[2].from;
         if (sim->pressure > 0 && candidates > MOST_CANDIDATES && in_a_pile(grid, tier, one))

@@ -2,7 +2,7 @@
 #include "kernel.h"
 
 /* Makes the number of every cell positive, so that a cast rounds it down. */
-#define ORIGIN 4e6
+#define ORIGIN 2e7
 
 static inline int cell_along(const Tier *tier, double at) {
     return (int)(at * tier->per_pixel + ORIGIN);
@@ -25,7 +25,8 @@ static void lay_out(Grid *grid, Tier *tier, const Circle *circles) {
     grid->slack = greater(grid->slack, moved);
     tier->reach = reach, tier->mean = sum / tier->count;
     tier->per_pixel = 1 / greater(2.001 * reach, 4);
-    tier->left = cell_along(tier, left) - 1, tier->right = cell_along(tier, right) + 1;
+    tier->left = cell_along(tier, (double)left * SLICES) - SLICES;
+    tier->right = cell_along(tier, (double)right * SLICES) + SLICES;
     tier->top = cell_along(tier, top) - 1, tier->bottom = cell_along(tier, bottom) + 1;
     double wide = tier->right - tier->left + 1, high = tier->bottom - tier->top + 1;
     double most = CELLS_EACH * tier->count + CELLS_EXTRA;
@@ -35,15 +36,20 @@ static void lay_out(Grid *grid, Tier *tier, const Circle *circles) {
 
 static void sort_tier(Scratch *scratch, Grid *grid, const Tier tier, const Circle *circles) {
     int32_t *starts = grid->starts + tier.starts, *cells = scratch->cells;
-    for (int cell = 0; cell < tier.cells + 2; cell++) starts[cell] = 0;
+    for (int cell = 0; cell < tier.cells + 2 + LANES; cell++) starts[cell] = 0;
     for (int at = 0; at < tier.count; at++) {
         int64_t cell = (int64_t)(cell_along(&tier, circles[at].y) - tier.top) * tier.columns +
-                       (cell_along(&tier, circles[at].x) - tier.left);
+                       (cell_along(&tier, (double)circles[at].x * SLICES) - tier.left);
         cells[at] = (int32_t)(cell < tier.cells ? cell : cell % tier.cells);
         starts[cells[at] + 2]++;
     }
-    for (int cell = 0, sum = tier.first; cell < tier.cells + 2; cell++)
-        starts[cell] = sum += starts[cell];
+    Ints before = (Ints){0} + tier.first;
+    for (int cell = 0; cell < tier.cells + 2; cell += LANES) {
+        Ints sums = *(Ints *)&starts[cell];
+        sums += (Ints){0, sums[0], sums[1], sums[2]};
+        sums += (Ints){0, 0, sums[0], sums[1]};
+        *(Ints *)&starts[cell] = sums + before, before += sums[LANES - 1];
+    }
     for (int at = 0; at < tier.count; at++) {
         int slot = starts[cells[at] + 1]++;
         grid->x[slot] = circles[at].x, grid->y[slot] = circles[at].y;
@@ -83,8 +89,8 @@ static inline int cell_within(const Tier *tier, double at, int low, int high) {
 
 /* Starts on the lines of cells that may hold a circle which reaches into a box. */
 Scan scan(const Grid *grid, const Tier *tier, double x, double y, double across, double down) {
-    int left = cell_within(tier, x - across - tier->reach, tier->left, tier->right);
-    int right = cell_within(tier, x + across + tier->reach, left, tier->right);
+    int left = cell_within(tier, (x - across - tier->reach) * SLICES, tier->left, tier->right);
+    int right = cell_within(tier, (x + across + tier->reach) * SLICES, left, tier->right);
     int top = cell_within(tier, y - down - tier->reach, tier->top, tier->bottom);
     int bottom = cell_within(tier, y + down + tier->reach, top, tier->bottom);
     Scan lines = {grid, tier, (int64_t)(top - tier->top) * tier->columns + (left - tier->left),

@@ -72,7 +72,9 @@ typedef struct {
     double reach, mean, per_pixel;
 } Tier;
 
-enum { TIERS = 4, LANES = 4, CELLS_EACH = 6, CELLS_EXTRA = 64 };
+/* A cell is as high as the largest body, and SLICES of them are as wide. */
+enum { TIERS = 4, LANES = 4, SLICES = 2, CELLS_EACH = 10, CELLS_EXTRA = 128 };
+typedef int32_t Ints __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 typedef struct {
     Tier tiers[TIERS];
     int tier_count, count;
@@ -81,7 +83,7 @@ typedef struct {
     float x[ROWS + LANES], y[ROWS + LANES], radius[ROWS + LANES];
     float sweep[ROWS];                         /* its radius, and as far as it has moved */
     int32_t row[ROWS], cell[ROWS], slot[ROWS]; /* `slot` is by row, and may be out of date */
-    int32_t starts[CELLS_EACH * ROWS + TIERS * (CELLS_EXTRA + 2)];
+    int32_t starts[CELLS_EACH * ROWS + TIERS * (CELLS_EXTRA + 2) + LANES];
 } Grid;
 
 typedef struct {
