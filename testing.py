@@ -21,6 +21,7 @@ import attrs
 from prismcade.core.errors import Fault, did_you_mean, in_full
 from prismcade.core.modding.implementations import implementations
 from prismcade.core.modding.library import Library, Selection, load_library
+from prismcade.core.saved.values import dump, freeze, thaw
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.blueprint import STOCK, Author, Blueprint, Options, verb_author
 from prismcade.core.sim.model.clock import ticks as to_ticks
@@ -49,7 +50,8 @@ class Arena:
     With no `mode` it is an empty field of 4000 by 4000, where an unarmed player with 1000 health
     moves by the action `move`. `without` names verbs of the mode to leave out, such as `waves`.
     Installed Python plugins are loaded, and the user's mod packs are not. The other arguments are
-    those of `prismcade sim`; the character is by default the mode's first.
+    those of `prismcade sim`; the character is by default the mode's first. `saved` is the saved
+    data to start with, as `{"shop": {"coins": 5}}`. The user's own is neither read nor written.
     """
 
     def __init__(
@@ -68,6 +70,7 @@ class Arena:
         invincible: bool = False,
         allow_faults: bool = False,
         players: int = 1,
+        saved: Mapping[str, Mapping[Any, Any]] | None = None,
     ) -> None:
         selection = Selection(
             plugins=_paths(plugins),
@@ -98,6 +101,10 @@ class Arena:
             level=level,
             start_at=start_at,
             invincible=invincible,
+            saved=tuple(
+                (_source(blueprint, name), dump(freeze(table, "saved")))
+                for name, table in (saved or {}).items()
+            ),
         )
         self._effects: list[Effect] = []
         self._bot = Bot(Random(seed))
@@ -189,6 +196,13 @@ class Arena:
         """The run so far, as `prismcade sim --json` prints it."""
         return self._run.result()
 
+    def saved(self, name: str) -> dict[Any, Any]:
+        """A copy of a pack's or plugin's saved data, as the next run would get it."""
+        saved = self._run.saved
+        change = saved.changes().get(_source(self._run.blueprint, name))
+        table: dict[Any, Any] = thaw(change.after if change else saved.at_start(name))
+        return table
+
     def screenshot(self, path: str | Path) -> None:
         """Draw the present frame, with every `draw` hook, into a PNG file. It needs no display."""
         from prismcade.core.shell.snapshot import Snapshot
@@ -214,6 +228,13 @@ def _fail(message: str) -> None:
     if pytest := sys.modules.get("pytest"):
         pytest.fail(message, pytrace=False)
     raise _Failed(message)
+
+
+def _source(blueprint: Blueprint, name: str) -> str:
+    if name not in blueprint.requires:
+        hint = did_you_mean(name, blueprint.requires)
+        raise ValueError(f"there is no pack or plugin '{name}'.{hint}")
+    return name
 
 
 def _bare_field(library: Library) -> tuple[Mode, Character]:

@@ -19,6 +19,7 @@ from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.physics.layout import MAX_ENTITIES
 
 if TYPE_CHECKING:
+    from prismcade.core.storage.saved import SavedFiles
     from prismcade.core.storage.saves import Saves
 
 _LOADING, _SETUP = "What to load", "How the run starts"
@@ -119,6 +120,18 @@ def open_saves() -> Iterator["Saves"]:
             yield saves
     finally:
         complain(saves.take_warnings())
+
+
+@contextlib.contextmanager
+def open_saved() -> Iterator["SavedFiles"]:
+    """Only the saved data of packs and plugins. Each trouble with it is told once, at the end."""
+    from prismcade.core.storage.saved import SavedFiles
+
+    warnings: list[str] = []
+    try:
+        yield SavedFiles(user_home(), warnings.append)
+    finally:
+        complain(dict.fromkeys(warnings))
 
 
 def plain(text: object) -> str:

@@ -80,6 +80,7 @@ def play(
             options(),
             record=None if dev else lambda run: saves.record(run, library, copy=next(copies)),
             again=options,
+            saved=None if dev else saves.saved,
         )
         for fault in library.faults:
             app.toast(f"Switched off: {fault}", theme.BAD)

@@ -43,6 +43,9 @@ def sim(
     profile: Annotated[
         bool, typer.Option("--profile", help="Show the time that each plugin and mod takes.")
     ] = False,
+    saved: Annotated[
+        bool, typer.Option("--saved", help="Read and write the saved data. Runs then take turns.")
+    ] = False,
     json: common.Json = False,
     seed: common.Seed = 0,
     character: common.CharacterName = "",
@@ -80,7 +83,11 @@ def sim(
     # What a plugin prints must not end up among the results.
     with contextlib.redirect_stdout(sys.stderr):
         library = common.load(selection)
-        if runs == 1:
+        if saved:
+            with common.open_saved() as files:
+                played = (simulate(library, it, files) for it in plans)
+                results += _with_progress(played, runs) if runs > 1 else played
+        elif runs == 1:
             results.append(simulate(library, plans[0]))
         else:
             Run(library.blueprint, options)  # a wrong id is reported once, before any work
@@ -96,7 +103,7 @@ def sim(
         _show_profile(results)
     faults = dict.fromkeys(Fault(**fault) for result in results for fault in result["faults"])
     common.complain((it for it in faults if it not in library.faults), "Switched off: ")
-    raise typer.Exit(1 if faults else 0)
+    raise typer.Exit(1 if faults or (saved and files.failed) else 0)
 
 
 def _numbered(path: Path | None, seed: int, runs: int) -> Path | None:

@@ -49,7 +49,7 @@ class Store:
 
     def write(self, data: Table) -> None:
         """Raises OSError, and then the next `read` gives what it would have given before."""
-        text = tomli_w.dumps(data).encode(errors="replace")
+        text = self._text(data).encode(errors="replace")
         while self.damage:
             path = Path(self.damage.pop(0).file)
             names = (path.with_name(f"{path.name}.damaged-{n}") for n in itertools.count(1))
@@ -59,9 +59,15 @@ class Store:
         with contextlib.suppress(OSError):
             replace(self._backup, text)
 
+    def _text(self, data: Table) -> str:
+        return tomli_w.dumps(data)
+
+    def _parse(self, path: Path) -> Table:
+        return read_toml(path)
+
     def _read(self, path: Path) -> Table:
         wait_for(path)
-        data = read_toml(path)
+        data = self._parse(path)
         if not data or (self.only_grows and path == self.path and self._is_cut_short()):
             raise FileError(path, "The file is cut short.")
         # A file that somebody wrote by hand may lack the key.

@@ -22,6 +22,7 @@ from prismcade.core.sim.model.cast import characters
 from prismcade.core.sim.model.events import Effect
 from prismcade.core.sim.model.inputs import CHOOSE
 from prismcade.core.sim.start import find_mode
+from prismcade.core.storage.saved import SavedFiles
 
 #: How long the last moment stays in view before the results cover it.
 _AFTERMATH = 1.1
@@ -42,16 +43,17 @@ class PlayScene(Scene):
         source: Source | None = None,
         record: Record | None = None,
         again: Callable[[], Options] | None = None,
+        saved: SavedFiles | None = None,
     ) -> None:
         """With no `source` the person plays. `again` sets up each later run; by default it is
-        the first with a new seed."""
+        the first with a new seed. With no `saved`, runs start with no saved data and keep none."""
         super().__init__(app)
         self.blueprint = blueprint
         self.faults: list[Fault] = []
         """Those of the runs that have ended."""
         self.problems: list[str] = []
         """Why a recording could not be saved, or a run could not start."""
-        self._source, self._record = source, record
+        self._source, self._record, self._saved = source, record, saved
         self._again = again or (lambda: attrs.evolve(options, seed=fresh_seed()))
         self.meters: Meters | None = None
         self.pauses_on_blur = True
@@ -64,6 +66,8 @@ class PlayScene(Scene):
         """Close the present run and begin another, from `blueprint` as it is now."""
         self._close()
         app = self.app
+        if self._saved:
+            options = self._saved.start(self.blueprint, options)
         mode = find_mode(self.blueprint, options.mode)
         person = Person(mode, app.settings, app.devices)
         source = self._source or person
@@ -117,6 +121,9 @@ class PlayScene(Scene):
             self.session.close()
         except UserError as error:
             self._complain(error)
+        finally:
+            if self._saved:
+                self._saved.finish(self.session.run)
         self.faults += self.session.run.guard.faults
 
     def enter(self) -> None:

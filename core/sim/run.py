@@ -40,6 +40,7 @@ from prismcade.core.sim.runtime.autoplay import ask_bot
 from prismcade.core.sim.runtime.budget import Budget
 from prismcade.core.sim.runtime.dispatch import Dispatch
 from prismcade.core.sim.runtime.guard import Guard
+from prismcade.core.sim.runtime.saved import SavedData
 from prismcade.core.sim.runtime.scripts import Scripts
 from prismcade.core.sim.runtime.timers import Timers
 from prismcade.core.sim.runtime.verbs import Verbs
@@ -73,6 +74,7 @@ class Run:
         self.clock, self.verdict = Clock(), Outcome(effects)
         self.world = World(self)
         self.guard = guard = Guard(blueprint, mode, effects, _PROPERTIES)
+        self.saved = SavedData(guard, self.options.saved)
         self.timers = Timers(self.clock, guard)
         self.scripts = scripts = Scripts(self.clock, guard, lambda it: record_of(it).clean_ups)
 
@@ -218,6 +220,7 @@ class Run:
             self.prompts.clear()
             if self.players.seated:
                 self.dispatch.broadcast("end")
+            self.saved.final = self.saved.changes()
 
     def stop(self) -> None:
         """End an undecided run from outside: time is up, or the player has left."""

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prismcade.core.errors import did_you_mean
+from prismcade.core.saved.values import thaw
 from prismcade.core.sim.entities.entity import Entity, pack_tint, record_of
 from prismcade.core.sim.entities.group import Group
 from prismcade.core.sim.model.clock import RATE
@@ -119,6 +120,18 @@ class World:
     @score.setter
     def score(self, value: float) -> None:
         self._score = checked("score", value)
+
+    @property
+    def saved(self) -> dict[Any, Any]:
+        """Your plugin's own plain values, up to 1 MB, which are kept between runs."""
+        saved, name = self._run.saved, self._run.guard.acting.home
+        if name not in saved.tables:
+            saved.tables[name] = thaw(saved.at_start(name))
+        return saved.tables[name]
+
+    @saved.setter
+    def saved(self, table: dict[Any, Any]) -> None:
+        self._run.saved.tables[self._run.guard.acting.home] = table
 
     @property
     def outcome(self) -> str:

@@ -14,9 +14,20 @@ class Lenient:
         self._store, self._warn = store, warn
         self._lock = store.path.with_name(f".{store.path.stem}.lock")
         self._unsaved: list[Callable[[Table], object]] = []
+        self.reload()
+
+    def reload(self) -> None:
+        """Take in what others have saved since."""
         self.data = self._load()
-        if store.damage:
+        for each in self._unsaved:
+            each(self.data)
+        if self._store.damage:
             self._save()
+
+    @property
+    def pending(self) -> bool:
+        """Whether a change could not be saved yet."""
+        return bool(self._unsaved)
 
     def change(self, edit: Callable[[Table], object]) -> None:
         """Edit and save. If saving fails, `data` has the edit, and the next save tries it again."""
@@ -52,7 +63,7 @@ class Lenient:
         if data["format"] <= store.format:
             return data
         newer = store.path
-        store.path = newer.with_suffix(f".format-{store.format}.toml")
+        store.path = newer.with_suffix(f".format-{store.format}{newer.suffix}")
         self._warn(
             f"{newer.name} is from a newer Prismcade, so this one saves to {store.path.name}."
         )

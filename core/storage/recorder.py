@@ -20,12 +20,14 @@ from prismcade.core.modding.library import Library
 from prismcade.core.sim.model.inputs import Actions
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.replay import (
+    FORMAT,
     HASH_DIGITS,
     RULES,
     Replay,
     Result,
     pack_header,
     pack_lines,
+    pack_saved,
     to_json,
 )
 from prismcade.core.storage.settings import Settings
@@ -74,7 +76,7 @@ class Recorder:
         self._date = datetime.now().astimezone().isoformat(timespec="seconds")
 
         # Ctrl-C can come between any two lines, so no count is kept apart from what it counts.
-        self._pieces: list[tuple[int, bytes]] = []
+        self._pieces: list[tuple[int, bytes]] = [(0, pack_saved(run.options))]
         """Packed lines, with the number of steps in them."""
         self._lines: list[_Line] = []
         self._text = ""
@@ -163,6 +165,7 @@ class Recorder:
         found = self.run.result()
         result = Result(**{key: found[key] for key in attrs.fields_dict(Result)})
         replay = Replay(
+            format=FORMAT if self.run.options.saved else 1,
             rules=RULES,
             result=attrs.evolve(result, state_hash="") if self._mid_step else result,
             run=self._id,

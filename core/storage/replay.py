@@ -13,13 +13,15 @@ import attrs
 from prismcade.core.content.files import MB
 from prismcade.core.disk.files import wait_for
 from prismcade.core.errors import UserError
+from prismcade.core.saved.values import LIMIT, Unstorable, checked, dump
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.model.inputs import Actions
 from prismcade.core.storage.records import structure
 from prismcade.core.storage.scores import Score
 from prismcade.core.storage.setup import Setup
 
-FORMAT = 1
+#: Format 2 adds lines of saved data. A replay with none is still written in format 1.
+FORMAT = 2
 #: The version of the rules. Raise it whenever recorded runs would play differently.
 RULES = 2
 SUFFIX = ".replay"
@@ -63,7 +65,7 @@ class Result:
 class Replay:
     """A replay's header."""
 
-    format: int = FORMAT
+    format: int = 1
     rules: int = 1
     """The first release did not record it."""
     result: Result
@@ -111,7 +113,14 @@ class Replay:
 
 def pack_header(replay: Replay) -> bytes:
     """The start of a file. Packed lines follow it: gzip reads its pieces as one stream."""
-    return pack_lines([to_json({"type": _SIGNATURE, **attrs.asdict(replay)})])
+    header = attrs.asdict(replay, filter=lambda field, _: field is not attrs.fields(Options).saved)
+    return pack_lines([to_json({"type": _SIGNATURE, **header})])
+
+
+def pack_saved(options: Options) -> bytes:
+    """The lines that follow the header: the saved data that the run began with."""
+    lines = [f"{{{to_json(name)}:{table}}}" for name, table in options.saved]
+    return pack_lines(lines) if lines else b""
 
 
 def pack_lines(lines: list[str]) -> bytes:
@@ -138,7 +147,15 @@ def read_replay(path: Path) -> tuple[Replay, list[Hold | Check]]:
         replay = _header(path, next(lines, b""))
         if replay.format > FORMAT:
             return replay, []
-        track = [_entry(path, line) for line in lines]
+        saved: dict[str, str] = {}
+        track: list[Hold | Check] = []
+        for line in lines:
+            if line.startswith(b"{") and not track:
+                saved |= _saved(path, line)
+            else:
+                track.append(_entry(path, line))
+    assert replay.options is not None
+    replay = attrs.evolve(replay, options=attrs.evolve(replay.options, saved=tuple(saved.items())))
     if sum(entry.steps for entry in track if isinstance(entry, Hold)) != replay.steps:
         raise _damaged(path, "some of its inputs are missing")
     return replay, track
@@ -188,6 +205,18 @@ def _header(path: Path, line: bytes) -> Replay:
     if replay is None or not (newer or replay.options) or abs(replay.result.ticks) > 1e12:
         raise _damaged(path, "its header has a missing or wrong key")
     return replay
+
+
+def _saved(path: Path, line: bytes) -> dict[str, str]:
+    # The margin is for the name, and for a file that another program has spaced out.
+    if len(line) > 2 * LIMIT:
+        raise _damaged(path, "its saved data is over the limit of 1 MB")
+    if not isinstance(tables := _parse(line), dict):
+        raise _damaged(path, "its saved data cannot be read")
+    try:
+        return {name: dump(checked(table)) for name, table in tables.items()}
+    except Unstorable as error:
+        raise _damaged(path, f"in its saved data, {error}") from None
 
 
 def _entry(path: Path, line: bytes) -> Hold | Check:

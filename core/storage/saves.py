@@ -16,6 +16,7 @@ from prismcade.core.modding.library import Library
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.recorder import Recorder
 from prismcade.core.storage.replay import FORMAT, SUFFIX, Replay, read_header
+from prismcade.core.storage.saved import SavedFiles
 from prismcade.core.storage.scores import Scores
 from prismcade.core.storage.settings import SettingsFile
 
@@ -35,7 +36,7 @@ class Kept(NamedTuple):
 
 
 class Saves:
-    """Settings, scores and replays. Trouble with the disk is a warning, and play goes on."""
+    """Settings, scores, replays and saved data. Trouble with the disk is only a warning."""
 
     def __init__(self, home: Path) -> None:
         self.home = home
@@ -46,6 +47,7 @@ class Saves:
         self._settings = SettingsFile(home / "settings.toml", self._warn)
         self.settings = self._settings.settings
         self.scores = Scores(home / "scores.toml", self._warn)
+        self.saved = SavedFiles(home, self._warn)
         self._rescue()
 
     def __enter__(self) -> Self:
@@ -56,6 +58,7 @@ class Saves:
             self._last_chance()
             for save in (self.scores.retry, self._settings.retry, self.save_settings):
                 stack.callback(save)
+            stack.callback(self.saved.retry)
             for recorder in self._recorders:
                 stack.callback(recorder.close)
 

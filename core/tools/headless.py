@@ -12,7 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
@@ -24,6 +24,9 @@ from prismcade.core.sim.model.inputs import Actions, Bot
 from prismcade.core.sim.run import Run
 from prismcade.core.sim.runtime.profile import Profile
 from prismcade.core.tools.interrupts import starting_workers
+
+if TYPE_CHECKING:
+    from prismcade.core.storage.saved import SavedFiles
 
 Result = dict[str, Any]
 #: A run that asks this many questions with no tick between them will never go on.
@@ -56,11 +59,14 @@ def drive(
         yield
 
 
-def simulate(library: Library, plan: Plan) -> Result:
-    """Play one run to its end."""
-    run = Run(library.blueprint, plan.options)
+def simulate(library: Library, plan: Plan, saved: SavedFiles | None = None) -> Result:
+    """Play one run to its end. With no `saved`, it starts with no saved data and keeps none."""
+    options = saved.start(library.blueprint, plan.options) if saved else plan.options
+    run = Run(library.blueprint, options)
     step: Callable[[Actions], object] = run.step
     with contextlib.ExitStack() as stack:
+        if saved:
+            stack.callback(saved.finish, run)
         if plan.record:
             from prismcade.core.storage.recorder import Recorder
 
@@ -80,7 +86,7 @@ def simulate(library: Library, plan: Plan) -> Result:
             snapshot.save(run, plan.screenshot)
             for problem in snapshot.problems:
                 run.guard.report(Fault("screenshot", "", 0, problem))
-    run.stop()
+        run.stop()
     result = run.result()
     if profile is None:
         return result

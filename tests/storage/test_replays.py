@@ -293,7 +293,7 @@ def test_a_replay_whose_game_is_gone_still_shows_its_result(cli, recorded):
 
 def test_a_newer_format_still_shows_its_result(cli, recorded):
     def renew(lines):
-        lines[:] = [{**lines[0], "format": 2, "options": "packed", "setup": 0}, "anything"]
+        lines[:] = [{**lines[0], "format": 3, "options": "packed", "setup": 0}, "anything"]
 
     rewrite(recorded, renew)
     done = cli("replay", recorded, "--verify")

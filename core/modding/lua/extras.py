@@ -49,6 +49,15 @@ class GameExtras:
         raise AssertionError("runtime/api.lua keeps this table")
 
     @property
+    def saved(self) -> Mapping[Any, Any]:
+        """A table of plain values, up to 1 MB, that is kept between runs. No other mod sees it."""
+        raise AssertionError("runtime/saved.lua keeps this table")
+
+    @saved.setter
+    def saved(self, table: object) -> None:
+        raise TypeError("game.saved must be a table")
+
+    @property
     def player(self) -> Entity | None:
         """The player's entity. It is nil until the `start` hook, and so while the files load."""
         return self._run.player

@@ -13,7 +13,7 @@ import attrs
 
 from prismcade.core.content.source import Source
 from prismcade.core.errors import Fault, FaultError
-from prismcade.core.modding.lua import api, limits
+from prismcade.core.modding.lua import api, limits, saved
 from prismcade.core.modding.lua.coroutines import Coroutines
 from prismcade.core.modding.lua.crossing import Function, Overrun
 from prismcade.core.modding.lua.files import ModFiles
@@ -73,6 +73,7 @@ class Mod:
         self.run.scripts.batchers[self.source.name] = self.coroutines.wake_stretch
         sandbox.refill(limits.LOADING)
         sandbox.task(b"describe", self._operations.kinds, api.LENT)
+        saved.attach(sandbox, self.run.saved, shared=not self.source.pack)
         if self.source.main:
             self.call(sandbox.open(self.source.main))
         functions = {path: sandbox.run(path) for path in dict.fromkeys(scripts.values())}

@@ -167,6 +167,8 @@ class Operations:
             subject[name] = _suiting(name, 0.0, value)
         elif not member.writable:
             raise UserError(f"'{name}' can only be read")
+        elif member.extra:
+            setattr(self._holder(member, subject), name, value)
         elif name == "cards":
             (ids,), _ = signature("the event", _cards).bind([value or []], self._mod, None)
             subject.cards[:] = [self._run.prefabs.resolve(id) for id in ids]

@@ -132,6 +132,15 @@ class Sandbox:
             *_MATHS,
         )
 
+    @contextlib.contextmanager
+    def unlimited(self, control: bytes) -> Iterator[Any]:
+        """Lua's own objects, from a control. They may be used in this block only."""
+        self._limit_memory(0)
+        try:
+            yield self._controls(control)
+        finally:
+            self._limit_memory(limits.MEMORY)
+
     def _control(self, name: bytes, *arguments: object) -> Any:
         self._limit_memory(0)
         try:

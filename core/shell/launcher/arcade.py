@@ -72,6 +72,7 @@ class Arcade:
                 library.blueprint,
                 options,
                 record=lambda run: self.saves.record(run, library),
+                saved=self.saves.saved,
             )
         except UserError as error:
             self.refuse("It cannot be played", error)

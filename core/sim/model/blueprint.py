@@ -119,6 +119,8 @@ class Options:
     invincible: bool = False
     retry: bool = False
     """Whether the player came here by "play again"."""
+    saved: tuple[tuple[str, str], ...] = ()
+    """The saved data to start from: each source's name, and its table as JSON."""
 
     @property
     def cheats(self) -> bool:

@@ -3,7 +3,7 @@
 local use = ...
 local bridge, budget, check = use("bridge"), use("budget"), use("check")
 local globals, identity = use("environment").globals, use("identity")
-local shortcuts = use("shortcuts")
+local saved, shortcuts = use("saved"), use("shortcuts")
 local call, encode, look = bridge.call, bridge.encode, bridge.look
 local ids, letters = bridge.ids, bridge.letters
 
@@ -94,7 +94,7 @@ local function metatable_for(letter, kind)
     constants[name] = method(letter, name, does)
   end
   if letter == GAME then
-    constants.state = {}
+    constants.state, constants.saved = {}, saved.table
   end
   local metatable = { __metatable = false, __name = "handle" }
 
@@ -134,6 +134,9 @@ local function metatable_for(letter, kind)
   metatable.__newindex = shortcuts.writer(fields, function(handle, key, value)
     if lendable[key] then
       lent[handle] = { key = key, value = value }
+    elseif letter == GAME and key == "saved" and type(value) == "table" and not letters[value] then
+      constants.saved, saved.table = value, value
+      return
     end
     call("set", code, ids[handle], check.string(key, 2, "index"), value)
   end)

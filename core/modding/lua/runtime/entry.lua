@@ -168,7 +168,7 @@ function controls.release(...)
   end
 end
 
-controls.refill = budget.refill
+controls.refill, controls.saved = budget.refill, use("saved").tools
 controls.step_aside, controls.step_back = budget.step_aside, budget.step_back
 
 local function control(name, ...)
