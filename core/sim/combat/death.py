@@ -55,5 +55,6 @@ class Deaths:
         killer = source and self._records.fighter(source)
         event = Death(entity, source.entity if source else None)
         self._dispatch.fire("death", event, (row,), gear_of=killer.row if killer else NOBODY)
-        entity.health = (entity.health or 1) if event.cancelled else 0
+        if bool(event.cancelled) != bool(entity.health):
+            entity.health = 1 if event.cancelled else 0
         return bool(event.cancelled)

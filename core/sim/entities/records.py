@@ -95,7 +95,9 @@ class Records:
             self.gear[holder] = tuple(row for row in self.gear[holder] if row != record.row)
         self.gear.pop(record.row, None)
         del self.by_row[record.row]
-        record.row, record.floats, record.ints = NOBODY, list(record.floats), list(record.ints)
+        row, record.row = record.row, NOBODY
+        record.floats = self._kernel.floats[:, row].tolist()
+        record.ints = self._kernel.ints[:, row].tolist()
 
     @contextmanager
     def seated(self, *records: Record | None) -> Iterator[list[int]]:

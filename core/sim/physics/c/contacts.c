@@ -49,8 +49,7 @@ static bool may_meet(const Sim *sim, int source, int target) {
 
 /* The slots of the fighters near a source's path. Only what is armed, and no enemy's, looks beyond
  * the player's side. */
-static inline __attribute__((always_inline)) int candidates(Sim *sim, const Grid *grid, int source,
-                                                            int enough) {
+INLINE int candidates(Sim *sim, const Grid *grid, int source, int enough) {
     int team = I(team)[source];
     if (grid == &sim->scratch->friends
             ? team == PLAYER

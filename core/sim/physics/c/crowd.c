@@ -5,7 +5,6 @@
  */
 #include "kernel.h"
 
-typedef float Floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 typedef uint32_t Sums __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 typedef uint64_t Halves __attribute__((vector_size(4 * LANES)));
 
@@ -41,7 +40,7 @@ static void part_twins(const Sim *sim, int one, int first, Ints same, Floats *dx
 static inline Sums grains(Floats amount) { return (Sums) __builtin_convertvector(amount, Ints); }
 
 /* Counts in the overlaps of one body with a span of others. The larger of two gives way less. */
-static inline void push_apart(const Sim *sim, int one, Span span, Sums own[3]) {
+INLINE void push_apart(const Sim *sim, int one, Span span, Sums own[3]) {
     const Grid *grid = &sim->scratch->others;
     uint32_t (*shove)[ROWS + LANES] = sim->scratch->shove;
     const float x = grid->x[one], y = grid->y[one], radius = grid->radius[one];
@@ -119,6 +118,7 @@ static void push_tier(const Sim *sim, const Tier *tier) {
         if (sim->pressure > 0 && candidates > MOST_CANDIDATES && in_a_pile(grid, tier, one))
             flow(sim, tier, one, own);
         else
+#pragma GCC unroll 4 /* Each part's branches are then foreseen by themselves. */
             for (int part = 0; part < 4; part++) push_apart(sim, one, spans[part], own);
         for (const Tier *smaller = grid->tiers; smaller < tier; smaller++) {
             double reach = grid->radius[one] + 0.01;

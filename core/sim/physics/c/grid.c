@@ -35,7 +35,7 @@ static void lay_out(Grid *grid, Tier *tier, const Circle *circles) {
 }
 
 static void sort_tier(Scratch *scratch, Grid *grid, const Tier tier, const Circle *circles) {
-    int32_t *starts = grid->starts + tier.starts, *cells = scratch->cells;
+    int32_t *starts = grid->starts + tier.starts, *cells = scratch->cells, *order = grid->row;
     for (int cell = 0; cell < tier.cells + 2 + LANES; cell++) starts[cell] = 0;
     for (int at = 0; at < tier.count; at++) {
         int64_t cell = (int64_t)(cell_along(&tier, circles[at].y) - tier.top) * tier.columns +
@@ -52,11 +52,14 @@ static void sort_tier(Scratch *scratch, Grid *grid, const Tier tier, const Circl
     }
     for (int at = 0; at < tier.count; at++) {
         int slot = starts[cells[at] + 1]++;
+        order[slot] = at, grid->slot[circles[at].row] = slot;
+    }
+    for (int slot = tier.first; slot < tier.first + tier.count; slot++) {
+        int at = order[slot];
         grid->x[slot] = circles[at].x, grid->y[slot] = circles[at].y;
         grid->radius[slot] = circles[at].radius;
         grid->sweep[slot] = circles[at].radius + circles[at].moved;
         grid->row[slot] = circles[at].row, grid->cell[slot] = cells[at];
-        grid->slot[circles[at].row] = slot;
     }
 }
 
@@ -109,6 +112,8 @@ bool next_line(Scan *lines, Span spans[2]) {
     return true;
 }
 
+static inline Floats magnitudes(Floats values) { return (Floats)((Ints)values & INT32_MAX); }
+
 /* The slots of the circles that may reach into a box, which is given by its middle and half its
  * sides. It may stop once it has `enough`. The margin covers what a float rounds away. */
 int find_near(const Grid *grid, double x, double y, double across, double down, int32_t *slots,
@@ -123,11 +128,14 @@ int find_near(const Grid *grid, double x, double y, double across, double down, 
         for (Scan lines = scan(grid, tier, x, y, across + grid->slack, down + grid->slack);
              count < enough && next_line(&lines, spans);)
             for (int part = 0; part < 2; part++)
-                for (int at = spans[part].from; at < spans[part].to; at++) {
-                    slots[count] = at;
-                    count +=
-                        (int)(__builtin_fabsf(grid->x[at] - box[0]) <= box[2] + grid->sweep[at]) &
-                        (__builtin_fabsf(grid->y[at] - box[1]) <= box[3] + grid->sweep[at]);
+                for (int at = spans[part].from; at < spans[part].to; at += LANES) {
+                    Floats sweep = *(const Floats *)&grid->sweep[at];
+                    Floats dx = magnitudes(*(const Floats *)&grid->x[at] - box[0]);
+                    Floats dy = magnitudes(*(const Floats *)&grid->y[at] - box[1]);
+                    Ints found = (dx <= box[2] + sweep) & (dy <= box[3] + sweep) &
+                                 ((Ints){0, 1, 2, 3} < spans[part].to - at);
+                    for (int lane = 0; lane < LANES; lane++)
+                        slots[count] = at + lane, count -= found[lane];
                 }
     }
     return count;

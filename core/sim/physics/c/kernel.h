@@ -9,6 +9,7 @@
 
 /* Row 0 is nobody's. The rows from SPARE on are lent to entities that have gone. */
 enum { NOBODY = 0, SPARE = 100001, ROWS = SPARE + 63, SEATS = 4, RATE = 60 };
+#define INLINE static inline __attribute__((always_inline))
 #define STEP (1.0 / RATE)
 #define FARTHEST 1e7  /* of a place or a speed */
 #define WIDEST 1e5    /* of a size */
@@ -74,6 +75,7 @@ typedef struct {
 
 /* A cell is as high as the largest body, and SLICES of them are as wide. */
 enum { TIERS = 4, LANES = 4, SLICES = 2, CELLS_EACH = 10, CELLS_EXTRA = 128 };
+typedef float Floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 typedef struct {
     Tier tiers[TIERS];
@@ -81,7 +83,7 @@ typedef struct {
     double slack;                    /* the most that any has moved */
     double left, right, top, bottom; /* of all that they reach */
     float x[ROWS + LANES], y[ROWS + LANES], radius[ROWS + LANES];
-    float sweep[ROWS];                         /* its radius, and as far as it has moved */
+    float sweep[ROWS + LANES];                 /* its radius, and as far as it has moved */
     int32_t row[ROWS], cell[ROWS], slot[ROWS]; /* `slot` is by row, and may be out of date */
     int32_t starts[CELLS_EACH * ROWS + TIERS * (CELLS_EXTRA + 2) + LANES];
 } Grid;
@@ -109,7 +111,7 @@ typedef struct {
     Grid friends, others, solids;
     Queue sources, targets;
     Circle circles[2][ROWS];
-    int32_t near[ROWS], cells[ROWS], foes[2][ROWS];
+    int32_t near[ROWS + LANES], cells[ROWS], foes[2][ROWS + LANES];
     uint32_t shove[3][ROWS + LANES];
     float push[3][ROWS];
     uint8_t clearance[PATCHES][PATCHES];

@@ -20,10 +20,21 @@ EXPORT int dying(Sim *sim) {
 EXPORT int select_rows(Sim *sim, const char *wanted, int kinds, int team, int rank) {
     int count = 0;
     int64_t *found = sim->found;
-    for (int row = 1, top = sim->top; row < top; row++) {
-        uint32_t kind = (uint32_t)I(kind)[row];
-        found[count] = row;
-        count += wanted[kind < (uint32_t)kinds ? kind : 0] & (I(state)[row] == LIVE);
+    /* Rows of a kind tend to lie together, so most blocks have none between these two. */
+    int first = 0, last = kinds - 1;
+    while (first < last && !wanted[first]) first++;
+    while (first < last && !wanted[last]) last--;
+    for (int block = 0, top = sim->top; block < top && kinds > 0; block += BLOCK) {
+        int32_t kind[BLOCK], may[BLOCK], any = 0;
+#pragma GCC unroll 1
+        for (int64_t at = 0; at < BLOCK; at++) {
+            int32_t own = I(kind)[block + at];
+            may[at] = (own >= first) & (own <= last) & (I(state)[block + at] == LIVE);
+            kind[at] = own & -may[at], any |= may[at];
+        }
+        if (!any) continue;
+        for (int at = 0; at < BLOCK; at++)
+            found[count] = block + at, count += wanted[kind[at]] & may[at];
     }
     if (team < 0 && !rank) return count;
     int kept = 0;

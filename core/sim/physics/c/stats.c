@@ -30,10 +30,7 @@ bool fit_to_store(const Sim *sim, int lanes, int count) {
     for (int lane = 0; fit && lane < lanes; lane++) {
         fit = sim->given[lane] >= 0 && sim->given[lane] < sim->fields;
         double most = sim->given[lane] == F_x || sim->given[lane] == F_y ? 1e12 : ABSURD;
-        double worst = 0;
-        for (int at = 0; at < count; at++)
-            worst = magnitude(sim->lanes[lane][at]) <= most ? worst : 1;
-        fit &= worst == 0;
+        for (int at = 0; at < count; at++) fit &= magnitude(sim->lanes[lane][at]) <= most;
     }
     return fit;
 }
@@ -56,6 +53,7 @@ EXPORT int store_many(Sim *sim, int lanes, int count) {
         const Bounds bounds = sim->bounds[field];
         const int32_t *rows = sim->scratch->near;
         const double *values = sim->lanes[lane];
+#pragma GCC unroll 4
         for (int at = 0; at < count; at++)
             if (rows[at]) put(sim, field, bounds, rows[at], values[at]);
     }
