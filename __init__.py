@@ -2,6 +2,7 @@
 
 from prismcade.core.hooks import hookimpl, only
 from prismcade.core.modding.registry import Registry
+from prismcade.core.sim.emits import Event
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.entities.group import Group
 from prismcade.core.sim.entities.stats import Modifier
@@ -53,6 +54,7 @@ __all__ = [
     "Death",
     "Degrees",
     "Entity",
+    "Event",
     "FieldName",
     "Gear",
     "Group",

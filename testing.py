@@ -142,7 +142,7 @@ class Arena:
 
     def listen(self, holder: object, name: str = "test") -> None:
         """Add the `hookimpl` functions of an object or module, as a general plugin."""
-        for found in implementations(holder, name):
+        for found in implementations(holder, name, self._run.blueprint.hooks):
             self._run.dispatch.add(found.listener(Author(name, self._run.mode.provenance.source)))
 
     def step(

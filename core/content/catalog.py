@@ -6,6 +6,7 @@ from typing import Any
 
 import attrs
 
+from prismcade.core.content import declarations
 from prismcade.core.content.documents import Documents
 from prismcade.core.content.names import Names, Unknown
 from prismcade.core.content.patches import Conflict, describe
@@ -13,8 +14,10 @@ from prismcade.core.content.report import Origin, Report
 from prismcade.core.content.resolve import Piece, Resolver
 from prismcade.core.content.shapes import plain
 from prismcade.core.content.source import Source
+from prismcade.core.declared import Hook
 from prismcade.core.errors import Fault, UserError
 from prismcade.core.sim.model.definitions import Content, Verb
+from prismcade.core.sim.model.fields import Field
 
 
 @attrs.frozen
@@ -38,6 +41,12 @@ class Catalog:
     """The ids that are switched off, each with the reason."""
     all: dict[str, Content]
     """On and off, except content whose parent is absent: that cannot be worked out."""
+    hooks: dict[str, Hook]
+    """Those that sources declare, in TOML or Python, and that are switched on."""
+    fields: dict[str, Field]
+    """Those that TOML declares."""
+    absent_fields: list[str]
+    """Those that content names, of sources that it can do without."""
     renamed: dict[str, str]
     """Today's id for each old one."""
     outdated: list[Fault]
@@ -110,6 +119,10 @@ def load_catalog(
     while True:
         report.warnings.clear()
         names = Names(documents, lost, kinds, verbs, fields, report)
+        added = {id: it for each in documents for id, it in each.source.hooks.items()}
+        taken = {*(("hook", id) for id in added), *(("field", id) for id in fields)}
+        written = (it for each in documents for it in each.declarations)
+        hooks, new_fields = declarations.read(written, taken, names, report)
         resolver = Resolver(documents, names, muted, report)
         for each in documents:
             _check_games(each.source, names, report)
@@ -131,6 +144,9 @@ def load_catalog(
     return Catalog(
         content={id: piece.content for id, piece in pieces.items() if id not in off},
         off=off,
+        hooks={id: it for id, it in (added | hooks).items() if id.partition(":")[0] not in muted},
+        fields=new_fields,
+        absent_fields=sorted(names.absent_fields),
         renamed=names.renamed,
         outdated=resolver.outdated,
         all={id: piece.content for id, piece in pieces.items()},

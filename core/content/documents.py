@@ -8,6 +8,7 @@ from typing import Any
 
 import attrs
 
+from prismcade.core import declared
 from prismcade.core.content.files import KB, FileError, Keys, parse_toml, read_text
 from prismcade.core.content.report import Origin, Report
 from prismcade.core.content.shapes import plain, shown
@@ -16,6 +17,8 @@ from prismcade.core.errors import Fault, did_you_mean
 from prismcade.core.sim.model.blueprint import STOCK
 
 NAME = re.compile(r"\w[\w-]{0,99}")
+#: Headings that declare something, and are no kind of content. A source's own kind wins.
+DECLARATIONS = {f"{it}{name}": name for name in ("hook", "field") for it in ("", f"{STOCK}:")}
 
 
 @attrs.frozen(eq=False)
@@ -57,6 +60,7 @@ class Documents:
         self.source = source
         self.definitions: dict[str, Definition] = {}
         self.patches: list[Patch] = []
+        self.declarations: list[Definition] = []
         self.whole = True
         """False when part of it was unreadable, so that it may define more than is known."""
         self._kinds, self._report = kinds, report
@@ -103,9 +107,9 @@ class Documents:
         self._report.error(origin, (), message)
 
     def _kind(self, heading: str, origin: Origin) -> str:
-        if not (kind := registered(heading, self.source, self._kinds)):
+        if not (kind := registered(heading, self.source, {*self._kinds, *DECLARATIONS})):
             self.whole = False
-            choices = [*self._kinds, "patch"]
+            choices = [*self._kinds, "patch", *set(DECLARATIONS.values())]
             self._report.error(
                 origin, (), lambda: f"Unknown kind of content.{did_you_mean(heading, choices)}"
             )
@@ -116,7 +120,14 @@ class Documents:
     ) -> None:
         name = name.removeprefix(f"{self.source.name}:")
         id = f"{self.source.name}:{name}"
-        if ":" in name:
+        if kind in DECLARATIONS:
+            if declared.NAME.fullmatch(name):
+                self.declarations.append(Definition(id, DECLARATIONS[kind], data, origin, ()))
+            else:
+                self._lost(
+                    origin, "Its name is up to 100 of a-z, digits and underscores, from a-z."
+                )
+        elif ":" in name:
             self._lost(origin, f'A name has no namespace. To change it, write [patch."{name}"].')
         elif not NAME.fullmatch(name):
             self._lost(origin, "A name is up to 100 letters, digits, underscores and hyphens.")

@@ -23,6 +23,8 @@ from prismcade.core.sim.model.values import SHAPES
 
 #: The longest chain of `extends`.
 MOST_PARENTS = 64
+#: Each gets a column that stands in for it.
+MOST_ABSENT_FIELDS = 256
 _SUFFIXES = {"sprite": (".svg", ".png"), "sound": SUFFIXES, "script": (".lua",)}
 
 
@@ -50,7 +52,11 @@ class Names:
         fields: Collection[str],
         report: Report,
     ) -> None:
-        self.kinds, self.verbs, self.fields = kinds, verbs, fields
+        self.kinds, self.verbs = kinds, verbs
+        written = (it for each in documents for it in each.declarations)
+        self.fields = {*fields, *(it.id for it in written if it.kind == "field")}
+        self.absent_fields: set[str] = set()
+        """Those that content names, of sources that may be absent and are."""
         self.sources = {each.source.name: each.source for each in documents}
         self.implied = [pair for source in self.sources.values() for pair in source.implied]
         self.definitions: dict[str, Definition] = {}
@@ -177,9 +183,7 @@ class Names:
                 raise UserError(f"Expected a colour such as '#ff8800', but got {shown(text)}.")
             return text.lower()
         if form == "field":
-            if text and not (found := registered(text, source, self.fields)):
-                raise Unknown(f"Unknown field {shown(text)}.", text, self.fields)
-            return text and found
+            return text and self._field(text, source)
         if form == "binding":
             for control in text.lower().split() or [""]:
                 if control not in CONTROLS:
@@ -188,6 +192,18 @@ class Names:
         if form == "tag":
             return text and self.tag(text, source)
         return self._mode(text, source)
+
+    def _field(self, text: str, source: Source) -> str:
+        if found := registered(text, source, self.fields):
+            return found
+        namespace, colon, _ = text.partition(":")
+        if not (colon and self.may_be_absent(namespace, source)):
+            raise Unknown(f"Unknown field {shown(text)}.", text, self.fields)
+        self.absent_fields.add(text)
+        if len(self.absent_fields) > MOST_ABSENT_FIELDS:
+            self.absent_fields.remove(text)
+            raise UserError(f"Over {MOST_ABSENT_FIELDS} fields of absent packs are named.")
+        return text
 
     def game(self, text: str, source: Source) -> None:
         """Check the name of a game or a mode."""

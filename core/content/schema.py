@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from prismcade.core.content import shapes
+from prismcade.core.content import declarations, shapes
 from prismcade.core.content.docstrings import attribute_doc, summary
 from prismcade.core.content.shapes import Shape, Table, table_of
 from prismcade.core.sim.model.blueprint import STOCK
@@ -65,6 +65,8 @@ def content_schema(
             patchable.setdefault(key, []).append(schema)
         piece = _object({**behaviours, **keys, "extends": parent}, description=summary(kind))
         headings[name] = _named(piece, summary(kind))
+    for name, table in declarations.TABLES.items():
+        headings[name] = _named(_Settable(ids).table(table_of(table)), summary(table))
     condition = writer.value(shapes.Flag()) | {"description": "The patch is skipped if false."}
     keys = {key: _either_kind(options) for key, options in patchable.items()}
     for name in keys.keys() & behaviours.keys():
@@ -179,6 +181,15 @@ class _Lenient(_Plain):
 
     def many(self, item: Schema) -> Schema:
         return _any(item, super().many(item))
+
+
+class _Settable(_Plain):
+    """Any value may also be a setting."""
+
+    def value(self, shape: Shape) -> Schema:
+        scalar = {"type": ["number", "string", "boolean"]}
+        plain = scalar if isinstance(shape, shapes.Anything) else self.of(shape)
+        return _any(plain, {"$ref": "#/definitions/setting"})
 
 
 class _Editable(_Lenient):

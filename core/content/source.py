@@ -6,6 +6,8 @@ from typing import Any
 
 import attrs
 
+from prismcade.core.declared import Hook
+
 SettingValue = bool | int | float | str
 
 
@@ -35,6 +37,8 @@ class Source:
     inline: tuple[Inline, ...] = ()
     implied: tuple[tuple[str, str], ...] = ()
     """Labels, each with a key that is true for whatever has the label and does not set the key."""
+    hooks: Mapping[str, Hook] = attrs.field(factory=dict)
+    """The hooks that its Python declared, by id."""
     trusted: bool = False
     """Stock content or a Python plugin: Python beside its TOML files runs. Never a pack."""
     stock: bool = False

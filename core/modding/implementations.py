@@ -5,13 +5,18 @@ from __future__ import annotations
 import difflib
 import inspect
 from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import partial
 from types import FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
+import attrs
+
 from prismcade.core import hooks
-from prismcade.core.errors import Fault, FaultError, did_you_mean
+from prismcade.core.declared import ARGUMENTS, Declared, Hook
+from prismcade.core.errors import Fault, FaultError, UserError, did_you_mean
 from prismcade.core.sim.model.blueprint import Author, Listener
 from prismcade.core.sim.model.definitions import Verb
+from prismcade.core.wrappers import Wrapper
 
 SPECS: Mapping[str, tuple[str, ...]] = {
     name: tuple(inspect.signature(spec).parameters)
@@ -27,14 +32,28 @@ class Implementation(NamedTuple):
     arguments: tuple[str, ...]
     options: Mapping[str, Any]
 
+    @property
+    def wraps(self) -> bool:
+        return bool(self.options.get("wrapper") or self.options.get("hookwrapper"))
+
     def listener(self, author: Author, content: str = "") -> Listener:
         order = self.options.get("trylast", False) - self.options.get("tryfirst", False)
         only = getattr(self.function, "prismcade_only", ())
-        return Listener(self.hook, self.function, self.arguments, author, content, only, order)
+        plain = Listener(self.hook, self.function, self.arguments, author, content, only, order)
+        if not self.wraps:
+            return plain
+        wrap = partial(Wrapper, old_style=not self.options.get("wrapper"))
+        return attrs.evolve(plain, order=order - 3, wrap=wrap)
 
 
-def implementations(holder: object, source: str) -> list[Implementation]:
-    """What is marked with `hookimpl`, in the order written. A mistake raises FaultError."""
+def implementations(
+    holder: object, source: str, declared: Declared | None = None, home: str = ""
+) -> list[Implementation]:
+    """What is marked with `hookimpl`, in the order written. A mistake raises FaultError.
+
+    Until the `declared` hooks are known, only the engine's are found. `home` is the namespace of a
+    bare name, by default the source's.
+    """
     found = []
     for name, function in _functions(holder):
         options = getattr(function, _MARK, None)
@@ -42,22 +61,28 @@ def implementations(holder: object, source: str) -> list[Implementation]:
             continue
         hook, arguments = options.get("specname") or name, _arguments(function)
         if hook not in SPECS:
-            if options.get("optionalhook"):
+            if declared is None:
                 continue
-            raise _mistake(
-                source, function, f"there is no hook '{hook}'.{did_you_mean(hook, SPECS)}"
-            )
+            try:
+                hook = declared.find(hook, home or source)
+            except UserError as error:
+                if options.get("optionalhook"):
+                    continue
+                raise _mistake(source, function, str(error)) from None
+        spec = SPECS.get(hook, ARGUMENTS)
         for argument in arguments:
-            if argument not in SPECS[hook]:
-                spec, hint = (
-                    f"{hook}({', '.join(SPECS[hook])})",
-                    did_you_mean(argument, SPECS[hook]),
-                )
-                raise _mistake(source, function, f"{spec} has no argument '{argument}'.{hint}")
-        if options.get("wrapper") or options.get("hookwrapper"):
-            raise _mistake(source, function, "hooks have no wrappers: use tryfirst or trylast")
-        _refuse_waiting(source, function, f"the hook '{hook}'")
+            if argument not in spec:
+                problem = f"{hook}({', '.join(spec)}) has no argument '{argument}'."
+                if declared and argument in declared.by_id.get(hook, Hook()).values:
+                    raise _mistake(source, function, f"{problem} Read event.{argument}.")
+                raise _mistake(source, function, problem + did_you_mean(argument, spec))
         found.append(Implementation(hook, function, arguments, options))
+        if not found[-1].wraps:
+            _refuse_waiting(source, function, f"the hook '{hook}'")
+        elif options.get("wrapper") and options.get("hookwrapper"):
+            raise _mistake(source, function, "choose one of wrapper and hookwrapper")
+        elif not inspect.isgeneratorfunction(function):
+            raise _mistake(source, function, "a wrapper must yield once, where the others run")
     return found
 
 

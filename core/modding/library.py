@@ -12,8 +12,10 @@ import attrs
 
 from prismcade.core.content.catalog import Catalog
 from prismcade.core.content.sounds import Music, Sound
+from prismcade.core.declared import Declared
 from prismcade.core.disk.files import user_home
-from prismcade.core.errors import Fault, UsageError, did_you_mean
+from prismcade.core.errors import Fault, FaultError, UsageError, did_you_mean
+from prismcade.core.modding.implementations import SPECS, implementations
 from prismcade.core.modding.lint_content import lint_content
 from prismcade.core.modding.lua import extensions
 from prismcade.core.modding.packs.base import Base
@@ -25,7 +27,7 @@ from prismcade.core.modding.plugins import FoundPlugins, Plugin, discover
 from prismcade.core.modding.wiring import Wiring
 from prismcade.core.sim.model.blueprint import Blueprint
 from prismcade.core.sim.model.definitions import Character, Content, Mode, Verb
-from prismcade.core.sim.model.fields import FIELDS
+from prismcade.core.sim.model.fields import FIELDS, Field
 
 CORE_KINDS: dict[str, type[Content]] = {
     "mode": Mode,
@@ -111,7 +113,12 @@ def load_library(selection: Selection | None = None) -> Library:
         if moved := {id for id in moved if id.partition(":")[0] in outside}:
             disabled |= moved
             continue
-        wiring = Wiring(found.plugins, catalog.all)
+        optional = {it.name: it.optional if it.pack else None for it in catalog.sources}
+        declared = Declared(catalog.hooks, optional, tuple(SPECS))
+        if _drop_mistaken(found, declared):
+            base = _base(found)
+            continue
+        wiring = Wiring(found.plugins, catalog.all, declared)
         for content in catalog.content.values():
             wiring.add_content(content)
         if not wiring.faults:
@@ -144,7 +151,10 @@ def load_library(selection: Selection | None = None) -> Library:
         script_verbs={
             name: verb for plugin in running for name, verb in plugin.added.script_verbs.items()
         },
-        fields={name: it for each in found.plugins for name, it in each.added.fields.items()},
+        fields={name: it for each in found.plugins for name, it in each.added.fields.items()}
+        | catalog.fields
+        | dict.fromkeys(catalog.absent_fields, Field()),
+        hooks=declared,
         requires={source.name: source.requires for source in catalog.sources},
         extensions=extensions(catalog.sources, catalog.content),
         faults=(*found.faults, *catalog.faults, *broken),
@@ -164,6 +174,19 @@ def load_library(selection: Selection | None = None) -> Library:
         packs={it.name: lineup.packs[it.name] for it in catalog.sources if it.pack},
         plugins=tuple(running),
     )
+
+
+def _drop_mistaken(found: FoundPlugins, declared: Declared) -> bool:
+    """Fail the first plugin that misspells a hook, which shows only once all are declared."""
+    for plugin in (it for it in found.plugins if it.source.name in declared.optional):
+        try:
+            implementations(plugin.module, plugin.source.name, declared)
+        except FaultError as error:
+            found.plugins = [it for it in found.plugins if it is not plugin]
+            found.faults.append(error.fault)
+            found.absent.add(plugin.source.name)
+            return True
+    return False
 
 
 def _base(found: FoundPlugins) -> Base:

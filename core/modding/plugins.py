@@ -10,16 +10,18 @@ from functools import partial
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 import attrs
 
 from prismcade.core.content.source import Source
-from prismcade.core.errors import CONTAINED, Fault, UserError, fault_from
+from prismcade.core.errors import CONTAINED, Fault, FaultError, UserError, fault_from
 from prismcade.core.hooks import PROJECT
 from prismcade.core.modding.implementations import implementations
 from prismcade.core.modding.packages import given_at, import_file, namespace
 from prismcade.core.modding.registry import Registered, Registry, registered
-from prismcade.core.sim.model.blueprint import STOCK
+from prismcade.core.sim.model.blueprint import STOCK, Author, Listener
+from prismcade.core.wrappers import unwind
 
 #: The installed package, or the checkout.
 ROOT = Path(__file__).resolve().parents[2]
@@ -91,6 +93,13 @@ def _candidates(files: Iterable[Path]) -> Iterator[tuple[str, str, str, Callable
         yield it.name, str(it.file), it.version, it.load
 
 
+def _call(listener: Listener, function: Callable[..., object], arguments: Any) -> object:
+    try:
+        return function(*arguments)
+    except CONTAINED as error:
+        raise FaultError(fault_from(listener.author.source, error, listener.function)) from None
+
+
 def _register(name: str, module: ModuleType, stock: bool, version: str) -> Plugin:
     if not module.__file__:
         raise UserError(f"{module.__name__} is not a module with a file")
@@ -103,8 +112,12 @@ def _register(name: str, module: ModuleType, stock: bool, version: str) -> Plugi
             registry.content(sounds)
     elif file.with_suffix(".toml").is_file():
         registry.content(file.with_suffix(".toml"))
-    for found in implementations(module, name):
-        if found.hook == "register":
-            found.function(*[registry for _ in found.arguments])
+    found = [it for it in implementations(module, name) if it.hook == "register"]
+    listeners = [it.listener(Author(name, name)) for it in found]
+    left = [
+        (it, _call(it, it.call, it.pick((None, registry, None))))
+        for it in sorted(listeners, key=lambda it: it.order if it.call is not it.function else 0)
+    ]
+    unwind([it for it in left if it[1] is not None], _call)
     added = registered(registry)
     return Plugin(module, added, attrs.evolve(added.source, stock=stock, version=version))

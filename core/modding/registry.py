@@ -13,6 +13,7 @@ from typing import Any
 import attrs
 
 from prismcade.core.content.source import Inline, Source
+from prismcade.core.declared import ENTITY, Hook
 from prismcade.core.modding.implementations import check_verb
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.blueprint import STOCK
@@ -36,6 +37,7 @@ class Registry:
         self._verbs: dict[str, type[Verb]] = {}
         self._script_verbs: dict[str, Callable[..., Any]] = {}
         self._fields: dict[str, Field] = {}
+        self._hooks: dict[str, Hook] = {}
         self._implied: list[tuple[str, str]] = []
 
     def content(self, path: str | Path) -> None:
@@ -114,6 +116,22 @@ class Registry:
             raise ValueError(f"the field '{name}' needs low <= default <= high")
         self._fields[self._claim(name, self._fields)] = Field(*numbers, shared, description)
 
+    def hook(
+        self, name: str, values: Mapping[str, Any] = {}, description: str = "", **more: Any
+    ) -> None:
+        """Declare the hook `namespace:name`, for `world.emit` to fire.
+
+        `values`, or further keywords, give what its event carries. Each default sets the type: a
+        number, text, true or false. None or `Entity` stands for an entity or nothing.
+        """
+        if not isinstance(values, Mapping):
+            raise TypeError('write hook("paid", {"amount": 0}): a name, and values with defaults')
+        given = {
+            k: ENTITY if it is None or it is Entity else it for k, it in {**values, **more}.items()
+        }
+        id = self._claim(f"{self.namespace}:{name.removeprefix(self.namespace + ':')}", self._hooks)
+        self._hooks[id] = Hook(values=given, description=description)
+
     def imply(self, label: str, key: str) -> None:
         """Turn a true-or-false key on for all content that has a label: a full id, kind or tag.
 
@@ -162,6 +180,7 @@ def registered(it: Registry) -> Registered:
         assets=tuple(it._assets),
         inline=tuple(it._inline),
         implied=tuple(it._implied),
+        hooks=it._hooks,
         trusted=True,
     )
     return Registered(source, it._kinds, it._verbs, it._script_verbs, it._fields)

@@ -10,6 +10,7 @@ from typing import Any
 import pluggy
 
 from prismcade.core import hooks
+from prismcade.core.declared import Declared
 from prismcade.core.errors import CONTAINED, Fault, FaultError, UserError, did_you_mean, fault_from
 from prismcade.core.modding.implementations import (
     Implementation,
@@ -55,7 +56,10 @@ def _try_cards(verb: Verb, gear: Gear) -> None:
 class Wiring:
     """The code behind a catalog. What fails is left out and named in `faults`."""
 
-    def __init__(self, plugins: Iterable[Plugin], everything: Mapping[str, Content]) -> None:
+    def __init__(
+        self, plugins: Iterable[Plugin], everything: Mapping[str, Content], declared: Declared
+    ) -> None:
+        self._declared = declared
         self._pieces: list[_Piece] = []
         self._manager = _Manager(hooks.PROJECT)
         self._manager.add_hookspecs(hooks)
@@ -91,8 +95,8 @@ class Wiring:
             )
         if Path(module.__file__ or "").resolve() not in files:
             self.warnings += unmarked(module, name)
-            parts = [(found, Author(name, name)) for found in implementations(module, name)]
-            self._add(_Piece("", parts), name)
+            found = implementations(module, name, self._declared)
+            self._add(_Piece("", [(it, Author(name, name)) for it in found]), name)
 
     def _add(self, piece: _Piece, name: str) -> None:
         """pluggy only checks it, since each registration looks through all that are kept."""
@@ -133,7 +137,8 @@ class Wiring:
                 author = verb_author(content, name)
                 if isinstance(content, Gear):
                     _try_cards(verb, content)
-                yield from ((found, author) for found in implementations(verb, content.id))
+                found = implementations(verb, content.id, self._declared, author.home)
+                yield from ((it, author) for it in found)
         for code in content.provenance.code:
             home = self._writer(content, code)
             author = Author(content.id, home, content.provenance.packs.get("", ""))
@@ -144,7 +149,8 @@ class Wiring:
             if code.script is not None:
                 self.scripts.setdefault(content.id, (code.script, author))
             if code.hooks is not None:
-                yield from ((found, author) for found in implementations(code.hooks, content.id))
+                found = implementations(code.hooks, content.id, self._declared, home)
+                yield from ((it, author) for it in found)
 
     def _writer(self, content: Content, code: object) -> str:
         """The namespace of the furthest ancestor that has this code."""

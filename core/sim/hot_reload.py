@@ -150,7 +150,7 @@ def _start(run: Run, source: str) -> None:
             run.scripts.start(entity, *scripts[entity.content.id])
     for it in list(run.dispatch.listeners()):
         if it.hook == "start" and it.author.source == source:
-            run.guard.call(it.author, it.function, it.pick((run.world, None, None)))
+            run.dispatch.tell(None, [(it, None)])
 
 
 def _merged(old: Blueprint, new: Blueprint, changed: set[str]) -> Blueprint:

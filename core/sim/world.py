@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from prismcade.core.errors import did_you_mean
 from prismcade.core.saved.values import thaw
+from prismcade.core.sim.emits import Event, emit
 from prismcade.core.sim.entities.entity import Entity, pack_tint, record_of
 from prismcade.core.sim.entities.group import Group
 from prismcade.core.sim.model.clock import RATE
@@ -244,6 +245,12 @@ class World:
             Effect("level_up", entity.x, entity.y, entity.content.id, entity.level)
         )
         return offered
+
+    def emit(self, hook: str, values: Mapping[str, Any] = {}, /, **more: Any) -> Event:
+        """Fire a declared hook, and give back its event as the listeners left it."""
+        if not isinstance(values, Mapping):
+            raise TypeError(f"world.emit() takes a dictionary of values, not {values!r:.80}")
+        return emit(self._run, hook, {**values, **more})
 
     def after(self, seconds: float, callback: Callable[[], object]) -> None:
         """Call a function once, later."""

@@ -3,8 +3,10 @@
 import re
 from pathlib import Path
 
+from prismcade.core import declared
 from prismcade.core.content import (
     allowance,
+    declarations,
     decoder,
     files,
     names,
@@ -21,9 +23,9 @@ from prismcade.core.modding.lua.files import runtime_file
 from prismcade.core.modding.packs import limits as packs
 from prismcade.core.shell.paint import decoding
 from prismcade.core.shell.stage import budget, canvas
-from prismcade.core.sim.combat import hits
 from prismcade.core.sim.physics.layout import MAX_ENTITIES
 from prismcade.core.sim.runtime import budget as run_budget
+from prismcade.core.sim.runtime import chain
 
 
 def in_lua(file, name):
@@ -39,6 +41,9 @@ FIGURES = {
     "A Lua file": [files.LUA_LIMIT],
     "A chain of `extends`": [names.MOST_PARENTS],
     "A piece's `renamed_from`": [renames.MOST_OLD_NAMES],
+    "Hooks that a pack declares": [declarations.MOST["hook"], declared.MOST_VALUES],
+    "Fields that a pack declares": [declarations.MOST["field"]],
+    "Fields of absent packs that content names": [names.MOST_ABSENT_FIELDS],
     "Values set and inherited": [allowance.MOST_VALUES, allowance.EDIT],
     "Modes whose characters are checked for warnings": [lint_content.MOST_MODES],
     "A PNG file": [png.PICTURE_LIMIT, png.MOST_CHUNKS],
@@ -59,7 +64,8 @@ FIGURES = {
     "Its spawns": [run_budget.AT_ONCE[0], run_budget.EACH_SECOND[0]],
     "Its hits": [run_budget.AT_ONCE[1], run_budget.EACH_SECOND[1], run_budget.TOUCHES_TO_A_HIT],
     "Its hands of cards and other questions": [run_budget.AT_ONCE[2], run_budget.EACH_SECOND[2]],
-    "Hits under way, each an answer to the last": [hits.LONGEST_CHAIN, lua.NESTING - 1],
+    "Its emits": [run_budget.AT_ONCE[3], run_budget.EACH_SECOND[3]],
+    "Hits and emits under way, each an answer to the last": [chain.LONGEST_CHAIN, lua.NESTING - 1],
     "Instructions in a tick": [lua.INSTRUCTIONS, lua.ALLOWANCE, lua.MOST_ALLOWANCE],
     "More for `table.sort` in a tick": [in_lua("tables", "COMPARISON"), lua.SORTING],
     "Instructions to load its files": [lua.LOADING],

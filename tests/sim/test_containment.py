@@ -34,7 +34,7 @@ BROKEN = {
     ),
     "nan": ("@hookimpl\ndef tick(world):\n    world.player.x = float('nan')  # here", "finite"),
     "attribute": ("@hookimpl\ndef tick(world):\n    world.player.helth = 1  # here", "'health'"),
-    "wrapper": ("@hookimpl(wrapper=True)  # here\ndef tick(world): ...", "no wrappers"),
+    "wrapper": ("@hookimpl(wrapper=True)  # here\ndef tick(world): ...", "must yield once"),
     "async": ("@hookimpl  # here\nasync def tick(world): ...", "cannot yield or await"),
     "only": ("from prismcade import only\nonly(['enemy'])  # here", "one or more strings"),
     "define": (

@@ -14,6 +14,7 @@ from typing import Any
 import attrs
 
 from prismcade.core.modding.lua.extras import EntityExtras, GameExtras, Spawn
+from prismcade.core.sim.emits import Event
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.entities.stats import Modifier
 from prismcade.core.sim.model.canvas import Canvas, Pen
@@ -79,6 +80,7 @@ CONTENT = Kind(
 CANVAS = Kind("Canvas", b"s", Canvas, only_in="draw")
 PEN = Kind("Pen", b"p", Pen, only_in="draw")
 INPUT = Kind("Input", b"i", Input, looks=("vector", "held", "pressed", "number"))
+EVENT = Kind("Event", b"E", Event)
 KINDS = (
     GAME,
     ENTITY,
@@ -94,6 +96,7 @@ KINDS = (
     Kind("Pickup", b"P", Pickup),
     Kind("LevelUp", b"L", LevelUp),
     Kind("Death", b"D", Death),
+    EVENT,
 )
 
 HOOKS: Mapping[str, str] = {

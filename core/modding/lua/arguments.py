@@ -57,7 +57,9 @@ class Signature:
         self._named: dict[str, _Parameter] = {}
         self._more_places: _Parameter | None = None
         self._more_names: _Parameter | None = None
-        for given in list(inspect.signature(function).parameters.values())[1:]:
+        parameters = list(inspect.signature(function).parameters.values())[1:]
+        self._nameless = bool(parameters) and parameters[-1].kind is parameters[-1].POSITIONAL_ONLY
+        for given in parameters:
             annotation = annotation_of(function, given.annotation)
             fit, expected = fitting(annotation)
             parameter = _Parameter(given.name, fit, expected, given.default)
@@ -124,6 +126,8 @@ class Signature:
     def _gives_names(self, values: Sequence[Any], runner: Runner, subject: object) -> bool:
         table, index = values[-1], len(values) - 1
         parameter = self._places[index] if index < len(self._places) else self._more_places
+        if self._nameless:
+            return False
         if parameter is None or (table and all(name in self._named for name in table)):
             return True
         try:

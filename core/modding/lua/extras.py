@@ -7,7 +7,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from prismcade.core.content.source import SettingValue, Source
+from prismcade.core.errors import UserError
+from prismcade.core.modding.lua import limits
 from prismcade.core.modding.lua.quotas import Quotas
+from prismcade.core.sim.emits import Event
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.definitions import Script
 from prismcade.core.sim.model.inputs import Option, PromptStyle
@@ -18,6 +21,14 @@ if TYPE_CHECKING:
 
 Listen = Callable[..., object]
 Order = Literal["first", "normal", "last"]
+
+
+def check_value(name: str, value: object) -> None:
+    """Refuse, in Lua's words, what no event can carry."""
+    if not isinstance(value, bool | int | float | str | Entity | None):
+        raise UserError(f"'{name}' must be a number, a string, true, false or an entity")
+    if isinstance(value, str) and len(value) > limits.TEXT:
+        raise UserError(f"'{name}' must be at most {limits.TEXT:,} characters long")
 
 
 class Listeners(Protocol):
@@ -71,6 +82,12 @@ class GameExtras:
         if isinstance(function, str) or not all(isinstance(it, str) for it in labels):
             raise TypeError("game.on takes a hook's name, any labels, and then one function")
         self._hooks.listen(hook, function, tuple(map(str, labels)), order)
+
+    def emit(self, hook: str, values: Mapping[str, Any] | None = None, /) -> Event:
+        """Fire a declared hook, and give back its event as the listeners left it."""
+        for name, value in (values or {}).items():
+            check_value(name, value)
+        return self._world.emit(hook, values or {})
 
     def wait(self, seconds: float = 0) -> Steps:
         """Pause the calling function for a time, at least one tick. Haste does not shorten it."""

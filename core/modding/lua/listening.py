@@ -6,11 +6,12 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any
 
-from prismcade.core.errors import UserError, did_you_mean
+from prismcade.core.errors import UserError
 from prismcade.core.modding.lua import api, limits
 from prismcade.core.modding.lua.extras import Listen, Order, Spawn
 from prismcade.core.modding.lua.handles import View
 from prismcade.core.modding.lua.quotas import Quotas
+from prismcade.core.sim.emits import concerned
 from prismcade.core.sim.entities.columns import INT_AT
 from prismcade.core.sim.entities.entity import Entity, record_of
 from prismcade.core.sim.model.blueprint import Author, Listener
@@ -42,8 +43,8 @@ class Hooks:
 
     def listen(self, hook: str, function: Listen, labels: tuple[str, ...], order: Order) -> None:
         """For the whole run, as a general plugin does."""
-        _check(hook)
-        if labels and hook not in HOOK_BITS:
+        hook = self._find(hook)
+        if labels and hook in api.HOOKS and hook not in HOOK_BITS:
             raise UserError(f"the hook '{hook}' is about no one entity, so it takes no labels")
         self._count += 1
         self._quotas.keep("listeners", self._count, limits.LISTENERS)
@@ -51,7 +52,7 @@ class Hooks:
 
     def listen_as(self, entity: Entity, hook: str, function: Listen) -> None:
         """For one entity, as a content plugin does. All of one content share a listener."""
-        _check(hook)
+        hook = self._find(hook)
         if entity is self._run.director:
             return self.listen(hook, function, (), "normal")
         if not entity.alive:
@@ -69,8 +70,9 @@ class Hooks:
     def _add_content(self, hook: str, content: str) -> dict[Entity, list[Listen]]:
         own: dict[Entity, list[Listen]] = {}
 
-        def tell(concerned: Entity | None, *values: object) -> None:
-            for entity in [concerned] if concerned else list(own):
+        def tell(party: Entity | None, *values: Any) -> None:
+            parties = [party] if party else [] if hook in api.HOOKS else concerned(*values)
+            for entity in parties or list(own):
                 for function in tuple(own.get(entity, ())):
                     function(*values, owner=entity)
 
@@ -89,11 +91,13 @@ class Hooks:
             function, takes = lambda entity: tell(entity, Spawn(entity)), ("entity",)
         elif hook in HOOK_BITS:
             function, takes = tell, ("entity", "event")  # type: ignore[assignment]
+        elif hook not in api.HOOKS:
+            function, takes = lambda event: tell(None, event), ("event",)
         else:
             function, takes = lambda: tell(None), ()  # type: ignore[assignment]
         self._run.dispatch.add(Listener(hook, function, takes, self._author, **details))
 
-
-def _check(hook: str) -> None:
-    if hook not in api.HOOKS:
-        raise UserError(f"there is no hook '{hook}'.{did_you_mean(hook, api.HOOKS)}")
+    def _find(self, hook: str) -> str:
+        return (
+            hook if hook in api.HOOKS else self._run.blueprint.hooks.find(hook, self._author.home)
+        )

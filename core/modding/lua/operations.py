@@ -14,7 +14,7 @@ from prismcade.core.errors import UserError, did_you_mean
 from prismcade.core.modding.lua import api, limits
 from prismcade.core.modding.lua.arguments import Runner, shown, signature
 from prismcade.core.modding.lua.coroutines import Coroutines, Watch
-from prismcade.core.modding.lua.extras import EntityExtras, GameExtras
+from prismcade.core.modding.lua.extras import EntityExtras, GameExtras, check_value
 from prismcade.core.modding.lua.handles import Handles, View
 from prismcade.core.modding.lua.listening import Hooks
 from prismcade.core.modding.lua.quotas import Quotas
@@ -163,7 +163,10 @@ class Operations:
         subject, member = self._property(kind, number, name)
         if self._mod.looks and not kind.only_in:
             self._refuse(f"set '{name}'")
-        if member is None:
+        if member is None and kind is api.EVENT:
+            check_value(name, value)
+            subject[name] = value
+        elif member is None:
             subject[name] = _suiting(name, 0.0, value)
         elif not member.writable:
             raise UserError(f"'{name}' can only be read")
@@ -192,7 +195,7 @@ class Operations:
         return actions
 
     def _property(self, kind: api.Kind, number: int, name: str) -> tuple[Any, api.Member | None]:
-        """An object and its member; no member for an entity's field that a plugin added."""
+        """An object and its member; none for an added field, or for an event's value."""
         subject = self._mod.handles.find(number)
         narrowed: Any = type(subject) if kind is api.CONTENT else None
         members = api.members(kind, narrowed)
@@ -201,6 +204,8 @@ class Operations:
             return subject, member
         if member:
             raise UserError(f"'{name}' is a function, and cannot be set")
+        if kind is api.EVENT:
+            return subject, None
         known = [*members, *self.kinds[kind.letter.decode()]["methods"]]
         hint = ""
         if kind is api.ENTITY:

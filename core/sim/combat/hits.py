@@ -10,11 +10,9 @@ from prismcade.core.sim.model.blueprint import Author
 from prismcade.core.sim.model.events import Attack, Effect, Effects, checked, detach
 from prismcade.core.sim.physics.layout import ASK_ATTACK, Hit
 from prismcade.core.sim.runtime.budget import HITS, Budget
-from prismcade.core.sim.runtime.dispatch import ENDLESS, Dispatch
+from prismcade.core.sim.runtime.chain import Chain
+from prismcade.core.sim.runtime.dispatch import Dispatch
 from prismcade.core.sim.runtime.guard import Guard
-
-#: The most hits that can be under way, each an answer to the last.
-LONGEST_CHAIN = 48
 
 
 class Hits:
@@ -36,40 +34,26 @@ class Hits:
         self._dispatch = dispatch
         self._effects = effects
         self._budget = budget
-        self._chain: list[tuple[str, Record | None, Record]] = []
-        """The hits that plugins have under way: who asked, the source and the target."""
-        self._cut = False
+        self.chain = Chain(guard)
 
     def attack(self, source: Record | None, target: Record, amount: float, steady: bool) -> float:
         """Land a hit that a plugin asks for, and give the health lost."""
         hit = Hit(target=target.row, amount=checked("amount", amount), steady=bool(steady))
-        link, kernel = (self._guard.acting.source, source, target), self._table.kernel
-        if self._chain and self._cuts(link):
+        link, kernel = (self._guard.acting.source, "attack", source, target), self._table.kernel
+        if self.chain.links and self.chain.cuts(link):
             return 0.0
         if not self._budget.spend(self._budget.account(), HITS):
             return 0.0
         kernel.sim.watched = bool(self._effects.listeners)
-        self._chain.append(link)
+        self.chain.links.append(link)
         try:
             with self._records.seated(source) as (hit.source,):
                 while stop := kernel.land(hit):
                     (self.announce if stop == ASK_ATTACK else self.show)(hit)
         finally:
-            self._chain.pop()
-            self._cut &= len(self._chain) > 1
+            self.chain.pop()
         loss: float = hit.loss
         return loss
-
-    def _cuts(self, link: tuple[str, Record | None, Record]) -> bool:
-        """Whether listeners have answered each other for too long. From then on the chain takes
-        no more answers, or one that branches would start again at every link."""
-        own = [it[0] for it in self._chain].count(link[0])
-        if len(self._chain) >= LONGEST_CHAIN or own >= self._guard.acting.nesting:
-            # One that answers a hit with that very hit, all by itself, is simply mistaken.
-            if set(self._chain[1:]) == {link}:
-                raise RuntimeError(ENDLESS.format("attack"))
-            self._cut = True
-        return self._cut
 
     def announce(self, hit: Hit) -> None:
         source, target, event = hit.source, hit.target, Attack(self._handle, hit)

@@ -8,6 +8,7 @@ from typing import Any
 
 import attrs
 
+from prismcade.core.declared import Declared
 from prismcade.core.errors import Fault
 from prismcade.core.sim.model.definitions import Body, Content, Mode, Script
 from prismcade.core.sim.model.fields import Field
@@ -43,9 +44,16 @@ class Listener:
     """The id of the content that it belongs to; empty for a general plugin."""
     only: tuple[str, ...] = ()
     order: int = 0
-    """-1 to go first, 1 to go last."""
+    """-1 to go first, 1 to go last. Those of wrappers are lower still."""
+    wrap: Callable[[Any], Callable[..., Any]] = lambda function: function
+    call: Callable[..., Any] = attrs.field(init=False)
+    """The function, or for a wrapper what runs it up to its `yield`."""
     pick: Callable[[tuple[Any, ...]], tuple[Any, ...]] = attrs.field(init=False)
     """Takes its arguments from the world, the event and the entity."""
+
+    @call.default
+    def _wrapped(self) -> Callable[..., Any]:
+        return self.wrap(self.function)
 
     @pick.default
     def _picker(self) -> Callable[[tuple[Any, ...]], tuple[Any, ...]]:
@@ -80,6 +88,7 @@ class Blueprint:
     """The vocabulary of scripts in every language: functions whose first argument is the entity.
     One that takes time is a generator function."""
     fields: Mapping[str, Field] = attrs.field(factory=dict)
+    hooks: Declared = attrs.field(factory=Declared)
     extensions: tuple[tuple[str, Callable[[Any], None]], ...] = ()
     """A source's name, and what attaches it to a new run: a script runtime adds its listeners
     with `run.dispatch.add` and its scripts to `run.scripts.by_content`."""

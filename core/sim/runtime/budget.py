@@ -13,10 +13,10 @@ from prismcade.core.sim.physics.layout import ARRIVING, INTS, LIVE, SPAWNED
 from prismcade.core.sim.runtime.dispatch import Kinds
 from prismcade.core.sim.runtime.guard import Guard
 
-SPAWNS, HITS, OFFERS = range(3)
-AT_ONCE = (25_000, 50_000, 300)
+SPAWNS, HITS, OFFERS, EMITS = range(4)
+AT_ONCE = (25_000, 50_000, 300, 25_000)
 """How many of each a pack may cause in one burst."""
-EACH_SECOND = (18_000, 720_000, 2)
+EACH_SECOND = (18_000, 720_000, 2, 120_000)
 """How fast its allowance comes back."""
 MOST_ALIVE = 25_000
 TOUCHES_TO_A_HIT = 20
@@ -28,6 +28,7 @@ _DEEDS = (
     "spawned more than {:,} entities",
     "dealt more than {:,} hits",
     "asked more than {:,} questions",
+    "emitted more than {:,} events",
 )
 _BURSTS, _REFILLS = np.array([AT_ONCE], float).T, np.array([EACH_SECOND]).T / 60
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -13,7 +14,9 @@ from prismcade.core.sim.model.blueprint import Listener
 from prismcade.core.sim.model.definitions import Body, Gear, Mode
 from prismcade.core.sim.physics.kernel import Kernel
 from prismcade.core.sim.physics.layout import ACTIVE, INTS, LEAVING, NOBODY
+from prismcade.core.sim.runtime.chain import ENDLESS
 from prismcade.core.sim.runtime.guard import Guard
+from prismcade.core.wrappers import unwind
 
 if TYPE_CHECKING:
     from prismcade.core.sim.entities.entity import Entity
@@ -27,7 +30,8 @@ HOOK_BITS = {
 SPAWN, COLLIDE, ATTACK, PICKUP, LEVEL_UP, DEATH = HOOK_BITS.values()
 #: Events within events. Left to Python's own limit, a bystander would get the blame.
 _DEEPEST = 56
-ENDLESS = "'{}' hooks set each other off without end: check the event first"
+Check = Callable[[], None] | None
+Hearers = Sequence[tuple[Listener, Any]]
 Caller = list[tuple[Listener, int, bool, bool]]
 """Listeners in order, each with the party that it hears as, whether that has to be held, and
 whether the listener takes it as an argument."""
@@ -122,7 +126,7 @@ class Dispatch:
         event: Any,
         rows: tuple[int, ...],
         gear_of: int = NOBODY,
-        check: Callable[[], None] | None = None,
+        check: Check = None,
     ) -> None:
         """Tell of an event between some rows, of which the first is its subject.
 
@@ -139,16 +143,21 @@ class Dispatch:
             caller = self._callers[key] = self._build(hook, rows, concerned)
         if self._depth == _DEEPEST:
             raise RuntimeError(ENDLESS.format(hook))
-        world, call = self._parties.world, self._guard.call
+        world, call, left = self._parties.world, self._guard.call, []
         self._depth += 1
         try:
             for listener, party, if_held, takes_entity in caller:
                 if if_held and not self._rank[rows[party]]:
                     continue
                 values = world, event, takes_entity and self._handle(rows[party])
-                call(listener.author, listener.function, listener.pick(values))
+                if (
+                    gave := call(listener.author, listener.call, listener.pick(values))
+                ) is not None:
+                    left.append((listener, gave))
                 if check is not None:
                     call(listener.author, check, culprit=listener.function)
+            if left:
+                unwind(left, partial(self._call, check, False))
         finally:
             self._depth -= 1
 
@@ -171,28 +180,36 @@ class Dispatch:
 
     def broadcast(self, hook: str) -> None:
         """Fire a hook that concerns the whole run."""
-        values = (self._parties.world, None, None)
-        for listener in self._audience(hook):
-            self._guard.call(listener.author, listener.function, listener.pick(values))
+        if audience := self.audience(hook):
+            self.tell(None, [(it, None) for it in audience])
 
-    def observe(self, hook: str, value: Any, check: Callable[[], None] | None = None) -> None:
+    def observe(self, hook: str, value: Any, check: Check = None) -> None:
         """Fire a hook that only looks. Its failure must not change the run, so it is just muted."""
-        guard, values = self._guard, (self._parties.world, value, None)
+        self.tell(value, [(it, None) for it in self.audience(hook)], check, mute=True)
 
-        def look(listener: Listener) -> None:
-            listener.function(*listener.pick(values))
-            if check is not None:
-                check()
+    def tell(self, value: Any, hearers: Hearers, check: Check = None, mute: bool = False) -> None:
+        """Call listeners, each with its `entity`."""
+        call, world, left = partial(self._call, check, mute), self._parties.world, []
+        for it, entity in hearers:
+            if (gave := call(it, it.call, it.pick((world, value, entity)))) is not None:
+                left.append((it, gave))
+        if left:
+            unwind(left, call)
 
-        for listener in [it for it in self._audience(hook) if it not in self._muted]:
-            faults: list[Fault] = []
-            function = listener.function
-            guard.call(listener.author, look, (listener,), culprit=function, on_fault=faults.append)
-            for fault in faults:
-                self._muted.add(listener)
-                guard.report(fault)
+    def _call(self, check: Check, mute: bool, it: Listener, function: Any, args: Any) -> Any:
+        if it in self._muted:
+            return None
+        work = function if check is None else lambda *args: (function(*args), check())[0]
+        return self._guard.call(
+            it.author, work, args, it.function, partial(self._mute, it) if mute else None
+        )
 
-    def _audience(self, hook: str) -> list[Listener]:
+    def _mute(self, listener: Listener, fault: Fault) -> None:
+        self._muted.add(listener)
+        self._guard.report(fault)
+
+    def audience(self, hook: str, named: Sequence[int] = ()) -> list[Listener]:
+        """The general listeners of a hook, and those of the kinds that are in play or named."""
         everyone = self._audiences.get(hook)
         if everyone is None:
             own = self._own.get(hook, {})
@@ -201,4 +218,4 @@ class Dispatch:
             everyone.sort(key=lambda entry: entry[0].order)
             self._audiences[hook] = everyone
         tallies = self._kernel.tallies
-        return [listener for listener, kind in everyone if not kind or tallies.item(kind, ACTIVE)]
+        return [it for it, k in everyone if not k or tallies.item(k, ACTIVE) or k in named]

@@ -7,7 +7,7 @@ local saved, shortcuts = use("saved"), use("shortcuts")
 local call, encode, look = bridge.call, bridge.encode, bridge.look
 local ids, letters = bridge.ids, bridge.letters
 
-local ENTITY, GAME = "e", "w"
+local ENTITY, EVENT, GAME = "e", "E", "w"
 
 local api = {}
 
@@ -107,7 +107,7 @@ local function metatable_for(letter, kind)
       return key == "id" and id or states[handle]
     elseif type(key) ~= "string" or #key > 200 then
       return nil
-    elseif lendable[key] then
+    elseif lendable[key] and letter ~= EVENT then
       lent[handle] = lent[handle] or { key = key, value = look("get", true, code, id, key) }
       return lent[handle].value
     end
@@ -132,7 +132,7 @@ local function metatable_for(letter, kind)
   end
 
   metatable.__newindex = shortcuts.writer(fields, function(handle, key, value)
-    if lendable[key] then
+    if lendable[key] and letter ~= EVENT then
       lent[handle] = { key = key, value = value }
     elseif letter == GAME and key == "saved" and type(value) == "table" and not letters[value] then
       constants.saved, saved.table = value, value
