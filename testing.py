@@ -21,7 +21,8 @@ import attrs
 from prismcade.core.errors import Fault, did_you_mean, in_full
 from prismcade.core.modding.implementations import implementations
 from prismcade.core.modding.library import Library, Selection, load_library
-from prismcade.core.saved.values import dump, freeze, thaw
+from prismcade.core.saved.renaming import thaw
+from prismcade.core.saved.values import dump, freeze
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.blueprint import STOCK, Author, Blueprint, Options, verb_author
 from prismcade.core.sim.model.clock import ticks as to_ticks
@@ -102,7 +103,7 @@ class Arena:
             start_at=start_at,
             invincible=invincible,
             saved=tuple(
-                (_source(blueprint, name), dump(freeze(table, "saved")))
+                (_source(blueprint, name), dump(freeze(dict(table), "saved")))
                 for name, table in (saved or {}).items()
             ),
         )
@@ -200,8 +201,7 @@ class Arena:
         """A copy of a pack's or plugin's saved data, as the next run would get it."""
         saved = self._run.saved
         change = saved.changes().get(_source(self._run.blueprint, name))
-        table: dict[Any, Any] = thaw(change.after if change else saved.at_start(name))
-        return table
+        return thaw(change.after if change else saved.at_start(name))
 
     def screenshot(self, path: str | Path) -> None:
         """Draw the present frame, with every `draw` hook, into a PNG file. It needs no display."""

@@ -128,9 +128,11 @@ def open_saved() -> Iterator["SavedFiles"]:
     from prismcade.core.storage.saved import SavedFiles
 
     warnings: list[str] = []
+    files = SavedFiles(user_home(), warnings.append)
     try:
-        yield SavedFiles(user_home(), warnings.append)
+        yield files
     finally:
+        files.retry()
         complain(dict.fromkeys(warnings))
 
 

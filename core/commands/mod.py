@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from prismcade.core.commands import authoring, common
+from prismcade.core.commands import authoring, common, saved
 from prismcade.core.commands.common import complain, say, say_table
 from prismcade.core.content.shapes import shown
 from prismcade.core.disk.files import user_home
@@ -49,7 +49,7 @@ def install(
 
 @app.command()
 def remove(id: PackId) -> None:
-    """Delete an installed pack. Its settings are kept."""
+    """Delete an installed pack. Its settings and saved data are kept."""
     _tell(_mods().remove(id))
 
 
@@ -152,4 +152,5 @@ def prefer(
     )
 
 
+app.command()(saved.saved)
 authoring.attach(app)

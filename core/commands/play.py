@@ -32,6 +32,9 @@ def play(
     dev: Annotated[
         bool, typer.Option("--dev", help="Reload files as they are saved, with a console.")
     ] = False,
+    saved: Annotated[
+        bool, typer.Option("--saved", help="Write the saved data of packs even with --dev.")
+    ] = False,
 ) -> None:
     """Start a game in a window."""
     # Imported here, so that `--help` does not wait for pygame.
@@ -72,7 +75,7 @@ def play(
             chosen = attrs.evolve(given, seed=number, difficulty=saves.settings.difficulty)
             return attrs.evolve(chosen, spawn=()) if dev else chosen
 
-        copies = _copies(record)
+        copies, rehearsal = _copies(record), saves.rehearsal()
         app.settings_scene = lambda: SettingsScene(app)
         scene = PlayScene(
             app,
@@ -80,7 +83,7 @@ def play(
             options(),
             record=None if dev else lambda run: saves.record(run, library, copy=next(copies)),
             again=options,
-            saved=None if dev else saves.saved,
+            saved=rehearsal if dev and not saved else saves.saved,
         )
         for fault in library.faults:
             app.toast(f"Switched off: {fault}", theme.BAD)
@@ -92,6 +95,8 @@ def play(
         app.push(scene)
         app.run()
     common.complain(scene.problems)
+    if changed := ", ".join(rehearsal.changed):
+        common.warn(f"The saved data of {changed} is as it was. Add --saved to keep its changes.")
     if dev:
         # Each fault was told of when it came, and only those that were not mended count.
         raise typer.Exit(1 if scene.session.run.guard.faults else 0)

@@ -14,6 +14,7 @@ from prismcade.core.content.files import FileError, read_text, read_toml
 from prismcade.core.disk.files import move, replace, sweep_drafts, wait_for
 
 Table = dict[str, Any]
+_DAMAGED = "Its keys are damaged."
 
 
 @attrs.define
@@ -72,9 +73,14 @@ class Store:
             raise FileError(path, "The file is cut short.")
         # A file that somebody wrote by hand may lack the key.
         format = data.setdefault("format", self.format)
-        if type(format) is not int or (format <= self.format and not self.is_sound(data)):
-            raise FileError(path, "Its keys are damaged.")
+        if type(format) is not int:
+            raise FileError(path, _DAMAGED)
+        if format <= self.format and (flaw := self._flaw(data)):
+            raise FileError(path, flaw)
         return data
+
+    def _flaw(self, data: Table) -> str:
+        return "" if self.is_sound(data) else _DAMAGED
 
     def _is_cut_short(self) -> bool:
         try:

@@ -1,7 +1,6 @@
 """Carries what one run changed into data that others may have changed too."""
 
 import json
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from prismcade.core.saved.values import Table, stored_key
@@ -47,18 +46,3 @@ def _by_key(value: Any) -> Table:
     if isinstance(value, list):
         return {stored_key(place): item for place, item in enumerate(value, 1)}
     return value if isinstance(value, dict) else {}
-
-
-def with_current_ids(value: Any, renamed: Mapping[str, str]) -> Any:
-    """A stored value with today's id for each old one. A key stays if the new one is taken."""
-    if not renamed:
-        return value
-    if isinstance(value, dict):
-        table: Table = {}
-        for key, item in value.items():
-            new = renamed.get(key, key)
-            table[key if new in value or new in table else new] = with_current_ids(item, renamed)
-        return table
-    if isinstance(value, list):
-        return [with_current_ids(item, renamed) for item in value]
-    return renamed.get(value, value) if isinstance(value, str) else value

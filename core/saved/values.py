@@ -6,7 +6,7 @@ text that starts with one. A byte that is not UTF-8 is a lone surrogate, as in P
 
 import json
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
@@ -60,20 +60,40 @@ def plain_key(key: str) -> Any:
     return found
 
 
-def thaw(value: Any) -> Any:
-    """A stored value as Python has it."""
-    if isinstance(value, dict):
-        return {plain_key(key): thaw(item) for key, item in value.items()}
-    return [thaw(item) for item in value] if isinstance(value, list) else value
+def path_of(keys: Sequence[Any]) -> str:
+    """The way to a value, as Lua writes it."""
+    return "".join(
+        f".{key}" if isinstance(key, str) and key.isidentifier() else f"[{dump(key)}]"
+        for key in keys
+    )
+
+
+def _refusal(name: str, keys: Sequence[Any], problem: str) -> Unstorable:
+    path = path_of([key[:60] if isinstance(key, str) else key for key in keys[:8]])
+    return Unstorable(f"{name}{path}{'...' * (len(keys) > 8)} {problem}")
+
+
+def check_size(table: Table, name: str) -> Table:
+    """Raises Unstorable, for the key that holds the most."""
+    if size(table) > LIMIT:
+        largest = max(table, key=lambda key: size([key, table[key]]))
+        raise _refusal(name, [plain_key(largest)], _TOO_LARGE)
+    return table
 
 
 def _open_python(value: Any) -> Contents | str:
-    if isinstance(value, Mapping):
+    if isinstance(value, dict):
         return Contents(id(value), False, value.items())
     if isinstance(value, list | tuple):
         return Contents(id(value), True, enumerate(value))
     name = type(value).__name__
-    return "a function" if callable(value) else f"of the type {name}"
+    return (
+        "a function"
+        if callable(value)
+        else "an entity"
+        if name == "Entity"
+        else f"of the type {name}"
+    )
 
 
 def _open_stored(value: Any) -> Contents | str:
@@ -90,11 +110,11 @@ def freeze(table: Any, name: str = "world.saved", opener: Opener = _open_python)
     return _Walk(name, opener).table(table)
 
 
-def checked(table: object) -> Table:
+def checked(table: object, name: str = "saved") -> Table:
     """What claims to be in the stored form, held to the same limits. Raises Unstorable."""
     if not isinstance(table, dict):
-        raise Unstorable("saved is not a table")
-    return freeze(table, "saved", _open_stored)
+        raise Unstorable(f"{name} is not a table")
+    return freeze(table, name, _open_stored)
 
 
 class _Walk:
@@ -109,22 +129,12 @@ class _Walk:
 
     def table(self, value: Any) -> Table:
         table = self._value(value)
-        if not isinstance(table, dict):
+        if isinstance(value, list | tuple) or not isinstance(table, dict):
             self._refuse("is not a table")
-        if size(table) > LIMIT:
-            self._path = [plain_key(max(table, key=lambda key: size([key, table[key]])))]
-            self._refuse(_TOO_LARGE)
-        return table
+        return check_size(table, self._name)
 
     def _refuse(self, problem: str) -> NoReturn:
-        steps = [
-            f".{key}"
-            if isinstance(key, str) and key.isidentifier() and len(key) <= 60
-            else f"[{dump(key[:60] if isinstance(key, str) else key)}]"
-            for key in self._path
-        ]
-        path = "".join(steps[:6]) + "..." * (len(steps) > 6)
-        raise Unstorable(f"{self._name}{path} {problem}")
+        raise _refusal(self._name, self._path, problem)
 
     def _count(self, length: int) -> None:
         self._left -= length

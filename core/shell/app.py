@@ -19,6 +19,7 @@ from prismcade.core.shell.paint import Painter, Sprites
 from prismcade.core.shell.paint.text import printable
 from prismcade.core.shell.stage.banners import Toasts
 from prismcade.core.shell.window import Window
+from prismcade.core.storage.interrupts import deferred_interrupt
 from prismcade.core.storage.settings import Settings
 
 #: In play a picture had better come a frame late than hold the frame up.
@@ -130,13 +131,14 @@ class App:
         """Go on until no scene is left."""
         self.sprites.pictures.patience = _PATIENCE
         last = due = time.perf_counter()
-        while self.scenes:
-            began = time.perf_counter()
-            self.frame(began - last)
-            last, now = began, time.perf_counter()
-            self.pacing.note(now - began)
-            due = max(due + 1 / self.window.refresh_rate, now)
-            time.sleep(due - now)
+        with deferred_interrupt() as interrupted:
+            while self.scenes and not interrupted():
+                began = time.perf_counter()
+                self.frame(began - last)
+                last, now = began, time.perf_counter()
+                self.pacing.note(now - began)
+                due = max(due + 1 / self.window.refresh_rate, now)
+                time.sleep(due - now)
 
     def frame(self, dt: float) -> None:
         """Take the events that are waiting, let `dt` seconds pass, and draw."""

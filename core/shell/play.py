@@ -186,6 +186,8 @@ class PlayScene(Scene):
             session.speed = self.app.settings.game_speed
         session.stage.quality = self.app.pacing.quality
         session.advance(dt)
+        if self._saved and self._open:
+            self._saved.autosave(session.run)
         if self.meters:
             self.meters.update(dt)
         if session.done:

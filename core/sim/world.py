@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prismcade.core.errors import did_you_mean
-from prismcade.core.saved.values import thaw
 from prismcade.core.sim.emits import Event, emit
 from prismcade.core.sim.entities.entity import Entity, pack_tint, record_of
 from prismcade.core.sim.entities.group import Group
@@ -125,10 +124,7 @@ class World:
     @property
     def saved(self) -> dict[Any, Any]:
         """Your plugin's own plain values, up to 1 MB, which are kept between runs."""
-        saved, name = self._run.saved, self._run.guard.acting.home
-        if name not in saved.tables:
-            saved.tables[name] = thaw(saved.at_start(name))
-        return saved.tables[name]
+        return self._run.saved.table(self._run.guard.acting.home)
 
     @saved.setter
     def saved(self, table: dict[Any, Any]) -> None:

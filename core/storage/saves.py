@@ -16,7 +16,7 @@ from prismcade.core.modding.library import Library
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.recorder import Recorder
 from prismcade.core.storage.replay import FORMAT, SUFFIX, Replay, read_header
-from prismcade.core.storage.saved import SavedFiles
+from prismcade.core.storage.saved import Rehearsal, SavedFiles
 from prismcade.core.storage.scores import Scores
 from prismcade.core.storage.settings import SettingsFile
 
@@ -64,6 +64,10 @@ class Saves:
 
     def save_settings(self) -> None:
         self._settings.save()
+
+    def rehearsal(self) -> Rehearsal:
+        """The saved data, for runs that must not change it."""
+        return Rehearsal(self.home, self._warn)
 
     def take_warnings(self) -> list[str]:
         """What has gone wrong since the last call. Each thing is told once."""

@@ -23,6 +23,7 @@ from prismcade.core.sim.model.clock import RATE
 from prismcade.core.sim.model.inputs import Actions, Bot
 from prismcade.core.sim.run import Run
 from prismcade.core.sim.runtime.profile import Profile
+from prismcade.core.storage.interrupts import deferred_interrupt
 from prismcade.core.tools.interrupts import starting_workers
 
 if TYPE_CHECKING:
@@ -65,7 +66,9 @@ def simulate(library: Library, plan: Plan, saved: SavedFiles | None = None) -> R
     run = Run(library.blueprint, options)
     step: Callable[[Actions], object] = run.step
     with contextlib.ExitStack() as stack:
+        interrupted: Callable[[], bool] = bool
         if saved:
+            interrupted = stack.enter_context(deferred_interrupt())
             stack.callback(saved.finish, run)
         if plan.record:
             from prismcade.core.storage.recorder import Recorder
@@ -81,7 +84,8 @@ def simulate(library: Library, plan: Plan, saved: SavedFiles | None = None) -> R
         if profile:
             step = profile.timed(step)
         for _ in drive(run, plan.seconds, plan.idle, step):
-            pass
+            if interrupted():
+                break
         if plan.screenshot:
             snapshot.save(run, plan.screenshot)
             for problem in snapshot.problems:

@@ -115,3 +115,27 @@ def test_the_browser_offers_the_other_drives_at_the_top_of_one(launch, pack, tmp
     for label in ("Install a pack", str(stick), "found"):
         visitor.on(label, "enter")
     assert "Installed found" in visitor.toasts
+
+
+def test_runs_keep_a_packs_saved_data_and_its_page_resets_it(launch, pack, home):
+    folder = pack("bank", manifest='name = "Bank"')
+    (folder / "main.lua").write_text("game.saved.runs = (game.saved.runs or 0) + 1")
+    visitor = launch()
+    visitor.drop(folder)
+    assert visitor.home.preview.session and not (home / "saved").exists()
+    visitor.arcade.play(visitor.arcade.library.blueprint.content["runner:mix"])
+    visitor.scene.restart()
+    visitor.scene.session.run.stop()
+    visitor.wait()
+    visitor.saves.saved.reset("bank")
+    visitor.app.pop()
+    assert visitor.saves.saved.read("bank") == {}, "a run that has ended is merged only once"
+    visitor.arcade.play(visitor.arcade.library.blueprint.content["runner:mix"])
+    visitor.scene.restart()
+    visitor.app.pop()
+    visitor.open("Mods")
+    visitor.on("Bank", "enter")
+    visitor.on("Reset saved data")
+    assert "runs 2" in visitor.read()
+    visitor.press("enter", "down", "enter")
+    assert "Reset saved data" not in visitor.labels and visitor.saves.saved.read("bank") == {}

@@ -73,7 +73,9 @@ class Mod:
         self.run.scripts.batchers[self.source.name] = self.coroutines.wake_stretch
         sandbox.refill(limits.LOADING)
         sandbox.task(b"describe", self._operations.kinds, api.LENT)
-        saved.attach(sandbox, self.run.saved, shared=not self.source.pack)
+        saved.attach(
+            sandbox, self.run.saved, self.run.blueprint.renamed, shared=not self.source.pack
+        )
         if self.source.main:
             self.call(sandbox.open(self.source.main))
         functions = {path: sandbox.run(path) for path in dict.fromkeys(scripts.values())}

@@ -6,7 +6,7 @@ Neither runs any of the mod's code, nor counts against its instructions.
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from lupa import lua54
@@ -19,15 +19,14 @@ from prismcade.core.sim.runtime.saved import SavedData
 _NOUNS = {"function": "a function", "thread": "a coroutine"}
 
 
-def attach(sandbox: Sandbox, saved: SavedData, shared: bool) -> None:
+def attach(sandbox: Sandbox, saved: SavedData, renamed: Mapping[str, str], shared: bool) -> None:
     """Fill a new sandbox's table. It is `shared` if its source has Python too."""
     start = saved.at_start(sandbox.name)
     # After a live reload, it goes on from what the sandbox before it had.
     with contextlib.suppress(KeyError, Unstorable):
         start = saved.readers[sandbox.name]()
     if start:
-        with sandbox.unlimited(b"saved") as (table, new_table, *_):
-            _fill(table, start, new_table)
+        _fill(sandbox, start, renamed)
     # Lua cannot tell an empty list from an empty table, and must not be taken to have changed one.
     as_filled = _read(sandbox) if shared else start
 
@@ -39,14 +38,27 @@ def attach(sandbox: Sandbox, saved: SavedData, shared: bool) -> None:
     saved.readers[sandbox.name] = read
 
 
-def _fill(table: Any, stored: Table | list[Any], new_table: Any) -> None:
-    keys = map(plain_key, stored) if isinstance(stored, dict) else range(1, len(stored) + 1)
-    values = stored.values() if isinstance(stored, dict) else stored
-    for key, value in zip(keys, values, strict=True):
-        if isinstance(value, dict | list):
-            _fill(inner := new_table(), value, new_table)
-            value = inner
-        table[_to_lua(key)] = _to_lua(value)
+def _fill(sandbox: Sandbox, start: Table, renamed: Mapping[str, str]) -> None:
+    heirs = set(renamed.values())
+    with sandbox.unlimited(b"saved") as (top, _, _, new_table, old_ids, take_old_keys):
+
+        def fill(table: Any, stored: Table | list[Any]) -> Any:
+            if isinstance(stored, list):
+                for place, item in enumerate(stored, 1):
+                    table[place] = value(item)
+                return table
+            for key, item in stored.items():
+                table[_to_lua(plain_key(key))] = value(item)
+            if not heirs.isdisjoint(stored):
+                take_old_keys(table)
+            return table
+
+        def value(item: Any) -> Any:
+            return fill(new_table(), item) if isinstance(item, dict | list) else _to_lua(item)
+
+        fill(top, start)
+        for old, id in renamed.items():
+            old_ids[_to_lua(old)] = _to_lua(id)
 
 
 def _to_lua(value: Any) -> Any:
@@ -58,7 +70,7 @@ def _from_lua(value: Any) -> Any:
 
 
 def _read(sandbox: Sandbox) -> Table:
-    with sandbox.unlimited(b"saved") as (table, _, keys_of, rawget):
+    with sandbox.unlimited(b"saved") as (table, keys_of, rawget, *_):
 
         def entries(table: Any, keys: list[Any]) -> Iterator[tuple[Any, Any]]:
             return ((_from_lua(key), _from_lua(rawget(table, key))) for key in keys)

@@ -1,5 +1,6 @@
 """One pack or plugin: its errors, its settings and each piece of its content."""
 
+import itertools
 from functools import partial
 
 import attrs
@@ -9,6 +10,7 @@ from prismcade.core.content.source import SettingValue
 from prismcade.core.errors import Fault, stack_lines
 from prismcade.core.modding.packs.manager import Listing
 from prismcade.core.modding.packs.manifest import Setting
+from prismcade.core.saved.wording import amount, entries
 from prismcade.core.shell import theme
 from prismcade.core.shell.launcher.arcade import Arcade, plainly
 from prismcade.core.shell.launcher.dialogs import MessageScene, TextScene
@@ -23,6 +25,7 @@ from prismcade.core.sim.model.definitions import Body, Content, Mode
 _REST = 0.5
 #: The order of the kinds that players care most about. Others follow.
 _FIRST = ("mode", "character", "boss", "enemy", "weapon", "item")
+_SAVED_ROWS = 11
 _PLACES = {"stock": "comes with Prismcade", "copied": "copied into the mods folder"}
 
 
@@ -145,8 +148,12 @@ class SourcePage(Page):
             )
             rows.append(self.described(switch, subject.describe))
         if subject.pack and subject.pack.place == "installed":
-            hint = "Deletes the pack. Its settings and scores are kept, in case it comes back."
+            hint = "Deletes the pack. Its settings, scores and saved data are kept."
             rows.append(Button("Remove", partial(self._ask_to_remove, hint), hint=hint))
+        if table := self.arcade.saves.saved.read(subject.id):
+            reset = Button("Reset saved data", self._ask_to_reset, amount(table))
+            first = list(itertools.islice(entries(table), _SAVED_ROWS + 1))
+            rows.append(self.described(reset, partial(_describe_saved, first)))
         for faults, word, color in (
             (subject.errors, "Error", theme.BAD),
             (subject.warnings, "Warning", theme.GOLD),
@@ -212,6 +219,16 @@ class SourcePage(Page):
         title = f"Remove {self._subject.name}?"
         self.app.push(MessageScene(self.app, title, [hint], ("Remove", remove)))
 
+    def _ask_to_reset(self) -> None:
+        def reset() -> None:
+            self.arcade.saves.saved.reset(self._subject.id)
+            self.app.toast("Its saved data is reset.", theme.GOOD)
+            self.enter()
+
+        title = f"Reset {self._subject.name}?"
+        warning = "It forgets all that it has kept from your runs, for good. Your scores stay."
+        self.app.push(MessageScene(self.app, title, [warning], ("Reset", reset)))
+
     def update(self, dt: float) -> None:
         self._rested += dt
         if self._rested > _REST and not self.app.devices.held("mouse:left"):
@@ -225,6 +242,14 @@ class SourcePage(Page):
         if values:
             id = self._subject.id
             self.arcade.change(lambda mods: mods.configure(id, values), "It was not saved")
+
+
+def _describe_saved(first: list[tuple[str, str]], sheet: Sheet) -> None:
+    sheet.heading("Saved data", under="What it remembers from one run to the next.")
+    for path, value in first[:_SAVED_ROWS]:
+        sheet.fact(path[:100], value[:100])
+    sheet.y += 6
+    sheet.text("And more." * (len(first) > _SAVED_ROWS), theme.MUTED, 17)
 
 
 def _describe_fault(fault: Fault, word: str, color: str, sheet: Sheet) -> None:

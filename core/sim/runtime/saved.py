@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from prismcade.core.errors import Fault
-from prismcade.core.saved.merging import Change, merge, same, with_current_ids
+from prismcade.core.saved.merging import Change, merge, same
+from prismcade.core.saved.renaming import thaw, with_current_ids
 from prismcade.core.saved.values import Table, Unstorable, freeze
 from prismcade.core.sim.runtime.guard import Guard
 
@@ -22,9 +23,13 @@ class SavedData:
         self.final: dict[str, Change] | None = None
 
     def at_start(self, name: str) -> Any:
-        return with_current_ids(
-            json.loads(self._start.get(name, "{}")), self._guard.blueprint.renamed
-        )
+        stored = json.loads(self._start.get(name, "{}"))
+        return with_current_ids(stored, self._guard.blueprint.renamed)
+
+    def table(self, name: str) -> dict[Any, Any]:
+        if name not in self.tables:
+            self.tables[name] = thaw(self.at_start(name), self._guard.blueprint.renamed)
+        return self.tables[name]
 
     def changes(self, report: bool = True) -> dict[str, Change]:
         """What the run has to save. A source that is off may have stopped halfway, so has none."""
@@ -35,11 +40,8 @@ class SavedData:
             before = self.at_start(name)
             try:
                 after = self.readers[name]() if name in self.readers else before
-                after = (
-                    merge(before, freeze(self.tables[name]), after)
-                    if name in self.tables
-                    else after
-                )
+                if name in self.tables:
+                    after = merge(before, freeze(self.tables[name]), after)
             except Unstorable as error:
                 if report:
                     guard.report(Fault(name, "", 0, f"{error}. The earlier data stays."))

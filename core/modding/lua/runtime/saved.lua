@@ -1,6 +1,8 @@
 -- The table `game.saved`, and what `saved.py` needs to fill it and to read it.
 local use = ...
-local letters = use("bridge").letters
+local letters, globals = use("bridge").letters, use("environment").globals
+local get, set = globals.rawget, globals.rawset -- These count their work.
+local set_metatable = globals.setmetatable
 
 local saved = { table = {} }
 
@@ -20,8 +22,23 @@ local function keys_of(t)
   return string.format("%p", t), keys
 end
 
+-- Today's id for each old one. `core/saved/renaming.py` says why a table answers to both.
+local old_ids = {}
+local OLD_KEYS = {
+  __index = function(t, key)
+    return get(t, old_ids[key] or key)
+  end,
+  __newindex = function(t, key, value)
+    set(t, old_ids[key] or key, value)
+  end,
+}
+
+local function take_old_keys(t)
+  set_metatable(t, OLD_KEYS)
+end
+
 function saved.tools()
-  return saved.table, new_table, keys_of, rawget
+  return saved.table, keys_of, rawget, new_table, old_ids, take_old_keys
 end
 
 return saved
