@@ -21,6 +21,7 @@ from prismcade.core.modding import lint_content
 from prismcade.core.modding.lua import limits as lua
 from prismcade.core.modding.lua.files import runtime_file
 from prismcade.core.modding.packs import limits as packs
+from prismcade.core.saved import values as saved
 from prismcade.core.shell.paint import decoding
 from prismcade.core.shell.stage import budget, canvas
 from prismcade.core.sim.physics.layout import MAX_ENTITIES
@@ -59,6 +60,7 @@ FIGURES = {
     "Work in a frame": [budget.PAINTING, budget.MUTED_FRAMES],
     "Work on new pictures and texts, for each pack": [budget.BAKING, budget.BAKING_A_FRAME],
     "Calls of a pen in a frame, on one layer": [canvas.MOST_CALLS],
+    "A pack's or plugin's table": [saved.LIMIT, saved.DEEPEST],
     "Live entities": [MAX_ENTITIES],
     "A pack's live entities": [run_budget.MOST_ALIVE],
     "Its spawns": [run_budget.AT_ONCE[0], run_budget.EACH_SECOND[0]],

@@ -313,6 +313,22 @@ def test_ctrl_c_lets_the_tick_end_and_then_saves(sim, tmp_path, home):
     assert SavedFiles(home, print).read("vault") == {"tick": 1, "ended": True}
 
 
+def test_closing_the_window_saves_but_with_dev_only_if_asked(
+    cli, paddock, tmp_path, home, monkeypatch
+):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_AUDIODRIVER", "none")
+    (tmp_path / "vault.py").write_text(
+        "import pygame\nfrom prismcade import hookimpl\n"
+        "@hookimpl\ndef tick(): pygame.event.post(pygame.Event(pygame.QUIT))\n"
+        "@hookimpl\ndef end(world): world.saved['runs'] = world.saved.get('runs', 0) + 1"
+    )
+    play = "play", "paddock", "--plugin", paddock, "--plugin", tmp_path / "vault.py"
+    for flags, runs in (((), 1), (("--dev",), 1), (("--dev", "--saved"), 2)):
+        assert ("Add --saved" in cli(*play, *flags).err) == (flags == ("--dev",))
+        assert SavedFiles(home, print).read("vault") == {"runs": runs}
+
+
 @pytest.mark.parametrize("text", ["", '{"format":1,"da', "[" * 9999, '{"data":{"[x":1}}', "{]\xff"])
 def test_a_damaged_file_is_set_aside_and_its_backup_used(window, home, text):
     window().play("s.coins = 5")
