@@ -19,7 +19,7 @@ from prismcade.core.sim.model.definitions import (
     Mode,
     Verb,
 )
-from prismcade.core.sim.model.events import Attack, Collision, Death, LevelUp, Pickup
+from prismcade.core.sim.model.events import Attack, Collision, Death, LevelUp, Offer, Pickup
 from prismcade.core.sim.model.inputs import Bot, Option
 from prismcade.core.sim.model.values import (
     Amount,
@@ -63,6 +63,7 @@ __all__ = [
     "Lint",
     "Mode",
     "Modifier",
+    "Offer",
     "Option",
     "Pen",
     "Pickup",

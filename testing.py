@@ -112,7 +112,7 @@ class Arena:
         self._run = Run(blueprint, options, self._hear)
         self._check(self.faults)
         while self._run.player is None and self._run.prompts:
-            self._run.step({CHOOSE: 0})
+            self._run.step(self._run.autoplay(None))
 
     @property
     def world(self) -> World:
@@ -178,9 +178,9 @@ class Arena:
     def choose(self, index: int = 0) -> None:
         """Answer the open prompt, `world.prompt`."""
         assert self._run.prompts, "no prompt is open"
-        assert 0 <= index < len(self._run.prompts[0][0].options), (
-            f"the prompt has no option {index}"
-        )
+        options = self._run.prompts[0][0].options
+        assert 0 <= index < len(options), f"the prompt has no option {index}"
+        assert not options[index].disabled, f"option {index} is disabled: {options[index].disabled}"
         self._run.step({CHOOSE: index})
 
     def events(self, type: str = "", id: str = "") -> list[Effect]:

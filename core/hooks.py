@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from prismcade.core.modding.registry import Registry
     from prismcade.core.sim.entities.entity import Entity
     from prismcade.core.sim.model.canvas import Canvas
-    from prismcade.core.sim.model.events import Attack, Collision, Death, LevelUp, Pickup
+    from prismcade.core.sim.model.events import Attack, Collision, Death, LevelUp, Offer, Pickup
     from prismcade.core.sim.model.inputs import Bot
     from prismcade.core.sim.world import World
 
@@ -120,6 +120,17 @@ def level_up(world: World, event: LevelUp, entity: Entity) -> None:
 
 
 @hookspec
+def offer(world: World, event: Offer, entity: Entity) -> None:
+    """`event.entity` (the subject) is about to be shown a hand of cards, for `event.reason`:
+    `level` (after `level_up`), `chest` or `reroll`.
+
+    Edit the list `event.cards`. It holds full ids, and one that you add may be bare. An emptied
+    hand offers a rest, and `event.cancel()` shows no hand at all; the level is gained either way.
+    A reroll that is cancelled, emptied or left with the same cards keeps its hand and its charge.
+    """
+
+
+@hookspec
 def death(world: World, event: Death, entity: Entity) -> None:
     """The health of `event.entity` (the subject) has run out. It can still be read.
 
@@ -147,6 +158,7 @@ def draw(world: World, canvas: Canvas) -> None:
 def autoplay(world: World, bot: Bot) -> None:
     """A bot is to move `bot.player`: set `bot.actions` as a person would. Fires before each step.
 
-    While `world.prompt` is open, set `bot.actions["choose"]` to an option's index; the default is
-    the first. Like `draw` it must not change the world, and has `bot.random` and `bot.memory`.
+    While `world.prompt` is open, set `bot.actions["choose"]` to an option's index; one that is
+    disabled is ignored. The default is to leave a shop, and otherwise the first that is enabled.
+    Like `draw` it must not change the world, and has `bot.random` and `bot.memory`.
     """

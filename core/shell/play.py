@@ -152,13 +152,16 @@ class PlayScene(Scene):
         away = (
             event.type == "blur" and self.pauses_on_blur and not (session.prompt or session.paused)
         )
-        if (asked and spare) or pressed == "escape" or away:
+        leaves = not self._source and session.prompt and session.prompt.leaves(event)
+        if not leaves and ((asked and spare) or pressed == "escape" or away):
             self.pause()
         elif self._source:
             return
         elif prompt := session.prompt:
             focus, choice = prompt.focus, prompt.handle(event)
-            if choice is not None:
+            if choice is not None and prompt.prompt.options[choice].disabled:
+                self.app.audio.play("menu_back")
+            elif choice is not None:
                 self.app.audio.play("menu_select")
                 if prompt.prompt.style != "start":
                     self.person.forget()
@@ -206,8 +209,8 @@ class PlayScene(Scene):
 
     def draw(self, pen: Painter) -> None:
         devices, covered = self.app.devices, self.app.scenes[-1] is not self
-        button = devices.label("pad:a") if devices.pad else ""
-        self.session.draw(pen.surface, not covered, button)
+        pad = (devices.label("pad:a"), devices.label("pad:b")) if devices.pad else ("", "")
+        self.session.draw(pen.surface, not covered, pad)
         if self.meters and not covered:
             self.meters.draw(pen)
 

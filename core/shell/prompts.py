@@ -1,23 +1,28 @@
-"""The questions that pause a run: cards, a page of story, or a start screen."""
+"""The questions that pause a run: cards, a shop, a page of story, or a start screen."""
 
 import math
 
+import attrs
+
 from prismcade.core.shell import theme
+from prismcade.core.shell.cards import Box, Face
 from prismcade.core.shell.events import Event
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.painter import LEADING
 from prismcade.core.shell.paint.pixels import fade
 from prismcade.core.shell.paint.text import wrap
 from prismcade.core.sim.model.definitions import VIEW, Body
-from prismcade.core.sim.model.inputs import Option
+from prismcade.core.sim.model.inputs import default_choice
 from prismcade.core.sim.run import Run
 
-Box = tuple[float, float, float, float]
 #: A player who is still fighting when a prompt opens must not answer it by accident.
 GRACE = 0.3
 _MIDDLE = VIEW[0] / 2
-_SHOWN = 5
-_CARD_MIDDLE, _SHORTEST, _TALLEST, _GAP = 400, 330, 430, 24
+_CARDS, _ROWS, _BUTTONS = 5, 7, 4
+_CARD_MIDDLE, _SHORTEST, _TALLEST, _GAP = 400, 330, 520, 24
+_BUTTON, _ROW = 54, 62
+_LIST: Box = 170, 160, 560, _ROWS * _ROW - 6
+_DETAIL: Box = 766, 160, 344, _ROWS * _ROW - 6
 _PAGE, _TEXT_HEIGHT = 760, 400
 #: Cards keep one height while the player pages through this many.
 _MEASURED = 12
@@ -27,59 +32,129 @@ class PromptView:
     """One open prompt: which option has the focus, how it looks, and what answers it."""
 
     def __init__(self, run: Run) -> None:
-        self.prompt = run.prompts[0][0]
-        self.focus = 0
+        self.prompt, _, author = run.prompts[0]
         self.age = 0.0
-        self._content = run.blueprint.content
-        self._veil = 0.72 if run.player else 0.2
-        self._first = 0
+        content, options = run.blueprint.content, self.prompt.options
+        self._faces = []
+        for index, option in enumerate(options):
+            found = content.get(option.id) or content.get(f"{author.home}:{option.id}")
+            body = found if isinstance(found, Body) and found.sprite != "none" else None
+            self._faces.append(Face(option, body, (index + 1) * (index < 9)))
+        self._shop = self.prompt.style == "shop"
+        buttons = [index for index, option in enumerate(options) if option.button][-_BUTTONS:]
+        apart = self._shop or (self.prompt.style == "cards" and len(buttons) < len(options))
+        self._buttons = buttons if apart else []
+        self._main = [index for index in range(len(options)) if index not in self._buttons]
+        self._shown = _ROWS if self._shop else _CARDS
+        self._veil = 0.2 if not run.player else 0.86 if self._shop else 0.72
+        self._first, self._focus, self._focused_at = 0, -1, 0.0
+        self._last = self._main[0] if self._main else 0
+        """Where the focus returns to from the buttons."""
+        order = [*self._main, *self._buttons]
+        self.focus = next(it for it in order if self._shop or not options[it].disabled)
+
+    @property
+    def focus(self) -> int:
+        return self._focus
+
+    @focus.setter
+    def focus(self, index: int) -> None:
+        if index != self._focus:
+            self._focus, self._focused_at = index, self.age
+        if index in self._main:
+            self._last, place = index, self._main.index(index)
+            self._first = min(max(self._first, place - self._shown + 1), place)
+
+    def follow(self, answered: "PromptView") -> None:
+        """A shop that opens again after a purchase looks as if it had stayed open."""
+        same = answered._shop and self._shop and answered.prompt.title == self.prompt.title
+        left = answered.focus == len(answered._faces) - 1
+        if same and not left:
+            self.age = answered.age
+            self._first = max(0, min(answered._first, len(self._main) - self._shown))
+            self.focus = min(answered.focus, len(self._faces) - 1)
+
+    def leaves(self, event: Event) -> bool:
+        """Whether the event means `Leave`, and so does not pause the game."""
+        return self.prompt.can_leave and event.type == "press" and event.command == "back"
 
     def handle(self, event: Event) -> int | None:
-        """The index of the option that the event picks, if any."""
-        count = len(self.prompt.options)
+        """The index of the option that the event picks, if any. It may be a disabled one."""
+        count = len(self._faces)
         under = next((index for index, box in self._boxes().items() if event.inside(*box)), None)
-        if event.type == "repeat":
-            return None  # of a key that was held to move when the prompt opened
-        if event.type == "move" and under is not None:
+        # A key may have been held to move when the prompt opened. Only a list is long enough to
+        # need repeats, once the player has begun to go through it.
+        if event.type == "repeat" and not (self._shop and self._focused_at):
+            return None
+        if under is not None and (event.type == "move" or (event.click and self.age >= GRACE)):
             self.focus = under
         if self.age < GRACE:
             return None
         if self.prompt.style == "start":
-            return 0 if event.type == "press" else None
-        paging = event.click and count > _SHOWN and abs(event.x - _MIDDLE) > 590
-        if event.click and not paging:
+            return default_choice(self.prompt) if event.type == "press" else None
+        if self.leaves(event):
+            return count - 1
+        if event.click and (way := self._paging(event)):
+            self._scroll(way * (self._shown - 1 if self._shop else 1))
+        elif event.click:
             return 0 if count == 1 else under
-        if event.command == "accept":
+        elif event.type == "wheel":
+            self._scroll(-event.steps)
+        elif event.command == "accept":
             return self.focus
         digit = event.control.removeprefix("keypad_")
         if event.type == "press" and digit.isdigit() and 1 <= int(digit) <= count:
-            return int(digit) - 1
-        step = (event.command in ("right", "down")) - (event.command in ("left", "up"))
-        if event.type == "wheel" and count > _SHOWN:
-            step = -event.steps
-        if paging:
-            self.focus, step = (self._first, -1) if event.x < _MIDDLE else (self._first, _SHOWN)
-        self.focus = (self.focus + step) % count
-        self._first = min(max(self._first, self.focus - _SHOWN + 1), self.focus)
+            self.focus = int(digit) - 1
+            return self.focus
+        self._steer(event.command)
         return None
 
+    def _steer(self, command: str) -> None:
+        """Along the options the focus goes through them all; across, to the buttons and back."""
+        step = (command in ("right", "down")) - (command in ("left", "up"))
+        across = command in (("left", "right") if self._shop else ("up", "down"))
+        order = [*self._main, *self._buttons]
+        if not (across and self._main and self._buttons):
+            self.focus = order[(order.index(self.focus) + step) % len(order)]
+        else:
+            self.focus = self._buttons[0] if self.focus in self._main else self._last
+
+    def _paging(self, event: Event) -> int:
+        """Which way a click on an arrow or the scroll bar turns; 0 for any other."""
+        x, y, width, height = _LIST
+        if len(self._main) <= self._shown:
+            return 0
+        if self._shop:
+            thumb = y + height * (self._first + self._shown / 2) / len(self._main)
+            return event.inside(x + width, y, 32, height) * (1 if event.y > thumb else -1)
+        return (event.x > _MIDDLE + 590) - (event.x < _MIDDLE - 590)
+
+    def _scroll(self, steps: int) -> None:
+        if len(self._main) > self._shown:
+            self._first = max(0, min(self._first + steps, len(self._main) - self._shown))
+            if self._last not in self._visible:
+                self.focus = self._visible[0 if steps > 0 else -1]
+
+    @property
+    def _visible(self) -> list[int]:
+        return self._main[self._first : self._first + self._shown]
+
     def _boxes(self) -> dict[int, Box]:
-        shown = range(len(self.prompt.options))[self._first : self._first + _SHOWN]
-        width = min(300, (VIEW[0] - 100 + _GAP) / len(shown) - _GAP)
-        left = _MIDDLE - (len(shown) * (width + _GAP) - _GAP) / 2
-        lines = max(
-            sum(len(wrap(text, 18, width - 36)) for text in (option.text, *option.details))
-            for option in (
-                *self.prompt.options[:_MEASURED],
-                *self.prompt.options[shown.start : shown.stop],
-            )
-        )
-        height = min(max(_SHORTEST, 246 + lines * 18 * LEADING), _TALLEST)
-        top = _CARD_MIDDLE - height / 2
+        """Where each option that is in view lies."""
+        shown = self._visible
+        if self._shop:
+            x, top, width, height = _LIST
+            boxes = {it: (x, top + n * _ROW, width, _ROW - 6) for n, it in enumerate(shown)}
+            return {**boxes, **_spread(self._buttons, 250, top + height + 20, _BUTTON)}
         if self.prompt.style != "cards":
-            _, page_top, page_height = self._page()
-            top, height = page_top + page_height + 24, 54
-        return {it: (left + n * (width + _GAP), top, width, height) for n, it in enumerate(shown)}
+            _, top, height = self._page()
+            return _spread(shown, 300, top + height + 24, _BUTTON)
+        width, below = _width(len(shown), 300), (_BUTTON + 20) * bool(self._buttons)
+        needed = max(self._faces[it].height(width) for it in (*self._main[:_MEASURED], *shown))
+        height = min(max(_SHORTEST, needed + 1), _TALLEST - below)
+        top = _CARD_MIDDLE - (height + below) / 2
+        buttons = _spread(self._buttons, 250, top + height + 20, _BUTTON)
+        return _spread(shown, 300, top, height) | buttons
 
     def _page(self) -> tuple[float, float, float]:
         """The size of a story's text, and the top and height of its page."""
@@ -94,38 +169,69 @@ class PromptView:
     @property
     def _portrait(self) -> float:
         """The room above a story's title for the picture of the option in focus."""
-        return 130 if any(map(self._body, self.prompt.options)) else 0
+        return 130 if any(face.body for face in self._faces) else 0
 
-    def _body(self, option: Option) -> Body | None:
-        body = self._content.get(option.id)
-        return body if isinstance(body, Body) and body.sprite != "none" else None
-
-    def draw(self, pen: Painter, pad_button: str = "") -> None:
-        """With the label of the button that accepts, the hints are worded for a gamepad."""
+    def draw(self, pen: Painter, pad: tuple[str, str] = ("", "")) -> None:
+        """With the labels of the buttons that accept and go back, the hints are for a gamepad."""
         if self.prompt.style == "start":
-            self._start(pen, bool(pad_button))
+            self._start(pen, any(pad))
             return
         pen.dim(self._veil * min(1, 0.3 + self.age * 6))
-        boxes, count = self._boxes(), len(self.prompt.options)
+        boxes = self._boxes()
         if self.prompt.style == "story":
-            self._story(pen, boxes)
+            self._story(pen)
         else:
-            top = boxes[self._first][1]
+            top = _LIST[1] if self._shop else boxes[self._visible[0]][1]
             pen.title(self.prompt.title, _MIDDLE, top - (80 if self.prompt.text else 62), 50)
-            pen.text(self.prompt.text, _MIDDLE, top - 32, 20, theme.MUTED, "center", 1100)
-            for order, (index, box) in enumerate(boxes.items()):
-                self._card(pen, index, box, min(1, max(0, self.age * 5 - order * 0.15)))
-        y = boxes[self._first][1] + boxes[self._first][3] / 2
-        for way, more in ((-1, self._first > 0), (1, self._first + _SHOWN < count)):
+            color = theme.GOLD if self._shop else theme.MUTED
+            pen.text(self.prompt.text, _MIDDLE, top - 32, 20, color, "center", 1100)
+        time = self.age - self._focused_at
+        for order, (index, (x, y, width, height)) in enumerate(boxes.items()):
+            face, lit = self._faces[index], index == self.focus
+            if self.prompt.style == "story":
+                attrs.evolve(face, key=0).button(pen, boxes[index], lit)
+            elif index in self._buttons:
+                face.button(pen, boxes[index], lit)
+            elif self._shop:
+                face.row(pen, boxes[index], lit)
+            else:
+                y += 70 * (1 - min(1, max(0, self.age * 5 - order * 0.15))) ** 3 - 8 * lit
+                face.card(pen, (x, y, width, height), lit, time)
+        if self._shop:
+            self._counter(pen, time)
+        else:
+            self._arrows(pen, boxes[self._visible[0]])
+        bottom = max(y + height for _, y, _, height in boxes.values())
+        hint = self._hint(*pad)
+        pen.text(hint, _MIDDLE, min(696, bottom + 40), 17, theme.MUTED, "center")
+
+    def _hint(self, accept: str, back: str) -> str:
+        count = len(self._faces)
+        if count == 1:
+            return f"{accept or 'Enter or click'} to continue"
+        keys = f"Arrows and Enter, 1–{min(count, 9)}, or click"
+        hint = f"Stick to choose, {accept} to take" if accept else keys
+        return f"{hint}. {back or 'Esc'} to leave" if self.prompt.can_leave else hint
+
+    def _arrows(self, pen: Painter, box: Box) -> None:
+        y = box[1] + box[3] / 2
+        for way, more in ((-1, self._first > 0), (1, self._first + _CARDS < len(self._main))):
             if more:
                 x = _MIDDLE + way * 606
                 pen.polygon([(x, y - 14), (x + way * 16, y), (x, y + 14)], theme.ACCENT)
-        hint = f"{pad_button or 'Enter or click'} to continue"
-        if count > 1:
-            keys = f"Arrows and Enter, 1–{min(count, 9)}, or click"
-            hint = f"Stick to choose, {pad_button} to take" if pad_button else keys
-        _, top, _, height = boxes[self._first]
-        pen.text(hint, _MIDDLE, min(696, top + height + 40), 17, theme.MUTED, "center")
+
+    def _counter(self, pen: Painter, time: float) -> None:
+        """Beside a shop's list: its scroll bar, and the card of the option in focus."""
+        x, y, width, height = _LIST
+        if not self._main:
+            pen.text("Nothing is for sale.", _MIDDLE, y + height / 2, 24, theme.MUTED, "center")
+            return
+        if len(self._main) > _ROWS:
+            each = height / len(self._main)
+            pen.rect(x + width + 12, y, 6, height, theme.LINE, 0, 3)
+            pen.rect(x + width + 12, y + each * self._first, 6, each * _ROWS, theme.ACCENT, 0, 3)
+        index = self.focus if self._faces[self.focus].option.text else self._last
+        attrs.evolve(self._faces[index], key=0).card(pen, _DETAIL, index == self.focus, time)
 
     def _start(self, pen: Painter, pad: bool) -> None:
         height = len(wrap(self.prompt.text, 21, _PAGE)[:6]) * 21 * LEADING
@@ -141,57 +247,24 @@ class PromptView:
         color = fade(theme.GOLD, 0.8 + 0.2 * math.sin(self.age * 4))
         pen.text(call, _MIDDLE, top + height + 78, 22, color, "center")
 
-    def _story(self, pen: Painter, boxes: dict[int, Box]) -> None:
+    def _story(self, pen: Painter) -> None:
         size, top, height = self._page()
         pen.panel(_MIDDLE - _PAGE / 2 - 50, top, _PAGE + 100, height)
-        if body := self._body(self.prompt.options[self.focus]):
+        if body := self._faces[self.focus].body:
             pen.glow(_MIDDLE, top + 86, 84, body.color, 0.25)
             pen.picture(body, _MIDDLE, top + 86 + 3 * math.sin(self.age * 2), 110)
         top += self._portrait
         pen.title(self.prompt.title, _MIDDLE, top + 56, 44, width=_PAGE)
         left, lines = _MIDDLE - _PAGE / 2, int((_TEXT_HEIGHT - self._portrait) / size / LEADING)
         pen.paragraph(self.prompt.text, left, top + 112, _PAGE, size, align="center", lines=lines)
-        for index, (x, y, width, height) in boxes.items():
-            lit = index == self.focus
-            pen.panel(x, y, width, height, theme.ACCENT if lit else theme.LINE, lit)
-            label, color = self.prompt.options[index].label, theme.TEXT if lit else theme.MUTED
-            pen.text(label, x + width / 2, y + height / 2, 22, color, "center", width - 24)
 
-    def _card(self, pen: Painter, index: int, box: Box, arrived: float) -> None:
-        option, lit = self.prompt.options[index], index == self.focus
-        x, y, width, height = box
-        y += 70 * (1 - arrived) ** 3 - 8 * lit
-        body = self._body(option)
-        color = body.color if body else theme.ACCENT
-        middle = x + width / 2
-        pen.panel(x, y, width, height, color if lit else theme.LINE, lit)
-        if index < 9:
-            pen.rect(x + 14, y + 14, 26, 26, theme.MUTED if lit else theme.LINE, 1.5, 6)
-            pen.text(str(index + 1), x + 27, y + 27, 16, theme.MUTED, "center")
-        if body:
-            pen.glow(middle, y + 96, 92, color, 0.34 if lit else 0.16)
-            pen.picture(body, middle, y + 96 + 3 * math.sin(self.age * 3) * lit, 104)
-        if option.badge:
-            wide = min(pen.measure(option.badge, 15) + 20, width - 70)
-            pen.rect(x + width - wide - 14, y + 15, wide, 24, theme.GOLD, 0, 12)
-            at = x + width - wide / 2 - 14
-            pen.text(option.badge, at, y + 27, 15, theme.BACKGROUND, "center", wide - 10)
-        top = y + (182 if body else 110)
-        pen.text(option.label, middle, top, 27, theme.TEXT, "center", width - 28)
-        self._particulars(pen, option, (x + 18, top + 24, width - 36, y + height - top - 40))
 
-    def _particulars(self, pen: Painter, option: Option, box: Box) -> None:
-        """The description from the top and the figures from the bottom, as large as both fit."""
-        x, y, width, height = box
-        for size in (18, 16, 14, 12):
-            figures = [line for detail in option.details for line in wrap(detail, size, width)]
-            line = size * LEADING
-            room = int((height - 18 * bool(figures)) / line)
-            if len(wrap(option.text, size, width)) + len(figures) <= room:
-                break
-        figures = figures[: max(room - 2, room - len(wrap(option.text, size, width)))]
-        pen.paragraph(option.text, x, y, width, size, theme.MUTED, "center", room - len(figures))
-        if figures:
-            top = y + height - len(figures) * line
-            pen.rect(x + 10, top - 9, width - 20, 1, theme.LINE)
-            pen.paragraph("\n".join(figures), x, top, width, size, theme.GOOD, "center")
+def _width(count: int, widest: float) -> float:
+    return min(widest, (VIEW[0] - 100 + _GAP) / max(1, count) - _GAP)
+
+
+def _spread(options: list[int], widest: float, top: float, height: float) -> dict[int, Box]:
+    """Boxes side by side, in the middle of the view."""
+    width = _width(len(options), widest)
+    left = _MIDDLE - (len(options) * (width + _GAP) - _GAP) / 2
+    return {it: (left + n * (width + _GAP), top, width, height) for n, it in enumerate(options)}

@@ -104,11 +104,14 @@ class Session:
 
     def apply(self, actions: Actions) -> None:
         began = time.perf_counter()
-        if self.prompt and CHOOSE in actions:
+        answered = self.prompt if CHOOSE in actions else None
+        if answered:
             self.prompt = None
         self.drive(actions)
         self.tick_seconds = time.perf_counter() - began
         self._follow_prompt()
+        if answered and self.prompt:
+            self.prompt.follow(answered)
 
     def _follow_prompt(self) -> None:
         prompt = self.run.world.prompt
@@ -117,11 +120,11 @@ class Session:
         elif self.prompt is None or self.prompt.prompt is not prompt:
             self.prompt = PromptView(self.run)
 
-    def draw(self, surface: Surface, hud: bool = True, pad_button: str = "") -> None:
+    def draw(self, surface: Surface, hud: bool = True, pad: tuple[str, str] = ("", "")) -> None:
         """Draw on a surface of the view's proportions. Without `hud`, only the field."""
         self.stage.draw(surface, self.between, hud)
         if self.prompt and hud:
-            self.prompt.draw(Painter(surface, self._sprites), pad_button)
+            self.prompt.draw(Painter(surface, self._sprites), pad)
 
     def close(self) -> None:
         """End the run if it is undecided, and save its recording."""

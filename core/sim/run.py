@@ -33,7 +33,7 @@ from prismcade.core.sim.model.canvas import Canvas
 from prismcade.core.sim.model.clock import Clock
 from prismcade.core.sim.model.definitions import Mode
 from prismcade.core.sim.model.events import Effect, Effects
-from prismcade.core.sim.model.inputs import CHOOSE, Actions, Bot, Prompt
+from prismcade.core.sim.model.inputs import CHOOSE, Actions, Bot, Prompt, default_choice
 from prismcade.core.sim.model.outcome import Outcome
 from prismcade.core.sim.physics.layout import DEALT, KILLED, SPAWNED, TAKEN, TALLIES
 from prismcade.core.sim.runtime.autoplay import ask_bot
@@ -201,12 +201,15 @@ class Run:
 
     def _answer(self, choice: Any) -> None:
         prompt, then, author = self.prompts[0]
-        if isinstance(choice, int) and 0 <= choice < len(prompt.options):
-            self.prompts.popleft()
-            if then is not None and not author.source:
-                then(choice)
-            elif then is not None:
-                self.guard.call(author, then, (choice,))
+        known = isinstance(choice, int) and 0 <= choice < len(prompt.options)
+        if not known or prompt.options[choice].disabled:
+            return
+        self.prompts.popleft()
+        waiting = len(self.prompts)
+        if then is not None and not (prompt.can_leave and choice == len(prompt.options) - 1):
+            self.guard.call(author, then, (choice,)) if author.source else then(choice)
+        if prompt.style == "shop":  # One that opens again does not go to the back of the queue.
+            self.prompts.rotate(max(0, len(self.prompts) - waiting))
 
     def drop_prompts(self, sources: set[str]) -> None:
         """Withdraw the questions whose answers nobody is left to take."""
@@ -235,7 +238,7 @@ class Run:
         """What bots do in the next step: this one in the first seat, and one of the run's own in
         each other. With none, only prompts are answered."""
         prompt = self.prompts[0][0] if self.prompts else None
-        actions: dict[str, Any] = {CHOOSE: 0} if prompt else {}
+        actions: dict[str, Any] = {CHOOSE: default_choice(prompt)} if prompt else {}
         for seat, record in enumerate(self.players.seated):
             if bot is None or not record.alive:
                 continue

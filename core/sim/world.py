@@ -17,7 +17,7 @@ from prismcade.core.sim.entities.entity import Entity, pack_tint, record_of
 from prismcade.core.sim.entities.group import Group
 from prismcade.core.sim.model.clock import RATE
 from prismcade.core.sim.model.definitions import Body, Content, Level, Mode, Script, Team
-from prismcade.core.sim.model.events import Effect, LevelUp, checked
+from prismcade.core.sim.model.events import Effect, LevelUp, Offer, checked
 from prismcade.core.sim.model.inputs import Input, Option, Prompt, PromptStyle
 from prismcade.core.sim.runtime.budget import OFFERS
 from prismcade.core.sim.runtime.vocabulary import Steps
@@ -223,8 +223,20 @@ class World:
 
     def level_up(self, entity: Entity, cards: Sequence[str] = ()) -> list[str] | None:
         """Raise a level through the `level_up` hook. Gives the cards to offer; None if denied."""
-        offered = [self._run.prefabs.resolve(id) for id in cards]
-        event = LevelUp(entity, int(entity.level) + 1, list(offered))
+        offered = self._deal("level_up", LevelUp(entity, int(entity.level) + 1, list(cards)))
+        if offered is not None:
+            entity.level += 1
+            self._run.effects.emit(
+                Effect("level_up", entity.x, entity.y, entity.content.id, entity.level)
+            )
+        return offered
+
+    def offer(self, entity: Entity, cards: Sequence[str], reason: str) -> list[str] | None:
+        """Pass a hand through the `offer` hook. Gives the cards to show; None if cancelled."""
+        return self._deal("offer", Offer(entity, str(reason), list(cards)))
+
+    def _deal(self, hook: str, event: LevelUp | Offer) -> list[str] | None:
+        event.cards[:] = offered = [self._run.prefabs.resolve(id) for id in event.cards]
 
         def check() -> None:
             edited, event.cards = event.cards, list(offered)
@@ -232,15 +244,9 @@ class World:
                 raise TypeError(f"event.cards must be a list of ids, not {edited!r}")
             event.cards[:] = offered[:] = [self._run.prefabs.resolve(id) for id in edited]
 
-        with self._run.records.seated(record_of(entity)) as (row,):
-            self._run.dispatch.fire("level_up", event, (row,), check=check)
-        if event.cancelled:
-            return None
-        entity.level += 1
-        self._run.effects.emit(
-            Effect("level_up", entity.x, entity.y, entity.content.id, entity.level)
-        )
-        return offered
+        with self._run.records.seated(record_of(event.entity)) as (row,):
+            self._run.dispatch.fire(hook, event, (row,), check=check)
+        return None if event.cancelled else offered
 
     def emit(self, hook: str, values: Mapping[str, Any] = {}, /, **more: Any) -> Event:
         """Fire a declared hook, and give back its event as the listeners left it."""
@@ -269,14 +275,18 @@ class World:
         text: str = "",
         style: PromptStyle = "cards",
     ) -> None:
-        """Pause after this tick until the player picks an option; `then` gets its index."""
-        if not options or not all(isinstance(option, Option) for option in options):
+        """Pause after this tick until the player picks an option; `then` gets its index.
+        A shop, or a prompt with every option disabled, gains `Leave`, which does not call it."""
+        if not (options or style == "shop") or not all(isinstance(it, Option) for it in options):
             raise ValueError("a prompt needs a list of one or more Option")
         if style not in (styles := get_args(PromptStyle)):
             raise ValueError(f"a prompt has no style '{style}'.{did_you_mean(str(style), styles)}")
         if then is not None:
             _function("ask", then)
-        prompt = Prompt(str(title), tuple(options), str(text), style)
+        leave = [Option("Leave", button=True)] * (
+            style == "shop" or all(option.disabled for option in options)
+        )
+        prompt = Prompt(str(title), (*options, *leave), str(text), style, bool(leave))
         if self._run.budget.spend(self._run.budget.account(), OFFERS):
             self._run.prompts.append((prompt, then, self._run.guard.acting))
 

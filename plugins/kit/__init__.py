@@ -21,6 +21,7 @@ from prismcade.plugins.kit.rotation import BossRotation
 from prismcade.plugins.kit.scaling import Scaling
 from prismcade.plugins.kit.score import ScoreDisplay
 from prismcade.plugins.kit.scripting.actor import Actor
+from prismcade.plugins.kit.shop import Shop
 from prismcade.plugins.kit.waves import out_of_sight
 
 __all__ = [
@@ -82,6 +83,7 @@ def register(registry: Registry) -> None:
         "prismcade:lives": Lives,
         "prismcade:scaling": Scaling,
         "prismcade:score_display": ScoreDisplay,
+        "prismcade:shop": Shop,
     }.items():
         registry.verb(name, verb)
 
@@ -93,6 +95,7 @@ def register(registry: Registry) -> None:
     registry.imply("warning", "danger_marker")
 
     registry.field(Lives.field, low=0, high=99, description="How many `lives` a player has left.")
+    registry.field(levelling.REROLLS, low=0, description="How many hands it may still reroll.")
     area = "Multiplies the size of its shots and area attacks, and of its gear's."
     registry.field("area", 1, low=0.05, high=100, shared=True, description=area)
     registry.field("experience_gain", 1, low=0, description="Multiplies the experience it gains.")

@@ -19,7 +19,7 @@ from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.entities.stats import Modifier
 from prismcade.core.sim.model.canvas import Canvas, Pen
 from prismcade.core.sim.model.definitions import Content
-from prismcade.core.sim.model.events import Attack, Collision, Death, LevelUp, Pickup
+from prismcade.core.sim.model.events import Attack, Collision, Death, LevelUp, Offer, Pickup
 from prismcade.core.sim.model.inputs import Bot, Input
 from prismcade.core.sim.world import World
 
@@ -95,6 +95,7 @@ KINDS = (
     Kind("Attack", b"A", Attack),
     Kind("Pickup", b"P", Pickup),
     Kind("LevelUp", b"L", LevelUp),
+    Kind("Offer", b"O", Offer),
     Kind("Death", b"D", Death),
     EVENT,
 )
@@ -107,6 +108,7 @@ HOOKS: Mapping[str, str] = {
     "attack": "Attack",
     "pickup": "Pickup",
     "level_up": "LevelUp",
+    "offer": "Offer",
     "death": "Death",
     "end": "",
     "draw": "Canvas",

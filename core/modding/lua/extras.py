@@ -113,8 +113,9 @@ class GameExtras:
     ) -> None:
         """Pause after this tick until the player picks an option; `chosen` gets its place, from 1.
 
-        An option is a label, or a table of `label`, `text`, `id`, `details` and `badge`.
-        `style` is `cards`, `story` or `start`.
+        An option is a label, or a table of `label`, `text`, `id`, `details`, `badge`, `price`,
+        `disabled` and `button`. `style` is `cards`, `story`, `start` or `shop`. A shop, or a prompt
+        with every option disabled, gains `Leave`, which does not call `chosen`.
         """
         self._quotas.ask(len(options))
         cards = [Option(it) if isinstance(it, str) else it for it in options]

@@ -42,7 +42,7 @@ KEPT = 50_000
 """Timers at once; likewise modifiers, functions that the game holds, and handles on the gone."""
 LISTENERS = 500
 """Calls of `game.on`."""
-OPTIONS = 12
+OPTIONS = 100
 STROKES = 2_000
 """Calls of a pen in a frame."""
 PEN_SIZE = 512

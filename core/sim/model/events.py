@@ -160,6 +160,21 @@ class LevelUp(Cancellable):
         """The ids to offer."""
 
 
+class Offer(Cancellable):
+    """`entity` is to choose among `cards`, a list of content ids."""
+
+    __slots__ = ("cards", "entity", "reason")
+
+    def __init__(self, entity: Entity, reason: str, cards: list[str]) -> None:
+        self.cancelled = False
+        self.entity = entity
+        """Who chooses."""
+        self.reason = reason
+        """`level`, `chest` or `reroll`, unless a mode deals for a reason of its own."""
+        self.cards = cards
+        """The full ids to offer, from left to right."""
+
+
 class Death(Cancellable):
     """`entity` has no health left."""
 

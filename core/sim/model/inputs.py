@@ -99,6 +99,10 @@ def _lines(lines: Iterable[object]) -> tuple[str, ...]:
     return (lines,) if isinstance(lines, str) else tuple(map(str, lines))
 
 
+def _reason(reason: object) -> str:
+    return "Not available" if reason is True else str(reason or "")
+
+
 @attrs.frozen
 class Option:
     """One answer to a prompt."""
@@ -113,9 +117,15 @@ class Option:
     """Short lines of figures, under the text."""
     badge: str = attrs.field(default="", converter=str)
     """A word in the corner, such as `New`."""
+    price: str = attrs.field(default="", converter=str)
+    """What it costs, such as `25 coins`. It is only shown: whoever asks takes the payment."""
+    disabled: str | bool = attrs.field(default="", converter=_reason)
+    """Why it cannot be chosen; empty or false if it can."""
+    button: bool = attrs.field(default=False, converter=bool)
+    """Whether it is a button under the others, as `Reroll` is."""
 
 
-PromptStyle = Literal["cards", "story", "start"]
+PromptStyle = Literal["cards", "story", "start", "shop"]
 
 
 @attrs.frozen
@@ -123,7 +133,7 @@ class Prompt:
     """A question that pauses the run until the `choose` action answers it.
 
     `cards` lays the options out side by side; `story` is a page of text with the options under
-    it; `start` leaves the field in view, and any key or click answers it.
+    it; `start` leaves the field in view, and any key or click answers it; `shop` is a list.
     """
 
     title: str
@@ -134,6 +144,14 @@ class Prompt:
     """More words, under the title."""
     style: PromptStyle = "cards"
     """How it is shown."""
+    can_leave: bool = False
+    """Whether its last option is `Leave`, which only closes it."""
+
+
+def default_choice(prompt: Prompt) -> int:
+    """`Leave`, or else the first option that is not disabled."""
+    enabled = [index for index, option in enumerate(prompt.options) if not option.disabled]
+    return enabled[-1 if prompt.can_leave else 0]
 
 
 @attrs.define

@@ -22,12 +22,10 @@ if TYPE_CHECKING:
     from prismcade.core.sim.entities.entity import Entity
     from prismcade.core.sim.world import World
 
+_HOOKS = "spawn", "collide", "attack", "pickup", "level_up", "death", "offer"
 #: The hooks that concern entities, each with its bit in the hook mask: the column `hooks`.
-HOOK_BITS = {
-    hook: 1 << bit
-    for bit, hook in enumerate(("spawn", "collide", "attack", "pickup", "level_up", "death"))
-}
-SPAWN, COLLIDE, ATTACK, PICKUP, LEVEL_UP, DEATH = HOOK_BITS.values()
+HOOK_BITS = {hook: 1 << bit for bit, hook in enumerate(_HOOKS)}
+SPAWN, COLLIDE, ATTACK, PICKUP, LEVEL_UP, DEATH, OFFER = HOOK_BITS.values()
 #: Events within events. Left to Python's own limit, a bystander would get the blame.
 _DEEPEST = 56
 Check = Callable[[], None] | None

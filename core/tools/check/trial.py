@@ -241,13 +241,16 @@ class _Referee:
         return [self._place(it.id, 90 + 50 * place) for place, it in enumerate(weakest)]
 
     def _stir(self, weapon: Entity | None = None) -> None:
-        """Bring about what hooks wait for, and a short run may lack: a wound, a kill, a level."""
+        """Bring about what hooks wait for, and a short run may lack: a wound, a kill, cards."""
         world, foes = self._run.world, self._foes()
         if foes:
             foes[0].attack(world.player, world.player.health / 4, steady=True)
             self._kill(foes[0], weapon)
         gear = [it for it in self._run.prefabs.bodies if isinstance(it, Gear)]
-        world.level_up(world.player, [it.id for it in gear if appearances(it, world.mode)][:3])
+        cards = [it.id for it in gear if appearances(it, world.mode)][:3]
+        world.level_up(world.player, cards)
+        for reason in ("level", "chest", "reroll"):
+            world.offer(world.player, cards, reason)
 
     def _wield(self, content: Gear) -> None:
         """Pick it up, use it at its lowest, middle and highest rank, and lose it."""
