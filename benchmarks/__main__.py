@@ -8,7 +8,7 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 import numpy as np
 
-from benchmarks import contest, crowds, games, packs, processes, release
+from benchmarks import bullets, contest, crowds, games, packs, processes, release
 from benchmarks.report import HEADER
 
 MEASURES = {
@@ -21,6 +21,7 @@ MEASURES = {
     "lua": release.lua,
     "memory": processes.memory,
     "crowds": crowds.crowds,
+    "bullets": bullets.bullets,
     "packs": packs.packs,
     "hours": processes.hours,
 }

@@ -16,6 +16,7 @@ from prismcade.plugins.kit import (
 from prismcade.plugins.kit.kinds import Boss, Collectible, Enemy, Item, Obstacle, Projectile, Weapon
 from prismcade.plugins.kit.levelling import draw_lots
 from prismcade.plugins.kit.lives import Lives
+from prismcade.plugins.kit.patterns import bending, bursting, flight, following
 from prismcade.plugins.kit.players import nearest_player
 from prismcade.plugins.kit.rotation import BossRotation
 from prismcade.plugins.kit.scaling import Scaling
@@ -29,9 +30,12 @@ __all__ = [
     "Boss",
     "BossRotation",
     "Enemy",
+    "Item",
     "Lives",
+    "Projectile",
     "Scaling",
     "ScoreDisplay",
+    "Weapon",
     "draw_lots",
     "nearest_player",
     "out_of_sight",
@@ -84,6 +88,10 @@ def register(registry: Registry) -> None:
         "prismcade:scaling": Scaling,
         "prismcade:score_display": ScoreDisplay,
         "prismcade:shop": Shop,
+        "prismcade:curve": bending.Curve,
+        "prismcade:accelerate": bending.Accelerate,
+        "prismcade:burst": bursting.Burst,
+        "prismcade:follow": following.Follow,
     }.items():
         registry.verb(name, verb)
 
@@ -108,3 +116,10 @@ def register(registry: Registry) -> None:
         "phase": "Which of its `phases` it is in, from 1.",
     }.items():
         registry.field(name, low=0, description=description)
+    for name, description in {
+        flight.DELAY: "The share of its first tick that had passed when a `burst` made it.",
+        bursting.SECONDARY: "1 in a line of bursts that `on_hit` spawned, which spawns no more.",
+        following.LEG: "Which straight piece of the path of its `follow` it is on.",
+        following.LEG_LEFT: "How far it is from the end of that piece.",
+    }.items():
+        registry.field(name, description=description)

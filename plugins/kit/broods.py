@@ -19,6 +19,9 @@ def _offspring(body: Body) -> Iterator[tuple[str, str, float]]:
         key = partial(getattr, verb)
         if name in ("shoot", "orbit", "ray"):  # These go on, so one at a time is several in a life.
             yield f"{name}.shot", key("shot"), max(2, key("count", 1))
+        elif name == "prismcade:burst" and key("after") <= (life := body.lifetime or 1e6):
+            times = 1 + (life - key("after")) // (key("every") or math.inf)
+            yield f"{name}.shot", key("shot"), key("count") * times
         elif name == "drop" and body.role == "fighter":
             yield "drop.spawn", key("spawn"), key("count") * key("chance")
 

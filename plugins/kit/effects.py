@@ -26,11 +26,19 @@ from prismcade import (
 )
 from prismcade.plugins.kit.broods import lint_split
 from prismcade.plugins.kit.geometry import along
+from prismcade.plugins.kit.patterns.bursting import SECONDARY, Burst
 from prismcade.plugins.kit.scripting.status import slow
 from prismcade.plugins.kit.timing import INSTANT
 
 _BURN_TICK = 0.5
 _SECONDARY = "prismcade:spawned by a hit"
+
+
+def _make_secondary(entity: Entity) -> None:
+    """A burst reads only fields. Fields are hashed, so the mark is one only where it has to be."""
+    entity.state[_SECONDARY] = True
+    if any(isinstance(verb, Burst) for _, verb in entity.content.verbs):
+        entity[SECONDARY] = 1
 
 
 @attrs.define
@@ -75,9 +83,9 @@ class OnHit(Verb):
         if self.drain and event.attacker:
             event.attacker.heal(min(event.amount, target.health) * self.drain)
         # What one hit spawned spawns nothing, or two such items would feed each other.
-        spawns = self.spawn and _SECONDARY not in source.state
+        spawns = self.spawn and _SECONDARY not in source.state and not source[SECONDARY]
         if spawns and (spawned := world.spawn(self.spawn, target.x, target.y, by=source)):
-            spawned.state[_SECONDARY] = True
+            _make_secondary(spawned)
 
     def _ignite(self, world: World, source: Entity, target: Entity) -> None:
         key, until = (id(self), "fire"), world.time + self.seconds
@@ -159,8 +167,8 @@ class Split(Verb):
         )
         if copy is not None:
             copy.power = entity.power
-            if _SECONDARY in entity.state:
-                copy.state[_SECONDARY] = True
+            if _SECONDARY in entity.state or entity[SECONDARY]:
+                _make_secondary(copy)
         return copy
 
 

@@ -6,6 +6,7 @@ import attrs
 
 from prismcade import Amount, Body, Color, Gear, Lint, Pixels, Range, Seconds
 from prismcade.plugins.kit.broods import lint_broods
+from prismcade.plugins.kit.patterns.following import lint_leaders
 
 Role = Literal["fighter", "shot", "pickup", "solid", "trigger", "none"]
 Team = Literal["neutral", "player", "enemy"]
@@ -61,9 +62,11 @@ class Projectile(Body):
     layer: Layer = 40
 
     def lint(self, check: Lint) -> None:
-        """What multiplies takes a look at all content, so the first shot does it for the rest."""
+        """Warn of content that multiplies without end, or follows nothing."""
+        # That takes a look at all content, so the first shot does it for the rest.
         if next(it for it in check.content.values() if isinstance(it, Projectile)) is self:
             lint_broods(check)
+            lint_leaders(check)
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -77,8 +80,8 @@ class Weapon(Gear):
     If it is left out, a projectile deals its own."""
 
     def lint(self, check: Lint) -> None:
-        """A projectile's own damage is never dealt where every weapon that fires it sets one.
-        That takes a look at all content, so the first weapon does it for the rest."""
+        """Warn of a projectile's damage that every weapon which fires it replaces."""
+        # That takes a look at all content, so the first weapon does it for the rest.
         content = check.content
         weapons = (it for it in content.values() if isinstance(it, Weapon))
         if next(weapons) is not self:

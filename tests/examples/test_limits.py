@@ -27,6 +27,7 @@ from prismcade.core.shell.stage import budget, canvas
 from prismcade.core.sim.physics.layout import MAX_ENTITIES
 from prismcade.core.sim.runtime import budget as run_budget
 from prismcade.core.sim.runtime import chain
+from prismcade.plugins.kit.patterns import following
 
 
 def in_lua(file, name):
@@ -47,6 +48,7 @@ FIGURES = {
     "Fields of absent packs that content names": [names.MOST_ABSENT_FIELDS],
     "Values set and inherited": [allowance.MOST_VALUES, allowance.EDIT],
     "Modes whose characters are checked for warnings": [lint_content.MOST_MODES],
+    "The points of a path for `follow`": [following.MOST_POINTS],
     "A PNG file": [png.PICTURE_LIMIT, png.MOST_CHUNKS],
     "A pack's PNG files, decoded": [packs.DECODED_LIMIT],
     "An SVG file": [svg.SVG_LIMIT, svg.MOST_ELEMENTS, svg.MOST_LEVELS],

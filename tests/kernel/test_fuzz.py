@@ -54,7 +54,10 @@ def test_no_values_make_it_crash_hang_or_hand_out_a_wild_row(field, seed):
         ]
         with contextlib.suppress(UnfitError):
             kernel.store_many(rows, int(rng.choice([index, rng.integers(sim.fields)])), numbers)
-            kernel.steer(rows, numbers, numbers[::-1], True)
+            pair = numbers, numbers[::-1]
+            kernel.steer("steer", rows, 3, *pair)
+            kernel.steer("turn", rows, int(rng.choice([3, 5])), *pair)
+            kernel.steer("head_for", rows, 3, *pair, odd, float(rng.choice(WILD)))
             row = prefab[0].tobytes(), prefab[1].tobytes()
             found.append(kernel.spawn(row, [0, 12, 6], [numbers] * 3, 30, odd))
         assert all(0 <= row < layout.ROWS for each in found for row in each)

@@ -8,23 +8,26 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
+from prismcade.core.sim.entities.columns import INT_AT
 from prismcade.core.sim.entities.services import Services
 from prismcade.core.sim.model.clock import RATE, STEP
-from prismcade.core.sim.physics.layout import Floats, Rows
+from prismcade.core.sim.physics.layout import FIGHTER, Floats, Rows
 from prismcade.core.sim.runtime.verbs import Progress
 
 if TYPE_CHECKING:
     from prismcade.core.sim.entities.entity import Entity
 
 _READ_ONLY = ("id", "rank", "hidden", "intangible", "steered")
+_LINEAGE = ("role", "rank", "kind", "team", "owner_id", "weapon_id", "credit", "account")
+_HANDED_ON = np.array([[INT_AT[name]] for name in _LINEAGE])
 
 
 class Group:
     """Entities as NumPy arrays, good for the tick in which it was made.
 
     `group["speed"]` is a copy of a field, and assigning to it does what assigning to each entity's
-    would. `id`, `rank`, `age`, `hidden`, `intangible` and `steered` can be read too. Iterating
-    gives handles, which is slow for a crowd.
+    would. `id`, `rank`, `age`, `hidden`, `intangible` and `steered` can be read too, and `clock`:
+    the ticks that it has moved for, times attack speed. Iterating gives handles, which is slow.
     """
 
     __slots__ = ("_progress", "_rows", "_services", "_tick")
@@ -79,9 +82,34 @@ class Group:
         """For each, the unit vector to its nearest foe and the distance: 0, 0, inf for none."""
         return self._services.table.kernel.toward_foes(self._fresh())
 
+    def owners(self) -> Group:
+        """Each one's `owner`, in the same order. For none, every field is 0, the `id` too."""
+        i, rows = self._services.table.i, self._fresh()
+        owners = i["owner"].take(rows).astype(np.int64)
+        owners[i["id"].take(owners) != i["owner_id"].take(rows)] = 0
+        return Group(self._services, owners)
+
+    def lots(self) -> list[tuple[Entity, Group]]:
+        """Split it for `spawn_many`: each lot has one member, which serves as `by` for them all."""
+        rows, lots = self._fresh(), dict[object, list[int]]()
+        ints = self._services.table.kernel.ints[_HANDED_ON, rows].T.tolist()
+        for row, power, key in zip(rows.tolist(), self["power"].tolist(), ints, strict=True):
+            lots.setdefault(row if key[0] == FIGHTER or key[1] else (power, *key), []).append(row)
+        handle = self._services.records.handle
+        return [(handle(it[0]), Group(self._services, np.array(it))) for it in lots.values()]
+
     def steer(self, vx: ArrayLike, vy: ArrayLike, face: bool = True) -> None:
         """Set velocities, except where a script steers, and turn those that move to face ahead."""
-        self._services.stats.steer(self._fresh(), vx, vy, bool(face))
+        self._services.stats.steer("steer", self._fresh(), 3 if face else 2, vx, vy)
+
+    def turn(self, degrees: ArrayLike, after: ArrayLike | None = None) -> None:
+        """Turn headings and velocities: now, or as if `after` some seconds of the coming move."""
+        lanes, after = (3, 0) if after is None else (5, after)
+        self._services.stats.steer("turn", self._fresh(), lanes, degrees, after)
+
+    def head_for(self, x: ArrayLike, y: ArrayLike, turn: float = 180, distance: float = 0) -> None:
+        """Steer toward places at `speed`, by at most `turn` degrees, and stop `distance` short."""
+        self._services.stats.steer("head_for", self._fresh(), 3, x, y, float(turn), float(distance))
 
     def remove(self) -> None:
         """Take them all out of play, with no death."""

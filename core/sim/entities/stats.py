@@ -20,7 +20,7 @@ from prismcade.core.sim.physics.layout import Rows
 from prismcade.core.sim.runtime.guard import Guard
 
 _HEALTH, _MAX_HEALTH = FLOAT_AT["health"], FLOAT_AT["max_health"]
-_STEERING = FLOAT_AT["vx"], FLOAT_AT["vy"], FLOAT_AT["angle"]
+_STEERING = [FLOAT_AT[name] for name in ("vx", "vy", "angle", "x", "y")]
 _RANK, _SEAT, _TRACKED = INT_AT["rank"], INT_AT["seat"], INT_AT["tracked"]
 
 
@@ -105,9 +105,9 @@ class Stats:
         except UnfitError as error:
             self.refuse(error)
 
-    def steer(self, rows: Rows, vx: ArrayLike, vy: ArrayLike, face: bool) -> None:
+    def steer(self, routine: str, rows: Rows, lanes: int, *values: ArrayLike) -> None:
         try:
-            self._finish(_STEERING, self._table.kernel.steer(rows, vx, vy, face))
+            self._finish(_STEERING, self._table.kernel.steer(routine, rows, lanes, *values))
         except UnfitError as error:
             self.refuse(error)
 

@@ -66,6 +66,8 @@ Color = Annotated[str, Form("color")]
 """`#rrggbb`."""
 FieldName = Annotated[str, Form("field")]
 """The name of an entity's number, such as `speed`, or of one that a plugin added."""
+Label = Annotated[str, Form("tag")]
+"""An id, a kind or a tag. A bare id or tag of the writer's own gets its namespace."""
 Sprite = Annotated[str, Asset("sprite")]
 """An SVG or PNG file, or a simple shape."""
 SoundId = Annotated[str, Ref("sound", needed=False)]

@@ -72,7 +72,8 @@ class Kernel:
         self.land: Callable[[Hit], int] = self._bind("land", ctypes.POINTER(Hit))
         self._select = self._bind("select_rows", c_char_p, c_int, c_int, c_int)
         self._store_many = self._bind("store_many", c_int, c_int)
-        self._steer = self._bind("steer", c_int, c_int)
+        self._steering = {name: self._bind(name, c_int, c_int) for name in ("steer", "turn")}
+        self._steering["head_for"] = self._bind("head_for", c_int, c_int, c_double, c_double)
         self._spawn = self._bind("spawn", c_char_p, c_char_p, c_int, c_int, c_double)
         self._make_room = self._bind("make_room")
         self._admit = self._bind("admit", c_int, c_char_p, c_int)
@@ -139,10 +140,12 @@ class Kernel:
         self._fill((field,), (values,), count)
         return self._deferred(self._check(self._store_many(1, count), 1, count), 1)
 
-    def steer(self, rows: Rows, vx: ArrayLike, vy: ArrayLike, face: bool) -> Deferred:
+    def steer(self, routine: str, rows: Rows, lanes: int, *values: Any) -> Deferred:
+        """Call one of steering.c, to store so many lanes. The first two values fill its lanes."""
         count = self._hand_in(rows)
-        self._lanes[0][:count], self._lanes[1][:count] = vx, vy
-        return self._deferred(self._check(self._steer(count, face), 2, count), 2 + face)
+        self._lanes[0][:count], self._lanes[1][:count] = values[:2]
+        left = self._steering[routine](count, lanes, *values[2:])
+        return self._deferred(self._check(left, 2, count), lanes)
 
     def spawn(
         self,

@@ -202,6 +202,7 @@ static inline bool is_harmless(const Sim *sim, int row) {
 EXPORT int rows_in_state(Sim *sim, int state);
 EXPORT void store(Sim *sim, int field, int row, double value);
 bool fit_to_store(const Sim *sim, int lanes, int count);
+EXPORT int store_many(Sim *sim, int lanes, int count);
 EXPORT void dismiss(Sim *sim, int row);
 
 /* grid.c */

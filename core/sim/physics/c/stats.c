@@ -3,8 +3,17 @@
 
 #define ABSURD 1e29 /* as in `checked`, in model/events.py */
 
+static inline double bounded(double value, Bounds bounds) {
+    return clamp(value, bounds.low, bounds.high) + 0.0; /* no -0 */
+}
+
+/* Whether `put` does more for a field than keep it within its bounds. */
+static inline bool has_effects(int field) {
+    return field == F_health || field == F_max_health || field == F_x || field == F_y;
+}
+
 static inline void put(Sim *sim, int field, Bounds bounds, int row, double value) {
-    value = clamp(value, bounds.low, bounds.high) + 0.0; /* no -0 */
+    value = bounded(value, bounds);
     double *health = &F(health)[row];
     if (field == F_health) {
         bool at_floor = *health > 0 && *health <= F(health_floor)[row];
@@ -24,13 +33,24 @@ void store(Sim *sim, int field, int row, double value) {
         put(sim, field, sim->bounds[field], row, value);
 }
 
+/* Compares the bits, by which NaN is larger than any number, since that vectorises. */
+static bool all_within(const double *values, int count, double most) {
+    uint64_t limit, bits, over = 0;
+    __builtin_memcpy(&limit, &most, sizeof limit);
+    for (int at = 0; at < count; at++) {
+        __builtin_memcpy(&bits, &values[at], sizeof bits);
+        over |= limit - (bits & INT64_MAX);
+    }
+    return !(over >> 63);
+}
+
 /* Whether the lanes name real fields, and hold no number that can only be a mistake. */
 bool fit_to_store(const Sim *sim, int lanes, int count) {
     bool fit = lanes >= 0 && lanes <= sim->fields;
     for (int lane = 0; fit && lane < lanes; lane++) {
         fit = sim->given[lane] >= 0 && sim->given[lane] < sim->fields;
         double most = sim->given[lane] == F_x || sim->given[lane] == F_y ? 1e12 : ABSURD;
-        for (int at = 0; at < count; at++) fit &= magnitude(sim->lanes[lane][at]) <= most;
+        fit &= all_within(sim->lanes[lane], count, most);
     }
     return fit;
 }
@@ -43,33 +63,29 @@ EXPORT int store_many(Sim *sim, int lanes, int count) {
     int32_t fields = 0;
     for (int lane = 0; lane < lanes; lane++) fields |= 1 << sim->given[lane] % 31;
     int left = 0;
+    int32_t *restrict rows = sim->scratch->near;
+    const int32_t *tracked = I(tracked);
+    const int64_t *asked = sim->rows;
     for (int at = 0; at < count; at++) {
-        int row = valid(sim->rows[at]);
-        if (I(tracked)[row] & fields) sim->found[left++] = at, row = NOBODY;
-        sim->scratch->near[at] = row;
+        int row = valid(asked[at]);
+        if (__builtin_expect(tracked[row] & fields, 0)) sim->found[left++] = at, row = NOBODY;
+        rows[at] = row;
     }
     for (int lane = 0; lane < lanes; lane++) {
         const int field = sim->given[lane];
         const Bounds bounds = sim->bounds[field];
-        const int32_t *rows = sim->scratch->near;
         const double *values = sim->lanes[lane];
+        if (has_effects(field)) {
+            for (int at = 0; at < count; at++)
+                if (rows[at]) put(sim, field, bounds, rows[at], values[at]);
+            continue;
+        }
+        /* Writing to nobody's row and mending it afterwards spares a branch for each. */
+        double *restrict column = sim->floats[field];
+        const double nobody = column[NOBODY];
 #pragma GCC unroll 4
-        for (int at = 0; at < count; at++)
-            if (rows[at]) put(sim, field, bounds, rows[at], values[at]);
+        for (int at = 0; at < count; at++) column[rows[at]] = bounded(values[at], bounds);
+        column[NOBODY] = nobody;
     }
     return left;
-}
-
-/* The same for velocities in the first two lanes, except where a script steers. */
-EXPORT int steer(Sim *sim, int count, int face) {
-    count = listed(count);
-    double *vx = sim->lanes[0], *vy = sim->lanes[1], *angle = sim->lanes[2];
-    if (face) headings(vx, vy, angle, count);
-    for (int at = 0; at < count; at++) {
-        int row = valid(sim->rows[at]);
-        if (I(steered)[row]) sim->rows[at] = NOBODY;
-        if (vx[at] == 0 && vy[at] == 0) angle[at] = F(angle)[row];
-    }
-    sim->given[0] = F_vx, sim->given[1] = F_vy, sim->given[2] = F_angle;
-    return store_many(sim, face ? 3 : 2, count);
 }
