@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import attrs
@@ -53,6 +54,8 @@ class Catalog:
     """Where TOML still writes an old name. That is for its author to hear, and not for players."""
     sources: tuple[Source, ...]
     """Those that loaded and are switched on, in order."""
+    data_files: dict[str, set[Path]]
+    """What each source names in keys of the type `File`."""
     faults: list[Fault]
     warnings: list[Fault]
     conflicts: list[Conflict]
@@ -153,6 +156,7 @@ def load_catalog(
         sources=tuple(
             _with_games(it, names) for it in names.sources.values() if it.name not in muted
         ),
+        data_files=names.data_files,
         faults=report.faults,
         warnings=list(dict.fromkeys(report.warnings + disputes)),
         conflicts=conflicts,

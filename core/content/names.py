@@ -25,7 +25,7 @@ from prismcade.core.sim.model.values import SHAPES
 MOST_PARENTS = 64
 #: Each gets a column that stands in for it.
 MOST_ABSENT_FIELDS = 256
-_SUFFIXES = {"sprite": (".svg", ".png"), "sound": SUFFIXES, "script": (".lua",)}
+_SUFFIXES = {"sprite": (".svg", ".png"), "sound": SUFFIXES, "script": (".lua",), "data": ("",)}
 
 
 @attrs.define
@@ -71,6 +71,8 @@ class Names:
         self._old_ids: dict[str, list[str]] = {}
         for old, id in self.renamed.items():
             self._old_ids.setdefault(id, []).append(old)
+        self.data_files: dict[str, set[Path]] = {}
+        """What each source has named in keys of the type `File`."""
         self._finder = Finder()
         self.check_media = functools.cache(check_media)
         self._preferred = functools.cache(self._find_preferred)
@@ -239,7 +241,8 @@ class Names:
         source, beside = origin.source, Path(origin.file).parent
         namespace, colon, rest = text.partition(":")
         # A script runs in the sandbox of the pack that names it, so it has to be that pack's own.
-        if colon and namespace in self.sources and type != "script":
+        # So does data, or a pack could have a plugin read whatever lies round that plugin.
+        if colon and namespace in self.sources and type not in ("script", "data"):
             source, text = self.sources[namespace], rest
         folders = [source.root, *source.assets]
         if source is origin.source and (source.trusted or beside.is_relative_to(source.root)):
@@ -247,4 +250,7 @@ class Names:
         confined = not origin.source.trusted
         if confined and source.trusted and re.search(r"\.\.|^[/\\]|:", text):
             raise UserError(f"{shown(text)} leaves the files of {namespace}.")
-        return str(self._finder.find(text, folders, None if source.trusted else source.root))
+        found = self._finder.find(text, folders, None if source.trusted else source.root)
+        if type == "data":
+            self.data_files.setdefault(source.name, set()).add(found)
+        return str(found)

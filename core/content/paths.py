@@ -97,7 +97,8 @@ class Finder:
         # Windows hides the ending that its editor adds.
         if hidden := files.get(f"{fold(name)}.txt"):
             return f" Take .txt off the name of '{hidden[0]}'."
-        types = next((it for it in _TYPES if name.lower().endswith(it)), _ALL_TYPES)
+        others = (*_ALL_TYPES, f".{fold(name).rpartition('.')[2]}")
+        types = next((it for it in _TYPES if name.lower().endswith(it)), others)
         by_name = dict(file for folded, file in files.items() if folded.endswith(types))
         close = nearest(name, by_name)
         return f" Did you mean '{by_name[close]}'?" if close else ""

@@ -6,7 +6,7 @@ import hashlib
 import itertools
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from prismcade.core.content.files import MB, FileError, read_text
@@ -21,18 +21,25 @@ MOST_BYTES = 4 * MB
 _NO_DATA = (".replay", ".pyc", ".log", *SUFFIXES)
 
 
-def file_digests(plugin: Plugin) -> dict[str, str]:
-    """By their paths from its root."""
+def file_digests(plugin: Plugin, named: Iterable[Path] = ()) -> dict[str, str]:
+    """By their paths from its root. Those that its content has `named` count wherever they are."""
     root, digests = plugin.source.root, {}
     files = (it for it in _files(plugin) if it.suffix.lower() not in _NO_DATA)
-    for path in sorted(set(itertools.islice(files, MOST_FILES))):
-        with contextlib.suppress(OSError, ValueError), path.open("rb") as file:
-            data = file.read(MOST_BYTES)
-            size = b"%d" % path.stat().st_size if len(data) == MOST_BYTES else b""
-            # A checkout on Windows may have other line ends, and plays the same.
-            digest = hashlib.blake2b(data.replace(b"\r\n", b"\n") + size, digest_size=4)
-            digests[true_name(Path(os.path.relpath(path, root)).as_posix())] = digest.hexdigest()
+    for path in sorted({*itertools.islice(files, MOST_FILES), *named}):
+        with contextlib.suppress(ValueError):
+            if digest := file_digest(path):
+                digests[true_name(Path(os.path.relpath(path, root)).as_posix())] = digest
     return digests
+
+
+def file_digest(path: Path) -> str:
+    """Empty for a file that cannot be read."""
+    with contextlib.suppress(OSError, ValueError), path.open("rb") as file:
+        data = file.read(MOST_BYTES)
+        size = b"%d" % path.stat().st_size if len(data) == MOST_BYTES else b""
+        # A checkout on Windows may have other line ends, and plays the same.
+        return hashlib.blake2b(data.replace(b"\r\n", b"\n") + size, digest_size=4).hexdigest()
+    return ""
 
 
 def _files(plugin: Plugin) -> Iterator[Path]:

@@ -12,7 +12,7 @@ from typing import Any
 import attrs
 
 from prismcade.core.modding.library import Library
-from prismcade.core.modding.plugin_files import file_digests
+from prismcade.core.modding.plugin_files import file_digest, file_digests
 
 _LIBRARIES = ("prismcade", "numpy", "pluggy", "lupa")
 #: These cannot change what happens in a run.
@@ -77,7 +77,10 @@ _described: dict[int, Setup] = {}
 
 def _describe(library: Library) -> Setup:
     catalog, hashes = library.catalog, library.digests()
-    files = {it.source.name: file_digests(it) for it in library.plugins if not it.source.stock}
+    named = catalog.data_files
+    plugins = {it.source.name: it for it in library.plugins if not it.source.stock}
+    files = {name: file_digests(it, named.get(name, ())) for name, it in plugins.items()}
+    held = {str(path): file_digest(path) for paths in named.values() for path in paths}
     return Setup(
         sources={
             source.name: Part(
@@ -91,7 +94,7 @@ def _describe(library: Library) -> Setup:
             for source in catalog.sources
         },
         content={
-            id: _digest(catalog.data(id))
+            id: _digest(_unplaced(catalog.data(id), held) if held else catalog.data(id))
             for id, content in catalog.content.items()
             if content.kind not in _HEARD_ONLY
         },
@@ -99,6 +102,15 @@ def _describe(library: Library) -> Setup:
         versions=dict(_versions()),
         platform=f"{platform.system()} {platform.machine()}",
     )
+
+
+def _unplaced(value: Any, held: Mapping[str, str]) -> Any:
+    """Data with a digest of each file in place of its path, which differs between machines."""
+    if isinstance(value, dict):
+        return {held.get(key, key): _unplaced(item, held) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_unplaced(item, held) for item in value]
+    return held.get(value, value) if isinstance(value, str) else value
 
 
 def _digest(data: dict[str, Any]) -> str:

@@ -37,7 +37,7 @@ class Ref:
 class Asset:
     """Marks a string as a file of the pack that wrote it. The loader makes the path absolute."""
 
-    type: Literal["sprite", "sound", "script"]
+    type: Literal["sprite", "sound", "script", "data"]
 
 
 @attrs.frozen
@@ -70,5 +70,7 @@ Label = Annotated[str, Form("tag")]
 """An id, a kind or a tag. A bare id or tag of the writer's own gets its namespace."""
 Sprite = Annotated[str, Asset("sprite")]
 """An SVG or PNG file, or a simple shape."""
+File = Annotated[str, Asset("data")]
+"""Any file, written from beside the TOML file and kept to its pack. It is loaded as a full path."""
 SoundId = Annotated[str, Ref("sound", needed=False)]
 """A sound's id."""

@@ -36,6 +36,7 @@ class Edition:
 
     library: Library
     python: Mapping[Path, bytes]
+    """With the files that keys of the type `File` name: plugins read those as they see fit."""
     lua: Mapping[str, object]
     """For each source, all that its Lua depends on."""
 
@@ -52,9 +53,9 @@ class Reloader:
         self._given = [it.file for path in selection.plugins for it in given_at(path)]
         self.good = self._edition(library)
 
-    def places(self) -> tuple[set[Path], set[Path]]:
-        """The trees and the single folders that files come from. A lone file may be anywhere at
-        all, such as in a home folder, so what is below it is not watched."""
+    def places(self) -> tuple[set[Path], set[Path], set[Path]]:
+        """The trees and the single folders that files come from, and the data files. A lone file
+        may be anywhere at all, such as in a home folder, so what is below it is not watched."""
         library, given = self.good.library, [path.resolve() for path in self._selection.mods]
         trees = {path for path in given if path.is_dir()}
         trees |= {pack.root for pack in library.packs.values() if pack.origin.is_dir()}
@@ -70,7 +71,8 @@ class Reloader:
                 ]
         trees = {it for it in trees if it.is_dir() and trees.isdisjoint(it.parents)}
         folders = {file.parent for file in files if trees.isdisjoint((file, *file.parents))}
-        return trees, {folder for folder in folders if folder.is_dir()}
+        named = {it for each in library.catalog.data_files.values() for it in each}
+        return trees, {folder for folder in folders if folder.is_dir()}, named
 
     def load(self, run: Run, spawn: Spawns) -> Edition:
         """What is on disk now, if a run like this one can start on it. Raises BrokenSave."""
@@ -91,7 +93,7 @@ class Reloader:
         return self._edition(library)
 
     def _edition(self, library: Library) -> Edition:
-        files = list(self._given)
+        files = [*self._given, *(it for each in library.catalog.data_files.values() for it in each)]
         for plugin in library.plugins:
             main = Path(plugin.module.__file__ or "").resolve()
             # The core holds on to the kit's classes, so the kit cannot be imported again.

@@ -45,9 +45,9 @@ class Waiting(Scene):
         self.mended: Library | None = None
         self.errors = in_the_way(selection, library, options)
         self._selection, self._options, self._tell = selection, options, tell
-        trees, folders = Reloader(selection, library).places()
+        trees, folders, named = Reloader(selection, library).places()
         broken = {Path(fault.file).parent for fault in self.errors if fault.file}
-        self._watcher = Watcher(trees, folders | {it for it in broken if it.is_dir()})
+        self._watcher = Watcher(trees, folders | {it for it in broken if it.is_dir()}, named)
         tell("The game starts when a save mends that.")
 
     def leave(self) -> None:

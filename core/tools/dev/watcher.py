@@ -15,16 +15,17 @@ _SUFFIXES = (".toml", ".lua", ".svg", ".png", ".py", ".zip", *SUFFIXES)
 _QUIET = 60
 
 
-def _matters(_: watchfiles.Change, path: str) -> bool:
-    file = Path(path)
-    return file.suffix.lower() in _SUFFIXES and not is_junk(file.name)
-
-
 class Watcher:
-    """Watches `trees` with all that is under them, and `folders` one level deep."""
+    """Watches `trees` with all that is under them, and `folders` one level deep.
 
-    def __init__(self, trees: Collection[Path], folders: Collection[Path]) -> None:
-        self.places = trees, folders
+    It heeds the usual types of file there, and any that are `named`.
+    """
+
+    def __init__(
+        self, trees: Collection[Path], folders: Collection[Path], named: Collection[Path] = ()
+    ) -> None:
+        self.places = trees, folders, named
+        self._names = {it.name for it in named}
         self.problem = ""
         self._saved, self._stop = threading.Event(), threading.Event()
         self._threads = [
@@ -47,6 +48,12 @@ class Watcher:
         for thread in self._threads:
             thread.join()
 
+    def _matters(self, _: watchfiles.Change, path: str) -> bool:
+        file = Path(path)
+        return file.name in self._names or (
+            file.suffix.lower() in _SUFFIXES and not is_junk(file.name)
+        )
+
     def _watch(self, paths: Collection[Path], deep: bool) -> None:
         # Where the system has no more watches to give, looking again and again still works.
         with contextlib.suppress(OSError, RuntimeError):
@@ -59,7 +66,7 @@ class Watcher:
     def _listen(self, paths: Collection[Path], deep: bool, polling: bool | None) -> None:
         for _ in watchfiles.watch(
             *paths,
-            watch_filter=_matters,
+            watch_filter=self._matters,
             debounce=5 * _QUIET,
             step=_QUIET,
             stop_event=self._stop,
