@@ -30,7 +30,13 @@ FOLDER = Path(__file__).resolve().parents[1] / "docs" / "reference"
 MODULES = ("prismcade", "prismcade.exact", "prismcade.plugins.kit", "prismcade.testing")
 #: Authors are handed these, whether or not they can import them.
 HANDED_OUT = (inputs.Input, inputs.Prompt, events.Effect, errors.Fault)
-_FORMS = {"tag": "id, kind or tag", "color": "colour", "mode": "game or mode", "binding": "control"}
+_FORMS = {
+    "tag": "id, kind or tag",
+    "tuning": "name",
+    "color": "colour",
+    "mode": "game or mode",
+    "binding": "control",
+}
 Blocks = Iterator[str]
 
 

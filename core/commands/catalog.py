@@ -12,6 +12,7 @@ import typer
 
 from prismcade.core.commands import common
 from prismcade.core.commands.common import say, say_table
+from prismcade.core.content import tuning
 from prismcade.core.content.catalog import Catalog
 from prismcade.core.errors import UsageError, UserError, did_you_mean
 from prismcade.core.modding.library import Library, Selection
@@ -86,7 +87,12 @@ def _describe(catalog: Catalog, id: str) -> None:
     if "extends" in data:
         say(f"# It extends {data['extends']}, whose keys are among these.")
     for key, value in catalog.written(id).items():
-        say(f"{_key(key)} = {_text(value, catalog)}")
+        if key == tuning.KEY and tuning.has_key(type(content)):
+            # The decimal point tells a measure from a count.
+            for name, number in value.items():
+                say(f"{key}.{name} = {number!r}")
+        else:
+            say(f"{_key(key)} = {_text(value, catalog)}")
     say("\n# Who set what:")
     for (source, file), changes in groupby(catalog.history(id), lambda it: (it.source, it.file)):
         say(f"# {source}, in {file}")

@@ -89,10 +89,12 @@ class Catalog:
             changes.append(Change(edit.field, source, file, step.value, operator, edit.value))
         return changes
 
-    def remark(self, id: str, field: str, message: str) -> Fault:
-        """A warning, placed where a field was last changed, or else at the piece."""
+    def remark(self, id: str, field: str, message: str, by: str = "") -> Fault:
+        """A warning, placed where a field was last changed `by` a source, or else at the piece."""
         piece = self._pieces[id]
         for step in reversed(piece.history()):
+            if by not in ("", step.edit.origin.source.name):
+                continue
             if f"{field}.".startswith(f"{step.edit.field}.") and step.edit.operator != "use":
                 return Report().fault(step.edit.origin, step.edit.keys, message)
         return Report().fault(piece.origin, (), message)

@@ -75,7 +75,7 @@ class Checker:
             case shapes.Number():
                 if problem := number_problem(shape, value):
                     return self.fail(keys, problem)
-                return int(value) if shape.whole else float(value)
+                return value if shape.as_written else int(value) if shape.whole else float(value)
             case shapes.Text() if isinstance(value, str):
                 try:
                     return self._text(shape, value, keys)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import attrs
 
-from prismcade.core.content import renames
+from prismcade.core.content import renames, tuning
 from prismcade.core.content.controls import CONTROLS
 from prismcade.core.content.documents import Definition, Documents, registered
 from prismcade.core.content.media import check_media
@@ -191,6 +191,8 @@ class Names:
                 if control not in CONTROLS:
                     raise Unknown(f"Unknown control {shown(control)}.", control, CONTROLS)
             return " ".join(text.lower().split())
+        if form == "tuning":
+            return tuning.checked_name(text)
         if form == "tag":
             return text and self.tag(text, source)
         return self._mode(text, source)

@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from prismcade.core.content import renames, shapes
+from prismcade.core.content import renames, shapes, tuning
 from prismcade.core.content.allowance import EDIT, Allowance, Overdrawn, size
 from prismcade.core.content.build import Builder, Invalid, needed_ids, settle
 from prismcade.core.content.checks import Checker
@@ -18,8 +18,10 @@ from prismcade.core.content.patches import Conflict, Patches, Referee, facts_of
 from prismcade.core.content.report import MOST_ERRORS, Origin, Report
 from prismcade.core.content.shapes import Many, Shape, Table, plain, table_of
 from prismcade.core.errors import Fault
-from prismcade.core.sim.model.definitions import Content, Provenance, has_body_key
+from prismcade.core.sim.model.definitions import Body, Content, Provenance, has_body_key
 from prismcade.core.sim.model.values import Ref
+
+_EXTRA = "extra_scripts"
 
 
 @attrs.frozen
@@ -43,8 +45,8 @@ class Piece:
     in_effect: frozenset[Edit]
     """The selectors' edits that the data has had, here or in a parent."""
     conflicts: tuple[Conflict, ...]
-    idle: tuple[Edit, ...]
-    """Edits meant for this piece that found nothing to change."""
+    slips: tuple[tuple[Edit, str, bool], ...]
+    """Edits for this piece that missed their aim, each with why and whether that is an error."""
 
     def history(self) -> list[Step]:
         older = self.parent.history() if self.parent else []
@@ -180,7 +182,7 @@ class Resolver:
     def _piece(self, id: str, parent: Piece | None, patchers: Collection[str]) -> Piece:
         table, own = self._table(id), self._edits[id]
         data = _inheritance(table, parent) if parent else {}
-        inherited = frozenset(data)
+        inherited, numbers = frozenset(data), plain(data.get(tuning.KEY))
         if parent:
             origin = self._names.definitions[id].origin
             self._allowance.spend(origin, len(parent.in_effect) * (1 + len(own)), data)
@@ -205,8 +207,19 @@ class Resolver:
         for key in dict.fromkeys(calculated):
             if key in data:
                 data[key] = settle(self._shape(table, key), data[key], (key,))
+        payer, slips = "", []
+        if tuning.KEY in data and tuning.has_key(table.cls):
+            numbers = numbers or {}
+            data[tuning.KEY] = tuning.typed(data[tuning.KEY], numbers, [it.edit for it in steps])
+            payer = tuning.payer(numbers, [(it.edit, it.value) for it in steps])
+            slips = list(tuning.slips(id, numbers, own, ordered, set(direct)))
+        idle += [edit for edit in direct if edit not in applied]
+        told = {edit for edit, _, _ in slips}
+        slips += [
+            (it, f"{id} has no '{it.field}' to change.", False) for it in idle if it not in told
+        ]
         return Piece(
-            content=self._content(id, data, steps, parent),
+            content=self._content(id, data, steps, parent, payer),
             origin=self._names.definitions[id].origin,
             data=data,
             parent=parent,
@@ -214,7 +227,7 @@ class Resolver:
             steps=tuple(steps),
             in_effect=frozenset(in_effect | applied.intersection(selected)),
             conflicts=tuple(conflicts),
-            idle=(*idle, *(edit for edit in direct if edit not in applied)),
+            slips=tuple(slips),
         )
 
     def _selected(
@@ -256,7 +269,7 @@ class Resolver:
         return bool(results)
 
     def _content(
-        self, id: str, data: dict[str, Any], steps: list[Step], parent: Piece | None
+        self, id: str, data: dict[str, Any], steps: list[Step], parent: Piece | None, payer: str
     ) -> Content:
         definition, table = self._names.definitions[id], self._table(id)
         keys = {key: value for key, value in data.items() if key in table.keys}
@@ -280,6 +293,10 @@ class Resolver:
         older = parent.content.provenance if parent else Provenance()
         writers = [older.script_source]
         writers += [step.edit.origin.source.name for step in steps if step.edit.path == ("script",)]
+        # Where a kind uses the key otherwise, an inherited script still needs its numbers.
+        numbers = tuning.Tuning(id, dict(older.tuning))
+        if tuning.has_key(table.cls):
+            numbers = keys[tuning.KEY] = tuning.Tuning(id, data.get(tuning.KEY, numbers))
         content: Content = self._builder.build(
             table, keys, id=id, kind=definition.kind, verbs=tuple(verbs)
         )
@@ -287,10 +304,21 @@ class Resolver:
         needs = {self._names.renamed.get(it, it) for it in (*needs, *needed_ids(table, content))}
         parents = (parent.content.id, *older.parents) if parent else ()
         packs = dict(older.packs)
-        for step in [it for it in steps if it.edit.origin.source.pack]:
-            packs[""] = packs[str(step.edit.path[0])] = step.edit.origin.source.name
+        for edit in [it.edit for it in steps if it.edit.origin.source.pack]:
+            # One that adds a script answers for that, and not for the piece.
+            for key in {str(edit.path[0]), ""} - {"" if edit.path == (_EXTRA,) else tuning.KEY}:
+                packs[key] = edit.origin.source.name
         if definition.origin.source.pack:
             packs[""] = definition.origin.source.name
+        if payer:
+            packs[tuning.KEY] = payer
+        lua = (
+            [(0, writers[-1], content.script)]
+            if isinstance(content, Body) and content.script
+            else []
+        )
+        if tuning.has_key(table.cls, _EXTRA):
+            lua += _extra_scripts(data.get(_EXTRA, ()), older, steps)
         provenance = Provenance(
             packs=packs,
             source=definition.origin.source.name,
@@ -301,6 +329,8 @@ class Resolver:
             needs=frozenset({*needs, *parents[:1]} - {id}),
             code=definition.code + older.code,
             script_source=writers[-1] if data.get("script") else "",
+            lua=tuple(lua),
+            tuning=numbers,
             written=frozenset(data),
             implied=implied,
         )
@@ -336,9 +366,21 @@ class Resolver:
             )
             if place not in self._matched and not absent:
                 report.warn(origin, (), "This patch selects nothing.")
-        for id, piece in self.pieces.items():
-            for edit in piece.idle:
-                report.warn(edit.origin, edit.keys, f"{id} has no '{edit.field}' to change.")
+        for piece in self.pieces.values():
+            for edit, message, error in piece.slips:
+                (report.error if error else report.warn)(edit.origin, edit.keys, message)
+
+
+def _extra_scripts(
+    files: Sequence[str], older: Provenance, steps: Sequence[Step]
+) -> list[tuple[int, str, str]]:
+    """Each file with its place, from 1, and the source that wrote it in."""
+    writers = {file: source for _, source, file in older.lua}
+    for edit in (it.edit for it in steps if it.edit.path == (_EXTRA,)):
+        writers |= dict.fromkeys(edit.value, edit.origin.source.name)
+    return [
+        (at, writers[file], file) for at, file in enumerate(dict.fromkeys(filter(None, files)), 1)
+    ]
 
 
 def _inheritance(table: Table, parent: Piece) -> dict[str, Any]:

@@ -20,6 +20,8 @@ UNIONS = (Union, types.UnionType)
 class Number:
     whole: bool
     range: Range
+    as_written: bool = False
+    """Whether 2 and 2.0 are kept apart."""
 
 
 @attrs.frozen
@@ -131,6 +133,8 @@ def shape_of(annotation: Any, marks: tuple[Any, ...] = ()) -> Shape:
         return Number(annotation is int, ranges[-1] if ranges else Range())
     if annotation is str:
         return Text(next((m for m in marks[::-1] if isinstance(m, Ref | Asset | Form)), None))
+    if annotation is Any and Form("tuning") in marks:
+        return Map(Text(Form("tuning")), Number(False, Range(), as_written=True))
     if annotation is Any or annotation is None:
         return Anything()
     if origin is Literal:

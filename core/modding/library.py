@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import hashlib
 import os
 from collections.abc import Iterable, Mapping
@@ -18,6 +19,7 @@ from prismcade.core.errors import Fault, FaultError, UsageError, did_you_mean
 from prismcade.core.modding.implementations import SPECS, implementations
 from prismcade.core.modding.lint_content import lint_content
 from prismcade.core.modding.lua import extensions
+from prismcade.core.modding.mistuned import mistuned
 from prismcade.core.modding.packs.base import Base
 from prismcade.core.modding.packs.discovery import Discovery
 from prismcade.core.modding.packs.manager import Mods
@@ -158,6 +160,7 @@ def load_library(selection: Selection | None = None) -> Library:
         requires={source.name: source.requires for source in catalog.sources},
         extensions=extensions(catalog.sources, catalog.content),
         faults=(*found.faults, *catalog.faults, *broken),
+        blame=functools.partial(mistuned, catalog),
     )
     return Library(
         blueprint=blueprint,

@@ -94,7 +94,8 @@ class Registry:
 
         One that takes time is a generator function.
         """
-        if hasattr(Entity, name):
+        # `tuning` is newer than the first release, so it gives way to a plugin's own verb.
+        if hasattr(Entity, name) and name != "tuning":
             raise ValueError(f"entities already have '{name}': choose another name for the verb")
         self._script_verbs[self._claim(name, self._script_verbs)] = function
 

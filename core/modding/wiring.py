@@ -10,6 +10,7 @@ from typing import Any
 import pluggy
 
 from prismcade.core import hooks
+from prismcade.core.content import tuning
 from prismcade.core.declared import Declared
 from prismcade.core.errors import CONTAINED, Fault, FaultError, UserError, did_you_mean, fault_from
 from prismcade.core.modding.implementations import (
@@ -141,7 +142,8 @@ class Wiring:
                 yield from ((it, author) for it in found)
         for code in content.provenance.code:
             home = self._writer(content, code)
-            author = Author(content.id, home, content.provenance.packs.get("", ""))
+            packs = content.provenance.packs
+            author = Author(content.id, home, packs.get(tuning.KEY) or packs.get("", ""))
             if isinstance(code, Path):
                 module = self._module(code, home)
                 self.warnings += unmarked(module, content.id)

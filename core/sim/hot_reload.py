@@ -12,7 +12,7 @@ from prismcade.core.sim.entities.columns import INT_AT
 from prismcade.core.sim.entities.entity import Entity, record_of
 from prismcade.core.sim.entities.prefabs import Prefab
 from prismcade.core.sim.model.blueprint import Blueprint, Listener
-from prismcade.core.sim.model.definitions import Body, Content, Gear, Mode, Verb
+from prismcade.core.sim.model.definitions import Content, Gear, Mode, Verb
 from prismcade.core.sim.physics.layout import ACTIVE, CHANGED, NO_ROLE, NOBODY, SHOT
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def hot_reload(run: Run, new: Blueprint, rewritten: Collection[str] = ()) -> Non
     old = run.blueprint
     changed, gone = _changed(old, new), old.content.keys() - new.content.keys()
     before, after = _scripted(old), _scripted(new)
-    renewed = {*rewritten, *run.guard.off, *(source for _, source, _ in before ^ after)}
+    renewed = {*rewritten, *run.guard.off, *(source for _, _, source, _ in before ^ after)}
     renewed |= dict(old.extensions).keys() ^ dict(new.extensions).keys()
     renewed &= {*dict(old.extensions), *dict(new.extensions)}
 
@@ -68,9 +68,10 @@ def hot_reload(run: Run, new: Blueprint, rewritten: Collection[str] = ()) -> Non
     for listener in kept:
         run.dispatch.add(listener)
     scripts = run.scripts.by_content
-    run.scripts.by_content = dict(run.blueprint.scripts) | {
-        id: scripts[id] for id, source, _ in after if source not in renewed and id in scripts
-    }
+    run.scripts.by_content = {id: {0: it} for id, it in run.blueprint.scripts.items()}
+    for id, place, source, _ in after:
+        if source not in renewed and place in scripts.get(id, ()):
+            run.scripts.by_content.setdefault(id, {})[place] = scripts[id][place]
     run.guard.off.clear()
     run.guard.faults[:] = new.faults
 
@@ -109,10 +110,9 @@ def _changed(old: Blueprint, new: Blueprint) -> set[str]:
     return {id for id, it in new.content.items() if facts(it) != facts(old.content.get(id))}
 
 
-def _scripted(blueprint: Blueprint) -> set[tuple[str, str, str]]:
-    """Each id that an extension drives, with that extension and the file."""
-    bodies = (it for it in blueprint.content.values() if isinstance(it, Body) and it.script)
-    return {(it.id, it.provenance.script_source, it.script) for it in bodies}
+def _scripted(blueprint: Blueprint) -> set[tuple[str, int, str, str]]:
+    """Each id that an extension drives, with the script's place, that extension and the file."""
+    return {(id, *script) for id, it in blueprint.content.items() for script in it.provenance.lua}
 
 
 def _alive(run: Run, ids: Collection[str]) -> list[Entity]:
@@ -145,9 +145,10 @@ def _start(run: Run, source: str) -> None:
     """What the beginning of the run and each entity's arrival would have done for an extension."""
     run.world.state[_STARTED, source] = run.tick
     scripts = run.scripts.by_content
-    for entity in _alive(run, [id for id, (_, by) in scripts.items() if by.source == source]):
-        if entity.held or not isinstance(entity.content, Gear):
-            run.scripts.start(entity, *scripts[entity.content.id])
+    for entity in _alive(run, scripts):
+        for _, (script, by) in sorted(scripts[entity.content.id].items()):
+            if by.source == source and (entity.held or not isinstance(entity.content, Gear)):
+                run.scripts.start(entity, script, by)
     for it in list(run.dispatch.listeners()):
         if it.hook == "start" and it.author.source == source:
             run.dispatch.tell(None, [(it, None)])

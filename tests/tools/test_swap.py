@@ -151,3 +151,25 @@ def test_a_mode_with_other_verbs_has_to_start_again(make_pack):
     live = Live(pack)
     pack.write("content/all.toml", '[patch."geowar:survival"]\nwaves = false')
     assert "verbs" in obstacle(live.run, live.load())
+
+
+def test_a_living_boss_takes_new_tuning_and_extra_scripts(make_pack):
+    say = "return function(self) local it = self.tuning\n"
+    say += "while true do print(it.frost_shards) self:wait(0.1) end end"
+    pack = make_pack('[patch."geowar:lich"]\ntuning.frost_shards = 2', say=say)
+    live = Live(pack)
+    lich = live.spawn("geowar:lich")
+
+    def said_after(old, new):
+        pack.edit("content/all.toml", old, new)
+        live.swap()
+        live.run.log.clear()
+        live.play(0.1)
+        return live.run.log
+
+    added = '\nextra_scripts.append = "say.lua"'
+    assert said_after("= 2", f"= 3{added}") == ["3"]
+    assert said_after("= 3", "= 4") == ["4"]
+    assert said_after(added, "") == []
+    live.play(2.5)
+    assert lich.tuning.frost_shards == 4 and live.world.count("geowar:skeleton_warrior")

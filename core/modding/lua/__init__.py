@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from prismcade.core.content.source import Source
-from prismcade.core.sim.model.definitions import Body, Content, Mode
+from prismcade.core.sim.model.definitions import Content, Mode
 
 if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
@@ -18,10 +18,10 @@ def extensions(
     sources: Sequence[Source], content: Mapping[str, Content]
 ) -> tuple[tuple[str, Callable[[Run], None]], ...]:
     """For a blueprint: what starts each source's Lua in a new run."""
-    scripts: dict[str, dict[str, Path]] = {}
-    for body in content.values():
-        if isinstance(body, Body) and body.script:
-            scripts.setdefault(body.provenance.script_source, {})[body.id] = Path(body.script)
+    scripts: dict[str, dict[tuple[str, int], Path]] = {}
+    for id, piece in content.items():
+        for place, writer, file in piece.provenance.lua:
+            scripts.setdefault(writer, {})[id, place] = Path(file)
     return tuple(
         (source.name, functools.partial(_attach, source, sources, scripts.get(source.name, {})))
         for source in sources
@@ -39,7 +39,7 @@ def runs_in(source: Source, mode: Mode) -> bool:
 
 
 def _attach(
-    source: Source, loaded: Sequence[Source], scripts: Mapping[str, Path], run: Run
+    source: Source, loaded: Sequence[Source], scripts: Mapping[tuple[str, int], Path], run: Run
 ) -> None:
     if runs_in(source, run.mode):
         from prismcade.core.modding.lua.mod import Mod

@@ -74,7 +74,7 @@ CONTENT = Kind(
     "Content",
     b"c",
     Content,
-    ("provenance", "verbs", "script", "sprite", "file", "lint"),
+    ("provenance", "verbs", "script", "extra_scripts", "sprite", "file", "lint"),
     ("matches",),
 )
 CANVAS = Kind("Canvas", b"s", Canvas, only_in="draw")

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import attrs
 
+from prismcade.core.content import tuning
 from prismcade.core.content.source import Source
 from prismcade.core.errors import Fault, FaultError
 from prismcade.core.modding.lua import api, limits, saved
@@ -67,8 +68,8 @@ class Mod:
             if ":" not in name
         ]
 
-    def start(self, scripts: Mapping[str, Path]) -> None:
-        """Run `main.lua`, and then the files that content names as its `script`."""
+    def start(self, scripts: Mapping[tuple[str, int], Path]) -> None:
+        """Run `main.lua`, and then the scripts of content, which come by its id and their place."""
         sandbox = self.sandbox
         self.run.scripts.batchers[self.source.name] = self.coroutines.wake_stretch
         sandbox.refill(limits.LOADING)
@@ -79,11 +80,15 @@ class Mod:
         if self.source.main:
             self.call(sandbox.open(self.source.main))
         functions = {path: sandbox.run(path) for path in dict.fromkeys(scripts.values())}
-        for id, path in scripts.items():
+        for (id, place), path in scripts.items():
             if (function := functions[path]) is None:
                 problem = f"The script of '{id}' must return a function: `return function(self)`."
                 raise FaultError(Fault(self.source.name, sandbox.files.name(path), 0, problem))
-            self.run.scripts.by_content[id] = functools.partial(self.script, function), self.author
+            # Whoever has raised a piece's tuning pays for what its own script makes of that.
+            payer = "" if place else self.run.blueprint.content[id].provenance.packs.get(tuning.KEY)
+            author = attrs.evolve(self.author, pack=payer) if payer else self.author
+            script = functools.partial(self.script, function)
+            self.run.scripts.by_content.setdefault(id, {})[place] = script, author
 
     def script(self, function: Function, *arguments: object) -> Steps:
         return self.coroutines.start(function, *arguments)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 
 from prismcade.core.content.source import Source
+from prismcade.core.content.tuning import Tuning
 from prismcade.core.errors import UserError, did_you_mean
 from prismcade.core.modding.lua import api, limits
 from prismcade.core.modding.lua.arguments import Runner, shown, signature
@@ -63,6 +64,7 @@ class Operations:
             b"get": self._get,
             b"set": self._set,
             b"no_setting": self._no_setting,
+            b"tuned": self._tuned,
             b"watch": self._watch,
             b"write": self._write,
             b"show": lambda entity: repr(entity)[1:-1],
@@ -154,6 +156,13 @@ class Operations:
             return {**value, CHOOSE: value[CHOOSE] + 1}
         return list(value) if type(value) is tuple else value
 
+    def _tuned(self, letter: int, number: int, name: str | None = None) -> object:
+        """One number of a handle's `tuning`. With no name, whether that is such a table at all."""
+        subject, member = self._property(_BY_LETTER[letter], number, "tuning")
+        # A plugin's script verb of that name is found before this is asked.
+        numbers: Any = member and subject.tuning
+        return isinstance(numbers, Tuning) if name is None else numbers[name]
+
     def _no_setting(self, name: str) -> None:
         hint = did_you_mean(name[:100], self._mod.source.settings)
         raise UserError(f"mod.toml declares no setting '{name[:100]}'.{hint}")
@@ -200,6 +209,12 @@ class Operations:
         narrowed: Any = type(subject) if kind is api.CONTENT else None
         members = api.members(kind, narrowed)
         member = members.get(name)
+        if (
+            name == "tuning"
+            and kind is api.ENTITY
+            and f"{self._mod.author.home}:{name}" in self._fields
+        ):
+            member = None  # A plugin's own field is older than the table.
         if member and not member.function:
             return subject, member
         if member:

@@ -119,6 +119,12 @@ class Entity:
         return self._record.content
 
     @property
+    def tuning(self) -> Any:
+        """Its content's named numbers, after all patches: `tuning.stomps`."""
+        shadowed = self._services.vocabulary.verb("tuning")  # by a plugin's own script verb
+        return cast(Any, self).__getattr__("tuning") if shadowed else self.content.provenance.tuning
+
+    @property
     def world(self) -> World:
         """The world that it is in."""
         return self._services.records.world

@@ -44,8 +44,9 @@ class Population:
         kinds, scripts = i["kind"].take(rows).tolist(), self._scripts.by_content
         if any(bodies[kind].id in scripts for kind in set(kinds)):
             for row, kind in zip(rows.tolist(), kinds, strict=True):
-                if (script := scripts.get(bodies[kind].id)) and i["counted"].item(row):
-                    self._scripts.start(self._records.handle(row), *script)
+                if (found := scripts.get(bodies[kind].id)) and i["counted"].item(row):
+                    for place in sorted(found):
+                        self._scripts.start(self._records.handle(row), *found[place])
         if self._effects.listeners:
             self.announce("spawn", rows[i["rank"][rows] == 0])
 

@@ -100,6 +100,8 @@ class Blueprint:
     """The names of the mod packs."""
     faults: tuple[Fault, ...] = ()
     """What failed while loading."""
+    blame: Callable[[Fault], list[Fault]] = lambda fault: [fault]
+    """Faults for the packs whose changes led to a fault, and last that one, worded anew."""
 
     def current_id(self, id: str) -> str:
         """Today's id for a full id that may be an old one. Any other text comes back as it is."""

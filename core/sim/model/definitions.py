@@ -101,6 +101,10 @@ class Provenance:
     """Python behind it, its own first and then its parents': files' paths, or objects."""
     script_source: str = ""
     """The pack that wrote the `script` key, which may be a parent's or a patch's."""
+    lua: tuple[tuple[int, str, str], ...] = ()
+    """Each Lua script's place, source and file. The `script` is at 0; `extra_scripts` follow."""
+    tuning: Mapping[str, float] = attrs.field(factory=dict)
+    """What its scripts read: its `tuning`, or its parent's if its kind uses that key otherwise."""
     packs: Mapping[str, str] = attrs.field(factory=dict)
     """The mod pack that last wrote each key or verb, if one did. Under "" is the one that answers
     for the piece as a whole: its own, or else the last to change it."""
@@ -137,6 +141,8 @@ class Content:
     """Ids that its script or hooks use. It is switched off when one of them is."""
     renamed_from: tuple[str, ...] = attrs.field(default=(), metadata=_OWN | _ADDED)
     """Names or ids that it had before, which go on working. A child does not inherit them."""
+    tuning: Annotated[Any, Form("tuning")] = attrs.field(factory=dict, metadata=_ADDED)
+    """Named numbers for scripts: `self.tuning.stomps`. One with no decimal point is whole."""
 
     def __hash__(self) -> int:
         """The same in every process, and so is the order of a set of content."""
@@ -243,6 +249,10 @@ class Body(Content):
     """Starting values of other entity fields, such as `power` or one that a plugin added."""
     script: Annotated[str, Asset("script")] = ""
     """A Lua file that returns `function(self)`."""
+    extra_scripts: tuple[Annotated[str, Asset("script")], ...] = attrs.field(
+        default=(), metadata=_ADDED
+    )
+    """More such files, which run beside its own script. Patch it with `append`."""
 
     sprite: Sprite = "circle"
     """An SVG or PNG file, or a simple shape. It is drawn facing right."""

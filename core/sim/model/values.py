@@ -44,7 +44,7 @@ class Asset:
 class Form:
     """Marks a string that the loader checks in a way of its own."""
 
-    name: Literal["color", "mode", "field", "binding", "tag"]
+    name: Literal["color", "mode", "field", "binding", "tag", "tuning"]
 
 
 #: What `sprite` takes in place of a file.

@@ -78,6 +78,9 @@ class Guard:
         """Switch off a source with whatever needs it, and take away what they left behind."""
         if fault.source in self.off:
             return
+        *culprits, fault = self.blueprint.blame(fault)
+        for culprit in culprits:
+            self.fail(culprit)
         self.report(fault)
         causes = self._dependants(fault.source)
         for name, cause in causes.items():

@@ -34,7 +34,8 @@ class Scripts:
         self._swept = 0
         self._due: dict[int, list[Due]] = {}
         self.vocabulary = Vocabulary(guard)
-        self.by_content: dict[str, tuple[Script, Author]] = dict(guard.blueprint.scripts)
+        self.by_content = {id: {0: it} for id, it in guard.blueprint.scripts.items()}
+        """Each piece's scripts with their authors, by place: its own is at 0."""
         self.batchers: dict[str, Callable[[Iterable[Due], list[Due]], Iterable[Due]]] = {}
         """By source: a script runtime that wakes a stretch of its due scripts in one go. It adds
         those that sleep for a tick to the list, and hands back the others to be advanced."""

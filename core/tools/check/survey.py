@@ -70,15 +70,15 @@ class Survey:
 
     def _follow_references(self) -> None:
         """What does not appear by itself turns up wherever something that names it does."""
-        scripts = {it.script for it in self._content.values() if isinstance(it, Body)}
+        scripts = {file for it in self._content.values() for _, _, file in it.provenance.lua}
         # Any of its scripts may `require` any other file.
         shared = {id for file, ids in self._in_lua.items() if file not in scripts for id in ids}
         waiting = [id for id, modes in self._where.items() if modes]
         for id in waiting:
             content, data = self._content[id], self._library.catalog.data(id)
             named = set(strings({k: v for k, v in data.items() if k not in ("appears", "extends")}))
-            if isinstance(content, Body) and content.provenance.script_source == self._pack.id:
-                named |= self._in_lua.get(content.script, set()) | shared
+            for file in self._scripts_of(content):
+                named |= self._in_lua.get(file, set()) | shared
             for other in sorted(named & self._content.keys()):
                 if not self._where[other]:
                     self._where[other], self._brought_by[other] = self._where[id], id
@@ -87,6 +87,10 @@ class Survey:
                 unplaced = [other for other in sorted(shared) if not self._where[other]]
                 self._where |= dict.fromkeys(unplaced, self._home()) if unplaced else {}
                 waiting += unplaced
+
+    def _scripts_of(self, content: Content) -> list[str]:
+        """The pack's own Lua files that drive a piece."""
+        return [file for _, source, file in content.provenance.lua if source == self._pack.id]
 
     def _home(self) -> dict[Mode, None]:
         """The modes to try what names none in: the pack's usual ones, or else the first game."""
@@ -99,10 +103,10 @@ class Survey:
         trials, home = [], self._home()
         for content in (*self.own, *(self._content[id] for id in self._patched)):
             own = content.provenance.source == self._pack.id
-            brief = not own and "script" not in self._patched[content.id]
+            keys = {field.partition(".")[0] for field in self._patched.get(content.id, ())}
+            brief = not own and keys.isdisjoint(("script", "extra_scripts", "tuning"))
             modes = self._where[content.id] or home
-            scripted = content.provenance.script_source == self._pack.id
-            if scripted and not isinstance(content, Mode):
+            if self._scripts_of(content) and not isinstance(content, Mode):
                 # A script is tried where it runs, even if only a spawn could bring it there.
                 modes = modes if any(runs_in(self._source, it) for it in modes) else modes | home
             for mode in modes:

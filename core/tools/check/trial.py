@@ -38,7 +38,7 @@ class Trial:
     seconds: float
     """How long a phase is watched. Everything else takes a share of this."""
     brief: bool = False
-    """The pack only changes its figures."""
+    """The pack changes none of its scripts, and nothing in their tuning."""
     brought_by: str = ""
 
 

@@ -63,7 +63,7 @@ def facts(run: Run, entity: Entity) -> list[tuple[str, str]]:
         "owner": title(owner) if owner else "",
         "holds": ", ".join(f"{it.content.id} at rank {it.rank}" for it in entity.gear),
         "verbs": ", ".join(name.removeprefix(f"{STOCK}:") for name, _ in body.verbs) or "none",
-        "script": _script(run, entity) or "none",
+        "script": ", ".join(_scripts(run, entity)) or "none",
     }
     return [(label, value) for label, value in found.items() if value]
 
@@ -77,13 +77,12 @@ def _modified(run: Run, entity: Entity, field: str) -> str:
     return "" if math.isclose(ratio, 1) else f"(×{_figure(ratio)})"
 
 
-def _script(run: Run, entity: Entity) -> str:
+def _scripts(run: Run, entity: Entity) -> list[str]:
     body = entity.content
-    if body.script:
-        return f"{Path(body.script).name} of {body.provenance.script_source}"
-    if body.id not in run.blueprint.scripts:
-        return ""
+    lua = [f"{Path(file).name} of {source}" for _, source, file in body.provenance.lua]
+    if body.script or body.id not in run.blueprint.scripts:
+        return lua
     script, author = run.blueprint.scripts[body.id]
     code = getattr(inspect.unwrap(script), "__code__", None)
     place = f"{Path(code.co_filename).name}:{code.co_firstlineno}" if code else "Python"
-    return f"{place} of {author.home}"
+    return [f"{place} of {author.home}", *lua]

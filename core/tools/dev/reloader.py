@@ -66,9 +66,8 @@ class Reloader:
         files = [*given, *self.good.python, *(file for it in plugins for file in it.files)]
         for body in library.blueprint.content.values():
             if isinstance(body, Body):
-                files += [
-                    path for path in map(Path, (body.sprite, body.script)) if path.is_absolute()
-                ]
+                named = (body.sprite, *(file for _, _, file in body.provenance.lua))
+                files += [path for path in map(Path, named) if path.is_absolute()]
         trees = {it for it in trees if it.is_dir() and trees.isdisjoint(it.parents)}
         folders = {file.parent for file in files if trees.isdisjoint((file, *file.parents))}
         named = {it for each in library.catalog.data_files.values() for it in each}
@@ -130,8 +129,10 @@ def _lua_of(source: Source, library: Library) -> object:
     if pack := library.packs.get(source.name):
         files = [path for name, path in pack.files.items() if name.lower().endswith(".lua")]
     else:
-        bodies = (it for it in library.blueprint.content.values() if isinstance(it, Body))
-        files = [Path(it.script) for it in bodies if it.provenance.script_source == source.name]
+        scripts = (
+            it for piece in library.blueprint.content.values() for it in piece.provenance.lua
+        )
+        files = [Path(file) for _, writer, file in scripts if writer == source.name]
     return _read(files), source.settings, source.games
 
 

@@ -1,10 +1,8 @@
 -- The Hive Queen keeps court behind her guards, and lays eggs. Hurt, she fights for herself.
 
-local SHIELD_PER_GUARD = 0.2
-
 local function call_guards(self, count)
   game.sound("buzz_sound")
-  self:stand(0.8)
+  self:stand(self.tuning.guard_call_seconds)
   self.state.guards = self:summon("guard", count)
   for place, guard in ipairs(self.state.guards) do
     guard.state.post = 360 * place / count
@@ -22,58 +20,62 @@ local function living_guards(self)
 end
 
 local function lay_eggs(self, count)
-  self:stand(0.6)
-  self:summon("egg", count, 90)
+  self:stand(self.tuning.egg_laying_seconds)
+  self:summon("egg", count, self.tuning.egg_distance)
 end
 
 -- The pool lands where you stood when it was announced.
 local function spit_honey(self)
   local foe = self:nearest_foe() or game.player
   local x, y = foe.x, foe.y
-  self:warn(1.3, { x = x, y = y, size = game.content("honey").radius })
+  self:warn(self.tuning.honey_warning, { x = x, y = y, size = game.content("honey").radius })
   game.spawn("honey", x, y, self)
 end
 
--- Six arms that turn slowly, with room to walk between them.
+-- Arms that turn slowly, with room to walk between them.
 local function spin_stingers(self, turn)
-  local angle = self:warn(1.1)
-  for volley = 0, 7 do
-    self:ring("stinger", 6, angle + 30 + volley * turn)
-    self:stand(0.22)
+  local tuning = self.tuning
+  local gap = self:warn(tuning.stinger_warning) + 180 / math.max(1, tuning.stinger_arms)
+  for volley = 0, tuning.stinger_volleys - 1 do
+    self:ring("stinger", tuning.stinger_arms, gap + volley * turn)
+    self:stand(tuning.stinger_volley_every)
   end
 end
 
 local function hold_court(self)
+  local tuning = self.tuning
   if #living_guards(self) == 0 then
-    call_guards(self, 3)
+    call_guards(self, tuning.guards)
   end
-  self:wait(2)
+  self:wait(tuning.rest_before_honey)
   spit_honey(self)
-  self:wait(1.5)
-  lay_eggs(self, 2)
-  self:wait(2)
-  spin_stingers(self, 3)
+  self:wait(tuning.rest_before_eggs)
+  lay_eggs(self, tuning.eggs)
+  self:wait(tuning.rest_before_stingers)
+  spin_stingers(self, tuning.stinger_turn)
 end
 
 local function fury(self)
+  local tuning = self.tuning
   if not self.state.furious then
     self.state.furious = true
-    self:modify("speed", { multiply = 1.25 })
+    self:modify("speed", { multiply = tuning.fury_haste })
     game.notice("The Hive Queen is furious", "#ffc83a")
-    lay_eggs(self, 5)
+    lay_eggs(self, tuning.fury_eggs)
   end
   spit_honey(self)
-  self:dash(340, 520, { warn = 1.4 })
-  spin_stingers(self, -4)
-  self:wait(1.5)
-  lay_eggs(self, 2)
-  self:wait(1)
+  self:dash(tuning.dash_distance, tuning.dash_speed, { warn = tuning.dash_warning })
+  spin_stingers(self, tuning.stinger_fury_turn)
+  self:wait(tuning.rest_before_eggs)
+  lay_eggs(self, tuning.eggs)
+  self:wait(tuning.fury_rest)
 end
 
 return function(self)
   self:on("attack", function(event)
     if event.target == self then
-      event.amount = event.amount * (1 - SHIELD_PER_GUARD * #living_guards(self))
+      local shield = self.tuning.guard_shield * #living_guards(self)
+      event.amount = event.amount * math.max(0, 1 - shield)
     end
   end)
 
@@ -86,5 +88,5 @@ return function(self)
     end
   end)
 
-  self:phases(hold_court, 0.45, fury)
+  self:phases(hold_court, self.tuning.phase_2_at, fury)
 end

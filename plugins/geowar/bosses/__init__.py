@@ -1,1 +1,1 @@
-"""The bosses. Each has its figures in a TOML file, and its fight in the Python file beside it."""
+"""The bosses. Each has its figures and tuning in a TOML file, and its fight in Python beside it."""

@@ -5,28 +5,30 @@ from prismcade.plugins.kit import Actor, nearest_player
 
 
 def script(self: Actor) -> Steps:
-    yield self.phases(duel, 0.5, rampage)
+    yield self.phases(duel, self.tuning.phase_2_at, rampage)
 
 
 def duel(self: Actor) -> Steps:
-    yield self.wait(1.5)
+    yield self.wait(self.tuning.duel_rest)
     yield charge(self)
-    yield self.stand(1)
+    yield self.stand(self.tuning.duel_winded)
     yield whirlwind(self)
 
 
 def rampage(self: Actor) -> Steps:
-    """Three charges with no breath between them."""
+    """Charge after charge, with no breath between them."""
     self.world.sound("prismcade:roar_sound")
-    for _ in range(3):
+    for _ in range(self.tuning.rampage_charges):
         yield charge(self)
     yield whirlwind(self)
-    yield self.stand(1.5)
+    yield self.stand(self.tuning.rampage_winded)
 
 
 def charge(self: Actor) -> Steps:
-    past_the_player = self.distance_to(nearest_player(self)) + 130
-    yield self.dash(min(past_the_player, 700), speed=760, warn=1.2)
+    tuning = self.tuning
+    past_the_player = self.distance_to(nearest_player(self)) + tuning.charge_overshoot
+    distance = max(0, min(past_the_player, tuning.charge_reach))
+    yield self.dash(distance, tuning.charge_speed, warn=tuning.charge_warning)
     self.world.sound("prismcade:dash_sound")
     self.world.effect("shake", size=0.25)
 
@@ -36,11 +38,11 @@ def whirlwind(self: Actor) -> Steps:
     data = self.world.content("whirlwind")
     if not isinstance(data, Body):
         return
-    yield self.warn(1.6, size=data.radius)
+    yield self.warn(self.tuning.whirlwind_warning, size=data.radius)
     self.world.sound("prismcade:swing_sound")
     blades = self.fire("whirlwind", attach=True)
     if blades is not None:
-        self.modify("speed", multiply=0.75, by=blades)
+        self.modify("speed", multiply=self.tuning.whirlwind_pace, by=blades)
         try:
             yield blades.lifetime
         finally:

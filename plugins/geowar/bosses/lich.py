@@ -3,42 +3,49 @@
 from prismcade import Steps
 from prismcade.plugins.kit import Actor, nearest_player
 
-MOST_WARRIORS = 10
-
 
 def script(self: Actor) -> Steps:
-    yield self.phases(frost, 0.5, blizzard)
+    yield self.phases(frost, self.tuning.phase_2_at, blizzard)
 
 
 def frost(self: Actor) -> Steps:
-    yield self.wait(1.5)
-    yield call_the_guard(self, 3)
-    yield self.wait(1.5)
-    yield frost_nova(self, shards=7)
+    tuning = self.tuning
+    yield self.wait(tuning.frost_rest)
+    yield call_the_guard(self, tuning.frost_warriors)
+    yield self.wait(tuning.frost_rest)
+    yield frost_nova(self, tuning.frost_shards)
 
 
 def blizzard(self: Actor) -> Steps:
     """Small novas follow your steps, one after another, and drive you toward the great one."""
+    tuning = self.tuning
     self.world.sound("prismcade:roar_sound")
-    yield call_the_guard(self, 5)
-    for _ in range(4):
-        player = nearest_player(self)
-        yield self.blast(56, player.x, player.y, warn=1.4, shot="frost_nova")
-    yield frost_nova(self, shards=11)
-    yield self.wait(1.5)
+    yield call_the_guard(self, tuning.blizzard_warriors)
+    for _ in range(tuning.blizzard_small_novas):
+        yield small_nova(self)
+    yield frost_nova(self, tuning.blizzard_shards)
+    yield self.wait(tuning.blizzard_rest)
+
+
+def small_nova(self: Actor) -> Steps:
+    player, tuning = nearest_player(self), self.tuning
+    radius, warning = tuning.small_nova_radius, tuning.small_nova_warning
+    yield self.blast(radius, player.x, player.y, warn=warning, shot="frost_nova")
 
 
 def frost_nova(self: Actor, shards: int) -> Steps:
     """A burst of cold round him, and shards of ice that fly on beyond it."""
+    tuning = self.tuning
     yield self.together(
-        self.blast(150, warn=2, shot="frost_nova"),
-        self.volley("frost_shard", shards, spread=360, warn=2),
+        self.blast(tuning.nova_radius, warn=tuning.nova_warning, shot="frost_nova"),
+        self.volley("frost_shard", shards, spread=360, warn=tuning.nova_warning),
     )
     self.world.sound("prismcade:explosion_sound", 0.6)
 
 
 def call_the_guard(self: Actor, count: int) -> Steps:
-    if self.world.count("skeleton_warrior") + count <= MOST_WARRIORS:
-        yield self.warn(1, size=self.radius + 30)
+    tuning = self.tuning
+    if self.world.count("skeleton_warrior") + count <= tuning.most_warriors:
+        yield self.warn(tuning.guard_warning, size=self.radius + tuning.guard_warning_margin)
         self.world.sound("prismcade:summon_sound")
-        self.summon("skeleton_warrior", count, distance=15)
+        self.summon("skeleton_warrior", count, tuning.guard_distance)

@@ -5,7 +5,8 @@ from prismcade.plugins.kit import Actor
 
 
 def script(self: Actor) -> Steps:
-    yield self.wait(0.8 + 1.1 * self.value)
-    yield self.dash(420, speed=800, warn=1)
+    tuning = self.tuning
+    yield self.wait(tuning.first_strike + tuning.strike_every * self.value)
+    yield self.dash(tuning.dash_distance, tuning.dash_speed, warn=tuning.dash_warning)
     self.world.effect("burst", self.x, self.y, self.radius * 2, self.content.color)
     self.remove()

@@ -8,36 +8,40 @@ import math
 from prismcade import Canvas, Entity, Steps, World, exact, hookimpl
 from prismcade.plugins.kit import Actor, nearest_player
 
-REACH = 160
-"""The tether catches whoever is this near."""
-BREAKS_AT = 260
-SIP, SIP_EVERY = 1, 0.25
 _VICTIM = "geowar:victim"
 
 
 def script(self: Actor) -> Steps:
-    yield self.phases(hunt, 0.5, frenzy)
+    yield self.phases(hunt, self.tuning.phase_2_at, frenzy)
 
 
 def hunt(self: Actor) -> Steps:
-    yield self.wait(1.5)
-    yield turn_into_bats(self, 6, seconds=4)
-    yield drain(self, seconds=4)
+    tuning = self.tuning
+    yield self.wait(tuning.hunt_rest)
+    yield turn_into_bats(self, tuning.hunt_bats, tuning.hunt_swarm_seconds)
+    yield drain(self)
 
 
 def frenzy(self: Actor) -> Steps:
     """A larger swarm, and he drinks twice, with a lunge between."""
+    tuning = self.tuning
     self.world.sound("prismcade:roar_sound")
-    yield turn_into_bats(self, 12, seconds=3)
-    yield drain(self, seconds=4)
-    past_the_player = self.distance_to(nearest_player(self)) + 100
-    yield self.dash(min(past_the_player, 600), speed=620, warn=1.2)
-    yield drain(self, seconds=4)
-    yield self.wait(1)
+    yield turn_into_bats(self, tuning.frenzy_bats, tuning.frenzy_swarm_seconds)
+    yield drain(self)
+    yield lunge(self)
+    yield drain(self)
+    yield self.wait(tuning.frenzy_rest)
+
+
+def lunge(self: Actor) -> Steps:
+    tuning = self.tuning
+    past_the_player = self.distance_to(nearest_player(self)) + tuning.lunge_overshoot
+    distance = max(0, min(past_the_player, tuning.lunge_reach))
+    yield self.dash(distance, tuning.lunge_speed, warn=tuning.lunge_warning)
 
 
 def turn_into_bats(self: Actor, count: int, seconds: float) -> Steps:
-    yield self.warn(0.8, size=self.radius + 26)
+    yield self.warn(self.tuning.swarm_warning, size=self.radius + self.tuning.swarm_warning_margin)
     self.world.sound("prismcade:summon_sound")
     bats = self.summon("vampire_bat", count, distance=0)
     try:
@@ -66,23 +70,23 @@ def share_health(self: Actor, bats: list[Entity]) -> Steps:
         yield
 
 
-def drain(self: Actor, seconds: float) -> Steps:
+def drain(self: Actor) -> Steps:
     """He slows as he drinks, so that even the Knight can walk the tether to its end."""
-    yield self.warn(2, size=REACH)
-    victim = self.nearest_foe(REACH)
+    tuning = self.tuning
+    yield self.warn(tuning.drain_warning, size=tuning.drain_reach)
+    victim = self.nearest_foe(tuning.drain_reach)
     if victim is None:
         return
     self.world.sound("prismcade:laser_sound")
     self.state[_VICTIM] = victim
-    sated = self.modify("speed", multiply=0.2)
+    sated = self.modify("speed", multiply=tuning.drain_pace)
     try:
-        for _ in range(round(seconds / SIP_EVERY)):
-            if self.distance_to(victim) > BREAKS_AT:
+        for _ in range(tuning.sips):
+            if self.distance_to(victim) > tuning.drain_breaks_at:
                 break
-            taken = self.attack(victim, SIP, steady=True)
-            # A share of his victim's life restores a tenth of that share of his own.
-            self.heal(0.1 * self.max_health * taken / victim.max_health)
-            yield SIP_EVERY
+            taken = self.attack(victim, tuning.sip_damage, steady=True)
+            self.heal(tuning.sip_healing * self.max_health * taken / victim.max_health)
+            yield tuning.sip_every
     finally:
         sated.remove()
         del self.state[_VICTIM]
@@ -94,8 +98,9 @@ def draw(world: World, canvas: Canvas) -> None:
     for lord in world.find("vampire_lord"):
         if victim := lord.state.get(_VICTIM):
             (x, y), (far_x, far_y) = canvas.position(lord), canvas.position(victim)
-            slack = max(0, 1 - exact.hypot(far_x - x, far_y - y) / BREAKS_AT)
-            canvas.below.circle(x, y, BREAKS_AT, "#ff286880", 2)
+            breaks_at = max(1, lord.tuning.drain_breaks_at)
+            slack = max(0, 1 - exact.hypot(far_x - x, far_y - y) / breaks_at)
+            canvas.below.circle(x, y, breaks_at, "#ff286880", 2)
             canvas.above.line(x, y, far_x, far_y, "#ff286870", 7 + 10 * slack)
             canvas.above.line(x, y, far_x, far_y, "#ffb0c4", 2)
             for drop in range(5):

@@ -4,53 +4,69 @@ import math
 
 from prismcade import Death, Entity, Steps, World, exact, hookimpl
 from prismcade.plugins.kit import Actor
-from prismcade.plugins.neo.enemies.crystal_automaton import ice_laser
 from prismcade.plugins.neo.enemies.entropic_wraith import open_hole
-from prismcade.plugins.neo.enemies.storm_whispling import barrage
+from prismcade.plugins.neo.enemies.storm_whispling import throw_bolts
 from prismcade.plugins.neo.rules.hues import wear
 from prismcade.plugins.neo.rules.motion import has_bottom
 
+#: One for each degree, however he is tuned.
+MOST_LASERS = 360
+
 
 def script(self: Actor) -> Steps:
-    yield self.phases(fire, 0.8, ice, 0.6, storm, 0.42, void, 0.24, chaos)
+    tuning = self.tuning
+    yield self.phases(
+        fire,
+        *(tuning.phase_2_at, ice),
+        *(tuning.phase_3_at, storm),
+        *(tuning.phase_4_at, void),
+        *(tuning.phase_5_at, chaos),
+    )
 
 
 def fire(self: Actor) -> Steps:
+    """Rings of flame, each in the gaps of the one before."""
+    tuning = self.tuning
     yield become(self, "red")
-    yield self.warn(0.6, size=self.radius + 40)
-    for ring in range(3):
-        self.ring("flame_bullet", 14, self.aim() + ring % 2 * 180 / 14, speed=135)
-        yield self.wait(0.7)
-    yield glide(self)
+    yield warn_of_rings(self)
+    for ring in range(tuning.fire_rings):
+        angle = self.aim() + ring % 2 * 180 / max(1, tuning.fire_bullets)
+        self.ring("flame_bullet", tuning.fire_bullets, angle, tuning.fire_bullet_speed)
+        yield self.wait(tuning.fire_ring_every)
+    yield glide(self, tuning.glide_haste)
 
 
 def ice(self: Actor) -> Steps:
+    """One wide laser, and then a fan of them."""
+    tuning = self.tuning
     yield become(self, "cyan")
-    yield ice_laser(self, width=34)
-    aim = self.aim()
-    yield self.together(*(ice_laser(self, aim + turn, 22) for turn in (-44, -22, 0, 22, 44)))
+    yield ice_laser(self, tuning.ice_first_width)
+    aim, lasers = self.aim(), min(tuning.ice_lasers, MOST_LASERS)
+    turns = ((place - (lasers - 1) / 2) * tuning.ice_laser_turn for place in range(lasers))
+    yield self.together(*(ice_laser(self, tuning.ice_laser_width, aim + turn) for turn in turns))
     call(self, "cinder_imp")
-    yield glide(self)
+    yield glide(self, tuning.glide_haste)
 
 
 def storm(self: Actor) -> Steps:
+    tuning = self.tuning
     yield become(self, "yellow")
-    for _ in range(2):
-        yield self.warn(0.5, "cone", 200, 100)
-        yield barrage(self, 3, abreast=3)
-        yield glide(self, 4)
+    for _ in range(tuning.storm_barrages):
+        yield barrage(self)
+        yield glide(self, tuning.storm_haste)
 
 
 def void(self: Actor) -> Steps:
+    tuning = self.tuning
     yield become(self, "purple")
-    for _ in range(2):
-        open_hole(self)
-        yield self.wait(1)
+    for _ in range(tuning.void_holes):
+        open_hole(self, tuning.void_most_holes, tuning.void_hole_nearest, tuning.void_hole_furthest)
+        yield self.wait(tuning.void_hole_every)
     call(self, "storm_whispling")
-    yield self.warn(0.6, size=self.radius + 40)
-    self.ring("flame_bullet", 10)
-    yield glide(self)
-    yield self.wait(1)
+    yield warn_of_rings(self)
+    self.ring("flame_bullet", tuning.void_bullets)
+    yield glide(self, tuning.glide_haste)
+    yield self.wait(tuning.void_rest)
 
 
 def chaos(self: Actor) -> Steps:
@@ -58,6 +74,27 @@ def chaos(self: Actor) -> Steps:
     for elemental in self.world.random.sample([fire, ice, storm], 3):
         yield elemental(self)
     yield void(self)
+
+
+def warn_of_rings(self: Actor) -> Steps:
+    yield self.warn(self.tuning.ring_warning, size=self.radius + self.tuning.ring_warning_margin)
+
+
+def ice_laser(self: Actor, width: float, angle: float | None = None) -> Steps:
+    tuning = self.tuning
+    length, seconds = tuning.ice_laser_length, tuning.ice_laser_seconds
+    yield self.beam(
+        length, width, seconds, angle=angle, warn=tuning.ice_laser_warning, shot="ice_laser"
+    )
+
+
+def barrage(self: Actor) -> Steps:
+    tuning = self.tuning
+    reach, arc = tuning.storm_warning_reach, tuning.storm_warning_arc
+    yield self.warn(tuning.storm_warning, "cone", reach, arc)
+    for _ in range(tuning.storm_volleys):
+        throw_bolts(self, tuning.storm_bolts, tuning.storm_bolt_turn, tuning.storm_scatter)
+        yield self.wait(tuning.storm_volley_every)
 
 
 def become(self: Actor, hue: str) -> Steps:
@@ -68,39 +105,41 @@ def become(self: Actor, hue: str) -> Steps:
         return
     world.effect("ripple", self.x, self.y, 320, self.tint)
     if not before:
-        yield glide(self, 1.5)
+        yield glide(self, self.tuning.entrance_haste)
         return
     world.effect("shake", size=0.4)
     world.sound("prismcade:roar_sound")
-    yield self.stand(0.6)
+    yield self.stand(self.tuning.roar_seconds)
 
 
-def glide(self: Actor, haste: float = 1.4) -> Steps:
+def glide(self: Actor, haste: float) -> Steps:
     """To a new place across the top, or where there is no top, round Neo."""
-    world, foe = self.world, self.nearest_foe()
+    world, foe, tuning = self.world, self.nearest_foe(), self.tuning
     side = world.random.choice((-1, 1))
     if has_bottom(world):
-        reach = world.random.uniform(180, 320)
-        side = side if 200 < self.x + side * reach < world.mode.width - 200 else -side
-        x, y = self.x + side * reach * (self.y > 0), world.random.uniform(190, 270)
+        reach = world.random.uniform(tuning.glide_shortest, tuning.glide_longest)
+        if not tuning.glide_margin < self.x + side * reach < world.mode.width - tuning.glide_margin:
+            side = -side
+        x = self.x + side * reach * (self.y > 0)
+        y = world.random.uniform(tuning.glide_highest, tuning.glide_lowest)
     elif foe is not None:
-        turn = math.radians(foe.angle_to(self) + side * 45)
-        # Close enough for a sword.
-        reach = self.radius + 120
+        turn = math.radians(foe.angle_to(self) + side * tuning.circle_turn)
+        reach = self.radius + tuning.circle_distance
         x, y = foe.x + exact.cos(turn) * reach, foe.y + exact.sin(turn) * reach
     else:
         x, y = self.x, self.y
     hurry = self.modify("speed", multiply=haste)
     try:
-        yield self.move(*world.free_place(x, y, self.radius))
+        if haste > 0:  # or he would never arrive, and never attack again
+            yield self.move(*world.free_place(x, y, self.radius))
     finally:
         hurry.remove()
 
 
 def call(self: Actor, elemental: str) -> None:
-    """Two servants of another colour, so that holding one colour on him is not enough."""
-    if [it.owner for it in self.world.find("enemy")].count(self) < 3:
-        self.summon(elemental, 2)
+    """Servants of another colour, so that holding one colour on him is not enough."""
+    if [it.owner for it in self.world.find("enemy")].count(self) < self.tuning.servants_enough:
+        self.summon(elemental, self.tuning.servants)
 
 
 @hookimpl(trylast=True)

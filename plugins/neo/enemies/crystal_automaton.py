@@ -8,9 +8,5 @@ from prismcade.plugins.neo.rules.motion import opening
 def script(self: Actor) -> Steps:
     yield opening(self, 1, 4)
     while True:
-        yield ice_laser(self)
+        yield self.beam(1500, 16, seconds=0.35, warn=1, shot="neo:ice_laser")
         yield opening(self, 4.5, 7)
-
-
-def ice_laser(self: Actor, angle: float | None = None, width: float = 16) -> Steps:
-    yield self.beam(1500, width, seconds=0.35, angle=angle, warn=1, shot="neo:ice_laser")

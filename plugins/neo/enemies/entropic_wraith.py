@@ -19,14 +19,14 @@ def script(self: Actor) -> Steps:
         yield opening(self, 5, 7)
 
 
-def open_hole(self: Actor) -> bool:
+def open_hole(self: Actor, most: int = _MOST_HOLES, near: float = 170, far: float = 230) -> bool:
     """Open one if there is room for it, and say whether there was."""
     world, foe = self.world, self.nearest_foe()
     # Kept in a list, since a query would miss one that another wraith opened in this very tick.
     holes = world.state[_HOLES] = [it for it in world.state.get(_HOLES, ()) if it.alive]
-    if foe is None or len(holes) >= _MOST_HOLES:
+    if foe is None or len(holes) >= most:
         return False
-    start, reach = world.random.uniform(0, math.tau), world.random.uniform(170, 230)
+    start, reach = world.random.uniform(0, math.tau), world.random.uniform(near, far)
     for eighth in range(8):
         turn = start + eighth * math.tau / 8
         x, y = foe.x + exact.cos(turn) * reach, foe.y + exact.sin(turn) * reach

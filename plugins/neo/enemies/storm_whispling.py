@@ -11,7 +11,9 @@ def script(self: Actor) -> Steps:
             yield opening(self, 0.6, 1.4)
             yield dart(self)
         yield opening(self, 0.3, 0.6)
-        yield barrage(self, 2)
+        for _ in range(2):
+            throw_bolts(self)
+            yield self.wait(0.2)
 
 
 def dart(self: Actor) -> Steps:
@@ -29,8 +31,6 @@ def dart(self: Actor) -> Steps:
     yield self.dash(reach, 560, angle, warn=0)
 
 
-def barrage(self: Actor, bolts: int, abreast: int = 1) -> Steps:
-    for _ in range(bolts):
-        wide = self.aim() + self.world.random.uniform(-9, 9)
-        self.fan("neo:forked_bolt", abreast, 42 * (abreast - 1), wide)
-        yield self.wait(0.2)
+def throw_bolts(self: Actor, abreast: int = 1, turn: float = 0, scatter: float = 9) -> None:
+    wide = self.aim() + self.world.random.uniform(-scatter, scatter)
+    self.fan("neo:forked_bolt", abreast, turn * (abreast - 1), wide)

@@ -3,7 +3,7 @@
 local use = ...
 local bridge, budget, check = use("bridge"), use("budget"), use("check")
 local globals, identity = use("environment").globals, use("identity")
-local saved, shortcuts = use("saved"), use("shortcuts")
+local order, saved, shortcuts = use("order"), use("saved"), use("shortcuts")
 local call, encode, look = bridge.call, bridge.encode, bridge.look
 local ids, letters = bridge.ids, bridge.letters
 
@@ -59,6 +59,24 @@ local declared_only = {
   end,
 }
 
+-- Each number is read when it is asked for, so a script that keeps the table sees a reload.
+local function tuning_of(handle, code)
+  return setmetatable({}, {
+    __metatable = false,
+    __index = function(_, name)
+      if type(name) == "string" then
+        return ask("tuned", code, ids[handle], name)
+      end
+    end,
+    __newindex = function()
+      check.fail("tuning can only be read: patch it, or keep a value that changes in `state`")
+    end,
+    __pairs = function()
+      return order.pairs(look("get", true, code, ids[handle], "tuning"))
+    end,
+  })
+end
+
 local function plain_method(letter, name, send)
   local operation = letter .. ":" .. name
   if letter == GAME then
@@ -107,6 +125,8 @@ local function metatable_for(letter, kind)
       return key == "id" and id or states[handle]
     elseif type(key) ~= "string" or #key > 200 then
       return nil
+    elseif key == "tuning" and letter ~= EVENT and look("tuned", true, code, id) then
+      return tuning_of(handle, code)
     elseif lendable[key] and letter ~= EVENT then
       lent[handle] = lent[handle] or { key = key, value = look("get", true, code, id, key) }
       return lent[handle].value

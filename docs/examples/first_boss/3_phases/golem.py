@@ -3,11 +3,11 @@ from prismcade.plugins.kit import Actor
 
 
 def script(self: Actor) -> Steps:
-    yield self.phases(lumber, 0.5, crumble)
+    yield self.phases(lumber, self.tuning.phase_2_at, crumble)
 
 
 def lumber(self: Actor) -> Steps:
-    for _ in range(3):
+    for _ in range(self.tuning.throws):
         self.fan("stone", count=3, spread=40)
         yield self.wait(1)
     yield self.dash(distance=350)
@@ -24,7 +24,7 @@ def crumble(self: Actor) -> Steps:
 def shed_stones(self: Actor) -> Steps:
     while True:
         self.ring("stone", count=8, speed=110)
-        yield self.wait(0.9)
+        yield self.wait(self.tuning.shed_every)
 
 
 @hookimpl
