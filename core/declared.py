@@ -46,6 +46,13 @@ def plain(value: Any) -> Any:
     return value.item() if getattr(value, "shape", None) == () else value
 
 
+def merged(values: Mapping[str, Any], more: Mapping[str, Any]) -> dict[str, Any]:
+    """The values that Python gave in a dictionary, as keywords, or both."""
+    if not isinstance(values, Mapping):
+        raise TypeError(f'values are written {{"amount": 5}} or amount=5, not {shown(values)}')
+    return {**values, **more}
+
+
 def _values(written: Mapping[str, Any]) -> dict[str, Any]:
     if len(written) > MOST_VALUES:
         raise ValueError(f"A hook has at most {MOST_VALUES} values.")

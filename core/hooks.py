@@ -13,6 +13,9 @@ order. Cancelling stops the outcome, not the later listeners, which see `event.c
 set it back. So a listener that reacts to the outcome, such as an effect on a kill, is marked
 `trylast` and checks `event.cancelled`. A listener that raises is switched off, and the others
 still run.
+
+A generator marked `wrapper=True` runs round all of those: its `yield` stands for the other
+listeners. The outcome comes after it too, so a wrapper has the last word on an event.
 """
 
 from __future__ import annotations

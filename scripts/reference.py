@@ -16,8 +16,10 @@ import attrs
 import prismcade
 from prismcade.core import errors, hooks
 from prismcade.core.content import shapes
+from prismcade.core.content.declarations import TABLES
 from prismcade.core.content.docstrings import attribute_doc, attribute_docs, summary
 from prismcade.core.content.shapes import Shape, Table, table_of
+from prismcade.core.declared import noun
 from prismcade.core.modding.implementations import SPECS
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.modding.lua import api
@@ -111,6 +113,8 @@ def takes(shape: Shape, tables: dict[str, Table]) -> str:
         case Table(cls=cls):
             tables.setdefault(cls.__name__, shape)
             return f"[{cls.__name__}](#{cls.__name__.lower()}-table)"
+        case shapes.Anything():
+            return "any value"
     return shapes.expected(shape)
 
 
@@ -149,11 +153,27 @@ def stock(library: Library, named: dict[str, Any]) -> dict[str, Any]:
     return {name: it for name, it in named.items() if name.rpartition(":")[0] in ours}
 
 
-def hooks_page(_: Library) -> Blocks:
+def hooks_page(library: Library) -> Blocks:
     yield from ("# Hooks", doc(hooks), "The events are described in [the Python API](python.md).")
     for name in SPECS:
         spec = getattr(hooks, name)
         yield from (f"## {name}", code(signature(spec, name)), doc(spec))
+    yield "## Hooks that the games declare"
+    yield (
+        "A listener of a [declared hook](../sharing.md#hooks) may take `world`, `event` and "
+        "`entity`. Setting a value or cancelling matters only where the hook says so."
+    )
+    yield table(
+        ("Hook", "Values", "Fires when"),
+        (
+            (
+                f"`{id}`",
+                ", ".join(f"`{k}` ({noun(v)})" for k, v in it.defaults.items()),
+                it.description,
+            )
+            for id, it in stock(library, dict(library.blueprint.hooks.by_id)).items()
+        ),
+    )
 
 
 def kinds_page(library: Library) -> Blocks:
@@ -178,6 +198,10 @@ def kinds_page(library: Library) -> Blocks:
         if cls.pool and cls not in shared:
             notes.append(f"`appears` puts it in the pool `{cls.pool}`.")
         yield from (" ".join(notes), keys(table_of(cls), tables, base and table_of(base)))
+    yield "## Declarations"
+    yield "These [are not content](../sharing.md): they take no verbs, `extends` or patches."
+    for name, cls in TABLES.items():
+        yield from (f"### {name}", doc(cls), keys(table_of(cls), tables))
     yield from nested(tables)
 
 
@@ -311,7 +335,10 @@ def constant(name: str, value: object) -> tuple[str, str]:
     if hasattr(value, "__metadata__"):
         text += f" The type of a key: {takes(shapes.shape_of(value), {})}."
     elif value is hooks.hookimpl:
-        text = "Marks a function as a [hook](hooks.md). It takes `tryfirst`, `trylast`, `specname`."
+        text = (
+            "Marks a function as a [hook](hooks.md). It takes `tryfirst`, `trylast`, `specname`, "
+        )
+        text += "`optionalhook` and `wrapper`."
     elif isinstance(value, float | tuple):
         text += f" It is {value:.4g}." if isinstance(value, float) else f" It is {value}."
     return f"`{name}`", text
@@ -331,6 +358,7 @@ def lua_page(_: Library) -> Blocks:
             for hook, event in api.HOOKS.items()
         ),
     )
+    yield "One of a [declared hook](../sharing.md#hooks) gets an [Event](#event)."
     for kind in api.KINDS:
         entries, game = stubs.entries(kind), kind is api.GAME
         yield from (f"## {kind.name}", "The global `game`." if game else summary(kind.python))

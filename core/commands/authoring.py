@@ -58,13 +58,15 @@ def new(
     """Write a working pack, with an enemy, a Lua boss, sprites and editor support."""
     from prismcade.core.tools import editor, scaffold
 
+    if editor_only and not folder.is_dir():
+        raise UserError(f"--editor-only takes a pack's folder, and there is none at {folder}")
+    pack = read_pack(folder) if editor_only else None
     with contextlib.redirect_stdout(sys.stderr):
-        library = load_library(Selection(no_mods=not editor_only))
-    definitions, settings = editor.definition_files(library), editor.settings_files()
-    if editor_only:
-        if not folder.is_dir():
-            raise UserError(f"--editor-only takes a pack's folder, and there is none at {folder}")
-        root = read_pack(folder).root
+        library = load_library(Selection(mods=(folder,) if pack else (), no_mods=not pack))
+    definitions = editor.definition_files(library, pack.id if pack else "")
+    settings = editor.settings_files()
+    if pack:
+        root = pack.root
         missing = {name: text for name, text in settings.items() if not (root / name).exists()}
         scaffold.write_files(root, definitions | missing)
         say(f"Wrote the schemas and Lua stubs in {root / editor.FOLDER}")

@@ -8,12 +8,14 @@ from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Any
 
+import attrs
 import typer
 
 from prismcade.core.commands import common
 from prismcade.core.commands.common import say, say_table
 from prismcade.core.content import tuning
 from prismcade.core.content.catalog import Catalog
+from prismcade.core.content.declarations import TABLES
 from prismcade.core.errors import UsageError, UserError, did_you_mean
 from prismcade.core.modding.library import Library, Selection
 
@@ -21,6 +23,17 @@ from prismcade.core.modding.library import Library, Selection
 def _load(selection: Selection) -> Library:
     with contextlib.redirect_stdout(sys.stderr):
         return common.load(selection)
+
+
+def _declarations(library: Library) -> dict[tuple[str, str], dict[str, Any]]:
+    """The keys of each declared hook and field, by its heading and id."""
+    blueprint, loaded = library.blueprint, {"", *library.blueprint.requires}
+    return {
+        (heading, id): attrs.asdict(it)
+        for heading, found in (("hook", blueprint.hooks.by_id), ("field", blueprint.fields))
+        for id, it in found.items()
+        if id.rpartition(":")[0] in loaded
+    }
 
 
 def list_content(
@@ -31,19 +44,27 @@ def list_content(
     disable: common.Disable = None,
     no_mods: common.NoMods = False,
 ) -> None:
-    """List all the content that is switched on."""
+    """List all the content that is switched on, with declared hooks and fields."""
     library = _load(common.selection(mod, plugin, disable, no_mods))
     kinds = [name for name in library.kinds if kind in ("", name, name.rpartition(":")[2])]
-    if not kinds:
-        raise UsageError(f"There is no kind '{kind}'.{did_you_mean(kind, library.kinds)}")
-    found = [it for it in library.catalog.content.values() if it.kind in kinds]
-    found.sort(key=lambda it: (it.kind, it.id))
+    if not kinds and kind not in TABLES:
+        hint = did_you_mean(kind, [*library.kinds, *TABLES])
+        raise UsageError(f"There is no kind '{kind}'.{hint}")
+    rows = [
+        (it.id, it.kind, it.provenance.source, it.name)
+        for it in library.catalog.content.values()
+        if it.kind in kinds
+    ]
+    for (heading, id), data in _declarations(library).items():
+        # The stock fields are in the reference, and `--kind field` is also Hue Runner's.
+        source = id.partition(":")[0]
+        stock = heading == "field" and (":" not in id or source in library.blueprint.stock)
+        if kind in ("", heading) and not stock:
+            rows.append((id, heading, source, ", ".join(data.get("values", ()))))
+    rows.sort(key=lambda it: (it[1], it[0]))
     if json:
-        common.say_json(
-            [{"id": it.id, "kind": it.kind, "source": it.provenance.source} for it in found]
-        )
+        common.say_json([{"id": it[0], "kind": it[1], "source": it[2]} for it in rows])
     else:
-        rows = ((it.id, it.kind, it.provenance.source, it.name) for it in found)
         say_table(("Id", "Kind", "Source", "Name"), rows)
     raise typer.Exit(1 if library.faults else 0)
 
@@ -59,13 +80,27 @@ def show(
     """Show a piece of content as it is after every patch, and who set each field."""
     library = _load(common.selection(mod, plugin, disable, no_mods))
     catalog = library.catalog
+    declarations = _declarations(library)
+    declared = {heading: data for (heading, name), data in declarations.items() if name == id}
+    if declared and json and id not in catalog.all:
+        kind, data = next(iter(declared.items()))
+        common.say_json({"id": id, "kind": kind, "data": data, "history": []})
+    for heading, data in () if json else declared.items():
+        say(f"# {id}")
+        say(f"[{heading}.{id.rpartition(':')[2]}]")
+        for key, value in data.items():
+            say(f"{key} = {_text(value, catalog)}")
+        say("")
+    if declared and id not in catalog.all:
+        raise typer.Exit(1 if library.faults else 0)
     id = catalog.renamed.get(id, id)
     if id not in catalog.all:
         if id in catalog.off:
             raise UserError(f"'{id}' is switched off: {catalog.off[id]}")
         if any(fault.source == id.partition(":")[0] for fault in library.faults):
             raise UserError(f"'{id}' cannot be shown, because its source failed to load.")
-        raise UsageError(f"There is no '{id}'.{did_you_mean(id, catalog.all)}")
+        hint = did_you_mean(id, [*catalog.all, *(name for _, name in declarations)])
+        raise UsageError(f"There is no '{id}'.{hint}")
     data, history, kind = catalog.data(id), catalog.history(id), catalog.all[id].kind
     if json:
         steps = [

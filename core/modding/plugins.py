@@ -118,6 +118,6 @@ def _register(name: str, module: ModuleType, stock: bool, version: str) -> Plugi
         (it, _call(it, it.call, it.pick((None, registry, None))))
         for it in sorted(listeners, key=lambda it: it.order if it.call is not it.function else 0)
     ]
-    unwind([it for it in left if it[1] is not None], _call)
+    unwind(left, _call)
     added = registered(registry)
     return Plugin(module, added, attrs.evolve(added.source, stock=stock, version=version))

@@ -13,7 +13,7 @@ from typing import Any
 import attrs
 
 from prismcade.core.content.source import Inline, Source
-from prismcade.core.declared import ENTITY, Hook
+from prismcade.core.declared import ENTITY, Hook, merged
 from prismcade.core.modding.implementations import check_verb
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.blueprint import STOCK
@@ -125,10 +125,9 @@ class Registry:
         `values`, or further keywords, give what its event carries. Each default sets the type: a
         number, text, true or false. None or `Entity` stands for an entity or nothing.
         """
-        if not isinstance(values, Mapping):
-            raise TypeError('write hook("paid", {"amount": 0}): a name, and values with defaults')
         given = {
-            k: ENTITY if it is None or it is Entity else it for k, it in {**values, **more}.items()
+            k: ENTITY if it is None or it is Entity else it
+            for k, it in merged(values, more).items()
         }
         id = self._claim(f"{self.namespace}:{name.removeprefix(self.namespace + ':')}", self._hooks)
         self._hooks[id] = Hook(values=given, description=description)

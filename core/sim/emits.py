@@ -61,8 +61,10 @@ def emit(run: Run, name: str, given: Mapping[str, Any]) -> Event:
     id = declared.find(name, author.home)
     hook, link = declared.by_id.get(id), (author.source, id)
     event = Event(id, hook, given)
-    silent = not hook or id.partition(":")[0] in run.guard.off
-    if silent or chain.cuts(link) or not run.budget.spend(run.budget.account(), EMITS):
+    if not hook or id.partition(":")[0] in run.guard.off or chain.cuts(link):
+        return event
+    # A stock rule tells only of what has happened, and that has been paid for.
+    if author.pack and not run.budget.spend(run.budget.account(), EMITS):
         return event
     parties = {it: run.prefabs.index.get(it.content.id, 0) for it in concerned(event)}
     audience = run.dispatch.audience(id, list(parties.values()))

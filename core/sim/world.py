@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
+from prismcade.core.declared import merged
 from prismcade.core.errors import did_you_mean
 from prismcade.core.sim.emits import Event, emit
 from prismcade.core.sim.entities.entity import Entity, pack_tint, record_of
@@ -250,9 +251,7 @@ class World:
 
     def emit(self, hook: str, values: Mapping[str, Any] = {}, /, **more: Any) -> Event:
         """Fire a declared hook, and give back its event as the listeners left it."""
-        if not isinstance(values, Mapping):
-            raise TypeError(f"world.emit() takes a dictionary of values, not {values!r:.80}")
-        return emit(self._run, hook, {**values, **more})
+        return emit(self._run, hook, merged(values, more))
 
     def after(self, seconds: float, callback: Callable[[], object]) -> None:
         """Call a function once, later."""

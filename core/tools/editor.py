@@ -32,7 +32,7 @@ def settings_files() -> dict[str, str]:
     return {".taplo.toml": _TAPLO, ".luarc.json": json.dumps(_LUALS, indent=2) + "\n"}
 
 
-def definition_files(library: Library) -> dict[str, str]:
+def definition_files(library: Library, own: str = "") -> dict[str, str]:
     """The schemas and stubs, for the kinds, verbs and ids that the library has."""
 
     def ids(wanted: Ref) -> list[str]:
@@ -51,4 +51,4 @@ def definition_files(library: Library) -> dict[str, str]:
         "content": content_schema(library.kinds, library.verbs, fields, ids),
     }
     files = {f"{FOLDER}/{name}.schema.json": json.dumps(it) + "\n" for name, it in schemas.items()}
-    return files | {f"{FOLDER}/prismcade.lua": stubs(library.blueprint)}
+    return files | {f"{FOLDER}/prismcade.lua": stubs(library.blueprint, own)}

@@ -140,24 +140,42 @@ def lua_type(annotation: Any) -> str:
     return _SIMPLE.get(origin) or _HANDLES.get(origin) or ("table" if attrs.has(origin) else "any")
 
 
-def stubs(blueprint: Blueprint) -> str:
-    """A definition file for the Lua language server, with this library's verbs and fields."""
+def stubs(blueprint: Blueprint, own: str = "") -> str:
+    """A definition file for the Lua language server, with this library's verbs, fields and hooks.
+
+    Those of the pack `own` have their bare names too.
+    """
+    events = {id: _event_class(id) for id in blueprint.hooks.by_id}
+    events |= {id.removeprefix(f"{own}:"): it for id, it in events.items()}
     lines = ["---@meta", "-- Written by `prismcade mod new`. It is for editors, and never runs."]
     for kind in api.KINDS:
         members = entries(kind)
         if kind is api.ENTITY:
-            fields = blueprint.fields.items()
+            bare = {name.removeprefix(f"{own}:"): it for name, it in blueprint.fields.items()}
+            fields = {**blueprint.fields, **bare}.items()
             members += [Entry(name, it.description, "number", True) for name, it in fields]
             members += [function_entry(*verb) for verb in blueprint.script_verbs.items()]
-        lines += ["", *_class(kind, members)]
+        lines += ["", *_class(kind, members, events)]
+    for id, hook in blueprint.hooks.by_id.items():
+        lines += ["", *_comment(hook.description), f"---@class {events[id]}: Event"]
+        lines += [f"---@field {name} {value_type(it)}" for name, it in hook.defaults.items()]
     return "\n".join(lines) + "\n"
+
+
+def value_type(default: object) -> str:
+    """The type of a declared hook's value."""
+    return "Entity|nil" if default is None else lua_type(type(default)).replace("integer", "number")
+
+
+def _event_class(id: str) -> str:
+    return re.sub("[^A-Za-z0-9]", "", id.title()) + "Event"
 
 
 def _comment(doc: str) -> list[str]:
     return [f"--- {line}".rstrip() for line in doc.splitlines()]
 
 
-def _class(kind: api.Kind, members: list[Entry]) -> Iterator[str]:
+def _class(kind: api.Kind, members: list[Entry], events: dict[str, str]) -> Iterator[str]:
     holder = "game" if kind is api.GAME else kind.name
     yield f"---@class {kind.name}"
     for it in members:
@@ -168,12 +186,19 @@ def _class(kind: api.Kind, members: list[Entry]) -> Iterator[str]:
             yield f"---@field {name} function {' '.join(it.doc.split())}".rstrip()
     if kind is api.CONTENT:
         yield "---@field [string] any The other keys of its kind."
+    if kind is api.EVENT:
+        yield "---@field [string] any The values that its hook declares."
     yield f"{holder} = {{}}" if kind is api.GAME else f"local {holder} = {{}}"
     for it in members:
         if it.parameters is not None and it.name.isidentifier():
             yield ""
             yield from _comment(it.doc)
-            yield from _listening(kind) if it.name == "on" else _function(kind, it, it.parameters)
+            for id, event in events.items() if kind is api.GAME and it.name == "emit" else ():
+                yield f'---@overload fun(hook: "{id}", values?: table): {event}'
+            if it.name == "on":
+                yield from _listening(kind, {**events, **api.HOOKS})
+            else:
+                yield from _function(kind, it, it.parameters)
 
 
 def _written(parameters: Iterable[Parameter]) -> list[str]:
@@ -191,22 +216,24 @@ def _function(kind: api.Kind, entry: Entry, parameters: tuple[Parameter, ...]) -
     # A last table may give any of the remaining arguments by name.
     for count in range(len(placed) + 1) if all(it.name != "..." for it in placed) else ():
         named = _written(parameters[count:]) + ["[string]: number"] * entry.more_names
-        if named and all(it.default for it in parameters[count:]):
+        if named and entry.name != "emit" and all(it.default for it in parameters[count:]):
             given = [*own, *_written(placed[:count]), f"named: {{ {', '.join(named)} }}"]
             yield f"---@overload fun({', '.join(given)}): {entry.type}"
     prefix = "game." if kind is api.GAME else f"{kind.name}:"
     yield f"function {prefix}{entry.name}({', '.join(it.name for it in placed)}) end"
 
 
-def _listening(kind: api.Kind) -> Iterator[str]:
+def _listening(kind: api.Kind, hooks: dict[str, str]) -> Iterator[str]:
     """One form for each hook, so that an editor knows the type of the listener's argument."""
     game = kind is api.GAME
-    yield f"---@param hook {'|'.join(map(_literal, api.HOOKS))}"
+    yield f"---@param hook {'|'.join(map(_literal, hooks))}"
     yield "---@param ... string|function|table" if game else "---@param listener function"
-    for hook, event in api.HOOKS.items():
+    for hook, event in hooks.items():
         listener = f"listener: fun(event: {event})" if event else "listener: fun()"
         order = ['named?: { order?: "first"|"normal"|"last" }'] * game
-        for labels in ([], ["label: string"])[: 1 + (game and hook in HOOK_BITS)]:
+        for labels in ([], ["label: string"])[
+            : 1 + (game and (hook in HOOK_BITS or hook not in api.HOOKS))
+        ]:
             given = [*["self: Entity"] * (not game), f'hook: "{hook}"', *labels, listener, *order]
             yield f"---@overload fun({', '.join(given)})"
     yield "function game.on(hook, ...) end" if game else "function Entity:on(hook, listener) end"

@@ -1,8 +1,9 @@
 """What games share: kinds of content, verbs for TOML, and the vocabulary of scripts."""
 
 import inspect
+from collections.abc import Generator
 
-from prismcade import Registry, hookimpl
+from prismcade import Death, Entity, Registry, World, hookimpl, only
 from prismcade.plugins.kit import (
     boss_bars,
     effects,
@@ -123,3 +124,22 @@ def register(registry: Registry) -> None:
         following.LEG_LEFT: "How far it is from the end of that piece.",
     }.items():
         registry.field(name, description=description)
+
+
+# Wrappers, since only after all other listeners is it known that none has cancelled.
+@hookimpl(specname="spawn", wrapper=True, tryfirst=True)
+@only("boss")
+def _boss_arrives(world: World, entity: Entity) -> Generator[None, object, object]:
+    results = yield
+    if entity.alive:
+        world.emit("boss_arrived", boss=entity)
+    return results
+
+
+@hookimpl(specname="death", wrapper=True, tryfirst=True)
+@only("boss")
+def _boss_falls(world: World, event: Death) -> Generator[None, object, object]:
+    results = yield
+    if not event.cancelled and event.entity.matches("boss"):
+        world.emit("boss_defeated", boss=event.entity, killer=event.killer)
+    return results

@@ -48,6 +48,8 @@ class Lives(Verb):
         if event.cancelled or player not in world.players:
             return
         player[self.field] -= 1
+        if world.emit("prismcade:life_lost", player=player, left=int(player[self.field])).cancelled:
+            player[self.field] += 1
         world.effect("shake", size=0.9)
         world.effect("burst", player.x, player.y, 90, "#ffffff")
         if player[self.field] <= 0:

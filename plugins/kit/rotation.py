@@ -144,6 +144,8 @@ class BossRotation(Verb):
                 world.notice(f"{boss.name} approaches", _ALARM, self.warning)
         if plan.coming:
             world.sound("prismcade:warning_sound")
+        for boss in plan.coming:
+            world.emit("prismcade:boss_announced", id=boss.id, final=plan.final)
 
     def _bring(self, world: World, plan: Schedule) -> None:
         if not plan.coming:

@@ -95,7 +95,7 @@ class Waves(Verb):
         world.state[_OWED, id(self)] = owed
         if surges := self._surges_by(world.time) - self._surges_by(world.time - STEP):
             size = round(rate * self.surge) * surges
-            self._surge(world, min(size, self.most - world.count("enemy")))
+            self._surge(world, size, max(0, self.most - world.count("enemy")))
 
     def _surges_by(self, time: float) -> int:
         return int((time + INSTANT) / max(self.surge_every, INSTANT)) if self.surge_every else 0
@@ -109,8 +109,10 @@ class Waves(Verb):
             return count
         return 0
 
-    def _surge(self, world: World, count: int) -> None:
+    def _surge(self, world: World, size: int, room: int) -> None:
         for content in draw_lots(world, world.pool("waves")):
+            event = world.emit("prismcade:surge", id=content.id, count=min(size, room))
+            count = 0 if event.cancelled else min(int(event.count), room)
             for place in range(count):
                 world.spawn(content.id, *out_of_sight(world, 360 * place / count))
 

@@ -33,6 +33,8 @@ class HueRules(Verb):
         if _take(player, hue):
             runner_of(player).changed_at = world.time
             world.effect("ripple", player.x, player.y, 70, player.tint)
+            worn = runner_of(player).worn or hue
+            world.emit("runner:hue_changed", player=player, hue=worn.id)
         # The course can be passed only with its fields, so one stays until all have had it.
         taken_by = event.item.state.setdefault(_TAKEN_BY, [])
         taken_by.append(player)
@@ -54,6 +56,8 @@ class HueRules(Verb):
             # It stays whole while there is anyone whom it would stop.
             if not piece.intangible and all(_passes(it, hue) for it in players):
                 _break_through(world, piece, hue)
+                passed = {"player": event.target, "piece": piece, "hue": hue.id}
+                world.emit("runner:gate_passed", passed, gates=race_of(world).gates)
 
     @hookimpl(trylast=True)
     def death(self, world: World, event: Death) -> None:

@@ -108,11 +108,13 @@ class Scroll(Verb):
             world.sound("runner:faster_sound")
             words = "TOP SPEED" if gear == GEARS else "FASTER"
             world.effect("text", world.player.x, track.RUNNER_Y - 50, text=words)
+            world.emit("runner:sped_up", gear=gear)
 
 
 def _set_off(world: World) -> None:
     race_of(world).state = "play"
     world.sound("runner:go_sound")
+    world.emit("runner:set_off")
 
 
 def _move(pieces: Group, speed: float) -> None:

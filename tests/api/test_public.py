@@ -12,6 +12,7 @@ import prismcade
 import prismcade.exact
 import prismcade.testing
 from prismcade.core.commands.app import build
+from prismcade.core.content.declarations import TABLES
 from prismcade.core.errors import Fault
 from prismcade.core.modding.implementations import SPECS
 from prismcade.core.modding.library import Selection, load_library
@@ -109,6 +110,11 @@ def content(library):
         if stock(name):
             yield from arguments(f"script {name}", function)
     yield from (f"field {name}" for name in (*FIELDS, *library.blueprint.fields) if stock(name))
+    for name, table in TABLES.items():
+        yield from keys(f"toml (declare) {name}", table)
+    for id, hook in library.blueprint.hooks.by_id.items():
+        if stock(id):
+            yield from (f"hook {id}", *(f"hook {id}.{name}" for name in hook.values))
     yield from (f"id {id} ({it.kind})" for id, it in library.catalog.all.items() if stock(id))
 
 
@@ -117,6 +123,8 @@ def lua(library):
     for line in stubs(library.blueprint).splitlines():
         if match := re.match(r"---@class (\w+)", line):
             owner = match[1]
+            if line.endswith(": Event"):  # these come last, and are listed as hooks
+                return
         elif match := re.match(r"---@field (\w+)|function \w+[.:](\w+)\(", line):
             yield f"lua {owner}.{match[1] or match[2] + '()'}"
 

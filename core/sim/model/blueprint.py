@@ -46,14 +46,10 @@ class Listener:
     order: int = 0
     """-1 to go first, 1 to go last. Those of wrappers are lower still."""
     wrap: Callable[[Any], Callable[..., Any]] = lambda function: function
-    call: Callable[..., Any] = attrs.field(init=False)
+    call: Any = attrs.field(init=False, default=attrs.Factory(lambda i: i.wrap(i.function), True))
     """The function, or for a wrapper what runs it up to its `yield`."""
     pick: Callable[[tuple[Any, ...]], tuple[Any, ...]] = attrs.field(init=False)
     """Takes its arguments from the world, the event and the entity."""
-
-    @call.default
-    def _wrapped(self) -> Callable[..., Any]:
-        return self.wrap(self.function)
 
     @pick.default
     def _picker(self) -> Callable[[tuple[Any, ...]], tuple[Any, ...]]:

@@ -148,9 +148,8 @@ class Dispatch:
                 if if_held and not self._rank[rows[party]]:
                     continue
                 values = world, event, takes_entity and self._handle(rows[party])
-                if (
-                    gave := call(listener.author, listener.call, listener.pick(values))
-                ) is not None:
+                gave = call(listener.author, listener.call, listener.pick(values))
+                if gave is not None:
                     left.append((listener, gave))
                 if check is not None:
                     call(listener.author, check, culprit=listener.function)
@@ -187,20 +186,15 @@ class Dispatch:
 
     def tell(self, value: Any, hearers: Hearers, check: Check = None, mute: bool = False) -> None:
         """Call listeners, each with its `entity`."""
-        call, world, left = partial(self._call, check, mute), self._parties.world, []
-        for it, entity in hearers:
-            if (gave := call(it, it.call, it.pick((world, value, entity)))) is not None:
-                left.append((it, gave))
-        if left:
-            unwind(left, call)
+        call, world = partial(self._call, check, mute), self._parties.world
+        unwind([(it, call(it, it.call, it.pick((world, value, own)))) for it, own in hearers], call)
 
     def _call(self, check: Check, mute: bool, it: Listener, function: Any, args: Any) -> Any:
         if it in self._muted:
             return None
         work = function if check is None else lambda *args: (function(*args), check())[0]
-        return self._guard.call(
-            it.author, work, args, it.function, partial(self._mute, it) if mute else None
-        )
+        on_fault = partial(self._mute, it) if mute else None
+        return self._guard.call(it.author, work, args, it.function, on_fault)
 
     def _mute(self, listener: Listener, fault: Fault) -> None:
         self._muted.add(listener)

@@ -22,6 +22,7 @@ from prismcade.core.modding.packs.syntax import inexact_powers, syntax_errors
 from prismcade.core.modding.packs.unplayable import unplayable
 from prismcade.core.modding.plugins import discover
 from prismcade.core.tools.check.findings import Findings
+from prismcade.core.tools.check.hooks import unknown_hooks
 from prismcade.core.tools.check.mentions import quoted, required, unread_lua
 
 _UNDECLARED = "Undeclared dependency"
@@ -76,6 +77,8 @@ class Loader:
                 self._load(selection, f"with the setting {name} = {shown(value)}", findings)
             self._find_missing_modules(setups[0].library, findings)
         self._find_undeclared(findings)
+        for fault in unknown_hooks(self.pack, setups[0].library) if setups[0] else ():
+            findings.error(self.explain(self.pack.relabel(fault)))
         for fault in syntax_errors(self.pack):
             findings.error(self.pack.relabel(fault))
         for fault in inexact_powers(self.pack):

@@ -20,6 +20,10 @@ _REQUIRE = re.compile(
     rf"""{_TOKENS["lua"].pattern}|(?P<guarded>\bpcall\s*+\(\s*+)?\b(?P<call>require)\b"""
     r"""(?:\s*+(?(guarded),|\(?)\s*+["'](?P<module>[^"'\n]++)["'](?!\s*\.\.))?"""
 )
+_HOOK = re.compile(
+    rf"""{_TOKENS["lua"].pattern}|(?P<call>\bgame[.:](?:emit|on)|\bself:on)"""
+    r"""\s*+\(\s*+["'](?P<hook>[^"'\n]++)["']\s*+[,)]"""
+)
 
 
 class Mention(NamedTuple):
@@ -53,6 +57,17 @@ def required(pack: Pack) -> Iterator[Mention]:
             if token["call"]:
                 line, counted = line + code.count("\n", counted, token.start()), token.start()
                 yield Mention(token["module"] or "", str(path), line)
+
+
+def hooks_named(pack: Pack) -> Iterator[tuple[bool, Mention]]:
+    """Each hook that its Lua names outright, and whether that is to listen."""
+    for path, code in _texts(pack, "lua"):
+        line, counted = 1, 0
+        for token in _HOOK.finditer(code):
+            # A pack's own objects may have an `on` too.
+            if token["call"] and (token["call"] != "self:on" or ":" in token["hook"]):
+                line, counted = line + code.count("\n", counted, token.start()), token.start()
+                yield token["call"].endswith("on"), Mention(token["hook"], str(path), line)
 
 
 def unread_lua(pack: Pack) -> list[Path]:

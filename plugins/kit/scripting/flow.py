@@ -57,7 +57,8 @@ def phases(self: Entity, *plan: Callable[[Any], Steps | None] | float) -> Steps:
     Each phase is a function of `self`, and starts again when it ends. Crossing a threshold stops
     it at once, with all that it does in parallel. One hit cannot take health past the next
     threshold, so no phase is skipped. That holds from the script's first tick, which is the one
-    after the entity arrives. The field `phase` counts the phases from 1.
+    after the entity arrives. The field `phase` counts the phases from 1, and for a boss the
+    hook `prismcade:boss_phase` tells of each.
     """
     acts = [it for it in plan[::2] if callable(it)]
     shares = [float(it) for it in plan[1::2] if isinstance(it, int | float)]
@@ -69,6 +70,9 @@ def phases(self: Entity, *plan: Callable[[Any], Steps | None] | float) -> Steps:
     try:
         for number, (act, share) in enumerate(zip(acts, [*shares, 0.0], strict=True), 1):
             self["phase"] = number
+            self.health_floor = share * self.max_health
+            if self.matches("boss"):
+                self.world.emit("prismcade:boss_phase", boss=self, phase=number)
             task = Task(self.world, _repeat(self, act))
             try:
                 while True:

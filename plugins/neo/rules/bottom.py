@@ -35,11 +35,14 @@ class Bottom(Verb):
                 # It was pushed, or called up beyond the edge: that is not getting through.
                 enemy.y = bottom - 1
                 continue
+            event = world.emit("neo:escaped", enemy=enemy, damage=self.damage)
             enemy.remove()
+            if event.cancelled:
+                continue
             world.state[LEAKED_AT] = world.tick
             # Steady, or the blink after one leak would let a whole row through for nothing.
             for player in world.players:
-                world.hurt(player, self.damage, steady=True)
+                world.hurt(player, max(0, event.damage), steady=True)
             world.effect("burst", enemy.x, bottom, 50, enemy.content.color)
             world.effect("ripple", enemy.x, bottom, 170, "#ff3050")
             world.effect("shake", size=0.35)

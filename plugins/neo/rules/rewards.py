@@ -111,10 +111,14 @@ class Ultimate(Verb):
                 self._unleash(world, player)
 
     def _unleash(self, world: World, player: Entity) -> None:
+        event = world.emit("neo:ultimate", player=player, seconds=self.seconds)
+        if event.cancelled:
+            return
+        seconds = min(max(event.seconds, 0.1), 3600)
         player[ELIXIRS] = 0
-        player.modify(RAINBOW, add=1, seconds=self.seconds)
-        player.protect(self.seconds)
-        player.state[_ENDS_AT] = world.time + self.seconds
+        player.modify(RAINBOW, add=1, seconds=seconds)
+        player.protect(seconds)
+        player.state[_ENDS_AT] = world.time + seconds
         for ring in range(6):
             world.effect("ripple", player.x, player.y, 140 + ring * 70, hues.spectrum(ring * 56))
         world.effect("shake", size=0.5)
@@ -142,7 +146,7 @@ def _halo(player: Entity, canvas: Canvas, left: float) -> None:
 def _gauge(world: World, canvas: Canvas, ultimate: Ultimate) -> None:
     left, ready, y = ultimate.left(world.player), ultimate.ready(world.player), ultimate.y
     step = 238 / ultimate.cost
-    filled = left / ultimate.seconds * ultimate.cost if left else world.player[ELIXIRS]
+    filled = min(1, left / ultimate.seconds) * ultimate.cost if left else world.player[ELIXIRS]
     for place in range(ultimate.cost):
         x, share = ultimate.x + place * step, min(1, filled - place)
         color = hues.spectrum(place / ultimate.cost * 330) if left or ready else _ELIXIR

@@ -77,6 +77,7 @@ class Levels(Verb):
         if self.only:
             if isinstance(level := world.content(self.only), NeoLevel):
                 yield self._play(world, first, level.name, level.color, level.waves)
+            world.score += world.emit("neo:level_cleared", number=first).bonus
             world.win("The level is clear")
             return
         written = self._written(world)
@@ -91,7 +92,7 @@ class Levels(Verb):
                 yield self._play(
                     world, number, *composer.compose(random, world.pool("waves"), number)
                 )
-            yield self._boss(world)
+            yield self._boss(world, number)
             for player in world.players:
                 world.level_up(player)
 
@@ -113,6 +114,7 @@ class Levels(Verb):
     ) -> Steps:
         stage = world.state[STAGE] = Stage(f"Level {number} · {name}", color)
         world.notice(name, "#ffffff")
+        world.emit("neo:level_started", number=number, name=name)
         yield 1.5
         regulars = {wave.enemy for level in self._opening(world) for wave in level.waves}
         regulars |= {wave.enemy for wave in waves}
@@ -126,10 +128,11 @@ class Levels(Verb):
         while foes(world):
             yield 0.2
 
-    def _boss(self, world: World) -> Steps:
+    def _boss(self, world: World, number: int) -> Steps:
         for content in draw_lots(world, world.pool("bosses")):
             world.notice(f"{content.name} approaches", "#ff7088")
             world.sound("prismcade:warning_sound")
+            world.emit("prismcade:boss_announced", id=content.id)
             yield 2.5
             boss = world.spawn(content.id, world.mode.width / 2, -70)
             while boss and boss.alive:
@@ -137,10 +140,11 @@ class Levels(Verb):
             world.effect("shake", size=0.8)
         for player in world.players:
             player.heal(player.max_health * self.heal)
-        world.score += self.bonus
+        bonus = world.emit("neo:level_cleared", number=number, bonus=self.bonus).bonus
+        world.score += bonus
         world.notice("Level clear", "#7dffb0", 2)
-        if self.bonus:
-            world.effect("text", world.player.x, world.player.y - 40, text=f"+{self.bonus:g}")
+        if bonus:
+            world.effect("text", world.player.x, world.player.y - 40, text=f"{bonus:+g}")
         yield 3
 
 

@@ -16,6 +16,8 @@ _SIDES = {"left": 0.25, "middle": 0.5, "right": 0.75}
 _GAP, _MARGIN, _ABOVE = 68, 80, 36
 #: Ranks close up as they slow down from their swoop, so they start further apart.
 _STRETCH = 2.6
+#: The most that a listener can make of a wave.
+_LARGEST = 100
 
 
 @attrs.frozen(kw_only=True)
@@ -37,18 +39,22 @@ class Wave:
 def send(world: World, wave: Wave) -> None:
     """Spawn a wave above the top edge."""
     named = world.content(wave.enemy) if wave.enemy else None
-    places = _shape(wave, world.mode.width, world.random)
-    xs, ys = [x for x, _ in places], [y for _, y in places]
-    centre = world.mode.width * (0.5 if wave.formation == "pincer" else _SIDES[wave.side])
-    centre = min(max(centre, _MARGIN - min(xs)), world.mode.width - _MARGIN - max(xs))
+    places = _shape(wave, wave.count, world.mode.width, world.random)
     for enemy in [named] if named else draw_lots(world, world.pool("waves")):
+        event = world.emit("neo:wave", id=enemy.id, count=wave.count, formation=wave.formation)
+        if event.cancelled or (count := min(int(event.count), _LARGEST)) < 1:
+            return
+        if count != wave.count:
+            places = _shape(wave, count, world.mode.width, world.random)
+        xs, ys = [x for x, _ in places], [y for _, y in places]
+        centre = world.mode.width * (0.5 if wave.formation == "pincer" else _SIDES[wave.side])
+        centre = min(max(centre, _MARGIN - min(xs)), world.mode.width - _MARGIN - max(xs))
         world.spawn_many(
             enemy.id, [centre + x for x in xs], [(y - max(ys)) * _STRETCH - _ABOVE for y in ys]
         )
 
 
-def _shape(wave: Wave, width: float, random: Random) -> list[tuple[float, float]]:
-    count = wave.count
+def _shape(wave: Wave, count: int, width: float, random: Random) -> list[tuple[float, float]]:
     across = [(place - (count - 1) / 2) * _GAP for place in range(count)]
     match wave.formation:
         case "line":
