@@ -44,7 +44,7 @@ def list_content(
     disable: common.Disable = None,
     no_mods: common.NoMods = False,
 ) -> None:
-    """List all the content that is switched on, with declared hooks and fields."""
+    """List all the content that is switched on. `--kind hook` or `field` lists declared ones."""
     library = _load(common.selection(mod, plugin, disable, no_mods))
     kinds = [name for name in library.kinds if kind in ("", name, name.rpartition(":")[2])]
     if not kinds and kind not in TABLES:
@@ -59,7 +59,7 @@ def list_content(
         # The stock fields are in the reference, and `--kind field` is also Hue Runner's.
         source = id.partition(":")[0]
         stock = heading == "field" and (":" not in id or source in library.blueprint.stock)
-        if kind in ("", heading) and not stock:
+        if kind == heading and not stock:
             rows.append((id, heading, source, ", ".join(data.get("values", ()))))
     rows.sort(key=lambda it: (it[1], it[0]))
     if json:

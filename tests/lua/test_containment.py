@@ -93,8 +93,9 @@ CASES = {
         "local function f() return 1 + f() end f()": BUDGET + "|" + DEPTH,
         # Strings and tables are handed to it, as results and as arguments, with no room left.
         FILL + "while true do hoard = { hoard, game.find(), game.mode.name:rep(200) } end": MEMORY,
-        FILL
-        + "while true do hoard = { hoard, pcall(game.spawn, ('x'):rep(900), 0, 0) } end": MEMORY,
+        # The budget pays for 500 refused calls, so each round must keep enough to fill the rest.
+        FILL + "while true do"
+        " hoard = { hoard, ('z'):rep(2000), pcall(game.spawn, ('x'):rep(900), 0, 0) } end": MEMORY,
         FILL + "game.on('attack', function(event) hoard = { hoard, event, ('y'):rep(500) } end)"
         " while true do game.hurt(game.player, 0) end": MEMORY,
     },

@@ -21,8 +21,13 @@ high = 99
 
 def test_list_and_show_have_them(cli, make_pack):
     mod = "--mod", make_pack(MINT + "[pickup.coins]", "mint").root
-    listed = {(it["id"], it["kind"]) for it in cli("list", "--json", *mod).json}
-    assert {("mint:paid", "hook"), ("mint:coins", "field"), ("mint:coins", "pickup")} <= listed
+
+    def listed(*kind):
+        return [it["id"] for it in cli("list", "--json", *kind, *mod).json if "mint:" in it["id"]]
+
+    assert listed("--kind", "hook") == ["mint:paid"]
+    assert listed("--kind", "field") == ["mint:coins"]
+    assert listed() == listed("--kind", "pickup") == ["mint:coins"]
     assert "runner:gate_passed" in cli("list", "--kind", "hook").out
     assert {it["kind"] for it in cli("list", "--kind", "field", "--json").json} == {"runner:field"}
     assert tomllib.loads(cli("show", "mint:paid", *mod).out)["hook"] == tomllib.loads(MINT)["hook"]
