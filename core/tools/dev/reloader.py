@@ -70,8 +70,8 @@ class Reloader:
                 files += [path for path in map(Path, named) if path.is_absolute()]
         trees = {it for it in trees if it.is_dir() and trees.isdisjoint(it.parents)}
         folders = {file.parent for file in files if trees.isdisjoint((file, *file.parents))}
-        named = {it for each in library.catalog.data_files.values() for it in each}
-        return trees, {folder for folder in folders if folder.is_dir()}, named
+        data = {it for each in library.catalog.data_files.values() for it in each}
+        return trees, {folder for folder in folders if folder.is_dir()}, data
 
     def load(self, run: Run, spawn: Spawns) -> Edition:
         """What is on disk now, if a run like this one can start on it. Raises BrokenSave."""
