@@ -26,9 +26,10 @@ from prismcade.core.saved.values import dump, freeze
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.blueprint import STOCK, Author, Blueprint, Options, verb_author
 from prismcade.core.sim.model.clock import ticks as to_ticks
-from prismcade.core.sim.model.definitions import Action, Character, Mode, Provenance
+from prismcade.core.sim.model.definitions import Action, Character, Mode
 from prismcade.core.sim.model.events import EFFECTS, Effect
 from prismcade.core.sim.model.inputs import CHOOSE, Bot
+from prismcade.core.sim.model.provenance import Provenance
 from prismcade.core.sim.run import Run
 from prismcade.core.sim.start import find_mode
 from prismcade.core.sim.world import World

@@ -18,7 +18,8 @@ from prismcade.core.content.patches import Conflict, Patches, Referee, facts_of
 from prismcade.core.content.report import MOST_ERRORS, Origin, Report
 from prismcade.core.content.shapes import Many, Shape, Table, plain, table_of
 from prismcade.core.errors import Fault
-from prismcade.core.sim.model.definitions import Body, Content, Provenance, has_body_key
+from prismcade.core.sim.model.definitions import Body, Content, has_body_key
+from prismcade.core.sim.model.provenance import Provenance
 from prismcade.core.sim.model.values import Ref
 
 _EXTRA = "extra_scripts"

@@ -91,6 +91,7 @@ def test_renewing_editor_support_keeps_the_authors_settings(cli, make_pack):
     assert (pack.root / ".luarc.json").read_text() == "{}"
 
 
-def test_the_reference_is_up_to_date():
+def test_the_reference_is_up_to_date(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
     script = runpy.run_path(str(ROOT / "scripts" / "reference.py"))
     assert not list(script["stale"](ROOT / "docs" / "reference")), "run scripts/reference.py"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 import attrs
 
+from prismcade.core.sim.model.provenance import Provenance
 from prismcade.core.sim.model.values import (
     LARGEST_KEY,
     Amount,
@@ -80,38 +81,6 @@ class Appearance:
     """How often it is drawn, against the others in the pool."""
     pool: str = ""
     """The pool to join, such as `drops`. By default, the usual one for its kind."""
-
-
-@attrs.frozen(kw_only=True)
-class Provenance:
-    """Where a piece of content came from, and what belongs to it besides its data."""
-
-    source: str = ""
-    """The plugin or mod pack that defined it; also the namespace of its id."""
-    file: str = ""
-    parents: tuple[str, ...] = ()
-    """The ids that it extends, nearest first."""
-    needs: frozenset[str] = frozenset()
-    """Every id that it cannot do without: `needs`, `extends` and needed references."""
-    old_ids: tuple[str, ...] = ()
-    """The ids from its `renamed_from` that stand for it."""
-    root_old_ids: tuple[str, ...] = ()
-    """Those of its furthest ancestor, or its own if it has none."""
-    code: tuple[Any, ...] = ()
-    """Python behind it, its own first and then its parents': files' paths, or objects."""
-    script_source: str = ""
-    """The pack that wrote the `script` key, which may be a parent's or a patch's."""
-    lua: tuple[tuple[int, str, str], ...] = ()
-    """Each Lua script's place, source and file. The `script` is at 0; `extra_scripts` follow."""
-    tuning: Mapping[str, float] = attrs.field(factory=dict)
-    """What its scripts read: its `tuning`, or its parent's if its kind uses that key otherwise."""
-    packs: Mapping[str, str] = attrs.field(factory=dict)
-    """The mod pack that last wrote each key or verb, if one did. Under "" is the one that answers
-    for the piece as a whole: its own, or else the last to change it."""
-    written: frozenset[str] = frozenset()
-    """The keys and verbs that it, a parent or a patch set. The others have their defaults."""
-    implied: frozenset[str] = frozenset()
-    """The keys that its labels turn on where nobody sets them."""
 
 
 @attrs.frozen(kw_only=True, eq=False)
