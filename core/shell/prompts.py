@@ -203,7 +203,7 @@ class PromptView:
             self._arrows(pen, boxes[self._visible[0]])
         bottom = max(y + height for _, y, _, height in boxes.values())
         hint = self._hint(*pad)
-        pen.text(hint, _MIDDLE, min(696, bottom + 40), 17, theme.MUTED, "center")
+        pen.text(hint, _MIDDLE, min(682, bottom + 40), 17, theme.MUTED, "center")
 
     def _hint(self, accept: str, back: str) -> str:
         count = len(self._faces)
