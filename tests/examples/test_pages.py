@@ -10,7 +10,10 @@ ROOT = Path(__file__).resolve().parents[2]
 PAGES = ["README.md", *sorted(it.relative_to(ROOT).as_posix() for it in ROOT.glob("docs/**/*.md"))]
 TUTORIALS = [
     "README.md",
-    *(f"docs/{name}.md" for name in ("first-boss", "plugins", "new-game", "no-code")),
+    *(
+        f"docs/{name}.md"
+        for name in ("first-boss", "plugins", "new-game", "no-code", "building-on-mods")
+    ),
 ]
 #: A link to an example, a colon, and then its text.
 LISTING = re.compile(r"\]\(((?:docs/)?examples/[^)]+)\):\n\n```\w+\n(.*?)```", re.DOTALL)

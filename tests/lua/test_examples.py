@@ -78,7 +78,8 @@ def test_a_cursed_item_drains_health_until_a_kill(twists):
 
 def test_the_stock_packs_are_listed_and_off(cli):
     listed = {pack["id"]: pack["enabled"] for pack in cli("mod", "list", "--json").json}
-    assert listed == {"glass_cannon": False, "spectrum_siege": False, "the_hive": False}
+    assert listed == {manifest.parent.name: False for manifest in MODS.glob("*/mod.toml")}
+    assert listed.keys() >= {"bazaar", "glass_cannon", "mint", "spectrum_siege", "the_hive"}
 
 
 def test_glass_cannon_multiplies_all_damage():
