@@ -80,6 +80,7 @@ def test_the_stock_packs_are_listed_and_off(cli):
     listed = {pack["id"]: pack["enabled"] for pack in cli("mod", "list", "--json").json}
     assert listed == {manifest.parent.name: False for manifest in MODS.glob("*/mod.toml")}
     assert listed.keys() >= {"bazaar", "glass_cannon", "mint", "spectrum_siege", "the_hive"}
+    assert "the_orrery" in listed
 
 
 def test_glass_cannon_multiplies_all_damage():
