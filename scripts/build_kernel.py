@@ -32,7 +32,7 @@ _ZIG = (sys.executable, "-m", "ziglang", "cc")
 _FLAGS = (
     # A fused multiply and add rounds differently, and only some processors have one.
     *("-std=c11", "-O3", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"),
-    "-ffreestanding",
+    *("-funroll-loops", "-ffreestanding"),
     *("-fno-stack-protector", "-fvisibility=hidden", "-Wall", "-Wextra", "-Werror", "-shared"),
 )
 _LINKING = {

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prismcade.core.sim.model.definitions import Role, Shape, Team
-from prismcade.core.sim.physics.library import function
+from prismcade.core.sim.physics.library import atan2, function
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.int64]
@@ -50,8 +50,12 @@ class Hit(ctypes.Structure):
 
     _fields_ = _members(
         (c_int32, "stage source target attacker striker credit steady cancelled"),
-        (c_double, "amount knockback dx dy direction loss ready"),
+        (c_double, "amount knockback dx dy loss ready"),
     )
+
+    @property
+    def direction(self) -> float:
+        return atan2(self.dy, self.dx) * (180 / np.pi)
 
 
 class Sim(ctypes.Structure):

@@ -62,7 +62,7 @@ class Dispatch:
         self._kernel = kernel
         self._kinds = kinds
         self._parties = parties
-        self._handle = parties.handle
+        self._world, self._handle = parties.world, parties.handle
         self._kind, self._rank, self._state, self._hooks = (
             kernel.ints[INTS.index(name)].data for name in ("kind", "rank", "state", "hooks")
         )
@@ -107,16 +107,16 @@ class Dispatch:
 
     def lend_hooks(self, holder: int) -> None:
         """Let a holder's events reach the listeners of its gear."""
-        for gear in self._listening_gear((holder,)):
+        for gear in self._with_gear((holder,), NOBODY):
             self._hooks[holder] |= self._hooks[gear]
 
-    def _listening_gear(self, holders: Sequence[int]) -> list[int]:
-        return [
-            gear
-            for holder in holders
-            for gear in self._parties.gear.get(holder, ())
-            if self._kind[gear] in self._listening and self._state[gear] < LEAVING
-        ]
+    def _with_gear(self, rows: tuple[int, ...], gear_of: int) -> tuple[int, ...]:
+        """Some rows, and then the listening gear that they and one more hold."""
+        for holder in (*rows, gear_of):
+            for it in self._parties.gear.get(holder, ()):
+                if self._kind[it] in self._listening and self._state[it] < LEAVING:
+                    rows += () if it in rows else (it,)
+        return rows
 
     def fire(
         self,
@@ -132,31 +132,29 @@ class Dispatch:
         what it raises is that listener's fault.
         """
         concerned = len(rows)
-        if self._parties.gear and (gear := self._listening_gear((*rows, gear_of))):
-            rows += tuple(it for it in dict.fromkeys(gear) if it not in rows)
-        key = hook, concerned, itemgetter(*rows)(self._kind)
-        if (caller := self._callers.get(key)) is None:
-            if len(self._callers) > 20_000:
-                self._callers.clear()
-            caller = self._callers[key] = self._build(hook, rows, concerned)
-        if self._depth == _DEEPEST:
-            raise RuntimeError(ENDLESS.format(hook))
-        world, call, left = self._parties.world, self._guard.call, []
-        self._depth += 1
+        if self._parties.gear:
+            rows = self._with_gear(rows, gear_of)
         try:
-            for listener, party, if_held, takes_entity in caller:
+            caller = self._callers[hook, concerned, itemgetter(*rows)(self._kind)]
+        except KeyError:
+            caller = self._build(hook, rows, concerned)
+        if (depth := self._depth) == _DEEPEST:
+            raise RuntimeError(ENDLESS.format(hook))
+        self._depth = depth + 1
+        left: tuple[tuple[Listener, Any], ...] = ()
+        try:
+            for it, party, if_held, takes_entity in caller:
                 if if_held and not self._rank[rows[party]]:
                     continue
-                values = world, event, takes_entity and self._handle(rows[party])
-                gave = call(listener.author, listener.call, listener.pick(values))
-                if gave is not None:
-                    left.append((listener, gave))
+                values = self._world, event, takes_entity and self._handle(rows[party])
+                if (gave := self._guard.call(it.author, it.call, it.pick(values))) is not None:
+                    left += ((it, gave),)
                 if check is not None:
-                    call(listener.author, check, culprit=listener.function)
+                    self._guard.call(it.author, check, culprit=it.function)
             if left:
                 unwind(left, partial(self._call, check, False))
         finally:
-            self._depth -= 1
+            self._depth = depth
 
     def _build(self, hook: str, rows: tuple[int, ...], concerned: int) -> Caller:
         """The first `concerned` parties are in the event; the rest is gear that they hold."""
@@ -173,7 +171,11 @@ class Dispatch:
             if not masks or any(mask[kind] for mask in masks for kind in cast[:concerned]):
                 found.append((listener, 0, False))
         found.sort(key=lambda entry: entry[0].order)
-        return [(*entry, "entity" in entry[0].arguments) for entry in found]
+        if len(self._callers) > 20_000:
+            self._callers.clear()
+        caller = [(*entry, "entity" in entry[0].arguments) for entry in found]
+        self._callers[hook, concerned, itemgetter(*rows)(self._kind)] = caller
+        return caller
 
     def broadcast(self, hook: str) -> None:
         """Fire a hook that concerns the whole run."""
@@ -186,7 +188,7 @@ class Dispatch:
 
     def tell(self, value: Any, hearers: Hearers, check: Check = None, mute: bool = False) -> None:
         """Call listeners, each with its `entity`."""
-        call, world = partial(self._call, check, mute), self._parties.world
+        call, world = partial(self._call, check, mute), self._world
         unwind([(it, call(it, it.call, it.pick((world, value, own)))) for it, own in hearers], call)
 
     def _call(self, check: Check, mute: bool, it: Listener, function: Any, args: Any) -> Any:

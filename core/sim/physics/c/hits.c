@@ -59,10 +59,8 @@ int land(Sim *sim, Hit *hit) {
         if (!target || !is_open(sim, target, hit->steady)) return DONE;
         aim(sim, hit, source, target);
         hit->stage = ANNOUNCED;
-        if ((I(hooks)[target] | I(hooks)[source] | I(hooks)[hit->attacker]) & HOOK_ATTACK) {
-            hit->direction = exact_atan2(hit->dy, hit->dx) * (180 / PI);
+        if ((I(hooks)[target] | I(hooks)[source] | I(hooks)[hit->attacker]) & HOOK_ATTACK)
             return ASK_ATTACK;
-        }
     }
     if (hit->stage != ANNOUNCED) return DONE;
     hit->stage = OVER;

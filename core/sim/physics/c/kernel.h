@@ -62,7 +62,7 @@ typedef struct {
 
 typedef struct {
     int32_t stage, source, target, attacker, striker, credit, steady, cancelled;
-    double amount, knockback, dx, dy, direction, loss;
+    double amount, knockback, dx, dy, loss;
     double ready; /* when its source's cooldown ended, if it has one */
 } Hit;
 

@@ -84,17 +84,25 @@ EXPORT int toward_foes(Sim *sim, int count) {
     const double *xs = F(x), *ys = F(y);
     double *across = sim->lanes[0], *down = sim->lanes[1], *far = sim->lanes[2];
     count = listed(count);
-    for (int at = 0; at < count; at++) {
-        int row = valid(sim->rows[at]), side = I(team)[row] == PLAYER, nearest = NOBODY;
-        int32_t *foes = sim->scratch->foes[side];
-        if (known[side] < 0) known[side] = list_foes(sim, side ? ENEMY : PLAYER, foes);
+    const int32_t *teams = I(team), *foes = 0;
+    const int64_t *rows = sim->rows;
+    int64_t *found = sim->found;
+    for (int at = 0, side = -1, foe_count = 0; at < count; at++) {
+        int row = valid(rows[at]), nearest = NOBODY;
+        if (__builtin_expect(side != (teams[row] == PLAYER), 0)) {
+            side = teams[row] == PLAYER;
+            if (known[side] < 0)
+                known[side] = list_foes(sim, side ? ENEMY : PLAYER, sim->scratch->foes[side]);
+            foes = sim->scratch->foes[side], foe_count = known[side];
+        }
         double best = __builtin_inf(), way_x = 0, way_y = 0;
-        for (int each = 0; each < known[side]; each++) {
+#pragma GCC unroll 1 /* Most often there is one. */
+        for (int each = 0; each < foe_count; each++) {
             double dx = xs[foes[each]] - xs[row], dy = ys[foes[each]] - ys[row];
             if (dx * dx + dy * dy < best)
                 best = dx * dx + dy * dy, way_x = dx, way_y = dy, nearest = foes[each];
         }
-        across[at] = way_x, down[at] = way_y, far[at] = best, sim->found[at] = nearest;
+        across[at] = way_x, down[at] = way_y, far[at] = best, found[at] = nearest;
     }
     for (int at = 0; at < count; at++) {
         far[at] = root(far[at]);
