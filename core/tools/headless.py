@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import contextlib
-import multiprocessing
+import functools
 import os
-import sys
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any
@@ -24,7 +21,7 @@ from prismcade.core.sim.model.inputs import Actions, Bot
 from prismcade.core.sim.run import Run
 from prismcade.core.sim.runtime.profile import Profile
 from prismcade.core.storage.interrupts import deferred_interrupt
-from prismcade.core.tools.interrupts import starting_workers
+from prismcade.core.tools.workers import in_workers
 
 if TYPE_CHECKING:
     from prismcade.core.storage.saved import SavedFiles
@@ -107,34 +104,12 @@ def simulate(library: Library, plan: Plan, saved: SavedFiles | None = None) -> R
 def simulate_many(selection: Selection, plans: list[Plan]) -> Iterator[Result]:
     """Play runs in other processes, one for each core, and yield their results in order."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    context = multiprocessing.get_context("spawn")
-    others = set(context.active_children())
-    # Windows can wait for no more processes than this at once.
-    most = 61 if sys.platform == "win32" else len(plans)
-    pool = ProcessPoolExecutor(
-        min(cores or 1, len(plans), most), context, _start_worker, (selection,)
-    )
-    try:
-        with starting_workers():
-            results = pool.map(_work, plans)
+    with in_workers(cores or 1, functools.partial(_work, selection), plans, "run") as results:
         yield from results
-    except BrokenProcessPool:
-        raise UserError("A run's process was killed, or crashed.") from None
-    except BaseException:
-        for worker in set(context.active_children()) - others:
-            worker.terminate()
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
-_worker_library: list[Library] = []
+_load = functools.cache(load_library)
 
 
-def _start_worker(selection: Selection) -> None:
-    sys.stdout = sys.stderr
-    _worker_library.append(load_library(selection))
-
-
-def _work(plan: Plan) -> Result:
-    return simulate(_worker_library[0], plan)
+def _work(selection: Selection, plan: Plan) -> Result:
+    return simulate(_load(selection), plan)

@@ -11,7 +11,7 @@ import pytest
 
 from prismcade.core.modding.library import Selection
 from prismcade.core.modding.packs.pack import read_pack
-from prismcade.core.tools import headless
+from prismcade.core.tools import headless, workers
 
 ROOT = Path(__file__).parents[2]
 
@@ -35,11 +35,12 @@ def test_a_tilde_means_the_home_folder_in_every_path(cli, tmp_path, monkeypatch)
 
 def test_runs_asks_windows_for_no_more_workers_than_it_allows(monkeypatch):
     asked = []
-    monkeypatch.setattr(headless, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(workers, "_deafen", bool)
     monkeypatch.setattr(headless, "os", SimpleNamespace(cpu_count=lambda: 128))
-    monkeypatch.setattr(headless, "_work", str)
+    monkeypatch.setattr(headless, "_work", lambda *_: {})
     monkeypatch.setattr(
-        headless, "ProcessPoolExecutor", lambda most, *_: asked.append(most) or ThreadPoolExecutor()
+        workers, "ProcessPoolExecutor", lambda most, *_: asked.append(most) or ThreadPoolExecutor()
     )
     assert len(list(headless.simulate_many(Selection(), [None] * 100))) == 100
     assert asked == [61]

@@ -33,3 +33,19 @@ def test_ctrl_c_as_workers_start_is_a_clean_exit(make_pack, tmp_path, command):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     assert (done.returncode, done.stderr.strip()) == (130, "")
+
+
+def test_a_worker_that_dies_with_many_jobs_waiting_gives_one_message(tmp_path):
+    (tmp_path / "fatal.py").write_text(
+        "import os, prismcade\n@prismcade.hookimpl\ndef tick(world):\n    os._exit(1)\n"
+    )
+    command = "sim neo --no-mods --plugin fatal.py --runs 1000"
+    done = subprocess.run(
+        [sys.executable, "-m", "prismcade", *command.split()],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert done.returncode and done.stderr.strip().endswith("was killed, or crashed.")
+    assert "Traceback" not in done.stderr
