@@ -5,12 +5,12 @@ from __future__ import annotations
 import difflib
 import numbers
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import attrs
 
-from prismcade.core.errors import UserError, did_you_mean
+from prismcade.core.errors import UserError, did_you_mean, not_loaded
 
 NAME = re.compile(r"[a-z][a-z0-9_]{0,99}")
 ENTITY = "entity"
@@ -51,6 +51,20 @@ def merged(values: Mapping[str, Any], more: Mapping[str, Any]) -> dict[str, Any]
     if not isinstance(values, Mapping):
         raise TypeError(f'values are written {{"amount": 5}} or amount=5, not {shown(values)}')
     return {**values, **more}
+
+
+def carried(event: object) -> tuple[str, dict[str, Any]]:
+    """The id of an event's hook if that is a declared one, and all the values that it carries."""
+    members = ((name, getattr(event, name)) for name in dir(event) if not name.startswith("_"))
+    fixed = {name: value for name, value in members if not callable(value)}
+    return getattr(event, "_id", ""), {**getattr(event, "_values", {}), **fixed}
+
+
+def described(event: object) -> str:
+    """The `repr` of any event."""
+    id, values = carried(event)
+    pairs = ", ".join(f"{name}={value!r}" for name, value in values.items())
+    return f"<{id or type(event).__name__} {pairs}>"
 
 
 def _values(written: Mapping[str, Any]) -> dict[str, Any]:
@@ -97,6 +111,12 @@ class Declared:
     so, and has None."""
     built_in: tuple[str, ...] = ()
     """The engine's own hooks."""
+
+    def hint(self, name: str, choices: Iterable[str]) -> str:
+        """A sentence to append for an unknown name, which may be that of an absent source."""
+        source, colon, _ = name.partition(":")
+        absent = colon and source not in self.optional
+        return (not_loaded if absent else did_you_mean)(name, choices)
 
     def find(self, name: str, home: str) -> str:
         """The full id of the hook that a source wrote. That of an absent source is not in `by_id`.

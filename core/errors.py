@@ -113,6 +113,14 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     return f" Choose from: {', '.join(known)}." if 0 < len(known) <= 12 else ""
 
 
+def not_loaded(id: str, choices: Iterable[str]) -> str:
+    """What to append where an id's source is absent. Only a namesake is worth suggesting."""
+    source, _, name = id.rpartition(":")
+    hint = did_you_mean(id, choices)
+    same = hint if hint.endswith((f":{name}'?", f"'{name}'?")) else ""
+    return f" No plugin or pack called '{source[:100]}' is loaded.{same}"
+
+
 def fault_from(source: str, error: BaseException, culprit: object = None) -> Fault:
     """Describe an exception by the deepest line that the plugin's author wrote.
 

@@ -107,7 +107,8 @@ def check(
     if json:
         played = [attrs.asdict(it) for it in report.played]
         findings = {"errors": _as_data(errors), "warnings": _as_data(warnings)}
-        common.say_json({"id": report.id, **findings, "played": played})
+        absent = report.findings.not_found
+        common.say_json({"id": report.id, **findings, "not_found": absent, "played": played})
     elif report.played:
         header = ("Content", "Mode", "Played", "ms a tick", "Worst", "Stages")
         say_table(header, map(_row, report.played))
@@ -162,6 +163,11 @@ def _progress(done: int, total: int) -> None:
 
 
 def _tell(findings: Findings) -> None:
+    for name in findings.not_found:
+        warn(
+            f"Note: the optional '{name}' was not found, so what uses it was not checked. "
+            "Install it, or give it with --mod PATH or --plugin PATH."
+        )
     for label, found in (("Warning", findings.warnings), ("Error", findings.errors)):
         for fault, when in found.items():
             warn(f"{label}: {in_full(fault)}" + (f"\n  Seen with: {when}" if when else ""))

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import attrs
@@ -16,7 +16,7 @@ from prismcade.core.content.recordings import SUFFIXES
 from prismcade.core.content.report import Origin, Report
 from prismcade.core.content.shapes import shown
 from prismcade.core.content.source import Source
-from prismcade.core.errors import UserError, did_you_mean
+from prismcade.core.errors import UserError, did_you_mean, not_loaded
 from prismcade.core.sim.model.blueprint import STOCK
 from prismcade.core.sim.model.definitions import Content, Verb
 from prismcade.core.sim.model.values import SHAPES
@@ -35,9 +35,10 @@ class Unknown(Exception):
     message: str
     word: str
     choices: Iterable[str]
+    hint: Callable[[str, Iterable[str]], str] = did_you_mean
 
     def __str__(self) -> str:
-        return self.message + did_you_mean(self.word, self.choices)
+        return self.message + self.hint(self.word, self.choices)
 
 
 class Names:
@@ -53,8 +54,10 @@ class Names:
         report: Report,
     ) -> None:
         self.kinds, self.verbs = kinds, verbs
-        written = (it for each in documents for it in each.declarations)
+        written = [it for each in documents for it in each.declarations]
         self.fields = {*fields, *(it.id for it in written if it.kind == "field")}
+        self._hooks = {id for each in documents for id in each.source.hooks}
+        self._hooks |= {it.id for it in written if it.kind == "hook"}
         self.absent_fields: set[str] = set()
         """Those that content names, of sources that may be absent and are."""
         self.sources = {each.source.name: each.source for each in documents}
@@ -99,6 +102,12 @@ class Names:
         id = text if ":" in text else f"{source.name}:{text}"
         return self.renamed.get(id, id)
 
+    def declared_as(self, id: str) -> str:
+        """`field` or `hook`, for an id that is one and that no content has. Otherwise empty."""
+        if id in self.definitions:
+            return ""
+        return "field" if id in self.fields else "hook" if id in self._hooks else ""
+
     def may_be_absent(self, namespace: str, source: Source) -> bool:
         """Whether it is no mistake of this source that things of a namespace are missing."""
         optional = namespace in source.optional and namespace not in self.sources
@@ -116,6 +125,8 @@ class Names:
             message = f"Unknown id {shown(text)}."
             if namespace not in self.sources:
                 message += f" No game or pack called {shown(namespace)} is loaded."
+            elif declared := self.declared_as(id):
+                message += f" That is a {declared}, not content."
             fitting = (id for id, other in self.definitions.items() if self.is_a(other.kind, kind))
             raise Unknown(message, text, fitting)
         return id
@@ -202,7 +213,8 @@ class Names:
             return found
         namespace, colon, _ = text.partition(":")
         if not (colon and self.may_be_absent(namespace, source)):
-            raise Unknown(f"Unknown field {shown(text)}.", text, self.fields)
+            hint = not_loaded if colon and namespace not in self.sources else did_you_mean
+            raise Unknown(f"Unknown field {shown(text)}.", text, self.fields, hint)
         self.absent_fields.add(text)
         if len(self.absent_fields) > MOST_ABSENT_FIELDS:
             self.absent_fields.remove(text)

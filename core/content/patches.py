@@ -72,6 +72,10 @@ class Patches:
             if dotted and f"{patch.origin.source.name}:{patch.target}" not in names.definitions:
                 checker.fail((), f'An id has a colon, and quotes: write [patch."{dotted[0]}"].')
                 continue
+            id = names.full_id(patch.target, patch.origin.source)
+            if declared := names.declared_as(id):
+                checker.fail((), f"'{id}' is a {declared}. Fields and hooks cannot be patched.")
+                continue
             id = checker.clean(shapes.Text(Ref()), patch.target or " ", ())
             if target := names.definitions.get(id):
                 table = shapes.table_of(names.kinds[target.kind])

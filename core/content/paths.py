@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from prismcade.core.content.recordings import SUFFIXES
@@ -15,6 +15,9 @@ _MOST_HINTS = 100
 _TYPES = ((".svg", ".png"), SUFFIXES, (".lua",))
 _ALL_TYPES = tuple(suffix for type in _TYPES for suffix in type)
 _JUNK = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r")
+
+Spell = Callable[[str], str]
+"""Puts the path of a file that is suggested as the author has to write it."""
 
 
 def true_name(name: str) -> str:
@@ -48,7 +51,9 @@ class Finder:
         self._files: dict[tuple[Path, ...], dict[str, tuple[str, str]]] = {}
         self._misses = 0
 
-    def find(self, written: str, folders: Sequence[Path], within: Path | None) -> Path:
+    def find(
+        self, written: str, folders: Sequence[Path], within: Path | None, spell: Spell = str
+    ) -> Path:
         """The file in the first folder that has it, inside `within`. Raises UserError."""
         text = written.replace("\\", "/")
         leaves = UserError(f"'{written}' leaves the pack. Name a file inside the pack's folder.")
@@ -72,7 +77,8 @@ class Finder:
                 return path
         if escaped:
             raise leaves
-        raise UserError(f"There is no file '{written}'.{self._suggest(text, folders, within)}")
+        hint = self._suggest(text, folders, within, spell)
+        raise UserError(f"There is no file '{written}'.{hint}")
 
     def _child(self, folder: Path, name: str) -> Path | None:
         if folder not in self._listings:
@@ -87,7 +93,9 @@ class Finder:
             return None
         return folder / (name if name in found else found[0])
 
-    def _suggest(self, text: str, folders: Sequence[Path], within: Path | None) -> str:
+    def _suggest(
+        self, text: str, folders: Sequence[Path], within: Path | None, spell: Spell
+    ) -> str:
         self._misses += 1
         if self._misses > _MOST_HINTS:
             return ""
@@ -101,7 +109,7 @@ class Finder:
         types = next((it for it in _TYPES if name.lower().endswith(it)), others)
         by_name = dict(file for folded, file in files.items() if folded.endswith(types))
         close = nearest(name, by_name)
-        return f" Did you mean '{by_name[close]}'?" if close else ""
+        return f" Did you mean '{spell(by_name[close])}'?" if close else ""
 
 
 def _files(folders: Sequence[Path], within: Path | None) -> dict[str, tuple[str, str]]:

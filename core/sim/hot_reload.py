@@ -26,6 +26,8 @@ def obstacle(run: Run, new: Blueprint) -> str:
     old, mode = run.blueprint, new.content.get(run.mode.id)
     if run.player is None:
         return "it has not begun"
+    if new.renamed != old.renamed:
+        return "a `renamed_from` has changed"
     if not isinstance(mode, Mode) or not run.guard.spared <= new.content.keys():
         return "its mode or character has gone"
     if mode.actions != run.mode.actions or dict(mode.verbs).keys() != dict(run.mode.verbs).keys():

@@ -69,7 +69,7 @@ def test_the_caller_pays_and_the_fault_names_the_librarys_file(shop, call, line,
         ("mint:lib.sums", "", True, "Add 'mint' to requires or optional in the mod.toml of demo"),
         ("mint:lib.sums", "optional = ['mint']", False, "optional pack 'mint' is not loaded"),
         ("mnit:lib.sums", "requires = ['mint']", True, "Did you mean the pack 'mint'?"),
-        ("mint:lib.sumz", "optional = ['mint']", True, "Did you mean 'lib/sums.lua'?"),
+        ("mint:lib.sumz", "optional = ['mint']", True, "Did you mean 'mint:lib.sums'?"),
         ("mint:lib.torn", "requires = ['mint']", True, "mint:lib/torn.lua:2: "),
         ("mint:lib.ring", "requires = ['mint']", True, "requires itself"),
         ("mint:../demo/main", "requires = ['mint']", True, "leaves the pack"),
@@ -116,8 +116,9 @@ def test_pack_finds_a_wrong_module_on_a_line_that_never_runs(cli, pack, tmp_path
     mint = pack(name="mint", files={"lib/sums.lua": "return {}"})
     demo = pack(main, manifest="requires = ['mint']\noptional = ['absent']")
     refused = cli("mod", "pack", demo, "--mod", mint, "-o", tmp_path / "demo.zip")
-    file, name, undeclared, _ = refused.err.splitlines()
-    assert "main.lua:2" in file and "Did you mean 'lib/sums.lua'?" in file
+    note, file, name, undeclared, _ = refused.err.splitlines()
+    assert "'absent' was not found" in note
+    assert "main.lua:2" in file and "Did you mean 'mint:lib.sums'?" in file
     assert "main.lua:3" in name and "Did you mean the pack 'mint'?" in name
     assert "main.lua:4" in undeclared and "Add 'elsewhere' to requires" in undeclared
     assert cli("mod", "pack", mint, "-o", tmp_path / "mint.zip").err == ""

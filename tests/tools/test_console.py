@@ -271,3 +271,39 @@ def test_no_typing_breaks_it(sit):
         text = rng.choice(("", " ")).join(rng.choices(words, k=rng.randrange(4)))
         author.type(text, *rng.choices(keys, k=3))
     assert len(author.type("x" * 5000)) == 2000 and not author.run.guard.faults
+
+
+def test_tuning_settings_saved_data_and_events_show_their_values(sit, make_pack):
+    content = """
+        [enemy.imp]
+        tuning = { hops = 3 }
+        [hook.paid]
+        values = { amount = 0, who = "entity" }
+    """
+    main = 'game.saved.runs = 2 game.on("attack", function(event) hit = event end)'
+    author = sit(make_pack(content, manifest="[settings.hard]\ndefault = true", main=main))
+    author.enter("in demo")
+    assert author.enter('game.content("imp").tuning') == "{ hops = 3 }"
+    assert author.enter('imp = game.spawn("imp", 9, 9) return imp.tuning') == "{ hops = 3 }"
+    assert author.enter("game.settings, game.saved") == "{ hard = true }, { runs = 2 }"
+    paid = "<event demo:paid> { amount = 5, who = nil, cancelled = false }"
+    assert author.enter('game.emit("paid", { amount = 5 })') == paid
+    event = author.run.world.emit("demo:paid", amount=5)
+    assert repr(event) == "<demo:paid amount=5, who=None, cancelled=False>"
+    author.enter("step")
+    author.enter("game.player:attack(imp, 0.5)")
+    hit = author.enter("hit")
+    assert hit.startswith("<attack> {") and "amount = 0.5" in hit and "target = <demo:imp" in hit
+
+
+def test_a_rename_starts_the_run_again_and_so_does_taking_it_back(sit, make_pack, capsys):
+    before, after = "[item.charm]", '[item.amulet]\nrenamed_from = ["charm"]'
+    pack = make_pack(before)
+    author = sit(pack)
+    for old, new, id in ((before, after, "demo:amulet"), (after, before, "demo:charm")):
+        run = author.run
+        pack.edit("content/all.toml", old, new)
+        author.bench.reload()
+        assert "Restarted, as a `renamed_from` has changed." in capsys.readouterr().out
+        assert author.run is not run
+        assert author.enter("give demo:charm") == f"{id} at rank 1"

@@ -11,6 +11,7 @@ from prismcade.core.content.source import Source
 from prismcade.core.errors import UserError, nearest
 
 _RUNTIME = Path(__file__).parent / "runtime"
+_ENDING = re.compile(r"(?i)\.lua$")
 
 
 @functools.cache
@@ -28,6 +29,12 @@ def split_module(name: str) -> tuple[str, str]:
     """The pack that a module's name begins with, or an empty string, and the rest."""
     found = re.fullmatch(r"(?s)([a-z][a-z0-9_-]*):(.*)", name)
     return (found[1], found[2]) if found else ("", name)
+
+
+def _module_name(pack: str, path: str) -> str:
+    """What `require` calls a file."""
+    module = _ENDING.sub("", path).replace("/", ".").lstrip(".")
+    return f"{pack}:{module}" if pack else module
 
 
 class AbsentPack(UserError):
@@ -78,13 +85,35 @@ class ModFiles:
         asker, missing = self._loaded[home or self.source.name], f"module '{name[:200]}' not found."
         other, module = split_module(name[:200])
         pack = self._pack(other, asker, missing) if other not in ("", asker.name) else asker
+        try:
+            return pack, self._file(module, pack, other)
+        except UserError as error:
+            raise UserError(f"{missing} {self._advice(module, pack, other) or error}") from None
+
+    def _file(self, module: str, pack: Source, prefix: str) -> Path:
         stem, problems = module.replace(".", "/"), []
+        spell = functools.partial(_module_name, prefix)
         for written in (f"{stem}.lua", f"{stem}/init.lua"):
             try:
-                return pack, self._finder.find(written, [pack.root], pack.root)
+                return self._finder.find(written, [pack.root], pack.root, spell)
             except UserError as error:
                 problems.append(error)
-        raise UserError(f"{missing} {problems[0]}")
+        raise problems[0]
+
+    def _advice(self, module: str, pack: Source, prefix: str) -> str:
+        """For a name that ends as its file does, or has no colon after its pack."""
+        meant = _ENDING.sub("", module)
+        first, _, rest = meant.replace("/", ".").partition(".")
+        named = self._loaded.get(first) if rest and not prefix else None
+        if named and named.pack and first in (pack.name, *pack.requires, *pack.optional):
+            meant, pack, prefix = rest, named, first
+        if meant == module:
+            return ""
+        try:
+            self._file(meant, pack, prefix)
+        except UserError as error:
+            return "" if named else str(error)
+        return f"Did you mean '{_module_name(prefix, meant)}'?"
 
     def _pack(self, name: str, asker: Source, missing: str) -> Source:
         declared, pack = (*asker.requires, *asker.optional), self._loaded.get(name)

@@ -11,11 +11,12 @@ import numpy as np
 
 from prismcade.core.content.source import Source
 from prismcade.core.content.tuning import Tuning
+from prismcade.core.declared import carried
 from prismcade.core.errors import UserError, did_you_mean
 from prismcade.core.modding.lua import api, limits
 from prismcade.core.modding.lua.arguments import Runner, shown, signature
 from prismcade.core.modding.lua.coroutines import Coroutines, Watch
-from prismcade.core.modding.lua.extras import EntityExtras, GameExtras, check_value
+from prismcade.core.modding.lua.extras import EntityExtras, GameExtras, Spawn, check_value
 from prismcade.core.modding.lua.handles import Handles, View
 from prismcade.core.modding.lua.listening import Hooks
 from prismcade.core.modding.lua.quotas import Quotas
@@ -23,6 +24,7 @@ from prismcade.core.modding.lua.sandbox import Sandbox
 from prismcade.core.sim.entities.entity import Entity, record_of, row_of
 from prismcade.core.sim.model.blueprint import Author
 from prismcade.core.sim.model.definitions import Content
+from prismcade.core.sim.model.events import Cancellable
 from prismcade.core.sim.model.inputs import CHOOSE, Bot
 
 if TYPE_CHECKING:
@@ -69,6 +71,7 @@ class Operations:
             b"write": self._write,
             b"show": lambda entity: repr(entity)[1:-1],
             b"handle": _handle,
+            b"carried": _carried,
         }
         self.kinds = {kind.letter.decode(): self._describe(kind) for kind in api.KINDS}
         """What `runtime/api.lua` needs to know of each kind of handle."""
@@ -228,7 +231,7 @@ class Operations:
                 return subject, None
             known += self._fields
             hint = " A mod's own values go in its `state` table."
-        hint = did_you_mean(name[:100], known) or hint
+        hint = self._run.blueprint.hooks.hint(name[:100], known) or hint
         raise UserError(f"{_a(kind)} has no '{name[:100]}'.{hint}")
 
     def _holder(self, member: api.Member, subject: object) -> object:
@@ -277,8 +280,18 @@ def _handle(subject: object) -> str:
     """What the console prints for a handle."""
     if isinstance(subject, Content):
         return f"{subject.kind} {subject.id}"
+    if type(subject) is api.EVENT.python:
+        return f"event {carried(subject)[0]}"
     names = (kind.name.lower() for kind in api.KINDS if kind.python is type(subject))
     return repr(subject)[1:-1] if type(subject) is Entity else next(names, "handle")
+
+
+def _carried(subject: object) -> list[list[Any]] | None:
+    """An event's names and values, for the console. They are apart since a value may be nil."""
+    if not isinstance(subject, Cancellable | Spawn):
+        return None
+    values = carried(subject)[1]
+    return [list(values), list(values.values())]
 
 
 def _a(kind: api.Kind) -> str:

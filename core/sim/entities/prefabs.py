@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from prismcade.core.errors import UsageError, UserError, did_you_mean
+from prismcade.core.errors import UsageError, UserError, did_you_mean, not_loaded
 from prismcade.core.sim.entities.columns import Table
 from prismcade.core.sim.model.blueprint import STOCK, Blueprint
 from prismcade.core.sim.model.cast import appearances, figures, starting_values
@@ -25,16 +25,13 @@ class Prefab(NamedTuple):
 
 def unknown_id(blueprint: Blueprint, id: str, choices: Iterable[str], what: str = "") -> UserError:
     """The error for an id that is neither on nor off. Its source may be what is missing."""
-    source, colon, name = id.rpartition(":")
+    source, colon, _ = id.rpartition(":")
     loaded = source in blueprint.requires or any(
         it.startswith(source + colon) for it in blueprint.off
     )
     if colon and not loaded and any(fault.source == source for fault in blueprint.faults):
         return UserError(f"'{id}' is off, because '{source}' failed to load.")
-    hint = did_you_mean(id, choices)
-    if colon and not loaded:
-        same = hint if hint.endswith(f":{name}'?") else ""
-        hint = f" No plugin or pack called '{source}' is loaded.{same}"
+    hint = (not_loaded if colon and not loaded else did_you_mean)(id, choices)
     return UsageError(f"There is no '{id}'{what}.{hint}")
 
 

@@ -9,7 +9,6 @@ from typing import NoReturn
 import attrs
 from numpy.typing import ArrayLike
 
-from prismcade.core.errors import did_you_mean
 from prismcade.core.sim.entities.columns import FLOAT_AT, INT_AT, Table
 from prismcade.core.sim.entities.records import Record, Records
 from prismcade.core.sim.model.definitions import Mode
@@ -82,7 +81,8 @@ class Stats:
             return field
         if (own := f"{self._guard.acting.home}:{field}") in fields:
             return own
-        raise KeyError(f"entities have no field '{field}'.{did_you_mean(field, fields)}")
+        hint = self._guard.blueprint.hooks.hint(field, fields)
+        raise KeyError(f"entities have no field '{field}'.{hint}")
 
     def index(self, field: str) -> int:
         return self._table.at[field if field in self._table.fields else self.name(field)]

@@ -6,6 +6,7 @@ import copy
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from prismcade.core.declared import described
 from prismcade.core.sim.model.values import LARGEST
 
 if TYPE_CHECKING:
@@ -43,6 +44,9 @@ class Cancellable:
     def cancel(self) -> None:
         """Stop the outcome. Later listeners still hear the event."""
         self.cancelled = True
+
+    def __repr__(self) -> str:
+        return described(self)
 
 
 class Collision(Cancellable):

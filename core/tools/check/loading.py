@@ -62,6 +62,8 @@ class Loader:
     def validate(self, findings: Findings) -> list[Setup]:
         """Note all that shows without playing. Gives the setups that are fit to play."""
         manifest = self.pack.manifest
+        there = self._known() | self._stock
+        findings.not_found = [name for name in manifest.optional if name not in there]
         selections = {self._select(manifest.requires, manifest.optional): ""}
         selections.setdefault(self._select(manifest.requires), "without its optional packs")
         setups = [self._load(selection, when, findings) for selection, when in selections.items()]
@@ -164,9 +166,7 @@ class Loader:
             if name and name[1] in others:
                 others.remove(name[1])
                 fault = Fault(self.pack.id, mention.file, mention.line, _undeclared(name[1]))
-                told = f"'{name[1]}' to requires or optional"
-                if not any(told in known.message for known in findings.errors):
-                    findings.error(self.pack.relabel(fault))
+                findings.error(self.pack.relabel(fault))
 
 
 def _undeclared(name: str) -> str:

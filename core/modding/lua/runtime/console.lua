@@ -26,22 +26,22 @@ local function quoted(text)
   return #text > LONGEST_TEXT and whole .. "... (" .. #text .. " bytes)" or whole
 end
 
---- Of the globals, only the mod's own.
-local function keys_of(t)
-  local keys = {}
-  for _, key in ipairs(order.keys(t)) do
+--- The keys that `pairs` finds, and their values. Of the globals, only the mod's own.
+local function entries_of(t)
+  local keys, values = {}, {}
+  for key, value in order.pairs(t) do
     if not (rawequal(t, environment.globals) and STANDARD[key]) then
-      keys[#keys + 1] = key
+      keys[#keys + 1], values[#keys + 1] = key, value
     end
   end
-  return keys
+  return keys, values
 end
 
 local worded
 
 --- `open` holds the tables that this one is inside, and how many more entries may be shown.
-local function worded_table(t, depth, open)
-  local keys, parts, place = keys_of(t), {}, 1
+local function worded_table(t, depth, open, keys, values)
+  local parts, place = {}, 1
   if #keys == 0 then
     return "{}"
   elseif open[t] or depth >= DEEPEST then
@@ -54,7 +54,7 @@ local function worded_table(t, depth, open)
       break
     end
     open.left = open.left - 1
-    local text = worded(rawget(t, key), depth + 1, open)
+    local text = worded(values[index], depth + 1, open)
     if key == place then
       parts[index], place = text, place + 1
     else
@@ -75,13 +75,14 @@ function worded(value, depth, open)
   if kind == "string" then
     return quoted(value)
   elseif letters[value] then
-    return "<" .. bridge.call("handle", value) .. ">"
+    local name, event = "<" .. bridge.call("handle", value) .. ">", bridge.call("carried", value)
+    return event and name .. " " .. worded_table(value, depth, open, event[1], event[2]) or name
   elseif kind == "function" then
     local defined = getinfo(value, "S")
     local file = budget.files[defined.source]
     return file and "<function at " .. file .. ":" .. defined.linedefined .. ">" or "<function>"
   elseif kind == "table" and rawget(metatable_of(value) or {}, "__tostring") == nil then
-    return worded_table(value, depth, open)
+    return worded_table(value, depth, open, entries_of(value))
   end
   return sub(identity.tostring(value), 1, LONGEST_TEXT)
 end
