@@ -13,7 +13,7 @@ from typing import Any, Protocol
 
 import attrs
 
-from prismcade.core.errors import UserError, did_you_mean
+from prismcade.core.errors import UserError, did_you_mean, nearest
 from prismcade.core.modding.lua import limits
 from prismcade.core.modding.lua.crossing import Function
 from prismcade.core.sim.entities.entity import Entity
@@ -32,11 +32,19 @@ class Runner(Protocol):
 
 
 class _Misfit(Exception):
-    """Its argument, if it has one, says what was expected better than the annotation does."""
+    """Its argument, if it has one, says what is wrong better than the annotation does."""
+
+    inside = ""
+    """The part of a table that it is about, such as `'price' of item 2 of `."""
+
+    def problem(self, expected: str, value: object) -> str:
+        return str(self) or f"must be {expected}, not {shown(value)}"
 
 
 Fit = Callable[[Any, Runner, object], Any]
 """Takes a value, a runner and the method's own object. Raises _Misfit."""
+Fitting = tuple[Fit, str]
+"""With what it expects."""
 
 
 @attrs.frozen
@@ -132,8 +140,12 @@ class Signature:
             return True
         try:
             parameter.fit(table, runner, subject)
-        except _Misfit:
-            return True
+        except _Misfit as misfit:
+            # A table of keys with a slip in it is still that, unless it looks like one of names.
+            if not misfit.args or self._more_names or not table.keys().isdisjoint(self._named):
+                return True
+            needed = parameter.default is inspect.Parameter.empty
+            return not needed and any(nearest(str(name), self._named) for name in table)
         return parameter.fit is _anything
 
     def _fit(
@@ -144,11 +156,11 @@ class Signature:
         try:
             return it.fit(value, runner, subject)
         except _Misfit as misfit:
-            problem = misfit.args[0] if misfit.args else f"{it.expected}, not {shown(value)}"
+            problem = misfit.problem(it.expected, value)
             if value is None and "a function" in it.expected:
                 problem += ". Is it misspelt, or a local that is defined further down?"
             which = f"argument {name}" if isinstance(name, int) else f"'{name}'"
-            raise UserError(f"{which} of {self._name} must be {problem}") from None
+            raise UserError(f"{misfit.inside}{which} of {self._name} {problem}") from None
 
 
 signature = functools.lru_cache(maxsize=1024)(Signature)
@@ -183,7 +195,7 @@ def shown(value: object) -> str:
     return repr(value)[:60]
 
 
-def fitting(annotation: Any) -> tuple[Fit, str]:
+def fitting(annotation: Any) -> Fitting:
     """How to fit a value to an annotation, and what that expects."""
     origin, parts = typing.get_origin(annotation) or annotation, typing.get_args(annotation)
     if origin is typing.Annotated:
@@ -198,13 +210,13 @@ def fitting(annotation: Any) -> tuple[Fit, str]:
     if origin in (abc.Generator, abc.Iterator):
         return _steps, "a function"
     if origin is tuple and parts and ... not in parts:
-        row = [fitting(part)[0] for part in parts]
+        row = [fitting(part) for part in parts]
         return functools.partial(_row, row), f"a list of {len(parts)} values"
     if origin in (tuple, list, abc.Sequence, abc.Iterable, abc.Collection):
-        fit, expected = fitting(parts[0] if parts else Any)
-        return functools.partial(_many, fit, origin), f"a list, each item {expected}"
+        item = fitting(parts[0] if parts else Any)
+        return functools.partial(_many, item, origin), f"a list, each item {item[1]}"
     if origin in (dict, abc.Mapping):
-        key, item = (fitting(part)[0] for part in parts or (Any, Any))
+        (key, _), item = map(fitting, parts or (Any, Any))
         return functools.partial(_mapping, key, item), "a table"
     if origin in _SIMPLE:
         return _SIMPLE[origin]
@@ -234,7 +246,7 @@ def _whole(value: Any, *_: object) -> int:
         raise _Misfit
     # Whole numbers count things, and arrays of that size are made before any quota is looked at.
     if abs(value) > limits.COUNT:
-        raise _Misfit(f"at most {limits.COUNT:,}, not {value}")
+        raise _Misfit(f"must be at most {limits.COUNT:,}, not {value}")
     return int(value)
 
 
@@ -244,19 +256,19 @@ def _text(value: Any, *_: object) -> str:
     if type(value) is not str:
         raise _Misfit
     if len(value) > limits.TEXT:
-        raise _Misfit(f"at most {limits.TEXT:,} characters long")
+        raise _Misfit(f"must be at most {limits.TEXT:,} characters long")
     return value
 
 
 def _either(fits: Sequence[Fit], value: Any, runner: Runner, subject: object) -> Any:
     # A number would pass for text too, so text is tried last.
-    detail: tuple[object, ...] = ()
+    detailed = _Misfit()
     for fit in sorted(fits, key=lambda fit: fit is _text):
         try:
             return fit(value, runner, subject)
         except _Misfit as misfit:
-            detail = detail or misfit.args
-    raise _Misfit(*detail)
+            detailed = detailed if detailed.args else misfit
+    raise detailed
 
 
 def _function(value: Any) -> Function:
@@ -277,27 +289,41 @@ def _steps(value: Any, runner: Runner, subject: object) -> Steps:
     return runner.script(_function(value), subject)
 
 
-def _row(fits: Sequence[Fit], value: Any, runner: Runner, subject: object) -> tuple[Any, ...]:
+def _part(which: str | int, how: Fitting, value: Any, runner: Runner, subject: object) -> Any:
+    """Fit one part of a table, which a misfit then names: an item by its number, or a key."""
+    try:
+        return how[0](value, runner, subject)
+    except _Misfit as misfit:
+        misfit.args = (misfit.problem(how[1], value),)
+        misfit.inside += f"item {which} of " if type(which) is int else f"{shown(which)} of "
+        raise
+
+
+def _row(row: Sequence[Fitting], value: Any, runner: Runner, subject: object) -> tuple[Any, ...]:
+    keys: Sequence[str | int] = range(1, len(row) + 1)
     if type(value) is dict and value.keys() == {"x", "y"}:
-        value = [value["x"], value["y"]]
-    if type(value) is not list or len(value) != len(fits):
+        keys, value = "xy", [value["x"], value["y"]]
+    if type(value) is not list or len(value) != len(row):
         raise _Misfit
-    return tuple(fit(item, runner, subject) for fit, item in zip(fits, value, strict=True))
+    return tuple(_part(*it, runner, subject) for it in zip(keys, row, value, strict=True))
 
 
-def _many(fit: Fit, origin: type, value: Any, runner: Runner, subject: object) -> Sequence[Any]:
+def _many(item: Fitting, origin: type, value: Any, runner: Runner, subject: object) -> Any:
     if type(value) is not list and value != {}:
         raise _Misfit
-    items = [fit(item, runner, subject) for item in value]
+    items = [_part(at, item, it, runner, subject) for at, it in enumerate(value, 1)]
     return tuple(items) if origin is tuple else items
 
 
-def _mapping(key: Fit, fit: Fit, value: Any, runner: Runner, subject: object) -> dict[Any, Any]:
+def _mapping(key: Fit, item: Fitting, value: Any, runner: Runner, subject: object) -> Any:
     if type(value) is list:
         value = dict(enumerate(value, 1))
     if type(value) is not dict:
         raise _Misfit
-    return {key(name, runner, subject): fit(it, runner, subject) for name, it in value.items()}
+    return {
+        key(name, runner, subject): _part(name, item, it, runner, subject)
+        for name, it in value.items()
+    }
 
 
 def _record(record: type, value: Any, runner: Runner, subject: object) -> object:
@@ -306,13 +332,14 @@ def _record(record: type, value: Any, runner: Runner, subject: object) -> object
     if type(value) is not dict or not value:
         raise _Misfit
     fields = {field.name: field for field in attrs.fields(record)}
-    if not value.keys() <= fields.keys():
-        raise _Misfit
+    for name in sorted(value.keys() - fields.keys(), key=str):
+        raise _Misfit(f"has no key {shown(name)}.{did_you_mean(str(name), fields)}")
+    for name, field in fields.items():
+        if field.default is attrs.NOTHING and name not in value:
+            raise _Misfit(f"needs the key '{name}'")
     hints = typing.get_type_hints(record)
-    if any(it.default is attrs.NOTHING and name not in value for name, it in fields.items()):
-        raise _Misfit
     return record(
-        **{name: fitting(hints[name])[0](it, runner, subject) for name, it in value.items()}
+        **{key: _part(key, fitting(hints[key]), it, runner, subject) for key, it in value.items()}
     )
 
 
@@ -325,7 +352,7 @@ def _anything(value: Any, runner: Runner, subject: object) -> Any:
     return _text(value) if type(value) is str else value
 
 
-_SIMPLE: dict[Any, tuple[Fit, str]] = {
+_SIMPLE: dict[Any, Fitting] = {
     float: (_number, "a number"),
     int: (_whole, "a whole number"),
     str: (_text, "a string"),
