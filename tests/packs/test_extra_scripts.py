@@ -24,8 +24,16 @@ def test_several_packs_add_to_a_boss_and_its_children_in_load_order(adding):
     arena = Arena(mods=[adding("b", say % "b", child), adding("a", say % "a")])
     arena.spawn("b:heir", 300)
     arena.step(seconds=3)
-    assert arena.result()["log"] == ["a\t1.0\t7", "b\t1.0\t7"]
+    assert arena.result()["log"] == ["a\t0.0\t7", "b\t0.0\t7"]
     assert arena.events("spawn", "geowar:skeleton_warrior")
+
+
+def test_an_addition_hears_of_the_first_phase(adding):
+    hear = 'self:on("prismcade:boss_phase", function(event) print(event.phase) end)'
+    arena = Arena(mods=[adding("a", hear)])
+    arena.spawn("geowar:lich", 300)
+    arena.step(3)
+    assert [float(it) for it in arena.result()["log"]] == [1]
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ class Population:
         if any(bodies[kind].id in scripts for kind in set(kinds)):
             for row, kind in zip(rows.tolist(), kinds, strict=True):
                 if (found := scripts.get(bodies[kind].id)) and i["counted"].item(row):
-                    for place in sorted(found):
+                    for place in sorted(found, key=lambda it: (not it, it)):  # Its own last.
                         self._scripts.start(self._records.handle(row), *found[place])
         if self._effects.listeners:
             self.announce("spawn", rows[i["rank"][rows] == 0])
