@@ -1,5 +1,9 @@
 """Edited content goes into a run that is under way."""
 
+import json
+import shutil
+from pathlib import Path
+
 import pytest
 
 from prismcade.core.modding.library import Selection, load_library
@@ -10,8 +14,8 @@ from prismcade.core.tools.headless import drive
 
 
 class Live:
-    def __init__(self, pack, mode="geowar", **options):
-        self._selection = Selection(mods=(pack.root,))
+    def __init__(self, pack, mode="geowar", beside=(), **options):
+        self._selection = Selection(mods=(*beside, pack.root))
         options = {"character": "knight"} | options if mode == "geowar" else options
         self.run = Run(self.load(), Options(mode=mode, invincible=True, **options))
         self.world = self.run.world
@@ -173,3 +177,22 @@ def test_a_living_boss_takes_new_tuning_and_extra_scripts(make_pack):
     assert said_after(added, "") == []
     live.play(2.5)
     assert lich.tuning.frost_shards == 4 and live.world.count("geowar:skeleton_warrior")
+
+
+def test_the_bazaars_heirlooms_neither_stack_nor_lapse(make_pack):
+    mods, pack = Path(__file__).parents[2] / "mods", make_pack(id="bazaar")
+    shutil.copytree(mods / "bazaar", pack.root, dirs_exist_ok=True)
+    ranks = {"bazaar:heart_locket": 2, "bazaar:loaded_die": 1}
+    live = Live(pack, beside=[mods / "mint"], saved=(("bazaar", json.dumps({"ranks": ranks})),))
+    player = live.world.player
+
+    def gifts():
+        return live.world.ratio(player, "max_health"), player["prismcade:rerolls"]
+
+    before = gifts()
+    assert before == pytest.approx((1.2, 1))
+    for edit in ("coins worth", "coins worth"), ("10% more", "a tenth more"):
+        pack.edit("content/heirlooms.toml", *edit)
+        live.swap("bazaar")
+        live.play(0.1)
+        assert gifts() == before
