@@ -48,6 +48,8 @@ class Catalog:
     """Those that TOML declares."""
     absent_fields: list[str]
     """Those that content names, of sources that it can do without."""
+    absent_ids: frozenset[str]
+    """The same for ids, where the content that names one works without it."""
     renamed: dict[str, str]
     """Today's id for each old one."""
     outdated: list[Fault]
@@ -152,6 +154,7 @@ def load_catalog(
         hooks={id: it for id, it in (added | hooks).items() if id.partition(":")[0] not in muted},
         fields=new_fields,
         absent_fields=sorted(names.absent_fields),
+        absent_ids=frozenset(names.absent_ids),
         renamed=names.renamed,
         outdated=resolver.outdated,
         all={id: piece.content for id, piece in pieces.items()},

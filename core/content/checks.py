@@ -147,7 +147,9 @@ class Checker:
                 # It depends on the source that it names, wherever the piece has moved to since.
                 self.uses.setdefault(text.partition(":")[0] if ":" in text else source.name, keys)
                 text = self._noted(text, self.names.id(text, source, kind), keys)
-                self.lacks |= needed and text not in self.names.definitions
+                if text not in self.names.definitions:
+                    self.lacks |= needed
+                    self.names.absent_ids.update(() if needed else [text])
             case Asset(type=type):
                 text = self.names.asset(type, text, self.origin)
                 if not source.stock:

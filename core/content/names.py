@@ -60,6 +60,8 @@ class Names:
         self._hooks |= {it.id for it in written if it.kind == "hook"}
         self.absent_fields: set[str] = set()
         """Those that content names, of sources that may be absent and are."""
+        self.absent_ids: set[str] = set()
+        """The same for the ids that content names and can do without."""
         self.sources = {each.source.name: each.source for each in documents}
         self.implied = [pair for source in self.sources.values() for pair in source.implied]
         self.definitions: dict[str, Definition] = {}

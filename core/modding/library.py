@@ -145,6 +145,7 @@ def load_library(selection: Selection | None = None) -> Library:
     blueprint = Blueprint(
         content=catalog.content,
         off=catalog.off | {fault.source: "it failed to load" for fault in broken},
+        absent=catalog.absent_ids,
         renamed=catalog.renamed,
         listeners=wiring.listeners(),
         scripts=wiring.scripts,

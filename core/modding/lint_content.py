@@ -52,7 +52,9 @@ def lint_content(catalog: Catalog, fields: Mapping[str, Field]) -> list[Fault]:
     # What is said of two pieces goes to whoever changed one of them.
     stock = {source.name for source in catalog.sources if source.stock}
     caused = {text for remark, text in remarks if remark.source not in stock}
-    return [it for it, text in remarks if it.source not in stock or text not in caused] + failures
+    told = (it for it, text in remarks if it.source not in stock or text not in caused)
+    # Pieces that inherit one line, or that one selector reaches, share its warning.
+    return list(dict.fromkeys((*told, *failures)))
 
 
 def _lints(holder: Content | Verb) -> bool:

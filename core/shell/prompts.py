@@ -1,6 +1,7 @@
 """The questions that pause a run: cards, a shop, a page of story, or a start screen."""
 
 import math
+from collections.abc import Iterable
 
 import attrs
 
@@ -28,6 +29,10 @@ _PAGE, _TEXT_HEIGHT = 760, 400
 _MEASURED = 12
 
 
+def _meanings(run: Run, id: str, home: str) -> Iterable[str]:
+    return map(run.blueprint.current_id, run.prefabs.spellings(id, home))
+
+
 class PromptView:
     """One open prompt: which option has the focus, how it looks, and what answers it."""
 
@@ -37,7 +42,9 @@ class PromptView:
         content, options = run.blueprint.content, self.prompt.options
         self._faces = []
         for index, option in enumerate(options):
-            found = content.get(option.id) or content.get(f"{author.home}:{option.id}")
+            found = next(
+                filter(None, map(content.get, _meanings(run, option.id, author.home))), None
+            )
             body = found if isinstance(found, Body) and found.sprite != "none" else None
             self._faces.append(Face(option, body, (index + 1) * (index < 9)))
         self._shop = self.prompt.style == "shop"

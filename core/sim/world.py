@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 _LOOKS = ("burst", "ripple", "text", "shake", "flash")
 _LOG_LINES = 10_000
+_NOTED_LABELS = 500
 
 
 def _function(method: str, value: object) -> object:
@@ -282,6 +283,8 @@ class World:
             raise ValueError(f"a prompt has no style '{style}'.{did_you_mean(str(style), styles)}")
         if then is not None:
             _function("ask", then)
+        for option in options if len(self._run.prefabs.masks) < _NOTED_LABELS else ():
+            self._run.prefabs.labelled(option.id)  # Tools warn of what has matched nothing.
         leave = [Option("Leave", button=True)] * (
             style == "shop" or all(option.disabled for option in options)
         )

@@ -63,14 +63,14 @@ class Prefabs:
         """The full id for what the acting code wrote. It may be switched off."""
         if id in self._content:
             return id
-        home = self._guard.acting.home
+        home, blueprint = self._guard.acting.home, self._guard.blueprint
         if known := self._resolved.get((id, home)):
             return known
-        for full in map(self._guard.blueprint.current_id, self._spellings(id, home)):
-            if full in self._content or full in self._guard.blueprint.off:
+        for full in map(blueprint.current_id, self.spellings(id, home)):
+            if full in self._content or full in blueprint.off or full in blueprint.absent:
                 self._resolved[id, home] = full
                 return full
-        error = unknown_id(self._guard.blueprint, str(id), self._content)
+        error = unknown_id(blueprint, str(id), self._content)
         raise type(error)(str(error).replace("There", "there", 1))
 
     def find(self, id: str) -> Content | None:
@@ -87,7 +87,7 @@ class Prefabs:
             raise UsageError(f"'{content.id}' is a {content.kind}, which cannot be spawned")
         return self.index[content.id]
 
-    def _spellings(self, name: str, home: str) -> Iterable[str]:
+    def spellings(self, name: str, home: str) -> Iterable[str]:
         """What a name may mean, with old ids last."""
         homes = (home, self.mode.provenance.source, STOCK)
         spellings = (name, *(f"{namespace}:{name}" for namespace in homes))
@@ -96,7 +96,7 @@ class Prefabs:
     def mask(self, label: str, home: str) -> bytes:
         """Which kinds have a label as their id, kind or tag. An empty label selects all."""
         mask = self.masks.get((label, home), b"")
-        for spelling in () if mask else self._spellings(label, home):
+        for spelling in () if mask else self.spellings(label, home):
             mask = bytes([0, *(not label or it.matches(spelling) for it in self.bodies[1:])])
             self.masks[label, home] = mask
             if any(mask):

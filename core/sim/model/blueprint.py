@@ -75,6 +75,8 @@ class Blueprint:
     content: Mapping[str, Content]
     off: Mapping[str, str] = attrs.field(factory=dict)
     """Ids that exist but are switched off, with the reason."""
+    absent: frozenset[str] = frozenset()
+    """Ids of sources that are not loaded, which content names. They count as switched off."""
     renamed: Mapping[str, str] = attrs.field(factory=dict)
     """Today's id for each old one. No key is the id of any content, on or off."""
     listeners: tuple[Listener, ...] = ()
