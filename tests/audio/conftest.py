@@ -59,7 +59,13 @@ class Speaker:
     def wait(self, seconds):
         for _ in range(round(seconds * 60)):
             self.now += 1 / 60
-            self.audio.update()
+            self.update()
+
+    def update(self):
+        """The mixer keeps its own time, so it is held: no sound ends on a slow machine."""
+        self.audio.update()
+        if pygame.mixer.get_init():
+            pygame.mixer.pause()
 
     def until(self, condition):
         """Let the workers finish, with the clock stopped."""
@@ -67,7 +73,7 @@ class Speaker:
         while not condition():
             assert time.monotonic() < deadline, "it never happened"
             time.sleep(0.002)
-            self.audio.update()
+            self.update()
 
     def playing(self):
         """The length in whole seconds, and the volume, of everything that the mixer is playing."""

@@ -1,4 +1,4 @@
-"""Sounds are told apart by their lengths, which are long enough to outlast a test."""
+"""Sounds are told apart by their lengths."""
 
 import shutil
 import wave
@@ -71,6 +71,7 @@ def test_with_every_voice_busy_a_loud_sound_takes_a_quiet_ones_place(speaker, lo
     audio = speaker.open(load(RECIPES + crowd))
     for n in range(VOICES + 5):
         audio.play(f"mod:q{n}")
+    speaker.until(lambda: len(speaker.playing()) == VOICES)
     audio.play("mod:loud")
     speaker.until(lambda: 9 in speaker.lengths())
     assert speaker.lengths() == [8] * (VOICES - 1) + [9]

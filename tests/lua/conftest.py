@@ -1,3 +1,4 @@
+import locale
 import textwrap
 from types import SimpleNamespace
 
@@ -57,14 +58,19 @@ def sandboxed(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def plain():
-    """The same in plain Lua."""
+    """The same in plain Lua, to which only ASCII is a letter, as in the C locale."""
     printed = []
     lua = lua54.LuaRuntime(encoding=None)
     lua.globals().print = lambda line: printed.append(line[:1000].decode("utf-8", "replace"))
     harness = lua.execute(HARNESS.encode())
 
     def run(code):
-        harness(code.encode())
+        before = locale.setlocale(locale.LC_CTYPE)
+        locale.setlocale(locale.LC_CTYPE, "C")
+        try:
+            harness(code.encode())
+        finally:
+            locale.setlocale(locale.LC_CTYPE, before)
         return printed.pop()
 
     return run

@@ -1,3 +1,4 @@
+import contextlib
 import struct
 import zipfile
 
@@ -30,9 +31,9 @@ def link(name):
 
 
 def symlink(path, target):
-    try:
+    with contextlib.suppress(OSError):
         path.symlink_to(target)
-    except OSError:
+    if not path.is_symlink():
         pytest.skip("this user cannot make links")
 
 
