@@ -47,6 +47,7 @@ class Speaker:
 
     def __init__(self):
         self.now = 0.0
+        self.held = True
         self.messages = []
         self.audio = Audio(self.messages.append, clock=lambda: self.now)
 
@@ -64,7 +65,7 @@ class Speaker:
     def update(self):
         """The mixer keeps its own time, so it is held: no sound ends on a slow machine."""
         self.audio.update()
-        if pygame.mixer.get_init():
+        if self.held and pygame.mixer.get_init():
             pygame.mixer.pause()
 
     def until(self, condition):

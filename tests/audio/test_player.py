@@ -179,7 +179,7 @@ def test_every_stock_sound_at_once_over_music_does_not_clip(speaker, stock, monk
     recording = tmp_path / "heard.raw"
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
     monkeypatch.setenv("SDL_DISKAUDIOFILE", str(recording))
-    audio = speaker.audio
+    audio, speaker.held = speaker.audio, False
     audio.load(stock.values())
     audio.music("geowar:theme")
     speaker.wait(0.1)
