@@ -44,35 +44,49 @@ for name in string.gmatch("acos asin exp", "%a+") do
 end
 
 --- `sine` of the kernel's exact.c, step for step: a call out of Lua takes much longer. It runs on a
---- thread of its own, since counting its instructions would take longer than they do.
-local function sine(name, quarters)
-  local kernels, yield = from_kernel(name), coroutine.yield
-  local quick = coroutine.wrap(function(x)
-    while true do
-      while type(x) ~= "number" or not (x < 0x1p50 and x > -0x1p50) do
-        x = yield()
-      end
-      local k = (x * (2 / 0x1.921fb54442d18p1) + 0.5) // 1
-      x = x - k * 0x1.921fb4p0 - k * 0x1.4442dp-24 - k * 0x1.846988p-48
-        - k * 0x1.8cc51701b839ap-72
-      local quarter, s = (k + quarters) & 3, x * x
-      if quarter & 1 == 1 then
-        k = ((s * (1 / 20922789888000) - 1 / 87178291200) * s + 1 / 479001600) * s - 1 / 3628800
-        x = ((((k * s + 1 / 40320) * s - 1 / 720) * s + 1 / 24) * s - 1 / 2) * s + 1
-      else
-        k = ((s * (1 / 355687428096000) - 1 / 1307674368000) * s + 1 / 6227020800) * s
-        k = ((k - 1 / 39916800) * s + 1 / 362880) * s - 1 / 5040
-        x = x + x * (((k * s + 1 / 120) * s - 1 / 6) * s)
-      end
-      budget.spent = budget.spent + SINE
-      x = yield(quarter > 1 and -x or x)
+--- thread of its own, since counting its instructions would take longer than they do. Scripts
+--- mostly want both of an angle's sine and cosine, so it leaves the two in `budget.side`.
+local turn_to = coroutine.wrap(function(angle)
+  local yield = coroutine.yield
+  while true do
+    while type(angle) ~= "number" or not (angle < 0x1p50 and angle > -0x1p50) do
+      angle = yield()
     end
-  end)
+    local k = (angle * (2 / 0x1.921fb54442d18p1) + 0.5) // 1
+    local x = angle - k * 0x1.921fb4p0 - k * 0x1.4442dp-24 - k * 0x1.846988p-48
+      - k * 0x1.8cc51701b839ap-72
+    local quarter, s, side = k & 3, x * x, budget.side
+    k = ((s * (1 / 20922789888000) - 1 / 87178291200) * s + 1 / 479001600) * s - 1 / 3628800
+    local cos = ((((k * s + 1 / 40320) * s - 1 / 720) * s + 1 / 24) * s - 1 / 2) * s + 1
+    k = ((s * (1 / 355687428096000) - 1 / 1307674368000) * s + 1 / 6227020800) * s
+    k = ((k - 1 / 39916800) * s + 1 / 362880) * s - 1 / 5040
+    local sin = x + x * (((k * s + 1 / 120) * s - 1 / 6) * s)
+    if quarter & 1 == 1 then
+      sin, cos = cos, -sin
+    end
+    if quarter > 1 then
+      sin, cos = -sin, -cos
+    end
+    side.angle, side.sin, side.cos = angle, sin, cos
+    budget.spent = budget.spent + SINE
+    angle = yield(true)
+  end
+end)
+for _, side in ipairs(budget.sides) do
+  side.angle = 0 / 0 -- which nothing equals
+end
+
+local function sine(name)
+  local kernels = from_kernel(name)
   return function(x)
-    return quick(x) or kernels(number(x, 1, name))
+    local side = budget.side
+    if x == side.angle or turn_to(x) then
+      return side[name]
+    end
+    return kernels(number(x, 1, name))
   end
 end
-local sin, cos = sine("sin", 0), sine("cos", 1)
+local sin, cos = sine("sin"), sine("cos")
 library.sin, library.cos = sin, cos
 
 function library.tan(x)
