@@ -11,6 +11,7 @@ def main() -> None:
     gc.set_threshold(20_000)
     from prismcade.core.commands.app import run
 
+    gc.freeze()  # Modules never become garbage, so no collection need look at them.
     sys.exit(run(sys.argv[1:]))
 
 

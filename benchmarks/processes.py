@@ -28,7 +28,7 @@ def start_up() -> Iterator[Figure]:
         "imports": lambda: _python("-c", DEPENDENCIES),
         "game": lambda: _python("-m", "benchmarks.probes", "first_frame"),
     }
-    imports, game = take_turns(work, rounds=7, turn=1).values()
+    imports, game = take_turns(work, rounds=21, turn=1).values()
     name, detail = (
         "Start to first frame, over importing the dependencies",
         f"{game:.0f} and {imports:.0f} ms",

@@ -137,7 +137,7 @@ class Track(Voice):
     """The bars in which it is heard: `x` plays and `.` is silent. The row repeats."""
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Sound(Content):
     """A sound effect."""
 
@@ -156,7 +156,7 @@ class Sound(Content):
         _check_source(self.file, "tones", len(self.tones))
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Music(Content):
     """A tune that loops."""
 

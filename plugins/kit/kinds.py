@@ -15,7 +15,7 @@ Speed = Annotated[float, Range(0, 1e5)]
 Positive = Annotated[float, Range(0.01)]
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Enemy(Body):
     """A foe. It stands still and hurts by touch until verbs or a script give it more to do."""
 
@@ -34,7 +34,7 @@ class Enemy(Body):
     """How many arrive together in a wave."""
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Boss(Enemy):
     """A great foe, with a name and a health bar. A mode may scale these figures up."""
 
@@ -48,7 +48,7 @@ class Boss(Enemy):
     experience: Amount = 50
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Projectile(Body):
     """A shot or an area of damage. It takes the side and the power of whoever fires it."""
 
@@ -69,7 +69,7 @@ class Projectile(Body):
             lint_leaders(check)
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Weapon(Gear):
     """Gear that attacks. Its verbs and script run while it is held."""
 
@@ -100,7 +100,7 @@ class Weapon(Gear):
                     check.warn("damage", f"{text} Change it there.", id)
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Item(Gear):
     """Gear that changes its holder."""
 
@@ -110,7 +110,7 @@ class Item(Gear):
     """Whether it takes a slot. One that takes none is used up as soon as it is taken."""
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Collectible(Body):
     """Something on the ground that the player takes by touch. Its verbs say what it gives."""
 
@@ -124,7 +124,7 @@ class Collectible(Body):
     layer: Layer = -10
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Obstacle(Body):
     """A circle or rectangle that blocks fighters. Shots fly over it."""
 

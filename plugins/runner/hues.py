@@ -26,7 +26,7 @@ class Slots(NamedTuple):
         return set(primaries) == set(self[: len(primaries)])
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Hue(Body):
     """A colour of Hue Runner. A primary's `sprite` is its symbol, in white."""
 
@@ -54,7 +54,7 @@ class Hue(Body):
         return self.mixes or (self.id,)
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Piece(Body):
     """Something on the track. It is a hostile shot, so touching it kills unless a hook says no."""
 
@@ -71,7 +71,7 @@ class Piece(Body):
     turns: Literal["rotate", "flip", "never"] = "never"
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Field(Piece):
     """A square of colour in one lane."""
 
@@ -79,7 +79,7 @@ class Field(Piece):
     height: Pixels = 64
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Barrier(Piece):
     """A thin wall across one lane."""
 

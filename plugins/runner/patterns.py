@@ -79,7 +79,7 @@ def _read_line(text: str) -> Line:
     return Line(tuple(cells), "".join(marks))
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Pattern(Content):
     """A stretch of track. Its colours are drawn anew each time, and it may be mirrored."""
 

@@ -83,7 +83,7 @@ class Appearance:
     """The pool to join, such as `drops`. By default, the usual one for its kind."""
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Content:
     """What every kind of content has."""
 
@@ -112,6 +112,9 @@ class Content:
     """Names or ids that it had before, which go on working. A child does not inherit them."""
     tuning: Annotated[Any, Form("tuning")] = attrs.field(factory=dict, metadata=_ADDED)
     """Named numbers for scripts: `self.tuning.stomps`. One with no decimal point is whole."""
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.id}>"
 
     def __hash__(self) -> int:
         """The same in every process, and so is the order of a set of content."""
@@ -167,7 +170,7 @@ class Sounds:
     """When it is picked up."""
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Body(Content):
     """Content that can be spawned as an entity."""
 
@@ -260,7 +263,7 @@ def marked(body: Body, key: Literal["aura_marker", "danger_marker"]) -> bool:
     return getattr(body, key) if has_body_key(type(body), key) else key in body.provenance.implied
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Gear(Body):
     """Something that a fighter can hold. Spawned, it lies on the ground and does nothing;
     given, it follows its holder, and its verbs and script run."""
@@ -315,7 +318,7 @@ class Backdrop:
     """How fast the grid drifts down the screen. Only a look."""
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Mode(Body):
     """A way to play. It is an entity for the whole run: its verbs and script are the rules."""
 
@@ -348,7 +351,7 @@ class Mode(Body):
     sprite: Sprite = "none"
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Character(Body):
     """Someone to play as. The player picks among those that appear in the mode.
 
@@ -374,7 +377,7 @@ class Character(Body):
     """Its place on the selection screen."""
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Level(Content):
     """A stage of a game, as data. Derive a kind from it, and `generate` can design new ones: a
     language model is shown the kind's docstring and its own keys."""

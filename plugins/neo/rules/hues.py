@@ -17,7 +17,7 @@ RAINBOW = "neo:rainbow"
 PALETTE = "neo:palette"
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Hue(Body):
     """A colour that enemies come in. Its `sprite` is the symbol that stands for it."""
 

@@ -15,7 +15,7 @@ from prismcade.plugins.neo.rules.waves import MOST_WAVES, Wave
 _FIRST_GENERATED = 4
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class NeoLevel(Level):
     """A level of Neo, a top-down shooter. Waves of enemies come down from the top of the screen,
     and each must be shot with its own colour before it reaches the bottom. A good level has 8 to
