@@ -1,3 +1,4 @@
+import gc
 import json
 import math
 import os
@@ -14,6 +15,8 @@ from prismcade.testing import Arena
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
+# Nothing uses BLAS, whose threads would keep the other workers' cores busy as each process starts.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # With no deadline, and no complaint of slow data, the machine's speed decides nothing.
 settings.register_profile(
@@ -25,6 +28,12 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Collect garbage as the launcher does: seldom, and never among the modules."""
+    gc.set_threshold(20_000)
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

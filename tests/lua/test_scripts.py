@@ -220,7 +220,7 @@ def test_require_loads_each_of_the_mods_own_files_once(play):
         "true\ttrue\tlib/quiet.lua",
     ]
     said = [
-        "Did you mean 'lib/thing.lua'?",
+        "Did you mean 'lib.thing'?",
         "not found",
         "not found",
         "requires itself",
