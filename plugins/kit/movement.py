@@ -73,7 +73,7 @@ class Chase(Verb):
             # The id puts the members of a crowd out of step.
             phase = group["id"] * (_PHASES / math.tau) + world.time * _PHASES / self.weave_every
             steps = phase.astype(np.int64) & (_PHASES - 1)
-            turn = _swing(self.weave, self.circle).take(steps, axis=1) * speed
+            turn = _swing(self.weave, self.circle).take(steps, axis=1, mode="clip") * speed
             cos, sin = turn[0], turn[1]
             group.steer(x * cos - y * sin, x * sin + y * cos)
         else:

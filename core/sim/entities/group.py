@@ -48,15 +48,15 @@ class Group:
 
     def __getitem__(self, field: str) -> Floats:
         table, rows = self._services.table, self._fresh()
-        values: Floats
+        values: Floats  # No row is out of range, and to clip them is twice as fast as to check.
         if (column := table.f.get(field)) is not None:
-            values = column.take(rows)
+            values = column.take(rows, mode="clip")
         elif field == "age":
-            values = (self._tick - table.i["born"].take(rows)) / RATE
+            values = (self._tick - table.i["born"].take(rows, mode="clip")) / RATE
         elif field in _READ_ONLY:
-            values = table.i[field].take(rows).astype(float)
+            values = table.i[field].take(rows, mode="clip").astype(float)
         else:
-            values = table.f[self._services.stats.name(field)].take(rows)
+            values = table.f[self._services.stats.name(field)].take(rows, mode="clip")
         return values
 
     def __setitem__(self, field: str, values: ArrayLike) -> None:
@@ -85,8 +85,8 @@ class Group:
     def owners(self) -> Group:
         """Each one's `owner`, in the same order. For none, every field is 0, the `id` too."""
         i, rows = self._services.table.i, self._fresh()
-        owners = i["owner"].take(rows).astype(np.int64)
-        owners[i["id"].take(owners) != i["owner_id"].take(rows)] = 0
+        owners = i["owner"].take(rows, mode="clip").astype(np.int64)
+        owners[i["id"].take(owners, mode="clip") != i["owner_id"].take(rows, mode="clip")] = 0
         return Group(self._services, owners)
 
     def lots(self) -> list[tuple[Entity, Group]]:
