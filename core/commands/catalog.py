@@ -56,7 +56,7 @@ def list_content(
         if it.kind in kinds
     ]
     for (heading, id), data in _declarations(library).items():
-        # The stock fields are in the reference, and `--kind field` is also Hue Runner's.
+        # The stock fields are in the reference, and a plugin may have a kind called `field`.
         source = id.partition(":")[0]
         stock = heading == "field" and (":" not in id or source in library.blueprint.stock)
         if kind == heading and not stock:

@@ -32,9 +32,7 @@ def new(
         library = load_library(Selection(no_mods=True))
     name = new_plugin(folder, kind.value, library)
     id = name if kind is Kind.game else f"{name}:{name}"
-    say(f"Made the {kind} {id} in {folder}. To play it:")
-    what = name if kind is Kind.game else f"geowar --spawn {id}"
-    say(f"  prismcade play {what} --dev --plugin {quoted(folder)}")
+    say(f"Made the {kind} {id} in {folder}. Its README.md says how to play it at once.")
     say("To install and test it:")
     # The Python that runs this one has Prismcade, and may not be the one on the PATH.
     python = quoted(sys.executable)
