@@ -63,6 +63,10 @@ class Catalog:
     conflicts: list[Conflict]
     _pieces: Mapping[str, Piece]
 
+    @property
+    def all_data_files(self) -> set[Path]:
+        return {path for paths in self.data_files.values() for path in paths}
+
     def data(self, id: str) -> dict[str, Any]:
         """Every key of a piece, defaults too, as data that JSON can hold."""
         content = self.all[id]

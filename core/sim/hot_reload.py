@@ -147,8 +147,7 @@ def _start(run: Run, source: str) -> None:
     """What the beginning of the run and each entity's arrival would have done for an extension."""
     run.world.state[_STARTED, source] = run.tick
     for entity in _alive(run, run.scripts.by_content):
-        found = run.scripts.by_content[entity.content.id]
-        for script, by in (found[at] for at in sorted(found, key=lambda it: (not it, it))):
+        for script, by in run.scripts.of(entity.content.id):
             if by.source == source and (entity.held or not isinstance(entity.content, Gear)):
                 run.scripts.start(entity, script, by)
     for it in list(run.dispatch.listeners()):

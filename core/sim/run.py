@@ -207,7 +207,10 @@ class Run:
         self.prompts.popleft()
         waiting = len(self.prompts)
         if then is not None and not (prompt.can_leave and choice == len(prompt.options) - 1):
-            self.guard.call(author, then, (choice,)) if author.source else then(choice)
+            if author.source:
+                self.guard.call(author, then, (choice,))
+            else:
+                then(choice)
         if prompt.style == "shop":  # One that opens again does not go to the back of the queue.
             self.prompts.rotate(max(0, len(self.prompts) - waiting))
 

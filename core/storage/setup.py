@@ -80,7 +80,7 @@ def _describe(library: Library) -> Setup:
     named = catalog.data_files
     plugins = {it.source.name: it for it in library.plugins if not it.source.stock}
     files = {name: file_digests(it, named.get(name, ())) for name, it in plugins.items()}
-    held = {str(path): file_digest(path) for paths in named.values() for path in paths}
+    held = {str(path): file_digest(path) for path in catalog.all_data_files}
     return Setup(
         sources={
             source.name: Part(

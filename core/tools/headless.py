@@ -14,14 +14,14 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from prismcade.core.errors import Fault, UserError
-from prismcade.core.modding.library import Library, Selection, load_library
+from prismcade.core.modding.library import Library, Selection
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.model.clock import RATE
 from prismcade.core.sim.model.inputs import Actions, Bot
 from prismcade.core.sim.run import Run
 from prismcade.core.sim.runtime.profile import Profile
 from prismcade.core.storage.interrupts import deferred_interrupt
-from prismcade.core.tools.workers import in_workers
+from prismcade.core.tools.workers import in_workers, load_once
 
 if TYPE_CHECKING:
     from prismcade.core.storage.saved import SavedFiles
@@ -108,8 +108,5 @@ def simulate_many(selection: Selection, plans: list[Plan]) -> Iterator[Result]:
         yield from results
 
 
-_load = functools.cache(load_library)
-
-
 def _work(selection: Selection, plan: Plan) -> Result:
-    return simulate(_load(selection), plan)
+    return simulate(load_once(selection), plan)

@@ -1,6 +1,7 @@
 """Does jobs in other processes, which Ctrl-C leaves to their parent."""
 
 import contextlib
+import functools
 import multiprocessing
 import signal
 import sys
@@ -12,9 +13,13 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
 
 from prismcade.core.errors import UserError
+from prismcade.core.modding.library import load_library
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+
+load_once = functools.cache(load_library)
+"""For a worker, all of whose jobs share a library."""
 
 
 @contextlib.contextmanager

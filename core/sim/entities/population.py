@@ -44,9 +44,8 @@ class Population:
         kinds, scripts = i["kind"].take(rows).tolist(), self._scripts.by_content
         if any(bodies[kind].id in scripts for kind in set(kinds)):
             for row, kind in zip(rows.tolist(), kinds, strict=True):
-                if (found := scripts.get(bodies[kind].id)) and i["counted"].item(row):
-                    for place in sorted(found, key=lambda it: (not it, it)):  # Its own last.
-                        self._scripts.start(self._records.handle(row), *found[place])
+                for script in self._scripts.of(bodies[kind].id) if i["counted"].item(row) else ():
+                    self._scripts.start(self._records.handle(row), *script)
         if self._effects.listeners:
             self.announce("spawn", rows[i["rank"][rows] == 0])
 

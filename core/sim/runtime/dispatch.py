@@ -134,10 +134,13 @@ class Dispatch:
         concerned = len(rows)
         if self._parties.gear:
             rows = self._with_gear(rows, gear_of)
+        key = hook, concerned, itemgetter(*rows)(self._kind)
         try:
-            caller = self._callers[hook, concerned, itemgetter(*rows)(self._kind)]
+            caller = self._callers[key]
         except KeyError:
-            caller = self._build(hook, rows, concerned)
+            if len(self._callers) > 20_000:
+                self._callers.clear()
+            caller = self._callers[key] = self._build(hook, rows, concerned)
         if (depth := self._depth) == _DEEPEST:
             raise RuntimeError(ENDLESS.format(hook))
         self._depth = depth + 1
@@ -171,11 +174,7 @@ class Dispatch:
             if not masks or any(mask[kind] for mask in masks for kind in cast[:concerned]):
                 found.append((listener, 0, False))
         found.sort(key=lambda entry: entry[0].order)
-        if len(self._callers) > 20_000:
-            self._callers.clear()
-        caller = [(*entry, "entity" in entry[0].arguments) for entry in found]
-        self._callers[hook, concerned, itemgetter(*rows)(self._kind)] = caller
-        return caller
+        return [(*entry, "entity" in entry[0].arguments) for entry in found]
 
     def broadcast(self, hook: str) -> None:
         """Fire a hook that concerns the whole run."""

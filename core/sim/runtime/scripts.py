@@ -40,6 +40,11 @@ class Scripts:
         """By source: a script runtime that wakes a stretch of its due scripts in one go. It adds
         those that sleep for a tick to the list, and hands back the others to be advanced."""
 
+    def of(self, id: str) -> list[tuple[Script, Author]]:
+        """A piece's scripts in the order that they start in: its own last."""
+        found = self.by_content.get(id, {})
+        return [found[place] for place in sorted(found, key=lambda it: (not it, it))]
+
     def routine(self, steps: Steps) -> Routine:
         return Routine(self._clock, self.vocabulary, steps)
 

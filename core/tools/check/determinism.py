@@ -4,11 +4,9 @@ import functools
 import os
 from collections.abc import Iterator, Sequence
 
-from prismcade.core.modding.library import Selection, load_library
+from prismcade.core.modding.library import Selection
 from prismcade.core.tools.check.trial import Outcome, Trial, play
-from prismcade.core.tools.workers import in_workers
-
-_load = functools.cache(load_library)
+from prismcade.core.tools.workers import in_workers, load_once
 
 
 def play_twice(
@@ -24,10 +22,10 @@ def play_twice(
 
 
 def _plain(selection: Selection, trial: Trial) -> Outcome:
-    return play(_load(selection).blueprint, trial, None)
+    return play(load_once(selection).blueprint, trial, None)
 
 
 def _drawn(selection: Selection, pictures: bool, trial: Trial) -> Outcome:
     from prismcade.core.tools.check.sheet import Camera
 
-    return play(_load(selection).blueprint, trial, functools.partial(Camera, pictures))
+    return play(load_once(selection).blueprint, trial, functools.partial(Camera, pictures))

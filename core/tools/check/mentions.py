@@ -39,35 +39,37 @@ def _texts(pack: Pack, language: str) -> Iterator[tuple[Path, str]]:
                 yield path, read_text(path)
 
 
-def quoted(pack: Pack, language: str) -> Iterator[Mention]:
-    """Every short string in the pack's `lua` or `toml` files."""
+def _matches(
+    pack: Pack, language: str, pattern: re.Pattern[str]
+) -> Iterator[tuple[re.Match[str], str, int]]:
+    """Each with its file and line."""
     for path, code in _texts(pack, language):
         line, counted = 1, 0
-        for token in _TOKENS[language].finditer(code):
-            if text := token[1] or token[2]:
-                line, counted = line + code.count("\n", counted, token.start()), token.start()
-                yield Mention(text, str(path), line)
+        for token in pattern.finditer(code):
+            line, counted = line + code.count("\n", counted, token.start()), token.start()
+            yield token, str(path), line
+
+
+def quoted(pack: Pack, language: str) -> Iterator[Mention]:
+    """Every short string in the pack's `lua` or `toml` files."""
+    for token, file, line in _matches(pack, language, _TOKENS[language]):
+        if text := token[1] or token[2]:
+            yield Mention(text, file, line)
 
 
 def required(pack: Pack) -> Iterator[Mention]:
     """The module of each `require`. A name that is worked out is empty."""
-    for path, code in _texts(pack, "lua"):
-        line, counted = 1, 0
-        for token in _REQUIRE.finditer(code):
-            if token["call"]:
-                line, counted = line + code.count("\n", counted, token.start()), token.start()
-                yield Mention(token["module"] or "", str(path), line)
+    for token, file, line in _matches(pack, "lua", _REQUIRE):
+        if token["call"]:
+            yield Mention(token["module"] or "", file, line)
 
 
 def hooks_named(pack: Pack) -> Iterator[tuple[bool, Mention]]:
     """Each hook that its Lua names outright, and whether that is to listen."""
-    for path, code in _texts(pack, "lua"):
-        line, counted = 1, 0
-        for token in _HOOK.finditer(code):
-            # A pack's own objects may have an `on` too.
-            if token["call"] and (token["call"] != "self:on" or ":" in token["hook"]):
-                line, counted = line + code.count("\n", counted, token.start()), token.start()
-                yield token["call"].endswith("on"), Mention(token["hook"], str(path), line)
+    for token, file, line in _matches(pack, "lua", _HOOK):
+        # A pack's own objects may have an `on` too.
+        if token["call"] and (token["call"] != "self:on" or ":" in token["hook"]):
+            yield token["call"].endswith("on"), Mention(token["hook"], file, line)
 
 
 def unread_lua(pack: Pack) -> list[Path]:

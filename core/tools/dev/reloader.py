@@ -70,8 +70,7 @@ class Reloader:
                 files += [path for path in map(Path, named) if path.is_absolute()]
         trees = {it for it in trees if it.is_dir() and trees.isdisjoint(it.parents)}
         folders = {file.parent for file in files if trees.isdisjoint((file, *file.parents))}
-        data = {it for each in library.catalog.data_files.values() for it in each}
-        return trees, {folder for folder in folders if folder.is_dir()}, data
+        return trees, {it for it in folders if it.is_dir()}, library.catalog.all_data_files
 
     def load(self, run: Run, spawn: Spawns) -> Edition:
         """What is on disk now, if a run like this one can start on it. Raises BrokenSave."""
@@ -92,7 +91,7 @@ class Reloader:
         return self._edition(library)
 
     def _edition(self, library: Library) -> Edition:
-        files = [*self._given, *(it for each in library.catalog.data_files.values() for it in each)]
+        files = [*self._given, *library.catalog.all_data_files]
         for plugin in library.plugins:
             main = Path(plugin.module.__file__ or "").resolve()
             # The core holds on to the kit's classes, so the kit cannot be imported again.
