@@ -1,6 +1,7 @@
 """Loads sources into a catalog: all content, resolved and checked, and who set what."""
 
-from collections.abc import Collection, Iterable, Mapping
+import functools
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,10 +15,11 @@ from prismcade.core.content.patches import Conflict, describe
 from prismcade.core.content.report import Origin, Report
 from prismcade.core.content.resolve import Piece, Resolver
 from prismcade.core.content.shapes import plain
+from prismcade.core.content.sheets import restyled
 from prismcade.core.content.source import Source
 from prismcade.core.declared import Hook
 from prismcade.core.errors import Fault, UserError
-from prismcade.core.sim.model.definitions import Content, Verb
+from prismcade.core.sim.model.definitions import Body, Content, Verb
 from prismcade.core.sim.model.fields import Field
 
 
@@ -61,6 +63,8 @@ class Catalog:
     faults: list[Fault]
     warnings: list[Fault]
     conflicts: list[Conflict]
+    restyle: Callable[[Body, str, str], Body]
+    """See `Blueprint.restyle`."""
     _pieces: Mapping[str, Piece]
 
     @property
@@ -166,6 +170,7 @@ def load_catalog(
             _with_games(it, names) for it in names.sources.values() if it.name not in muted
         ),
         data_files=names.data_files,
+        restyle=functools.partial(restyled, names),
         faults=report.faults,
         warnings=list(dict.fromkeys(report.warnings + disputes)),
         conflicts=conflicts,

@@ -128,9 +128,12 @@ class Checker:
                     self.fail(keys, f"The key '{name}' is missing: {expected(shape.keys[name])}.")
         return cleaned
 
-    def _check_file(self, path: str, keys: Keys) -> None:
+    def _check_file(self, path: str, keys: Keys, exported: bool) -> None:
+        names = self.names
         try:
-            for warning in self.names.check_media(Path(path)):
+            for warning in (
+                names.export(Path(path))[1] if exported else names.check_media(Path(path))
+            ):
                 self.report.warn(self.origin, keys, warning)
         except FileError as error:
             raise UserError(f"{Path(path).name}: {error.reason}") from None
@@ -153,7 +156,9 @@ class Checker:
             case Asset(type=type):
                 text = self.names.asset(type, text, self.origin)
                 if not source.stock:
-                    self._check_file(text, keys)
+                    self._check_file(
+                        text, keys, type == "sprite" and text.lower().endswith(".json")
+                    )
             case Form(name="mode"):
                 text = self._noted(text, self.names.form("mode", text, source), keys)
             case Form(name=form):

@@ -17,6 +17,7 @@ from prismcade.core.content.report import Origin, Report
 from prismcade.core.content.shapes import shown
 from prismcade.core.content.source import Source
 from prismcade.core.errors import UserError, did_you_mean, not_loaded
+from prismcade.core.sim.model.animation import Sheet
 from prismcade.core.sim.model.blueprint import STOCK
 from prismcade.core.sim.model.definitions import Content, Verb
 from prismcade.core.sim.model.values import SHAPES
@@ -25,7 +26,12 @@ from prismcade.core.sim.model.values import SHAPES
 MOST_PARENTS = 64
 #: Each gets a column that stands in for it.
 MOST_ABSENT_FIELDS = 256
-_SUFFIXES = {"sprite": (".svg", ".png"), "sound": SUFFIXES, "script": (".lua",), "data": ("",)}
+_SUFFIXES = {
+    "sprite": (".svg", ".png", ".json"),
+    "sound": SUFFIXES,
+    "script": (".lua",),
+    "data": ("",),
+}
 
 
 @attrs.define
@@ -80,6 +86,8 @@ class Names:
         """What each source has named in keys of the type `File`."""
         self._finder = Finder()
         self.check_media = functools.cache(check_media)
+        self.export = functools.cache(self._read_export)
+        """An Aseprite export, with any warnings. Raises FileError."""
         self._preferred = functools.cache(self._find_preferred)
         self._bare_tags = set(kinds)
         for definition in self.definitions.values():
@@ -245,12 +253,25 @@ class Names:
         games = {id.partition(":")[0] for id in self._modes}
         raise Unknown(f"Unknown game or mode {shown(text)}.", text, [*games, *self._modes])
 
+    def _read_export(self, path: Path) -> tuple[Sheet, list[str]]:
+        # Few games have one, so the reader does not hold up the start.
+        from prismcade.core.content.aseprite import read_aseprite
+
+        roots = (it.root for it in self.sources.values() if not it.trusted)
+        inside = [it for it in roots if path.is_relative_to(it)]
+        pack = max(inside, key=lambda it: len(it.parts), default=None)
+        return read_aseprite(path, lambda text: self._finder.find(text, [path.parent], pack))
+
     def asset(self, type: str, text: str, origin: Origin) -> str:
         if (type == "sprite" and text in SHAPES) or (type != "sprite" and not text):
             return text
         suffixes = _SUFFIXES[type]
         if not text.lower().endswith(suffixes):
             message = f"Expected a file ending in {' or '.join(suffixes)}"
+            if type == "sprite" and text.lower().endswith((".ase", ".aseprite")):
+                raise UserError(
+                    "In Aseprite, use Export Sprite Sheet, and name its JSON data here."
+                )
             if type == "sprite":
                 raise Unknown(f"{message}, or a shape, but got {shown(text)}.", text, SHAPES)
             raise UserError(f"{message}, but got {shown(text)}.")

@@ -12,7 +12,7 @@ from prismcade.core.errors import UserError, nearest
 #: Each hint searches the whole pack.
 _MOST_HINTS = 100
 #: The files that can stand in for each other.
-_TYPES = ((".svg", ".png"), SUFFIXES, (".lua",))
+_TYPES = ((".svg", ".png", ".json"), SUFFIXES, (".lua",))
 _ALL_TYPES = tuple(suffix for type in _TYPES for suffix in type)
 _JUNK = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r")
 

@@ -17,6 +17,7 @@ from prismcade.core.content.names import MOST_PARENTS, Names
 from prismcade.core.content.patches import Conflict, Patches, Referee, facts_of
 from prismcade.core.content.report import MOST_ERRORS, Origin, Report
 from prismcade.core.content.shapes import Many, Shape, Table, plain, table_of
+from prismcade.core.content.sheets import sheet_of
 from prismcade.core.errors import Fault
 from prismcade.core.sim.model.definitions import Body, Content, has_body_key
 from prismcade.core.sim.model.provenance import Provenance
@@ -332,6 +333,7 @@ class Resolver:
             script_source=writers[-1] if data.get("script") else "",
             lua=tuple(lua),
             tuning=numbers,
+            sheet=sheet_of(self._names, content) if isinstance(content, Body) else None,
             written=frozenset(data),
             implied=implied,
         )

@@ -264,7 +264,7 @@ class _Editable(_Lenient):
             case Form(name="color"):
                 free["pattern"] = "^#([0-9a-fA-F]{3}){1,2}$"
             case Asset(type="sprite"):
-                known, free["pattern"] = SHAPES, r"\.([sS][vV][gG]|[pP][nN][gG])$"
+                known, free["pattern"] = SHAPES, r"\.([sS][vV][gG]|[pP][nN][gG]|[jJ][sS][oO][nN])$"
         if not known:
             return free
         return self._shared(mark, "names", lambda: _any({"enum": list(known)}, free))

@@ -161,6 +161,7 @@ def load_library(selection: Selection | None = None) -> Library:
         requires={source.name: source.requires for source in catalog.sources},
         extensions=extensions(catalog.sources, catalog.content),
         faults=(*found.faults, *catalog.faults, *broken),
+        restyle=catalog.restyle,
         blame=functools.partial(mistuned, catalog),
     )
     return Library(

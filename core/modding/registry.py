@@ -15,7 +15,7 @@ import attrs
 from prismcade.core.content.source import Inline, Source
 from prismcade.core.declared import ENTITY, Hook, merged
 from prismcade.core.modding.implementations import check_verb
-from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.entities.entity import ADDED, Entity
 from prismcade.core.sim.model.blueprint import STOCK
 from prismcade.core.sim.model.definitions import Body, Content, Script, Verb
 from prismcade.core.sim.model.events import checked
@@ -94,8 +94,7 @@ class Registry:
 
         One that takes time is a generator function.
         """
-        # `tuning` is newer than the first release, so it gives way to a plugin's own verb.
-        if hasattr(Entity, name) and name != "tuning":
+        if hasattr(Entity, name) and name not in ADDED:
             raise ValueError(f"entities already have '{name}': choose another name for the verb")
         self._script_verbs[self._claim(name, self._script_verbs)] = function
 

@@ -107,7 +107,10 @@ def _plain(value: Any) -> Any:
 
 def _changed(old: Blueprint, new: Blueprint) -> set[str]:
     def facts(content: Content | None) -> object:
-        return content and (_plain(content), content.provenance.parents, content.provenance.needs)
+        if content is None:
+            return None
+        found = content.provenance
+        return _plain(content), found.parents, found.needs, found.sheet
 
     return {id for id, it in new.content.items() if facts(it) != facts(old.content.get(id))}
 

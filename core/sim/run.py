@@ -20,6 +20,7 @@ from prismcade.core.sim.entities.digest import digest
 from prismcade.core.sim.entities.entity import Entity, record_of
 from prismcade.core.sim.entities.equipment import Equipment
 from prismcade.core.sim.entities.group import Group
+from prismcade.core.sim.entities.looks import Looks
 from prismcade.core.sim.entities.players import Players
 from prismcade.core.sim.entities.population import Population
 from prismcade.core.sim.entities.prefabs import Prefabs
@@ -102,7 +103,8 @@ class Run:
             lambda off: population.remove_sources(off, guard.makers),
         ]
 
-        self.hits = Hits(table, records, guard, dispatch, effects, self.budget)
+        self.looks = Looks(table, self.clock)
+        self.hits = Hits(table, records, guard, dispatch, effects, self.budget, self.looks)
         self.contacts = Contacts(kernel, records, dispatch, self.hits, effects)
         self.deaths = Deaths(table, records, dispatch, population, effects)
         services = Services(
@@ -115,6 +117,7 @@ class Run:
             prefabs=prefabs,
             records=records,
             stats=stats,
+            looks=self.looks,
             queries=self.queries,
             equipment=Equipment(guard, dispatch, prefabs, records, stats, self.spawner),
             attack=self.hits.attack,

@@ -16,7 +16,7 @@ from prismcade.core.errors import did_you_mean
 from prismcade.core.sim.emits import Event, emit
 from prismcade.core.sim.entities.entity import Entity, pack_tint, record_of
 from prismcade.core.sim.entities.group import Group
-from prismcade.core.sim.model.clock import RATE
+from prismcade.core.sim.model.clock import RATE, ticks
 from prismcade.core.sim.model.definitions import Body, Content, Level, Mode, Script, Team
 from prismcade.core.sim.model.events import Effect, LevelUp, Offer, checked
 from prismcade.core.sim.model.inputs import Input, Option, Prompt, PromptStyle
@@ -299,6 +299,20 @@ class World:
     def lose(self, cause: str = "") -> None:
         """End the run. The cause is shown with the results."""
         self._run.verdict.decide("lost", cause)
+
+    def wind_up(self, entity: Entity, seconds: float = 0, after: float = 0) -> None:
+        """Show an attack: the picture draws back for `seconds`, and then strikes. Only a look.
+
+        It begins `after` some seconds. Held gear shows on its holder, who strikes with no wind-up.
+        The kit's warnings and shots call this by themselves.
+        """
+        record = record_of(entity)
+        if seconds or after:
+            delay, length = (ticks(it) if it else 0 for it in (after, seconds))
+            if record.row:
+                self._run.looks.wind_up(record.row, delay, length)
+        elif shown := self._run.records.linked(record, "owner") if entity.held else record:
+            self._run.looks.strike(shown.row)
 
     def effect(
         self,

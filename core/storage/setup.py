@@ -19,7 +19,7 @@ _LIBRARIES = ("prismcade", "numpy", "pluggy", "lupa")
 _HEARD_ONLY = ("sound", "music")
 _SEEN_ONLY = frozenset(
     {"sprite", "color", "glow", "trail", "spin", "layer", "sounds", "backdrop", "description"}
-    | {"renamed_from"}
+    | {"renamed_from", "frames", "motion"}
 )
 
 

@@ -11,6 +11,8 @@ from prismcade.plugins.kit.geometry import along
 from prismcade.plugins.kit.scripting.shots import arm, fan, fire, ring
 
 Shot = Annotated[str, Ref("projectile")]
+#: The seconds for which a shooter is seen to draw back.
+_WIND_UP = 0.4
 
 
 def _count(entity: Entity, count: int) -> int:
@@ -41,10 +43,17 @@ class Shoot(Verb):
     def update(self, world: World, group: Group) -> None:
         for entity in group.every(self.every):
             reach = self.range * (entity["area"] if self.attach else 1)
-            if not entity.hidden and (foe := entity.nearest_foe(reach)):
+            if entity.hidden or not (foe := entity.nearest_foe()):
+                continue
+            beyond = entity.distance_to(foe) - foe.radius
+            if beyond <= reach:
                 self._volley(world, entity, foe)
                 if self.sound:
                     world.sound(self.sound)
+            pause = self.every / entity.attack_speed
+            if entity.role == "fighter" and beyond - entity.speed * pause <= reach:
+                seconds = min(_WIND_UP, pause / 2)
+                world.wind_up(entity, seconds, after=pause - seconds)
 
     def _volley(self, world: World, entity: Entity, foe: Entity) -> None:
         count, toward = _count(entity, self.count), entity.angle_to(foe)

@@ -6,6 +6,7 @@ from pathlib import Path
 from prismcade.core import declared
 from prismcade.core.content import (
     allowance,
+    aseprite,
     declarations,
     decoder,
     files,
@@ -24,6 +25,8 @@ from prismcade.core.modding.packs import limits as packs
 from prismcade.core.saved import values as saved
 from prismcade.core.shell.paint import decoding
 from prismcade.core.shell.stage import budget, canvas
+from prismcade.core.sim.entities import looks
+from prismcade.core.sim.model import animation
 from prismcade.core.sim.physics.layout import MAX_ENTITIES
 from prismcade.core.sim.runtime import budget as run_budget
 from prismcade.core.sim.runtime import chain
@@ -56,6 +59,10 @@ FIGURES = {
     "SVG embedded in SVG": [svg.MOST_EMBEDDINGS],
     "Drawing an SVG file": [decoding.SVG_SECONDS, decoder.DECODER_MEMORY],
     "The detail that a picture keeps": [decoding.KEPT_AT],
+    "An Aseprite export's JSON file": [aseprite.EXPORT_LIMIT],
+    "A sheet or grid": [animation.MOST_FRAMES, animation.MOST_ANIMATIONS, animation.MOST_REPEATS],
+    "An `animation` or `sprite` that a script sets": [animation.LONGEST_NAME],
+    "Different ones of each in a run": [looks.MOST_NAMES],
     "A recording": [recordings.LONGEST_SOUND_FILE, recordings.LONGEST_MUSIC_FILE],
     "Decoding a recording": [recordings.RECORDING_SECONDS, decoder.DECODER_MEMORY],
     "A recipe": [sounds.MOST_PARTS, sounds.LONGEST_MUSIC],

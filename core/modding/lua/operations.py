@@ -21,7 +21,7 @@ from prismcade.core.modding.lua.handles import Handles, View
 from prismcade.core.modding.lua.listening import Hooks
 from prismcade.core.modding.lua.quotas import Quotas
 from prismcade.core.modding.lua.sandbox import Sandbox
-from prismcade.core.sim.entities.entity import Entity, record_of, row_of
+from prismcade.core.sim.entities.entity import ADDED, Entity, record_of, row_of
 from prismcade.core.sim.model.blueprint import Author
 from prismcade.core.sim.model.definitions import Content
 from prismcade.core.sim.model.events import Cancellable
@@ -213,11 +213,11 @@ class Operations:
         members = api.members(kind, narrowed)
         member = members.get(name)
         if (
-            name == "tuning"
+            name in ADDED
             and kind is api.ENTITY
             and f"{self._mod.author.home}:{name}" in self._fields
         ):
-            member = None  # A plugin's own field is older than the table.
+            member = None  # A plugin's own field is older than the property.
         if member and not member.function:
             return subject, member
         if member:

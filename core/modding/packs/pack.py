@@ -198,7 +198,7 @@ def _read_folder(root: Path, origin: Path, label: str) -> Pack:
 
 def _file_digest(path: Path) -> bytes:
     with path.open("rb") as file:
-        if path.suffix.lower() not in ("", ".toml", ".lua", ".svg", ".md", ".txt"):
+        if path.suffix.lower() not in ("", ".toml", ".lua", ".svg", ".json", ".md", ".txt"):
             return hashlib.file_digest(file, "sha256").digest()
         # A checkout on Windows may have other line ends, and plays the same.
         return hashlib.sha256(file.read().replace(b"\r\n", b"\n")).digest()

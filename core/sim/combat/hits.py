@@ -5,10 +5,11 @@ from __future__ import annotations
 import weakref
 
 from prismcade.core.sim.entities.columns import Table
+from prismcade.core.sim.entities.looks import Looks
 from prismcade.core.sim.entities.records import Record, Records
 from prismcade.core.sim.model.blueprint import Author
 from prismcade.core.sim.model.events import Attack, Effect, Effects, checked, detach
-from prismcade.core.sim.physics.layout import ASK_ATTACK, Hit
+from prismcade.core.sim.physics.layout import ASK_ATTACK, FIGHTER, Hit
 from prismcade.core.sim.runtime.budget import HITS, Budget
 from prismcade.core.sim.runtime.chain import Chain
 from prismcade.core.sim.runtime.dispatch import Dispatch
@@ -26,6 +27,7 @@ class Hits:
         dispatch: Dispatch,
         effects: Effects,
         budget: Budget,
+        looks: Looks,
     ) -> None:
         self._table = table
         self._records = records
@@ -34,6 +36,7 @@ class Hits:
         self._dispatch = dispatch
         self._effects = effects
         self._budget = budget
+        self._looks = looks
         self.chain = Chain(guard)
 
     def attack(self, source: Record | None, target: Record, amount: float, steady: bool) -> float:
@@ -73,6 +76,8 @@ class Hits:
 
     def show(self, hit: Hit) -> None:
         f, i, row = self._table.f, self._table.i, hit.target
+        if hit.source and i["role"].item(hit.source) == FIGHTER and not hit.steady:
+            self._looks.strike(hit.source)
         type = "blocked" if hit.cancelled else "hurt" if i["seat"].item(row) else "hit"
         place, id = (f["x"].item(row), f["y"].item(row)), self._records.content(row).id
         self._effects.emit(Effect(type, *place, id, hit.loss, "", "", i["id"].item(row)))

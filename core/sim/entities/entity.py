@@ -26,6 +26,8 @@ _I = INT_AT
 _ID, _STATE, _ROLE, _RANK = _I["id"], _I["state"], _I["role"], _I["rank"]
 _X, _Y = FLOAT_AT["x"], FLOAT_AT["y"]
 _T = TypeVar("_T")
+ADDED = ("tuning", "animation", "sprite")
+"""Properties that are newer than the first release. A plugin's own verb or field goes first."""
 
 
 class _Cell(Protocol[_T]):
@@ -121,8 +123,11 @@ class Entity:
     @property
     def tuning(self) -> Any:
         """Its content's named numbers, after all patches: `tuning.stomps`."""
-        shadowed = self._services.vocabulary.verb("tuning")  # by a plugin's own script verb
-        return cast(Any, self).__getattr__("tuning") if shadowed else self.content.provenance.tuning
+        return self._own_verb("tuning") or self.content.provenance.tuning
+
+    def _own_verb(self, name: str) -> Any:
+        """A plugin's script verb that is older than the property of its name."""
+        return self._services.vocabulary.verb(name) and cast(Any, self).__getattr__(name)
 
     @property
     def world(self) -> World:
@@ -178,6 +183,26 @@ class Entity:
     @tint.setter
     def tint(self, color: str) -> None:
         self._record.ints[_I["tint"]] = pack_tint(color)
+
+    @property
+    def animation(self) -> str:
+        """The animation that a script has set; empty while its sprite chooses. Only a look."""
+        wishes = self._record.wishes
+        return self._own_verb("animation") or (wishes.animation if wishes else "")
+
+    @animation.setter
+    def animation(self, name: str) -> None:
+        self._services.looks.animate(self._record, name)
+
+    @property
+    def sprite(self) -> str:
+        """A file, shape or content id to be drawn as; empty for its own picture. Only a look."""
+        wishes = self._record.wishes
+        return self._own_verb("sprite") or (wishes.sprite if wishes else "")
+
+    @sprite.setter
+    def sprite(self, name: str) -> None:
+        self._services.looks.swap(self._record, name, self._services.guard.acting.home)
 
     @property
     def state(self) -> dict[Any, Any]:

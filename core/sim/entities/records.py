@@ -24,7 +24,7 @@ _STATE, _KIND, _ROLE, _RANK, _RECORDED = (
 class Record:
     """The engine's side of an `Entity`."""
 
-    __slots__ = ("clean_ups", "content", "entity", "floats", "ints", "row", "stats")
+    __slots__ = ("clean_ups", "content", "entity", "floats", "ints", "row", "stats", "wishes")
     entity: Entity
 
     def __init__(self, row: int, floats: list[float], ints: list[int], content: Body) -> None:
@@ -36,6 +36,8 @@ class Record:
         self.content = content
         self.stats: dict[int, Any] = {}
         self.clean_ups: CleanUps = {}
+        self.wishes: Any = None
+        """What a script has asked of its picture: see `looks.py`."""
 
     @property
     def alive(self) -> bool:

@@ -6,6 +6,7 @@ import attrs
 
 from prismcade.core.sim.entities.columns import Table
 from prismcade.core.sim.entities.equipment import Equipment
+from prismcade.core.sim.entities.looks import Looks
 from prismcade.core.sim.entities.prefabs import Prefabs
 from prismcade.core.sim.entities.queries import Queries
 from prismcade.core.sim.entities.records import Record, Records
@@ -30,6 +31,7 @@ class Services:
     prefabs: Prefabs
     records: Records
     stats: Stats
+    looks: Looks
     queries: Queries
     equipment: Equipment
     attack: Callable[[Record | None, Record, float, bool], float]

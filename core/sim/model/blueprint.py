@@ -100,6 +100,8 @@ class Blueprint:
     """What failed while loading."""
     blame: Callable[[Fault], list[Fault]] = lambda fault: [fault]
     """Faults for the packs whose changes led to a fault, and last that one, worded anew."""
+    restyle: Callable[[Body, str, str], Body] = lambda body, sprite, source: body
+    """Content with another sprite, as a source names that. For drawing only: it reads files."""
 
     def current_id(self, id: str) -> str:
         """Today's id for a full id that may be an old one. Any other text comes back as it is."""

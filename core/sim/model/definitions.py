@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 import attrs
 
+from prismcade.core.sim.model.animation import Grid, Motion
 from prismcade.core.sim.model.provenance import Provenance
 from prismcade.core.sim.model.values import (
     LARGEST_KEY,
@@ -227,7 +228,12 @@ class Body(Content):
     """More such files, which run beside its own script. Patch it with `append`."""
 
     sprite: Sprite = "circle"
-    """An SVG or PNG file, or a simple shape. It is drawn facing right."""
+    """An SVG or PNG file, the JSON file of an Aseprite export, or a simple shape. It is drawn
+    facing right."""
+    frames: Grid | None = attrs.field(default=None, metadata=_ADDED)
+    """Makes an animation of an SVG or PNG file that is a grid of frames."""
+    motion: Motion = attrs.field(default=Motion(), metadata=_ADDED)
+    """How the picture bobs, leans, squashes, winds up and dies."""
     color: Color = "#ffffff"
     """Of a simple shape, and of the glow and particles."""
     sprite_scale: Annotated[float, Range(0.1, 10)] = 1

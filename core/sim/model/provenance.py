@@ -5,6 +5,8 @@ from typing import Any
 
 import attrs
 
+from prismcade.core.sim.model.animation import Sheet
+
 
 @attrs.frozen(kw_only=True)
 class Provenance:
@@ -29,6 +31,8 @@ class Provenance:
     """Each Lua script's place, source and file. The `script` is at 0; `extra_scripts` follow."""
     tuning: Mapping[str, float] = attrs.field(factory=dict)
     """What its scripts read: its `tuning`, or its parent's if its kind uses that key otherwise."""
+    sheet: Sheet | None = None
+    """The frames of its sprite, if that is animated."""
     packs: Mapping[str, str] = attrs.field(factory=dict)
     """The mod pack that last wrote each key or verb, if one did. Under "" is the one that answers
     for the piece as a whole: its own, or else the last to change it."""

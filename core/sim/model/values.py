@@ -69,7 +69,7 @@ FieldName = Annotated[str, Form("field")]
 Label = Annotated[str, Form("tag")]
 """An id, a kind or a tag. A bare id or tag of the writer's own gets its namespace."""
 Sprite = Annotated[str, Asset("sprite")]
-"""An SVG or PNG file, or a simple shape."""
+"""An SVG or PNG file, the JSON file of an Aseprite export, or a simple shape."""
 File = Annotated[str, Asset("data")]
 """Any file, written from beside the TOML file and kept to its pack. It is loaded as a full path."""
 SoundId = Annotated[str, Ref("sound", needed=False)]

@@ -66,7 +66,8 @@ class Reloader:
         files = [*given, *self.good.python, *(file for it in plugins for file in it.files)]
         for body in library.blueprint.content.values():
             if isinstance(body, Body):
-                named = (body.sprite, *(file for _, _, file in body.provenance.lua))
+                image = body.provenance.sheet.image if body.provenance.sheet else ""
+                named = (body.sprite, image, *(file for _, _, file in body.provenance.lua))
                 files += [path for path in map(Path, named) if path.is_absolute()]
         trees = {it for it in trees if it.is_dir() and trees.isdisjoint(it.parents)}
         folders = {file.parent for file in files if trees.isdisjoint((file, *file.parents))}

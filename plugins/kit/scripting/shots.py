@@ -45,6 +45,7 @@ def fire(
     fields = {"angle": heading(self, angle)} | ({} if speed is None else {"speed": speed})
     new = self.world.spawn(shot, self.x, self.y, self, attach, **fields)
     if new is not None:
+        self.world.wind_up(self)
         arm(self, new)
         if (area := self["area"]) != 1:
             new.radius, new.length = new.radius * area, new.length * area

@@ -31,6 +31,7 @@ def announce(
     """Show zones while standing still. The player's own side gives no warning by default."""
     if seconds is None:
         seconds = 0 if self.team == "player" else NOTICE
+    self.world.wind_up(self, max(0, seconds))
     if seconds <= 0:
         return
     marks = []
