@@ -21,6 +21,7 @@ from prismcade.core.sim.model.definitions import (
 )
 from prismcade.core.sim.model.events import Attack, Collision, Death, LevelUp, Offer, Pickup
 from prismcade.core.sim.model.inputs import Bot, Option
+from prismcade.core.sim.model.summary import Summary
 from prismcade.core.sim.model.values import (
     Amount,
     Color,
@@ -80,6 +81,7 @@ __all__ = [
     "SoundId",
     "Sprite",
     "Steps",
+    "Summary",
     "Task",
     "Verb",
     "World",

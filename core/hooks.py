@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from prismcade.core.sim.model.canvas import Canvas
     from prismcade.core.sim.model.events import Attack, Collision, Death, LevelUp, Offer, Pickup
     from prismcade.core.sim.model.inputs import Bot
+    from prismcade.core.sim.model.summary import Summary
     from prismcade.core.sim.world import World
 
 PROJECT = "prismcade"
@@ -154,6 +155,15 @@ def draw(world: World, canvas: Canvas) -> None:
 
     It must not change the world or draw on `world.random`, or runs would depend on the frame
     rate. A content plugin hears it while any of its entities is alive.
+    """
+
+
+@hookspec
+def summary(world: World, summary: Summary) -> None:
+    """Say what the pause screen or the results show. Fires for each player as the screen opens.
+
+    The results begin with `Time`, `Level`, `Defeated` and `Damage taken` in the section `""`, and
+    with the section `Damage dealt`. Like `draw`, it must not change the world.
     """
 
 

@@ -8,12 +8,13 @@ from prismcade.core.shell.events import Event
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.prompts import GRACE
 from prismcade.core.shell.session import Session
-from prismcade.core.sim.model.definitions import VIEW, Body, Gear
-from prismcade.core.storage.wording import clock
+from prismcade.core.shell.summary import SummaryView, page_keys, summarize
+from prismcade.core.sim.model.definitions import VIEW
 
 _MIDDLE = VIEW[0] / 2
-_TOP, _HEIGHT = 186, 350
-_BUTTON_TOP, _BUTTON_WIDTH, _BUTTON_HEIGHT = 572, 250, 56
+_TOP, _HEIGHT = 160, 416
+_SUMMARY = 440, _TOP, 780, _HEIGHT
+_BUTTON_TOP, _BUTTON_WIDTH, _BUTTON_HEIGHT = 598, 250, 56
 _HEADLINES = {"won": ("Victory", theme.GOLD), "lost": ("Game over", theme.BAD)}
 _MARKS = {
     "console": "with the console",
@@ -21,7 +22,7 @@ _MARKS = {
     "cheats": "with cheats",
     "eased": "on eased settings",
 }
-_MOST_WEAPONS = 7
+_MOST_FIGURES = 10
 
 
 class ResultsScene(Scene):
@@ -37,25 +38,16 @@ class ResultsScene(Scene):
     ) -> None:
         super().__init__(app)
         self._session = session
-        self._result = result = session.run.result()
+        self._result = session.run.result()
         choices = ("Play again", again), ("Change character", change_character), ("Quit", leave)
         self._buttons = [(label, action) for label, action in choices if action]
         self._focus = 0
         self._age = 0.0
-        content = session.run.blueprint.content
-        dealt = [
-            (body, amount)
-            for id, amount in result["damage"].items()
-            if isinstance(body := content[id], Body)
-            and (isinstance(body, Gear) or body.team == "player")
-        ]
-        self.weapons = sorted(dealt, key=lambda entry: -entry[1])
-        kills = sum(count for id, count in result["killed"].items() if id != result["character"])
-        self.figures = {"Time": clock(result["ticks"])}
-        if result["level"] > 1:
-            self.figures["Level"] = str(result["level"])
-        if kills:
-            self.figures["Defeated"] = f"{kills:,}"
+        run = session.run
+        self.sheets = [summarize(run, player, final=True) for player in run.world.party] or [{}]
+        """The sections of each seat."""
+        named = [{name: it for name, it in sheet.items() if name} for sheet in self.sheets]
+        self._summary = SummaryView(run, named, _SUMMARY, 2)
 
     def _left(self, index: int) -> float:
         return _MIDDLE + (index - len(self._buttons) / 2) * (_BUTTON_WIDTH + 20) + 10
@@ -65,6 +57,9 @@ class ResultsScene(Scene):
         box = _BUTTON_TOP, _BUTTON_WIDTH, _BUTTON_HEIGHT
         under = next((it for it in range(count) if event.inside(self._left(it), *box)), None)
         if self._age < GRACE or event.type not in ("press", "move"):
+            return
+        if self._summary.handle(event):
+            self.app.audio.play("menu_move")
             return
         if event.type == "move" or event.click:
             # A click anywhere else plays again, so that a mouse needs no aiming for it.
@@ -90,11 +85,13 @@ class ResultsScene(Scene):
     def draw(self, pen: Painter) -> None:
         headline, color = _HEADLINES.get(self._result["outcome"], ("The end", theme.ACCENT))
         pen.dim(min(0.76, 0.3 + self._age * 3))
-        pen.title(headline, _MIDDLE, 88, 68, color)
-        pen.text(self._result["cause"], _MIDDLE, 150, 23, theme.TEXT, "center", 1100)
-        self._score(pen, _MIDDLE - (470 if self.weapons else 210), 420)
-        if self.weapons:
-            self._damage(pen, _MIDDLE - 30, 500)
+        pen.title(headline, _MIDDLE, 70, 64, color)
+        pen.text(self._result["cause"], _MIDDLE, 128, 23, theme.TEXT, "center", 1100)
+        if self._summary.empty:
+            self._score(pen, _MIDDLE - 210, 420)
+        else:
+            self._score(pen, 60, 360)
+            self._summary.draw(pen, page_keys(self.app.devices), self._counted)
         for index, (label, _) in enumerate(self._buttons):
             x, lit = self._left(index), index == self._focus
             edge = theme.ACCENT if lit else theme.LINE
@@ -106,7 +103,7 @@ class ResultsScene(Scene):
         marks = [_MARKS.get(it, it) for it in earned]
         about = [run.mode.game, run.mode.name, f"Seed {run.options.seed}"]
         about.append(f"Played {', '.join(marks)}" if marks else "")
-        pen.text("  ·  ".join(filter(None, about)), _MIDDLE, 668, 16, theme.MUTED, "center", 1100)
+        pen.text("  ·  ".join(filter(None, about)), _MIDDLE, 686, 16, theme.MUTED, "center", 1100)
 
     @property
     def _counted(self) -> float:
@@ -119,28 +116,16 @@ class ResultsScene(Scene):
         pen.panel(x, _TOP, width, _HEIGHT, theme.GOLD if record else theme.LINE, record)
         pen.text("SCORE", middle, _TOP + 36, 17, theme.MUTED, "center")
         shown = f"{round(score * self._counted):,}"
-        pen.title(shown, middle, _TOP + 96, 62, theme.GOLD if record else theme.ACCENT, width=360)
+        pen.title(shown, middle, _TOP + 96, 62, theme.GOLD if record else theme.ACCENT, width=320)
         if record:
             line = f"New best! It was {best:,}" if best else "New best!"
             pen.text(line, middle, _TOP + 158, 21, theme.GOLD, "center", width - 40)
         else:
             pen.text(f"Best {best:,}", middle, _TOP + 158, 21, theme.MUTED, "center", width - 40)
         pen.rect(x + 30, _TOP + 196, width - 60, 1, theme.LINE)
-        for number, (label, value) in enumerate(self.figures.items()):
-            y = _TOP + 272 + (number - (len(self.figures) - 1) / 2) * 42
-            pen.text(label, x + 44, y, 21, theme.MUTED)
-            pen.text(value, x + width - 44, y, 23, theme.TEXT, "right")
-
-    def _damage(self, pen: Painter, x: float, width: float) -> None:
-        pen.panel(x, _TOP, width, _HEIGHT)
-        pen.text("DAMAGE DEALT", x + width / 2, _TOP + 36, 17, theme.MUTED, "center")
-        shown, total = self.weapons[:_MOST_WEAPONS], sum(it for _, it in self.weapons)
-        step = min(56, (_HEIGHT - 76) / len(shown))
-        for number, (body, amount) in enumerate(shown):
-            y = _TOP + 60 + (number + 0.5) * step
-            pen.picture(body, x + 44, y, min(36, step - 8))
-            pen.text(body.name, x + 78, y - 8, 18, width=230)
-            figure = f"{amount:,.0f}  ·  {amount / (total or 1):.0%}"
-            pen.text(figure, x + width - 28, y - 8, 17, theme.MUTED, "right", 160)
-            share = amount / (shown[0][1] or 1) * self._counted
-            pen.bar(x + 78, y + 7, width - 106, 7, share, body.color)
+        figures = self.sheets[self._summary.seat - 1].get("", [])[:_MOST_FIGURES]
+        step = min(42, (_HEIGHT - 216) / max(1, len(figures)))
+        for number, figure in enumerate(figures):
+            y, size = _TOP + 204 + (number + 0.5) * step, min(21, step * 0.8)
+            pen.text(figure.label, x + 34, y, size, theme.MUTED, width=width / 2)
+            pen.text(figure.value, x + width - 34, y, size + 1, theme.TEXT, "right", width / 2 - 72)

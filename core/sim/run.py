@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from functools import partial
 from random import Random
 from typing import Any
@@ -36,7 +36,7 @@ from prismcade.core.sim.model.definitions import Mode
 from prismcade.core.sim.model.events import Effect, Effects
 from prismcade.core.sim.model.inputs import CHOOSE, Actions, Bot, Prompt, default_choice
 from prismcade.core.sim.model.outcome import Outcome
-from prismcade.core.sim.physics.layout import DEALT, KILLED, SPAWNED, TAKEN, TALLIES
+from prismcade.core.sim.physics.layout import DEALT, KILLED, SEATS, SPAWNED, TAKEN, TALLIES
 from prismcade.core.sim.runtime.autoplay import ask_bot
 from prismcade.core.sim.runtime.budget import Budget
 from prismcade.core.sim.runtime.dispatch import Dispatch
@@ -240,13 +240,15 @@ class Run:
         if self.players.seated:
             self.dispatch.observe("draw", canvas)
 
-    def autoplay(self, bot: Bot | None) -> Actions:
+    def autoplay(self, bot: Bot | None, seats: Container[int] = range(SEATS)) -> Actions:
         """What bots do in the next step: this one in the first seat, and one of the run's own in
-        each other. With none, only prompts are answered."""
+        each other of `seats`, which count from 0. With none, only prompts are answered."""
         prompt = self.prompts[0][0] if self.prompts else None
         actions: dict[str, Any] = {CHOOSE: default_choice(prompt)} if prompt else {}
+        asked = prompt.seat if prompt else 0
         for seat, record in enumerate(self.players.seated):
-            if bot is None or not record.alive:
+            due = seat + 1 == asked if asked else self.players.stands(record)
+            if bot is None or not due or seat not in seats:
                 continue
             if seat and seat not in self._bots:
                 self._bots[seat] = Bot(Random(f"{self.options.seed} {seat}"))
@@ -294,6 +296,9 @@ class Run:
             "killed": by_id(KILLED),
             "taken": by_id(TAKEN),
             "damage": by_id(DEALT, float),
+            "damage_taken": [
+                round(it, 2) for it in self.kernel.sim.suffered[: self.options.players]
+            ],
             "log": list(self.log),
             "faults": [fault_data(it) for it in self.guard.faults],
         }

@@ -14,7 +14,7 @@ from prismcade.core.sim.model.blueprint import Blueprint
 from prismcade.core.sim.model.cast import characters, figures
 from prismcade.core.sim.model.clock import NEVER
 from prismcade.core.sim.model.definitions import Body, Character, Content, Gear, Mode
-from prismcade.core.sim.model.inputs import Option
+from prismcade.core.sim.model.inputs import Option, Prompt
 from prismcade.core.sim.physics.layout import MAX_ENTITIES, Floats
 
 if TYPE_CHECKING:
@@ -113,7 +113,8 @@ def begin(run: Run) -> None:
             return
         title = f"Player {len(chosen) + 1}, choose" if options.players > 1 else "Choose"
         cards = [_card(run, character) for character in cast]
-        run.world.ask(f"{title} your character", cards, lambda it: choose([*chosen, ids[it]]))
+        prompt = Prompt(f"{title} your character", tuple(cards), seat=len(chosen) + 1)
+        run.prompts.append((prompt, lambda it: choose([*chosen, ids[it]]), run.guard.acting))
 
     choose((named or (ids if len(ids) == 1 else [])) * options.players)
 

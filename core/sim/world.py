@@ -19,7 +19,7 @@ from prismcade.core.sim.entities.group import Group
 from prismcade.core.sim.model.clock import RATE, ticks
 from prismcade.core.sim.model.definitions import Body, Content, Level, Mode, Script, Team
 from prismcade.core.sim.model.events import Effect, LevelUp, Offer, checked
-from prismcade.core.sim.model.inputs import Input, Option, Prompt, PromptStyle
+from prismcade.core.sim.model.inputs import SEAT_COLORS, Input, Option, Prompt, PromptStyle
 from prismcade.core.sim.runtime.budget import OFFERS
 from prismcade.core.sim.runtime.vocabulary import Steps
 
@@ -85,6 +85,11 @@ class World:
         return self._run.players.standing()
 
     @property
+    def party(self) -> list[Entity]:
+        """Every player, standing or not, in the order of their seats."""
+        return [it.entity for it in self._run.players.seated]
+
+    @property
     def input(self) -> Input:
         """What `player` is doing in this tick."""
         return self._run.players.controls_of(self._run.players.first()).input
@@ -145,6 +150,25 @@ class World:
     def input_of(self, player: Entity) -> Input:
         """What one of the players is doing in this tick."""
         return self._run.players.controls_of(record_of(player)).input
+
+    def seat_of(self, player: Entity) -> int:
+        """A player's number, from 1."""
+        return self._run.players.seat_of(record_of(player))
+
+    def color_of(self, player: Entity) -> str:
+        """The colour of a player's seat."""
+        return SEAT_COLORS[self.seat_of(player) - 1]
+
+    def knock_out(self, player: Entity) -> None:
+        """Take a player out of `players` until `revive`. They keep their place and all they have,
+        and nothing touches, hurts or aims at them. With nobody left standing, the run is lost."""
+        self._run.players.knock_out(record_of(player))
+        if not self.players:
+            self.lose()
+
+    def revive(self, player: Entity) -> None:
+        """Stand up a player who is knocked out."""
+        self._run.players.revive(record_of(player))
 
     def ratio(self, entity: Entity, field: str) -> float:
         """A field against what it would be with no modifiers: 0.5 for a speed that is halved."""
@@ -274,9 +298,11 @@ class World:
         then: Callable[[int], object] | None = None,
         text: str = "",
         style: PromptStyle = "cards",
+        player: Entity | None = None,
     ) -> None:
         """Pause after this tick until the player picks an option; `then` gets its index.
-        A shop, or a prompt with every option disabled, gains `Leave`, which does not call it."""
+        A shop, or a prompt with every option disabled, gains `Leave`, which does not call it.
+        Among several players anyone may answer, unless it is for one `player`."""
         if not (options or style == "shop") or not all(isinstance(it, Option) for it in options):
             raise ValueError("a prompt needs a list of one or more Option")
         if style not in (styles := get_args(PromptStyle)):
@@ -288,7 +314,8 @@ class World:
         leave = [Option("Leave", button=True)] * (
             style == "shop" or all(option.disabled for option in options)
         )
-        prompt = Prompt(str(title), (*options, *leave), str(text), style, bool(leave))
+        seat = self.seat_of(player) if player else 0
+        prompt = Prompt(str(title), (*options, *leave), str(text), style, bool(leave), seat)
         if self._run.budget.spend(self._run.budget.account(), OFFERS):
             self._run.prompts.append((prompt, then, self._run.guard.acting))
 

@@ -12,6 +12,7 @@ from prismcade.plugins.kit import (
     movement,
     rewards,
     shooting,
+    summary,
     waves,
 )
 from prismcade.plugins.kit.kinds import Boss, Collectible, Enemy, Item, Obstacle, Projectile, Weapon
@@ -43,6 +44,7 @@ __all__ = [
 ]
 
 _take_gear, _use_up = rewards.take_gear, rewards.use_up
+_remember_gear, _list_gear = summary.remember_gear, summary.list_gear
 
 
 @hookimpl
@@ -89,6 +91,7 @@ def register(registry: Registry) -> None:
         "prismcade:scaling": Scaling,
         "prismcade:score_display": ScoreDisplay,
         "prismcade:shop": Shop,
+        "prismcade:stat_sheet": summary.StatSheet,
         "prismcade:curve": bending.Curve,
         "prismcade:accelerate": bending.Accelerate,
         "prismcade:burst": bursting.Burst,

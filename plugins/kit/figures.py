@@ -26,10 +26,20 @@ def replace_modifiers(
     return new
 
 
+def _label(name: str) -> str:
+    return _LABELS.get(name, name.replace("_", " ").capitalize())
+
+
+def figure(field: str, value: float) -> tuple[str, str]:
+    """What players call a field, and a value of it."""
+    name = field.rpartition(":")[2]
+    return _label(name), f"{value:,.0%}" if name in _SHARES else f"{value:,.1f}".removesuffix(".0")
+
+
 def change_line(field: str, step: float, steps: int, share: bool = False) -> str:
     """Such as `Speed +10% → +20%`, for the last of some equal steps. Empty if it does nothing."""
     name = field.rpartition(":")[2]
-    label = _LABELS.get(name, name.replace("_", " ").capitalize())
+    label = _label(name)
     before, after = step * (steps - 1), step * steps
     if name in ("extra_shots", "pierce"):
         before, after = int(before + 1e-3), int(after + 1e-3)

@@ -146,7 +146,7 @@ class Levelling(Verb):
                 player.heal(self.heal * player.max_health)
             self._advance(world)
 
-        world.ask(title, options, take)
+        world.ask(title, options, take, player=player)
 
     def _reroll(self, player: Entity, title: str, old: list[Gear]) -> None:
         """Cards of the old hand come back only where the pool has too few others."""

@@ -106,10 +106,9 @@ class Shop(Verb):
             self._visit(buyer, bought)
 
         options = [self._option(buyer, ware, gear, bought) for ware, gear in shelf]
-        seat = world.players.index(buyer) + 1 if buyer in world.players else 0
-        who = f"Player {seat} has" if len(world.players) > 1 else "You have"
+        who = f"Player {world.seat_of(buyer)} has" if len(world.party) > 1 else "You have"
         text = f"{who} {self._sum(math.floor(self._funds(buyer)))}"
-        world.ask(self.title, options, buy, text, "shop")
+        world.ask(self.title, options, buy, text, "shop", buyer)
 
     def _option(self, buyer: Entity, ware: Ware, gear: Gear, bought: list[Ware]) -> Option:
         return attrs.evolve(

@@ -115,8 +115,8 @@ def test_results_show_the_run_and_one_press_plays_again_as_the_same_character(se
         seat.wait(1.6)
         assert seat.top == "ResultsScene"
         results = seat.app.scenes[-1]
-        assert [body.name for body, _ in results.weapons] == ["Auto Bow"]
-        assert int(results.figures["Defeated"]) >= 1
+        assert [it.label for it in results.sheets[0]["Damage dealt"]] == ["Auto Bow"]
+        assert int({it.label: it.value for it in results.sheets[0][""]}["Defeated"]) >= 1
         seat.press("enter")
         assert seat.top == "PlayScene" and seat.run is not first
         assert seat.run.player.content.id == "geowar:archer"

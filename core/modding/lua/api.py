@@ -21,6 +21,7 @@ from prismcade.core.sim.model.canvas import Canvas, Pen
 from prismcade.core.sim.model.definitions import Content
 from prismcade.core.sim.model.events import Attack, Collision, Death, LevelUp, Offer, Pickup
 from prismcade.core.sim.model.inputs import Bot, Input
+from prismcade.core.sim.model.summary import Summary
 from prismcade.core.sim.world import World
 
 
@@ -58,7 +59,10 @@ GAME = Kind(
     b"w",
     World,
     hidden=("group", "spawn_many", "rng"),
-    looks=("content", "pool", "find", "count", "within", "nearest", "log", "input_of", "ratio"),
+    looks=(
+        *("content", "pool", "find", "count", "within", "nearest", "log", "input_of", "ratio"),
+        *("seat_of", "color_of"),
+    ),
     extras=GameExtras,
 )
 """The global `game`. Its functions are called with a dot; those of other kinds with a colon."""
@@ -90,6 +94,7 @@ KINDS = (
     INPUT,
     Kind("Modifier", b"m", Modifier),
     Kind("Bot", b"b", Bot, hidden=("random", "memory"), only_in="autoplay"),
+    Kind("Summary", b"u", Summary, only_in="summary"),
     Kind("Spawn", b"S", Spawn),
     Kind("Collision", b"C", Collision),
     Kind("Attack", b"A", Attack),
@@ -112,6 +117,7 @@ HOOKS: Mapping[str, str] = {
     "death": "Death",
     "end": "",
     "draw": "Canvas",
+    "summary": "Summary",
     "autoplay": "Bot",
 }
 """Each hook of a run, and the kind of what its listeners are handed."""

@@ -110,16 +110,19 @@ class GameExtras:
         chosen: Callable[[int], object] | None = None,
         text: str = "",
         style: PromptStyle = "cards",
+        player: Entity | None = None,
     ) -> None:
         """Pause after this tick until the player picks an option; `chosen` gets its place, from 1.
 
         An option is a label, or a table of `label`, `text`, `id`, `details`, `badge`, `price`,
         `disabled` and `button`. `style` is `cards`, `story`, `start` or `shop`. A shop, or a prompt
-        with every option disabled, gains `Leave`, which does not call `chosen`.
+        with every option disabled, gains `Leave`, which does not call `chosen`. Among several
+        players anyone may answer, unless it is for one `player`.
         """
         self._quotas.ask(len(options))
         cards = [Option(it) if isinstance(it, str) else it for it in options]
-        self._world.ask(title, cards, chosen and (lambda index: chosen(index + 1)), text, style)
+        then = chosen and (lambda index: chosen(index + 1))
+        self._world.ask(title, cards, then, text, style, player)
 
     def log(self, text: str) -> None:
         """Add a line to the run's log, as `print` does."""

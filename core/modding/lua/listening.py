@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from prismcade.core.sim.run import Run
 
 _ORDERS = {"first": -1, "normal": 0, "last": 1}
-_LOOKING = ("draw", "autoplay")
+_LOOKING = ("draw", "summary", "autoplay")
 
 
 class Hooks:

@@ -122,7 +122,7 @@ class Mod:
         self.looks, lines = hook, self.quotas.lines
         self.quotas.lines = self.quotas.strokes = 0
         try:
-            with self.sandbox.aside(1 if hook == "draw" else 2, listener):
+            with self.sandbox.aside(2 if hook == "autoplay" else 1, listener):
                 yield
         finally:
             self.looks, self.quotas.lines = "", lines

@@ -340,6 +340,8 @@ class Mode(Body):
     """Which fighters the arena's edge holds in."""
     actions: Mapping[str, Action] = attrs.field(factory=dict)
     """Its inputs, by name."""
+    players: Annotated[int, Range(1, 4)] = attrs.field(default=1, metadata=_ADDED)
+    """How many can play it together, on one screen."""
     units: Mapping[FieldName, Amount] = attrs.field(factory=dict)
     """Scales a character's figures, and `caps` and `floors`, into pixels and seconds."""
     caps: Mapping[FieldName, float] = attrs.field(factory=dict)

@@ -22,6 +22,7 @@ a dial or number, and an option's index for `choose`. What is absent is at rest.
 player's `move` is `move@2`, and so on."""
 
 CHOOSE = "choose"
+SEAT_COLORS = "#4de1ff", "#ffb13d", "#ff7be5", "#a6ff5c"
 
 
 class Controls:
@@ -146,6 +147,8 @@ class Prompt:
     """How it is shown."""
     can_leave: bool = False
     """Whether its last option is `Leave`, which only closes it."""
+    seat: int = 0
+    """The number of the player who is to answer it; 0 for anyone."""
 
 
 def default_choice(prompt: Prompt) -> int:

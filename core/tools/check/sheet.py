@@ -15,6 +15,7 @@ from prismcade.core.shell.paint import Painter, Sprites
 from prismcade.core.shell.paint.cache import NotReady
 from prismcade.core.shell.snapshot import Snapshot
 from prismcade.core.shell.stage import Stage, camera
+from prismcade.core.shell.summary import summarize
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.definitions import VIEW, Body
 from prismcade.core.sim.run import Run
@@ -58,6 +59,8 @@ class Camera:
         self._stage.time = run.world.time
         painted = run.tick % _PAINTED_EVERY == _EVERY
         (self._stage.draw if painted else self._stage.plan)(self._surface)
+        for final in (False, True) if painted else ():
+            summarize(self._run, self._run.world.player, final)
         if not (self._keep and stage and subject and subject.alive) or run.prompts:
             return
         interest = self._interest(subject)

@@ -47,6 +47,8 @@ static void deal(Sim *sim, Hit *hit, int target) {
     if (F(safety)[target] > 0 && !hit->steady)
         F(safe_until)[target] = moment_of(sim, hit->ready, target) + F(safety)[target] * RATE;
     tally(sim, hit->credit)->dealt += hit->loss;
+    int seat = I(seat)[target];
+    if (seat > 0 && seat <= SEATS) sim->suffered[seat - 1] += hit->loss;
 }
 
 /* Call it until it is DONE, on a hit at stage 0 with its source, target, amount and `steady` set.

@@ -135,6 +135,7 @@ typedef struct {
     int32_t tick, top, cursor, serial, director, walls, watched;
     int32_t arriving, wounded, leaving;
     int32_t players[SEATS];
+    double suffered[SEATS]; /* the health that hits have taken from each player */
     Hit hit;
 } Sim;
 

@@ -1,0 +1,193 @@
+"""Gathers the summary of a run, and sets it in columns."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from prismcade.core.shell import theme
+from prismcade.core.shell.badges import draw_badge
+from prismcade.core.shell.controls.devices import Devices
+from prismcade.core.shell.events import Event
+from prismcade.core.shell.paint import Painter
+from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.model.definitions import Body, Gear
+from prismcade.core.sim.model.inputs import SEAT_COLORS
+from prismcade.core.sim.model.summary import Entry, Sections, Summary
+from prismcade.core.sim.run import Run
+from prismcade.core.storage.wording import clock
+
+_HEADING, _LINE, _TILE, _TILE_ROW, _INSET, _TABS = 38, 29, 50, 62, 20, 40
+_MOST_WEAPONS = 7
+
+
+def summarize(run: Run, player: Entity, final: bool) -> Sections:
+    """What holds for any game, as the `summary` hook has changed it."""
+    sections: Sections = {"": []}
+    summary = Summary(player, final, sections, run.prefabs.resolve)
+    if final:
+        _add_figures(run, summary)
+    run.dispatch.observe("summary", summary)
+    return {name: entries for name, entries in sections.items() if entries}
+
+
+def _add_figures(run: Run, summary: Summary) -> None:
+    result, content, player = run.result(), run.blueprint.content, summary.player
+    cast = {it.content.id for it in run.world.party}
+    summary.line("", "Time", clock(result["ticks"]))
+    if player.level > 1:
+        summary.line("", "Level", int(player.level))
+    if kills := sum(count for id, count in result["killed"].items() if id not in cast):
+        summary.line("", "Defeated", kills)
+    if taken := result["damage_taken"][run.world.seat_of(player) - 1]:
+        summary.line("", "Damage taken", max(1, round(taken)))
+    dealt = [
+        (amount, body)
+        for id, amount in result["damage"].items()
+        if isinstance(body := content[id], Body)
+        and (isinstance(body, Gear) or body.team == "player")
+    ]
+    dealt.sort(key=lambda entry: -entry[0])
+    # A character that does all the damage itself has nothing to be compared with.
+    if len(dealt) > 1 or any(isinstance(body, Gear) for _, body in dealt):
+        total = sum(amount for amount, _ in dealt)
+        title = "Damage dealt" + " by all" * (run.options.players > 1)
+        for amount, body in dealt[:_MOST_WEAPONS]:
+            figure = f"{amount:,.0f}  ·  {amount / (total or 1):.0%}"
+            summary.line(title, body.name, figure, body.id, amount / (dealt[0][0] or 1))
+
+
+def page_keys(devices: Devices) -> tuple[str, str]:
+    """What turns the page back and on, on the device in use."""
+    back, on = ("pad:left_shoulder", "pad:right_shoulder") if devices.pad else ("q", "e")
+    return devices.label(back), devices.label(on)
+
+
+class _Row(NamedTuple):
+    height: float
+    heading: str = ""
+    entries: tuple[Entry, ...] = ()
+
+
+class _Page(NamedTuple):
+    seat: int
+    columns: list[list[_Row]]
+
+
+class SummaryView:
+    """Each player's sections flow down columns, and on to further pages."""
+
+    def __init__(
+        self,
+        run: Run,
+        sheets: list[Sections],
+        box: tuple[float, float, float, float],
+        columns: int,
+    ) -> None:
+        """`sheets` has the sections of each seat."""
+        self._run, self._box, self._columns = run, box, columns
+        self._width = (box[2] - _INSET) / columns - _INSET
+        self._at = 0
+        self._pages = self._paginate(sheets, box[3] - _INSET)
+        if len(self._pages) > 1:
+            self._pages = self._paginate(sheets, box[3] - _INSET - _TABS)
+        self.empty = not any(sheets) and len(sheets) < 2
+
+    @property
+    def seat(self) -> int:
+        """Whose page is showing, from 1."""
+        return self._pages[self._at].seat
+
+    def _paginate(self, sheets: list[Sections], height: float) -> list[_Page]:
+        pages = []
+        for seat, sections in enumerate(sheets, 1):
+            columns = self._flow(sections, height)
+            starts = range(0, len(columns), self._columns)
+            pages += [_Page(seat, columns[at : at + self._columns]) for at in starts]
+        return pages
+
+    def _flow(self, sections: Sections, height: float) -> list[list[_Row]]:
+        """A section that a column can hold is kept in one piece."""
+        columns: list[list[_Row]] = [[]]
+
+        def make_room(needed: float) -> bool:
+            full = sum(row.height for row in columns[-1]) + needed > height
+            columns.extend([[]] if full and columns[-1] else [])
+            return full
+
+        for name, entries in sections.items():
+            heading, rows = _Row(_HEADING, name), list(self._rows(entries))
+            make_room(_HEADING + sum(row.height for row in rows))
+            columns[-1].append(heading)
+            for row in rows:
+                columns[-1] += [heading, row] if make_room(row.height) else [row]
+        return columns
+
+    def _rows(self, entries: list[Entry]) -> Iterator[_Row]:
+        tiles, across = [it for it in entries if it.tile], int(self._width / _TILE)
+        for at in range(0, len(tiles), across):
+            yield _Row(_TILE_ROW, entries=tuple(tiles[at : at + across]))
+        for entry in (it for it in entries if not it.tile):
+            yield _Row(_LINE + 8 * (entry.share is not None), entries=(entry,))
+
+    def handle(self, event: Event) -> bool:
+        """Returns whether the event turned the page."""
+        x, y, width, height = self._box
+        step = (event.command == "next") - (event.command == "previous")
+        if event.click and event.inside(x, y + height - _TABS, width, _TABS):
+            step = 1 if event.x > x + width / 2 else -1
+        self._at = (self._at + step) % len(self._pages)
+        return bool(step) and len(self._pages) > 1
+
+    def draw(self, pen: Painter, keys: tuple[str, str], filled: float = 1) -> None:
+        """`keys` turn the page back and on. Gauges are `filled` to a share of their values."""
+        x, top, _, _ = self._box
+        several = self._run.options.players > 1
+        pen.panel(*self._box, SEAT_COLORS[self.seat - 1] if several else theme.LINE)
+        for number, column in enumerate(self._pages[self._at].columns):
+            left, y = x + _INSET + number * (self._width + _INSET), top + _INSET / 4
+            for row in column:
+                if not row.entries:
+                    pen.text(row.heading.upper(), left, y + 24, 15, theme.PINK, width=self._width)
+                elif row.entries[0].tile:
+                    self._tiles(pen, row.entries, left, y)
+                else:
+                    self._line(pen, row.entries[0], left, y + _LINE / 2, filled)
+                y += row.height
+        if len(self._pages) > 1:
+            self._tabs(pen, keys, several)
+
+    def _body(self, id: str) -> Body | None:
+        found = self._run.blueprint.content.get(id)
+        return found if isinstance(found, Body) and found.sprite != "none" else None
+
+    def _tiles(self, pen: Painter, entries: tuple[Entry, ...], x: float, y: float) -> None:
+        for number, entry in enumerate(entries):
+            middle = x + (number + 0.5) * _TILE - 3
+            if body := self._body(entry.id):
+                pen.picture(body, middle, y + 23, 36)
+            pen.text(entry.label, middle, y + 52, 13, theme.GOLD, "center", _TILE - 4)
+
+    def _line(self, pen: Painter, entry: Entry, x: float, y: float, filled: float) -> None:
+        right, body = x + self._width, self._body(entry.id)
+        if body:
+            pen.picture(body, x + 12, y, 24)
+            x += 32
+        room = max((right - x) / 2, right - x - pen.measure(entry.label, 17) - 10)
+        used = min(room, pen.measure(entry.value, 16))
+        pen.text(entry.label, x, y, 17, width=right - x - used - 8)
+        pen.text(entry.value, right, y, 16, theme.MUTED, "right", room)
+        if entry.share is not None:
+            color = body.color if body else theme.ACCENT
+            pen.bar(x, y + 12, right - x, 5, entry.share * filled, color)
+
+    def _tabs(self, pen: Painter, keys: tuple[str, str], several: bool) -> None:
+        x, y, width, height = self._box
+        y += height - _TABS / 2 - 2
+        words = f"{self._at + 1} / {len(self._pages)}"
+        pen.rect(x + _INSET, y - _TABS / 2, width - 2 * _INSET, 1, theme.LINE)
+        pen.text(f"← {keys[0]}", x + _INSET, y, 16, theme.MUTED)
+        pen.text(f"{keys[1]} →", x + width - _INSET, y, 16, theme.MUTED, "right")
+        if several:
+            words = f"{self._run.world.party[self.seat - 1].content.name}  ·  {words}"
+            left = x + (width - min(pen.measure(words, 17), width / 2)) / 2
+            draw_badge(pen, self.seat, left - 20, y, 20)
+        pen.text(words, x + width / 2, y, 17, theme.TEXT, "center", width / 2)
