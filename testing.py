@@ -21,6 +21,7 @@ import attrs
 from prismcade.core.errors import Fault, did_you_mean, in_full
 from prismcade.core.modding.implementations import implementations
 from prismcade.core.modding.library import Library, Selection, load_library
+from prismcade.core.saved.merging import HIGHEST
 from prismcade.core.saved.renaming import thaw
 from prismcade.core.saved.values import dump, freeze
 from prismcade.core.sim.entities.entity import Entity
@@ -29,6 +30,7 @@ from prismcade.core.sim.model.clock import ticks as to_ticks
 from prismcade.core.sim.model.definitions import Action, Character, Mode
 from prismcade.core.sim.model.events import EFFECTS, Effect
 from prismcade.core.sim.model.inputs import CHOOSE, Bot
+from prismcade.core.sim.model.locks import EARNED
 from prismcade.core.sim.model.provenance import Provenance
 from prismcade.core.sim.run import Run
 from prismcade.core.sim.start import find_mode
@@ -54,6 +56,7 @@ class Arena:
     Installed Python plugins are loaded, and the user's mod packs are not. The other arguments are
     those of `prismcade sim`; the character is by default the mode's first. `saved` is the saved
     data to start with, as `{"shop": {"coins": 5}}`. The user's own is neither read nor written.
+    `achieved` lists the achievements of earlier runs, and `daily` takes a date, as `"2027-01-31"`.
     """
 
     def __init__(
@@ -73,6 +76,9 @@ class Arena:
         allow_faults: bool = False,
         players: int = 1,
         saved: Mapping[str, Mapping[Any, Any]] | None = None,
+        achieved: Iterable[str] = (),
+        unlocked: bool = False,
+        daily: str = "",
     ) -> None:
         selection = Selection(
             plugins=_paths(plugins),
@@ -94,6 +100,12 @@ class Arena:
             mode, character = field.id, character or dummy.id
         for verb in without:
             blueprint = _without(blueprint, find_mode(blueprint, mode), verb)
+        if earned := dict.fromkeys(achieved, True):
+            for id in earned.keys() - blueprint.content.keys():
+                raise ValueError(f"there is no '{id}'.{did_you_mean(id, blueprint.content)}")
+            shared = (saved or {}).get(STOCK, {})
+            highest = {**shared.get(HIGHEST, {}), EARNED: earned}
+            saved = {**(saved or {}), STOCK: {**shared, HIGHEST: highest}}
         options = Options(
             mode=mode,
             seed=seed,
@@ -103,6 +115,8 @@ class Arena:
             level=level,
             start_at=start_at,
             invincible=invincible,
+            unlocked=unlocked,
+            daily=daily,
             saved=tuple(
                 (_source(blueprint, name), dump(freeze(dict(table), "saved")))
                 for name, table in (saved or {}).items()

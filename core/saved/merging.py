@@ -5,6 +5,9 @@ from typing import Any, NamedTuple
 
 from prismcade.core.saved.values import Table, stored_key
 
+#: Keys at the top of a table, under which numbers are merged in ways of their own.
+TOTALS, HIGHEST = "totals", "highest"
+
 
 class Change(NamedTuple):
     """One table, as a run began with it and as the run left it."""

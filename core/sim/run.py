@@ -41,6 +41,7 @@ from prismcade.core.sim.runtime.autoplay import ask_bot
 from prismcade.core.sim.runtime.budget import Budget
 from prismcade.core.sim.runtime.dispatch import Dispatch
 from prismcade.core.sim.runtime.guard import Guard
+from prismcade.core.sim.runtime.locks import Locks
 from prismcade.core.sim.runtime.saved import SavedData
 from prismcade.core.sim.runtime.scripts import Scripts
 from prismcade.core.sim.runtime.timers import Timers
@@ -49,6 +50,7 @@ from prismcade.core.sim.world import World
 
 #: Listeners may spawn and kill in turn. What is left after this many rounds waits for next time.
 _ROUNDS = 8
+_TALLIES = {"spawned": SPAWNED, "killed": KILLED, "taken": TAKEN, "damage": DEALT}
 _PROPERTIES = [name for name, it in vars(Entity).items() if isinstance(it, property)]
 
 
@@ -76,12 +78,13 @@ class Run:
         self.world = World(self)
         self.guard = guard = Guard(blueprint, mode, effects, _PROPERTIES)
         self.saved = SavedData(guard, self.options.saved)
+        self.locks = Locks(guard, self.saved, effects, self.options)
         self.timers = Timers(self.clock, guard)
         self.scripts = scripts = Scripts(self.clock, guard, lambda it: record_of(it).clean_ups)
 
         self.table = table = Table(blueprint.fields)
         self.kernel = kernel = table.kernel
-        self.prefabs = prefabs = Prefabs(table, guard, mode)
+        self.prefabs = prefabs = Prefabs(table, guard, mode, self.locks)
         kernel.set_arena(mode)
         kernel.keep_tallies(np.zeros((len(prefabs.bodies), len(TALLIES))))
         kernel.sim.difficulty = self.options.difficulty
@@ -270,17 +273,19 @@ class Run:
             self.table, [known_as.get(it.id, it.id) for it in self.prefabs.bodies], repr(rest)
         )
 
+    def tally(self, what: str) -> dict[str, Any]:
+        """One of the run's counts, by content id."""
+        if what not in _TALLIES:
+            raise ValueError(f"there is no tally '{what}'. Choose from: {', '.join(_TALLIES)}.")
+        totals = self.kernel.tallies[:, _TALLIES[what]].tolist()
+        return {
+            body.id: round(total, 2) if what == "damage" else int(total)
+            for body, total in zip(self.prefabs.bodies, totals, strict=True)
+            if total and body.id and body is not self.mode
+        }
+
     def result(self) -> dict[str, Any]:
         """How the run went, as plain data. The character and level are the first seat's."""
-
-        def by_id(tally: int, type: Callable[[float], float] = int) -> dict[str, Any]:
-            found = zip(self.prefabs.bodies, self.kernel.tallies[:, tally].tolist(), strict=True)
-            return {
-                body.id: type(round(total, 2))
-                for body, total in found
-                if total and body.id and body is not self.mode
-            }
-
         first = self.players.seated[0].entity if self.players.seated else None
         return {
             "mode": self.mode.id,
@@ -292,10 +297,8 @@ class Run:
             "score": int(self.world.score),
             "level": int(first.level) if first else 0,
             "state_hash": self.state_hash(),
-            "spawned": by_id(SPAWNED),
-            "killed": by_id(KILLED),
-            "taken": by_id(TAKEN),
-            "damage": by_id(DEALT, float),
+            **{what: self.tally(what) for what in _TALLIES},
+            "achieved": list(self.locks.fresh),
             "damage_taken": [
                 round(it, 2) for it in self.kernel.sim.suffered[: self.options.players]
             ],

@@ -95,6 +95,7 @@ def spawn_director(run: Run) -> Entity:
 def begin(run: Run) -> None:
     """Check the options, attach extensions, and start play or ask who is to play."""
     options, cast = run.options, characters(run.blueprint.content, run.mode)
+    cast.sort(key=lambda character: character.id in run.locks.locked)
     spawns = [(find_id(run, id, Body, "something to spawn"), count) for id, count in options.spawn]
     gifts = [(find_id(run, id, Gear, "a weapon or item"), rank) for id, rank in options.give]
     names = [name.strip() for name in options.character.split(",")] if options.character else []
@@ -102,8 +103,10 @@ def begin(run: Run) -> None:
         raise UsageError(f"Name one character, or one for each player: not {len(names)}.")
     ids = [character.id for character in cast]
     named = [find_id(run, name, Character, "a character", ids) for name in names]
-    if not (cast or named):
-        raise UserError(f"'{run.mode.id}' has no character that is switched on.")
+    free = [id for id in ids if id not in run.locks.locked]
+    if not (free or named):
+        state = "unlocked" if cast else "switched on"
+        raise UserError(f"'{run.mode.id}' has no character that is {state}.")
     for source, attach in run.blueprint.extensions:
         run.guard.call(run.blueprint.author(source), attach, (run,))
 
@@ -116,7 +119,7 @@ def begin(run: Run) -> None:
         prompt = Prompt(f"{title} your character", tuple(cards), seat=len(chosen) + 1)
         run.prompts.append((prompt, lambda it: choose([*chosen, ids[it]]), run.guard.acting))
 
-    choose((named or (ids if len(ids) == 1 else [])) * options.players)
+    choose((named or (free if len(free) == 1 else [])) * options.players)
 
 
 def _card(run: Run, character: Character) -> Option:
@@ -125,13 +128,17 @@ def _card(run: Run, character: Character) -> Option:
     if reach := usual.get("pickup_range", character.pickup_range):
         details.append(f"Pickup range {reach:g}")
     details += [f"Starts with {run.blueprint.content[id].name}" for id in character.starts_with]
-    return Option(character.name, character.description, character.id, tuple(details))
+    key = run.locks.locked.get(character.id)
+    why = f"Locked: {key.description or key.name}" if key else ""
+    return Option(character.name, character.description, character.id, tuple(details), disabled=why)
 
 
 def _enter(
     run: Run, chosen: list[str], spawns: list[tuple[str, int]], gifts: list[tuple[str, int]]
 ) -> None:
     run.guard.spared.update(chosen)
+    for id in (*chosen, *dict(spawns), *dict(gifts)):
+        run.locks.lift(id)
     for seat, id in enumerate(chosen):
         x = run.mode.width / 2 + (seat - (len(chosen) - 1) / 2) * _ELBOW_ROOM
         start = {"x": x, "y": run.mode.height / 2, "level": run.options.level}

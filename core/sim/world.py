@@ -17,7 +17,7 @@ from prismcade.core.sim.emits import Event, emit
 from prismcade.core.sim.entities.entity import Entity, pack_tint, record_of
 from prismcade.core.sim.entities.group import Group
 from prismcade.core.sim.model.clock import RATE, ticks
-from prismcade.core.sim.model.definitions import Body, Content, Level, Mode, Script, Team
+from prismcade.core.sim.model.definitions import Body, Content, Key, Level, Mode, Script, Team
 from prismcade.core.sim.model.events import Effect, LevelUp, Offer, checked
 from prismcade.core.sim.model.inputs import SEAT_COLORS, Input, Option, Prompt, PromptStyle
 from prismcade.core.sim.runtime.budget import OFFERS
@@ -110,6 +110,16 @@ class World:
         return self._run.options.retry
 
     @property
+    def cheats(self) -> bool:
+        """Whether the run has had cheats, `--unlocked` or the console. It should earn nothing."""
+        return self._run.locks.cheated
+
+    @property
+    def daily(self) -> str:
+        """The date of a daily run, as `2027-01-31`; empty in any other."""
+        return self._run.options.daily
+
+    @property
     def tick(self) -> int:
         """How many ticks have run. There are 60 in a second."""
         return self._run.clock.tick
@@ -175,8 +185,23 @@ class World:
         return self._run.stats.ratio(record_of(entity), self._run.stats.index(field))
 
     def content(self, id: str) -> Content | None:
-        """The content with an id; None if it is switched off."""
+        """The content with an id; None if it is switched off, or locked."""
         return self._run.prefabs.find(id)
+
+    def tally(self, what: Literal["spawned", "killed", "taken", "damage"]) -> dict[str, float]:
+        """By content id: how many have been spawned, killed or taken, or the damage dealt."""
+        return self._run.tally(what)
+
+    def achieve(self, id: str) -> None:
+        """Earn an achievement, unless the run has `cheats`. What it locks opens in the next run."""
+        if found := self.content(id):
+            if not isinstance(found, Key):
+                raise ValueError(f"'{found.id}' is of the kind {found.kind}, and is no achievement")
+            self._run.locks.earn(found)
+
+    def achieved(self, id: str) -> bool:
+        """Whether an achievement has been earned, in this run or an earlier one."""
+        return self._run.locks.has(self._run.prefabs.resolve(id))
 
     def pool(self, name: str) -> list[tuple[Content, float]]:
         """What `appears` has put in one of this mode's pools by now, with the weights."""
@@ -194,7 +219,8 @@ class World:
         """Add an entity, which enters play when this phase of the tick ends.
 
         It takes its side and power from `by`; with `attach` it also follows that one, and goes
-        with it. A shot flies along its `angle`. None if the id is off, or the world is full.
+        with it. A shot flies along its `angle`. None if the id is off or locked, or the
+        world is full.
         """
         kind = self._run.prefabs.spawnable(id)
         new = self._run.spawner.one(

@@ -20,6 +20,8 @@ from prismcade.plugins.kit.levelling import draw_lots
 from prismcade.plugins.kit.lives import Lives
 from prismcade.plugins.kit.patterns import bending, bursting, flight, following
 from prismcade.plugins.kit.players import nearest_player
+from prismcade.plugins.kit.progress import tracker
+from prismcade.plugins.kit.progress.achievements import Achievement
 from prismcade.plugins.kit.rotation import BossRotation
 from prismcade.plugins.kit.scaling import Scaling
 from prismcade.plugins.kit.score import ScoreDisplay
@@ -45,6 +47,7 @@ __all__ = [
 
 _take_gear, _use_up = rewards.take_gear, rewards.use_up
 _remember_gear, _list_gear = summary.remember_gear, summary.list_gear
+_begin_progress, _close_progress = tracker.begin, tracker.close
 
 
 @hookimpl
@@ -57,6 +60,7 @@ def register(registry: Registry) -> None:
         "item": Item,
         "pickup": Collectible,
         "obstacle": Obstacle,
+        "prismcade:achievement": Achievement,
     }.items():
         registry.kind(name, kind)
 

@@ -61,7 +61,7 @@ GAME = Kind(
     hidden=("group", "spawn_many", "rng"),
     looks=(
         *("content", "pool", "find", "count", "within", "nearest", "log", "input_of", "ratio"),
-        *("seat_of", "color_of"),
+        *("seat_of", "color_of", "tally", "achieved"),
     ),
     extras=GameExtras,
 )

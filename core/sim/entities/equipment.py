@@ -39,7 +39,7 @@ class Equipment:
         self._spawner = spawner
 
     def give(self, holder: Record, id: str, ranks: int) -> Record | None:
-        content, stats = self._prefabs.find(id), self._stats
+        content, stats = self._prefabs.bring(id), self._stats
         if content is None or not holder.alive:
             return None
         if not isinstance(content, Gear):

@@ -14,6 +14,7 @@ from prismcade.core.sim.model.clock import RATE
 from prismcade.core.sim.model.definitions import Appearance, Body, Character, Content, Gear, Mode
 from prismcade.core.sim.physics import layout
 from prismcade.core.sim.runtime.guard import Guard
+from prismcade.core.sim.runtime.locks import Locks
 
 
 class Prefab(NamedTuple):
@@ -38,14 +39,16 @@ def unknown_id(blueprint: Blueprint, id: str, choices: Iterable[str], what: str 
 class Prefabs:
     """What can be spawned in a run. A piece's number here is its `kind`."""
 
-    def __init__(self, table: Table, guard: Guard, mode: Mode) -> None:
+    def __init__(self, table: Table, guard: Guard, mode: Mode, locks: Locks) -> None:
         self._table = table
         self._guard = guard
+        self._locks = locks
         self.load(mode)
 
     def load(self, mode: Mode) -> None:
         """Number the blueprint's content afresh."""
         self.mode = mode
+        self._locks.load()
         self._content = self._guard.blueprint.content
         self.bodies = [Body(), *(it for it in self._content.values() if isinstance(it, Body))]
         self.index = {body.id: kind for kind, body in enumerate(self.bodies) if kind}
@@ -74,13 +77,20 @@ class Prefabs:
         raise type(error)(str(error).replace("There", "there", 1))
 
     def find(self, id: str) -> Content | None:
-        """The content with this id; None if it is switched off."""
+        """The content with this id; None if it is switched off, or locked."""
         full = self.resolve(id)
-        return None if full in self._guard.off else self._content.get(full)
+        out = full in self._guard.off or full in self._locks.locked
+        return None if out else self._content.get(full)
+
+    def bring(self, id: str) -> Content | None:
+        """The same, to put into play. No lock holds against an option, a tool or a test."""
+        if not self._guard.acting.source:
+            self._locks.lift(self.resolve(id))
+        return self.find(id)
 
     def spawnable(self, id: str) -> int:
         """The kind to spawn for an id; 0 if it is switched off."""
-        content = self.find(id)
+        content = self.bring(id)
         if content is None:
             return 0
         if not isinstance(content, Body) or isinstance(content, Mode):
@@ -111,7 +121,8 @@ class Prefabs:
         """What may be drawn from a pool at a time, with the weights."""
         weights: dict[Content, float] = {}
         for content, entry in self._pools.get(name, ()):
-            if entry.after <= time < entry.until and content.id not in self._guard.off:
+            out = content.id in self._guard.off or content.id in self._locks.locked
+            if entry.after <= time < entry.until and not out:
                 weights[content] = weights.get(content, 0) + entry.weight
         return list(weights.items())
 

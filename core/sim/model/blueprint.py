@@ -130,6 +130,10 @@ class Options:
     invincible: bool = False
     retry: bool = False
     """Whether the player came here by "play again"."""
+    unlocked: bool = False
+    """Whether all locks are open. The run then earns nothing."""
+    daily: str = ""
+    """The date of a daily run, as `2027-01-31`. It has no locks, to be the same for everybody."""
     saved: tuple[tuple[str, str], ...] = ()
     """The saved data to start from: each source's name, and its table as JSON."""
 

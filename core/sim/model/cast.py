@@ -8,6 +8,9 @@ from prismcade.core.sim.model.fields import Field
 
 def appearances(content: Content, mode: Mode) -> list[Appearance]:
     """The entries of `appears` that apply in a mode."""
+    if not content.appears:
+        # Not just any true value: a kind may have a key of its own by that name.
+        return [Appearance(mode=mode.id)] if type(content).everywhere is True else []
     lineage = (mode.id, *mode.provenance.parents)
     names = {*lineage, *(id.partition(":")[0] for id in lineage)}
     return [entry for entry in content.appears if entry.mode in names and entry.weight > 0]

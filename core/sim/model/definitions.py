@@ -90,6 +90,8 @@ class Content:
 
     pool: ClassVar[str] = ""
     """The pool that `appears` puts this kind in, unless it names another."""
+    everywhere: ClassVar[bool] = False
+    """Whether a piece of this kind that has no `appears` is in its pool in every mode."""
 
     id: str = attrs.field(default="", metadata=_LOADER)
     """`namespace:name`."""
@@ -111,6 +113,11 @@ class Content:
     """Ids that its script or hooks use. It is switched off when one of them is."""
     renamed_from: tuple[str, ...] = attrs.field(default=(), metadata=_OWN | _ADDED)
     """Names or ids that it had before, which go on working. A child does not inherit them."""
+    locked_by: Annotated[str, Ref("achievement", needed=False)] = attrs.field(
+        default="", metadata=_OWN | _ADDED
+    )
+    """An achievement. Until a run after the one that earns that, it is out of play. A child does
+    not inherit it."""
     tuning: Annotated[Any, Form("tuning")] = attrs.field(factory=dict, metadata=_ADDED)
     """Named numbers for scripts: `self.tuning.stomps`. One with no decimal point is whole."""
 
@@ -403,6 +410,11 @@ class Level(Content):
     def trial(cls, id: str) -> dict[str, Any]:
         """The table of a mode that plays one level alone, and is won when that is cleared."""
         raise NotImplementedError
+
+
+@attrs.frozen(kw_only=True, eq=False, repr=False)
+class Key(Content):
+    """What `world.achieve` earns and `locked_by` names. The kit's achievements derive from it."""
 
 
 #: A script: a generator function of one entity.

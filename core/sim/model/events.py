@@ -196,7 +196,7 @@ class Death(Cancellable):
 
 EFFECTS = (
     *("spawn", "death", "pickup", "hit", "hurt", "heal", "blocked", "level_up", "sound"),
-    *("burst", "ripple", "shake", "flash", "text", "notice", "fault", "win", "lose"),
+    *("burst", "ripple", "shake", "flash", "text", "notice", "fault", "win", "lose", "achieve"),
 )
 
 
@@ -214,6 +214,7 @@ class Effect(NamedTuple):
     | `shake`, `flash` | | the strength, 0 to 1 |
     | `text` (floats up from a place), `notice` (a banner), `fault` | | seconds, for a notice |
     | `win`, `lose` | | |
+    | `achieve` | the achievement | |
     """
 
     type: str

@@ -55,6 +55,8 @@ class Survey:
         """One mode for each game or mode that `appears` names."""
         if isinstance(content, Mode):
             return {content: None}
+        if not content.appears:
+            return {it: None for it in self._defaults[:1] if appearances(content, it)}
         found: dict[Mode, None] = {}
         for entry in content.appears:
             if entry.weight > 0 and entry.after < entry.until and (mode := self._best(entry.mode)):

@@ -89,7 +89,9 @@ class _Referee:
         if not isinstance(content, Body):
             blueprint = _favouring(blueprint, content)
         character = content.id if isinstance(content, Character) else ""
-        self._run = run = Run(blueprint, Options(mode=trial.mode, character=character), self._hear)
+        options = Options(mode=trial.mode, character=character, unlocked=True)
+        self._run = run = Run(blueprint, options, self._hear)
+        run.locks.cheated = False  # What a pack does only in a fair run has to be tried too.
         self._note_pools()
         self._camera = camera(run) if camera else None
         self._steps = drive(run, LARGEST)

@@ -126,8 +126,12 @@ class Commands:
     def _complain(self, text: str) -> None:
         self._transcript.add(text, theme.BAD)
 
-    def _changed(self) -> None:
+    def _mark(self) -> None:
         self._scene.session.marks.add(MARK)
+        self.run.locks.cheated = True
+
+    def _changed(self) -> None:
+        self._mark()
         if self.run.player:
             self.run.settle()
 
@@ -169,7 +173,7 @@ class Commands:
         for _ in range(count):
             if session.run.prompts or session.done:
                 break
-            session.marks.add(MARK)
+            self._mark()
             session.apply({})
             session.stage.advance(STEP)
             self._transcript.catch_up()

@@ -1,0 +1,1 @@
+"""What carries over between runs: achievements, gold, upgrades, the collection and twists."""

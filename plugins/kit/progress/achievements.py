@@ -1,0 +1,76 @@
+"""Achievements, and the conditions that earn them."""
+
+from typing import Annotated, ClassVar, Literal, get_args
+
+import attrs
+
+from prismcade import Content, FieldName, Key, Label, Lint, Range, Ref
+
+Plain = Literal["", "time", "score", "level", "won", "runs", "daily", "players"]
+Labelled = Literal["playing", "killed", "taken", "spawned", "damage", "held", "rank", "present"]
+_LABELLED = get_args(Labelled)
+
+
+@attrs.frozen(kw_only=True)
+class Condition:
+    """A test of one number, which is named by one of `figure`, `field` and `state`."""
+
+    figure: Literal[Plain, Labelled] = ""
+    """One of the run's [figures](../progress.md#conditions)."""
+    of: Label = ""
+    """For a figure that counts content: only what has this label."""
+    field: FieldName = ""
+    """A field, on whichever has the most of it among the players and the mode."""
+    state: str = ""
+    """A key of `world.state`, under which a plugin keeps a number."""
+    at_least: float | None = None
+    """What it has to reach at any moment of a run. With no `at_most`, it is 1 by default."""
+    at_most: float | None = None
+    """What it must not be above, when the other conditions hold."""
+    all_runs: bool = False
+    """Add up the most that it reaches in each run."""
+
+    def __attrs_post_init__(self) -> None:
+        if [self.figure, self.field, self.state].count("") != 2:
+            raise ValueError("A condition takes exactly one of figure, field and state.")
+        if self.of and self.figure not in _LABELLED:
+            raise ValueError(f"'of' goes only with these figures: {', '.join(_LABELLED)}.")
+
+    @property
+    def goal(self) -> float | None:
+        return 1 if self.at_least is None and self.at_most is None else self.at_least
+
+
+@attrs.frozen(kw_only=True, eq=False, repr=False)
+class Achievement(Key):
+    """Something to earn once, by its conditions or by `world.achieve`. It opens the content that
+    names it in `locked_by`. With no `appears`, it can be earned in every game."""
+
+    pool: ClassVar[str] = "prismcade:achievements"
+    everywhere: ClassVar[bool] = True
+
+    when: tuple[Condition, ...] = ()
+    """One condition or several, which all have to hold. With none, only a script earns it."""
+    icon: Annotated[str, Ref(needed=False)] = ""
+    """The content whose picture it shows. By default, the first that it opens."""
+    order: Annotated[int, Range(0, 100_000)] = 1000
+    """Its place in the list."""
+
+    def lint(self, check: Lint) -> None:
+        """Warn of a condition that counts nothing, and of conditions that hold from the start."""
+        for label in [it.of for it in self.when if it.of and it.of not in check.content]:
+            source, colon, _ = label.partition(":")
+            loaded = not colon or any(id.startswith(source + colon) for id in check.content)
+            # What a plugin names of its own may merely have been switched off by the player.
+            own = not self.provenance.packs and source == self.provenance.source
+            if loaded and not own and not any(has(i, label, self) for i in check.content.values()):
+                check.warn("when", f"Nothing that is switched on has the label '{label}'.")
+        if self.when and all(it.goal is None for it in self.when):
+            example = '{ figure = "won" }'
+            check.warn("when", f"This holds as a run begins. Add a goal, such as {example}.")
+
+
+def has(content: Content, label: str, writer: Content) -> bool:
+    """Whether content has a label, which may leave out the namespace of its writer."""
+    own = f"{writer.provenance.source}:{label}"
+    return not label or content.matches(label) or content.matches(own)

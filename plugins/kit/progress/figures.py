@@ -1,0 +1,69 @@
+"""The numbers of a run that conditions can test."""
+
+import math
+from typing import Literal
+
+from prismcade import Content, Entity, World
+from prismcade.plugins.kit.progress.achievements import Condition, has
+
+
+class Figures:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._players = world.players
+        self._mode = world.find(world.mode.id)
+        self._tallies: dict[str, list[tuple[Content, float]]] = {}
+
+    def refresh(self) -> None:
+        """Tallies are read once, for all the conditions that are tested together."""
+        self._tallies.clear()
+
+    def read(self, condition: Condition, writer: Content) -> float:
+        if condition.field:
+            return max(it[condition.field] for it in (*self._players, *self._mode))
+        if condition.state:
+            value = self._world.state.get(condition.state)
+            return float(value) if isinstance(value, int | float) and abs(value) < math.inf else 0
+        return float(self._figure(condition, writer))
+
+    def _figure(self, condition: Condition, writer: Content) -> float:
+        world, label = self._world, condition.of
+
+        def among(entities: list[Entity]) -> list[Entity]:
+            return [it for it in entities if has(it.content, label, writer)]
+
+        match figure := condition.figure:
+            case "killed" | "taken" | "spawned" | "damage":
+                counts = self.tally(figure)
+                if not label:
+                    # Bare, they are about the player's doings: not their own death, nor the foes'.
+                    side = "player" if figure == "killed" else "enemy" if figure == "damage" else ""
+                    return math.fsum(n for it, n in counts if getattr(it, "team", None) != side)
+                return math.fsum(count for it, count in counts if has(it, label, writer))
+            case "playing":
+                return len(among(self._players))
+            case "held":
+                return max(len(among(it.gear)) for it in self._players)
+            case "rank":
+                return max(
+                    (it.rank for each in self._players for it in among(each.gear)), default=0
+                )
+            case "present":
+                return world.count(label)
+        return {
+            "time": world.time,
+            "score": world.score,
+            "level": max(it.level for it in self._players),
+            "won": world.outcome == "won",
+            "runs": world.outcome in ("won", "lost"),
+            "daily": bool(world.daily),
+            "players": len(self._players),
+        }[figure]
+
+    def tally(
+        self, what: Literal["killed", "taken", "spawned", "damage"]
+    ) -> list[tuple[Content, float]]:
+        if what not in self._tallies:
+            found = ((self._world.content(id), it) for id, it in self._world.tally(what).items())
+            self._tallies[what] = [(content, it) for content, it in found if content]
+        return self._tallies[what]

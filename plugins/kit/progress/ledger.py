@@ -1,0 +1,55 @@
+"""The player's progress in one game, as the kit's saved data holds it.
+
+Numbers under `totals` and `highest` merge with those of other runs, so no run undoes another.
+Whatever belongs to content that is not loaded is left as it is.
+"""
+
+import math
+from typing import Any
+
+from prismcade import Mode
+
+Table = dict[Any, Any]
+
+
+def game_of(mode: Mode) -> str:
+    """The game whose progress a mode shares: that of its furthest ancestor."""
+    return (mode.id, *mode.provenance.parents)[-1].partition(":")[0]
+
+
+def _number(value: object) -> float:
+    """A replay or an edit by hand may have left anything in the table."""
+    return value if isinstance(value, int | float) and abs(value) < math.inf else 0
+
+
+class Ledger:
+    def __init__(self, saved: Table, game: str) -> None:
+        self._saved, self.game = saved, game
+
+    def table(self, *keys: str) -> Table:
+        """A table to read; an empty one if there is none."""
+        found: Any = self._saved
+        for key in keys:
+            found = found.get(key) if isinstance(found, dict) else None
+        return found if isinstance(found, dict) else {}
+
+    def number(self, *keys: str) -> float:
+        return _number(self.table(*keys[:-1]).get(keys[-1]))
+
+    def put(self, value: object, *keys: str) -> None:
+        table = self._saved
+        for key in keys[:-1]:
+            if not isinstance(table.get(key), dict):
+                table[key] = {}
+            table = table[key]
+        table[keys[-1]] = value
+
+    def add(self, amount: float, *keys: str) -> None:
+        """Add to one of the totals."""
+        if amount:
+            self.put(self.number("totals", *keys) + amount, "totals", *keys)
+
+    def reach(self, value: float, *keys: str) -> None:
+        """Note a value, if it is the highest so far."""
+        if value > self.number("highest", *keys):
+            self.put(value, "highest", *keys)
