@@ -126,7 +126,7 @@ def level_up(world: World, event: LevelUp, entity: Entity) -> None:
 @hookspec
 def offer(world: World, event: Offer, entity: Entity) -> None:
     """`event.entity` (the subject) is about to be shown a hand of cards, for `event.reason`:
-    `level` (after `level_up`), `chest` or `reroll`.
+    `level` (after `level_up`), `chest`, `reroll` or `banish`.
 
     Edit the list `event.cards`. It holds full ids, and one that you add may be bare. An emptied
     hand offers a rest, and `event.cancel()` shows no hand at all; the level is gained either way.

@@ -1,7 +1,8 @@
-"""How one option of a prompt looks: as a card, a row of a list, or a button."""
+"""How one option of a prompt looks: as a card, a tile, a row of a list, or a button."""
 
 import math
 import re
+from typing import NamedTuple
 
 import attrs
 
@@ -16,11 +17,35 @@ from prismcade.core.sim.model.inputs import Option
 Box = tuple[float, float, float, float]
 _PAD, _RULE, _LABEL = 18, 18, 27
 #: The room for a picture and the size of the words. A card takes the first pair that fits.
-_FITS = (160, 18), (160, 16), (110, 16), (110, 14), (84, 14)
+_FITS = (160, 18), (130, 18), (130, 16), (104, 16), (104, 14), (84, 14)
 #: Words that fit in no way scroll by at this speed, with a rest at each end.
 _SCROLL, _REST = 26, 2.5
 _PENALTY = re.compile(r"(^|\s)[-−]\d[\d.,]*%?$")
+_GAIN = re.compile(r"(^|\s)\+\d[\d.,]*%?$")
 _DULL = "#66739f"
+#: Marks are drawn, since the font has none. They tell the lines apart where colour cannot.
+_STAR = [
+    (math.sin(n * math.pi / 5) * reach, -math.cos(n * math.pi / 5) * reach)
+    for n, reach in enumerate([1.15, 0.5] * 5)
+]
+_MARKS = {
+    "▲": ([(-0.8, 0.65), (0, -0.75), (0.8, 0.65)], theme.GOOD),
+    "▼": ([(-0.8, -0.65), (0, 0.75), (0.8, -0.65)], "#ff8fa0"),
+    "★": (_STAR, theme.GOLD),
+    "☆": (_STAR, theme.MUTED),
+}
+
+
+class _Line(NamedTuple):
+    text: str
+    mark: str
+    first: bool
+    """Whether its detail starts here."""
+
+
+def ease(share: float) -> float:
+    """From 0 to 1, fast at first."""
+    return 1 - (1 - min(1, max(0, share))) ** 3
 
 
 @attrs.frozen
@@ -30,9 +55,17 @@ class Face:
     option: Option
     body: Body | None
     key: int = 0
+    scale: float = 1
+    """The player's size of text."""
 
-    def height(self, width: float, picture: float = 160, size: float = 18) -> float:
+    def fit(self, width: float, height: float, most: float = math.inf) -> tuple[float, float]:
+        """The room for its picture, up to `most`, and the size of its words."""
+        fits = [(min(picture, most), size * self.scale) for picture, size in _FITS]
+        return next((it for it in fits if self.height(width, *it) <= height), fits[-1])
+
+    def height(self, width: float, picture: float = 160, size: float = 0) -> float:
         """What a card of this width needs, to show everything."""
+        size = size or 18 * self.scale
         lines = len(wrap(self.option.text, size, width - 2 * _PAD)) + len(
             figures := self._figures(size, width)
         )
@@ -50,12 +83,17 @@ class Face:
         lines = wrap(label, 20, room)
         return lines, 20, 20 + len(lines) * 20 * LEADING
 
-    def _figures(self, size: float, width: float) -> list[tuple[str, str]]:
-        return [
-            (line, theme.BAD if _PENALTY.search(detail[-40:]) else theme.GOOD)
-            for detail in self.option.details
-            for line in wrap(detail, size, width - 2 * _PAD)
-        ]
+    def _figures(self, size: float, width: float) -> list[_Line]:
+        lines = []
+        for detail in self.option.details:
+            end, mark = detail[-40:], detail[:1]
+            if mark in _MARKS:
+                detail = detail[1:]
+            else:
+                mark = "▼" if _PENALTY.search(end) else "▲" if _GAIN.search(end) else ""
+            wrapped = wrap(detail, size, width - 2 * _PAD - size * bool(mark))
+            lines += [_Line(text, mark, not at) for at, text in enumerate(wrapped)]
+        return lines
 
     def _terms(self, width: float) -> list[tuple[str, float, str]]:
         """The price and the reason against it, as lines with their sizes and colours."""
@@ -69,13 +107,13 @@ class Face:
         terms = self._terms(width)
         return 16 + 12 * bool(terms) + sum(size * LEADING for _, size, _ in terms)
 
-    def card(self, pen: Painter, box: Box, lit: bool, time: float) -> None:
-        """`time` is how long it has had the focus."""
+    def card(self, pen: Painter, box: Box, lit: bool, time: float, most: float = math.inf) -> None:
+        """`time` is how long it has had the focus, and `most` the most room for its picture."""
         option, body, (x, y, width, height) = self.option, self.body, box
-        picture, size = next((it for it in _FITS if self.height(width, *it) <= height), _FITS[-1])
+        picture, size = self.fit(width, height, most)
         color = _DULL if option.disabled else body.color if body else theme.ACCENT
         middle, head = x + width / 2, self._head(picture)
-        pen.panel(x, y, width, height, color if lit else theme.LINE, lit)
+        pen.panel(x, y, width, height, option.color or (color if lit else theme.LINE), lit)
         self._digit(pen, x + 27, y + 27, lit)
         if body:
             level, across = y + picture * 0.6, picture * 0.65
@@ -83,13 +121,14 @@ class Face:
             level += 3 * math.sin(time * 3) * lit
             pen.picture(body, middle, level, across, opacity=0.45 if option.disabled else 1)
         if option.badge:
-            wide = min(pen.measure(option.badge, 15) + 20, width - 70)
-            pen.rect(x + width - wide - 14, y + 15, wide, 24, theme.GOLD, 0, 12)
-            at = x + width - wide / 2 - 14
-            pen.text(option.badge, at, y + 27, 15, theme.BACKGROUND, "center", wide - 10)
+            wide = self._pill_width(option.badge, width - 70)
+            self._pill(pen, option.badge, x + width - wide / 2 - 10, y + 27, wide, theme.GOLD)
+        if option.ribbon:
+            wide = self._pill_width(option.ribbon, width - 70)
+            self._pill(pen, option.ribbon, middle, y, wide, option.color or theme.ACCENT)
         room = height - head - self._foot(width)
         over = max(0, self.height(width, picture, size) - height)
-        scrolled = min(over, max(0, time % (over / _SCROLL + 2 * _REST) - _REST) * _SCROLL) * lit
+        scrolled = _scrolled(over, time) * lit
         with pen.clip(x, y + head, width, room + 2):
             self._words(pen, (x, y + head - scrolled, width, room + over), size)
         if over:
@@ -100,6 +139,49 @@ class Face:
         for line, points, tone in self._terms(width):
             pen.text(line, middle, top + points * LEADING / 2, points, tone, "center")
             top += points * LEADING
+
+    def _pill_width(self, text: str, most: float) -> float:
+        return min(measure(text, 15 * self.scale) + 18, most)
+
+    def _pill(self, pen: Painter, text: str, x: float, y: float, width: float, color: str) -> None:
+        half = 12 * self.scale
+        pen.rect(x - width / 2, y - half, width, 2 * half, color, 0, half)
+        pen.text(text, x, y, 15 * self.scale, theme.BACKGROUND, "center", width - 10)
+
+    def tile(self, pen: Painter, box: Box, lit: bool, time: float) -> None:
+        """Only its picture and label: `sheet` has the rest."""
+        option, body, (x, y, width, height) = self.option, self.body, box
+        color = _DULL if option.disabled else body.color if body else theme.ACCENT
+        middle, level, across = x + width / 2, y + height * 0.45, min(width * 0.62, 104)
+        pen.panel(*box, color if lit else theme.LINE, lit)
+        if body:
+            pen.glow(middle, level, across * 0.85, color, 0.34 if lit else 0.12)
+            level += 3 * math.sin(time * 3) * lit
+            pen.picture(body, middle, level, across, opacity=0.3 if option.disabled else 1)
+        self._digit(pen, x + 22, y + 22, lit)
+        tone = _DULL if option.disabled else theme.TEXT
+        pen.text(option.label, middle, y + height - 24, 21 * self.scale, tone, "center", width - 12)
+
+    def sheet(self, pen: Painter, box: Box, time: float) -> None:
+        """A card on its side: its words on the left, and its figures on the right."""
+        option, (x, y, width, height) = self.option, box
+        color = _DULL if option.disabled else self.body.color if self.body else theme.ACCENT
+        pen.panel(*box, color)
+        left, across, column = x + 36, width * 0.62 - 60, width * 0.38
+        pen.title(option.label, left, y + 44, 36, color, "left", across)
+        text = "\n".join(filter(None, (str(option.disabled), option.price, option.text)))
+        for size in (it * self.scale for it in (21, 18, 16, 14)):
+            figures, step = self._figures(size, column), size * LEADING
+            over = max(len(wrap(text, size, across)) * step + 40, len(figures) * step) + 54 - height
+            if over <= 0:
+                break
+        top = y - _scrolled(max(0, over), time)
+        pen.rect(x + width - column, y + 28, 1, height - 56, theme.LINE)
+        with pen.clip(x, y + 74, width, height - 82):
+            pen.paragraph(text, left, top + 80, across, size, theme.TEXT, "left", 99)
+        with pen.clip(x, y + 8, width, height - 16):
+            top += max(20, (height - len(figures) * step) / 2)
+            _draw_figures(pen, figures, x + width - column, top, column, size)
 
     def _words(self, pen: Painter, box: Box, size: float) -> None:
         """The label and description from the top, and the figures from the bottom."""
@@ -116,8 +198,7 @@ class Face:
         top = y + height - len(figures) * step
         if figures:
             pen.rect(x + _PAD + 10, round(top - _RULE / 2), inner - 20, 1, theme.LINE)
-        for number, (line, color) in enumerate(figures):
-            pen.text(line, middle, top + (number + 0.5) * step, size, color, "center")
+        _draw_figures(pen, figures, x, top, width, size)
 
     def _digit(self, pen: Painter, x: float, y: float, lit: bool) -> None:
         if self.key:
@@ -152,4 +233,24 @@ class Face:
         centre, room = x + width / 2, width - (92 if self.key else 24)
         pen.text(option.label, centre, middle - 9 * bool(note), 22, color, "center", room)
         tone = theme.BAD if option.disabled else theme.GOLD
-        pen.text(note, centre, middle + 14, 14, tone, "center", room)
+        pen.text(note, centre, middle + 13, 14 * min(self.scale, 1.25), tone, "center", room)
+
+
+def _scrolled(over: float, time: float) -> float:
+    return min(over, max(0, time % (over / _SCROLL + 2 * _REST) - _REST) * _SCROLL)
+
+
+def _draw_figures(
+    pen: Painter, lines: list[_Line], x: float, top: float, width: float, size: float
+) -> None:
+    step = size * LEADING
+    for number, (text, mark, first) in enumerate(lines):
+        shape, color = _MARKS.get(mark, ([], theme.GOOD))
+        middle, level = x + width / 2 + size / 2 * bool(mark), top + (number + 0.5) * step
+        if mark == "▼":
+            pen.rect(x + _PAD - 6, level - step / 2, width - 2 * _PAD + 12, step, "#4a1024", 0, 4)
+        if first:
+            left, reach = middle - measure(text, size) / 2 - size * 0.7, size * 0.4
+            points = [(left + dx * reach, level + dy * reach) for dx, dy in shape]
+            pen.polygon(points, color, 1.2 * (mark == "☆"))
+        pen.text(text, middle, level, size, color, "center")

@@ -6,21 +6,25 @@ from collections.abc import Iterable
 import attrs
 
 from prismcade.core.shell import theme
-from prismcade.core.shell.cards import Box, Face
+from prismcade.core.shell.cards import Box, Face, ease
 from prismcade.core.shell.events import Event
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.painter import LEADING
 from prismcade.core.shell.paint.pixels import fade
 from prismcade.core.shell.paint.text import wrap
-from prismcade.core.sim.model.definitions import VIEW, Body
-from prismcade.core.sim.model.inputs import default_choice
+from prismcade.core.shell.prize import BOTTOM, BURST, OPEN, PLACE, draw_prize
+from prismcade.core.sim.model.definitions import VIEW, Body, Character
+from prismcade.core.sim.model.inputs import Option, default_choice
 from prismcade.core.sim.run import Run
 
 #: A player who is still fighting when a prompt opens must not answer it by accident.
 GRACE = 0.3
 _MIDDLE = VIEW[0] / 2
-_CARDS, _ROWS, _BUTTONS = 5, 7, 4
-_CARD_MIDDLE, _SHORTEST, _TALLEST, _GAP = 400, 330, 520, 24
+_CARDS, _TILES, _ROWS, _BUTTONS = 5, 8, 7, 4
+_CARD_MIDDLE, _SHORTEST, _GAP = 392, 330, 24
+#: Cards and their buttons lie between these heights.
+_HIGHEST, _LOWEST = 104, 662
+_SHEET: Box = 130, 356, 1020, 290
 _BUTTON, _ROW = 54, 62
 _LIST: Box = 170, 160, 560, _ROWS * _ROW - 6
 _DETAIL: Box = 766, 160, 344, _ROWS * _ROW - 6
@@ -36,24 +40,32 @@ def _meanings(run: Run, id: str, home: str) -> Iterable[str]:
 class PromptView:
     """One open prompt: which option has the focus, how it looks, and what answers it."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, text_size: float = 1) -> None:
         self.prompt, _, author = run.prompts[0]
         self.age = 0.0
         content, options = run.blueprint.content, self.prompt.options
-        self._faces = []
-        for index, option in enumerate(options):
+
+        def face(option: Option, key: int = 0) -> Face:
             found = next(
                 filter(None, map(content.get, _meanings(run, option.id, author.home))), None
             )
             body = found if isinstance(found, Body) and found.sprite != "none" else None
-            self._faces.append(Face(option, body, (index + 1) * (index < 9)))
+            return Face(option, body, key, text_size)
+
+        self._faces = [face(it, (index + 1) * (index < 9)) for index, it in enumerate(options)]
+        cards = self.prompt.style == "cards"
+        self._prize = [face(it) for it in self.prompt.prize if cards]
+        cast = all(isinstance(it.body, Character) or it.option.disabled for it in self._faces)
+        self._roster = cards and cast and len(options) >= _CARDS and not self._prize
+        """Whether it shows a row of portraits, with the words of one below."""
+        self._text_size = text_size
         self._shop = self.prompt.style == "shop"
         buttons = [index for index, option in enumerate(options) if option.button][-_BUTTONS:]
         apart = self._shop or (self.prompt.style == "cards" and len(buttons) < len(options))
         self._buttons = buttons if apart else []
         self._main = [index for index in range(len(options)) if index not in self._buttons]
-        self._shown = _ROWS if self._shop else _CARDS
-        self._veil = 0.2 if not run.player else 0.86 if self._shop else 0.72
+        self._shown = _ROWS if self._shop else _TILES if self._roster else _CARDS
+        self._veil = 0.2 if not run.player else 0.86 if self._shop or self._prize else 0.78
         self._first, self._focus, self._focused_at = 0, -1, 0.0
         self._last = self._main[0] if self._main else 0
         """Where the focus returns to from the buttons."""
@@ -73,7 +85,10 @@ class PromptView:
             self._first = min(max(self._first, place - self._shown + 1), place)
 
     def follow(self, answered: "PromptView") -> None:
-        """A shop that opens again after a purchase looks as if it had stayed open."""
+        """A shop that opens again after a purchase looks as if it had stayed open, and so does a
+        chest after a reroll."""
+        if self._prize and answered.prompt.title == self.prompt.title:
+            self.age = self._focused_at = BURST + 0.3
         same = answered._shop and self._shop and answered.prompt.title == self.prompt.title
         left = answered.focus == len(answered._faces) - 1
         if same and not left:
@@ -92,6 +107,10 @@ class PromptView:
         # A key may have been held to move when the prompt opened. Only a list is long enough to
         # need repeats, once the player has begun to go through it.
         if event.type == "repeat" and not (self._shop and self._focused_at):
+            return None
+        if self._prize and self.age < OPEN:  # A press only hurries the chest.
+            hurried = self.age >= GRACE and (event.click or event.command == "accept")
+            self.age = OPEN if hurried else self.age
             return None
         if under is not None and (event.type == "move" or (event.click and self.age >= GRACE)):
             self.focus = under
@@ -156,12 +175,19 @@ class PromptView:
         if self.prompt.style != "cards":
             _, top, height = self._page()
             return _spread(shown, 300, top + height + 24, _BUTTON)
-        width, below = _width(len(shown), 300), (_BUTTON + 20) * bool(self._buttons)
-        needed = max(self._faces[it].height(width) for it in (*self._main[:_MEASURED], *shown))
-        height = min(max(_SHORTEST, needed + 1), _TALLEST - below)
-        top = _CARD_MIDDLE - (height + below) / 2
-        buttons = _spread(self._buttons, 250, top + height + 20, _BUTTON)
-        return _spread(shown, 300, top, height) | buttons
+        if self._roster:
+            return _spread(shown, 180, 146, 186)
+        below = (_BUTTON + 16) * bool(self._buttons)
+        highest = BOTTOM + 22 if self._prize else _HIGHEST + 18 * bool(self.prompt.text)
+        room, measured = _LOWEST - highest - below, (*self._main[:_MEASURED], *shown)
+        for widest in (300 * self._text_size, 400 * self._text_size):
+            needed = max(self._faces[it].height(_width(len(shown), widest)) for it in measured)
+            if needed < room + 30:
+                break
+        height = min(max(_SHORTEST, needed + 1), room)
+        top = max(highest, min(_CARD_MIDDLE - (height + below) / 2, _LOWEST - height - below))
+        buttons = _spread(self._buttons, 220, top + height + 16, _BUTTON)
+        return _spread(shown, widest, top, height) | buttons
 
     def _page(self) -> tuple[float, float, float]:
         """The size of a story's text, and the top and height of its page."""
@@ -187,30 +213,64 @@ class PromptView:
         boxes = self._boxes()
         if self.prompt.style == "story":
             self._story(pen)
+        elif self._prize:
+            draw_prize(pen, self._prize, self.age)
+            if self.age < BURST:
+                return
+            pen.title(self.prompt.title, _MIDDLE, 36, 44, theme.GOLD)
         else:
             top = _LIST[1] if self._shop else boxes[self._visible[0]][1]
-            pen.title(self.prompt.title, _MIDDLE, top - (80 if self.prompt.text else 62), 50)
+            pen.title(self.prompt.title, _MIDDLE, top - (84 if self.prompt.text else 62), 50)
             color = theme.GOLD if self._shop else theme.MUTED
-            pen.text(self.prompt.text, _MIDDLE, top - 32, 20, color, "center", 1100)
+            pen.text(self.prompt.text, _MIDDLE, top - 38, 20, color, "center", 1100)
         time = self.age - self._focused_at
-        for order, (index, (x, y, width, height)) in enumerate(boxes.items()):
+        bottom = max(y + height for _, y, _, height in boxes.values())
+        if self._roster:
+            self._portraits(pen, boxes, time)
+            bottom = _SHEET[1] + _SHEET[3]
+        elif self.prompt.style == "cards":
+            bottom += self._hand(pen, boxes, time)
+        for index, box in boxes.items() if self.prompt.style != "cards" else ():
             face, lit = self._faces[index], index == self.focus
             if self.prompt.style == "story":
-                attrs.evolve(face, key=0).button(pen, boxes[index], lit)
-            elif index in self._buttons:
-                face.button(pen, boxes[index], lit)
-            elif self._shop:
-                face.row(pen, boxes[index], lit)
+                attrs.evolve(face, key=0).button(pen, box, lit)
             else:
-                y += 70 * (1 - min(1, max(0, self.age * 5 - order * 0.15))) ** 3 - 8 * lit
-                face.card(pen, (x, y, width, height), lit, time)
+                (face.button if index in self._buttons else face.row)(pen, box, lit)
         if self._shop:
             self._counter(pen, time)
         else:
             self._arrows(pen, boxes[self._visible[0]])
-        bottom = max(y + height for _, y, _, height in boxes.values())
         hint = self._hint(*pad)
-        pen.text(hint, _MIDDLE, min(682, bottom + 40), 17, theme.MUTED, "center")
+        if self._prize and self.prompt.text:
+            hint = f"{self.prompt.text}. {hint}"
+        pen.text(hint, _MIDDLE, bottom + 30, 17 * self._text_size, theme.MUTED, "center", 1200)
+
+    def _hand(self, pen: Painter, boxes: dict[int, Box], time: float) -> float:
+        """Gives how far the last card still has to slide. What lies under the cards keeps that
+        far below its place, so that they never cross it."""
+        shown, lag = self._visible, 0.0
+        picture = min(self._faces[it].fit(*boxes[it][2:])[0] for it in shown)
+        for order, index in enumerate(shown):
+            (x, y, width, height), lit = boxes[index], index == self.focus
+            left = 1 - ease((self.age - (BURST + 0.25) * bool(self._prize)) * 5 - order * 0.12)
+            lag = 70 * left
+            if self._prize:
+                x += (PLACE[0] - width / 2 - x) * left
+            if left < 1 or not self._prize:
+                box = x, y + lag - 8 * lit, width, height
+                self._faces[index].card(pen, box, lit, time, picture)
+        if self._prize and lag == 70:
+            return VIEW[1]
+        for index in self._buttons:
+            x, y, width, height = boxes[index]
+            self._faces[index].button(pen, (x, y + lag, width, height), index == self.focus)
+        return lag
+
+    def _portraits(self, pen: Painter, boxes: dict[int, Box], time: float) -> None:
+        for index, (x, y, width, height) in boxes.items():
+            lit = index == self.focus
+            self._faces[index].tile(pen, (x, y - 8 * lit, width, height), lit, time)
+        self._faces[self.focus].sheet(pen, _SHEET, time)
 
     def _hint(self, accept: str, back: str) -> str:
         count = len(self._faces)
@@ -222,7 +282,7 @@ class PromptView:
 
     def _arrows(self, pen: Painter, box: Box) -> None:
         y = box[1] + box[3] / 2
-        for way, more in ((-1, self._first > 0), (1, self._first + _CARDS < len(self._main))):
+        for way, more in ((-1, self._first > 0), (1, self._first + self._shown < len(self._main))):
             if more:
                 x = _MIDDLE + way * 606
                 pen.polygon([(x, y - 14), (x + way * 16, y), (x, y + 14)], theme.ACCENT)

@@ -325,23 +325,28 @@ class World:
         text: str = "",
         style: PromptStyle = "cards",
         player: Entity | None = None,
+        prize: Sequence[Option] = (),
     ) -> None:
         """Pause after this tick until the player picks an option; `then` gets its index.
         A shop, or a prompt with every option disabled, gains `Leave`, which does not call it.
-        Among several players anyone may answer, unless it is for one `player`."""
-        if not (options or style == "shop") or not all(isinstance(it, Option) for it in options):
+        Among several players anyone may answer, unless it is for one `player`.
+        Cards burst out of the first of `prize`, and its others are shown beside that."""
+        shown = (*options, *prize)
+        if not (options or style == "shop") or not all(isinstance(it, Option) for it in shown):
             raise ValueError("a prompt needs a list of one or more Option")
         if style not in (styles := get_args(PromptStyle)):
             raise ValueError(f"a prompt has no style '{style}'.{did_you_mean(str(style), styles)}")
         if then is not None:
             _function("ask", then)
-        for option in options if len(self._run.prefabs.masks) < _NOTED_LABELS else ():
+        for option in shown if len(self._run.prefabs.masks) < _NOTED_LABELS else ():
             self._run.prefabs.labelled(option.id)  # Tools warn of what has matched nothing.
         leave = [Option("Leave", button=True)] * (
             style == "shop" or all(option.disabled for option in options)
         )
         seat = self.seat_of(player) if player else 0
-        prompt = Prompt(str(title), (*options, *leave), str(text), style, bool(leave), seat)
+        prompt = Prompt(
+            str(title), (*options, *leave), str(text), style, bool(leave), seat, tuple(prize)
+        )
         if self._run.budget.spend(self._run.budget.account(), OFFERS):
             self._run.prompts.append((prompt, then, self._run.guard.acting))
 

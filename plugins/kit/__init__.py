@@ -6,7 +6,10 @@ from collections.abc import Generator
 from prismcade import Death, Entity, Registry, World, hookimpl, only
 from prismcade.plugins.kit import (
     boss_bars,
+    chests,
+    deck,
     effects,
+    hands,
     levelling,
     loot,
     movement,
@@ -15,8 +18,9 @@ from prismcade.plugins.kit import (
     summary,
     waves,
 )
+from prismcade.plugins.kit.deck import draw_lots
+from prismcade.plugins.kit.evolution import Evolution, evolutions
 from prismcade.plugins.kit.kinds import Boss, Collectible, Enemy, Item, Obstacle, Projectile, Weapon
-from prismcade.plugins.kit.levelling import draw_lots
 from prismcade.plugins.kit.lives import Lives
 from prismcade.plugins.kit.patterns import bending, bursting, flight, following
 from prismcade.plugins.kit.players import nearest_player
@@ -34,6 +38,7 @@ __all__ = [
     "Boss",
     "BossRotation",
     "Enemy",
+    "Evolution",
     "Item",
     "Lives",
     "Projectile",
@@ -41,6 +46,7 @@ __all__ = [
     "ScoreDisplay",
     "Weapon",
     "draw_lots",
+    "evolutions",
     "nearest_player",
     "out_of_sight",
 ]
@@ -82,7 +88,7 @@ def register(registry: Registry) -> None:
         "heal": rewards.Heal,
         "give_experience": rewards.GiveExperience,
         "give_score": rewards.GiveScore,
-        "give_cards": levelling.GiveCards,
+        "give_cards": chests.GiveCards,
         "walk": movement.Walk,
         "levelling": levelling.Levelling,
         "loot": loot.Loot,
@@ -111,7 +117,10 @@ def register(registry: Registry) -> None:
     registry.imply("warning", "danger_marker")
 
     registry.field(Lives.field, low=0, high=99, description="How many `lives` a player has left.")
-    registry.field(levelling.REROLLS, low=0, description="How many hands it may still reroll.")
+    more = "Added to the number of cards in its hands."
+    registry.field(levelling.EXTRA_CARDS, low=-5, high=5, description=more)
+    luck = "At 1, each step of `rarity` is twice as likely, and so are a chest's `spoils`."
+    registry.field(deck.LUCK, low=-0.9, high=100, description=luck)
     area = "Multiplies the size of its shots and area attacks, and of its gear's."
     registry.field("area", 1, low=0.05, high=100, shared=True, description=area)
     registry.field("experience_gain", 1, low=0, description="Multiplies the experience it gains.")
@@ -120,6 +129,9 @@ def register(registry: Registry) -> None:
         "experience": "What an enemy is worth; what the player has toward the next level.",
         "experience_needed": "What the player's next level takes.",
         "bonus_cards": "Choices of cards that the player is still owed.",
+        hands.REROLLS: "How many hands it may still reroll.",
+        hands.SKIPS: "How many hands it may still skip.",
+        hands.BANISHES: "How many cards it may still banish.",
         "generation": "How many splits lie behind it.",
         "phase": "Which of its `phases` it is in, from 1.",
     }.items():

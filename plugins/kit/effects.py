@@ -25,6 +25,7 @@ from prismcade import (
     hookimpl,
 )
 from prismcade.plugins.kit.broods import lint_split
+from prismcade.plugins.kit.deck import wanted
 from prismcade.plugins.kit.geometry import along
 from prismcade.plugins.kit.patterns.bursting import SECONDARY, Burst
 from prismcade.plugins.kit.scripting.status import slow
@@ -186,6 +187,8 @@ class Drop(Verb):
     @hookimpl(trylast=True)
     def death(self, world: World, event: Death, entity: Entity) -> None:
         if event.entity is entity and not event.cancelled and world.random.random() < self.chance:
+            if self.spawn and (left := world.content(self.spawn)) and not wanted(world, left):
+                return
             spread = world.rng.uniform(-1, 1, (2, self.count)) * entity.radius * (self.count > 1)
             world.spawn_many(self.spawn, entity.x + spread[0], entity.y + spread[1], by=entity)
 

@@ -1,10 +1,12 @@
 """The kinds of content that games share."""
 
-from typing import Annotated, ClassVar, Literal
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal
 
 import attrs
 
-from prismcade import Amount, Body, Color, Gear, Lint, Pixels, Range, Seconds
+from prismcade import Amount, Body, Color, Content, Gear, Lint, Pixels, Range, Ref, Seconds
 from prismcade.plugins.kit.broods import lint_broods
 from prismcade.plugins.kit.patterns.following import lint_leaders
 
@@ -13,6 +15,12 @@ Team = Literal["neutral", "player", "enemy"]
 Layer = Annotated[int, Range(-100, 100)]
 Speed = Annotated[float, Range(0, 1e5)]
 Positive = Annotated[float, Range(0.01)]
+Rarity = Literal["common", "uncommon", "rare", "epic", "legendary"]
+
+#: A name from the tuning, in a line of `details`.
+FIGURE = re.compile(r"\{(\w+)(%?)\}")
+#: Of a key that came after the first release: a plugin's own verb of that name wins.
+_ADDED = {"added": True}
 
 
 @attrs.frozen(kw_only=True, eq=False, repr=False)
@@ -70,16 +78,56 @@ class Projectile(Body):
 
 
 @attrs.frozen(kw_only=True, eq=False, repr=False)
-class Weapon(Gear):
-    """Gear that attacks. Its verbs and script run while it is held."""
-
+class _Card(Gear):
     pool: ClassVar[str] = "cards"
+
+    rarity: Rarity = attrs.field(default="common", metadata=_ADDED)
+    """The rarer it is, the less often it is first offered. Its card says so."""
+    details: tuple[str, ...] = attrs.field(default=(), metadata=_ADDED)
+    """Lines for its card. `{heal}` stands for that number of its `tuning` times the rank, and
+    `{chance%}` for a share. A line that starts with `▼` is a penalty."""
+
+    def lint(self, check: Lint) -> None:
+        """Warn of a figure that its card cannot fill in."""
+        for name, _ in FIGURE.findall(" ".join(stock_key(self, "details", ()))):
+            if name not in self.provenance.tuning:
+                check.warn("details", f"{self.id} has no '{name}' in its tuning.")
+
+
+def stock_key(content: Content, key: str, otherwise: Any) -> Any:
+    """A newer key of weapons or items, unless the kind lacks it or has its own of that name."""
+    field = getattr(attrs.fields(type(content)), key, None) if isinstance(content, _Card) else None
+    return getattr(content, key) if field and "added" in field.metadata else otherwise
+
+
+@attrs.frozen(kw_only=True, eq=False, repr=False)
+class Weapon(_Card):
+    """Gear that attacks. Its verbs and script run while it is held."""
 
     damage: Amount = 10
     """Dealt by each shot that it fires, and by its script's beams, cones, blasts and shockwaves.
     If it is left out, a projectile deals its own."""
+    evolves: Mapping[Literal["with", "into"], Annotated[str, Ref(needed=False)]] = attrs.field(
+        factory=dict, metadata=_ADDED | {"inherited": False}
+    )
+    """`{ with = "item", into = "weapon" }`: at its top rank, the next chest turns it into the
+    other weapon if the item is held. Without `with`, it needs none. A child does not inherit it."""
 
     def lint(self, check: Lint) -> None:
+        """Warn of an evolution that cannot happen, and of damage that is never dealt."""
+        super().lint(check)
+        if evolves := stock_key(self, "evolves", {}):
+            item, into = (check.content.get(evolves.get(key, "")) for key in ("with", "into"))
+            never = f"{self.id} never evolves"
+            if "into" not in evolves:
+                check.warn("evolves", f'{never}: say what it becomes, with into = "weapon".')
+            elif into and (into is self or not isinstance(into, Weapon)):
+                check.warn("evolves.into", f"{never}: {into.id} is not another weapon.")
+            if item and (used_up(item) or not isinstance(item, Gear)):
+                check.warn("evolves.with", f"{never}: {item.id} cannot be held.")
+        self._lint_shots(check)
+
+    def _lint_shots(self, check: Lint) -> None:
         """Warn of a projectile's damage that every weapon which fires it replaces."""
         # That takes a look at all content, so the first weapon does it for the rest.
         content = check.content
@@ -101,13 +149,16 @@ class Weapon(Gear):
 
 
 @attrs.frozen(kw_only=True, eq=False, repr=False)
-class Item(Gear):
+class Item(_Card):
     """Gear that changes its holder."""
-
-    pool: ClassVar[str] = "cards"
 
     slot: bool = True
     """Whether it takes a slot. One that takes none is used up as soon as it is taken."""
+
+
+def used_up(content: Content) -> bool:
+    """Whether it is an item that is gone as soon as it is taken."""
+    return isinstance(content, Item) and not content.slot
 
 
 @attrs.frozen(kw_only=True, eq=False, repr=False)

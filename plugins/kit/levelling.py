@@ -1,7 +1,8 @@
 """Experience, levels, growth and cards."""
 
+import math
 from collections.abc import Collection, Mapping
-from typing import Annotated
+from typing import Annotated, get_args
 
 import attrs
 
@@ -22,26 +23,20 @@ from prismcade import (
     hookimpl,
     only,
 )
-from prismcade.plugins.kit.figures import change_line, replace_modifiers
-from prismcade.plugins.kit.kinds import Item
+from prismcade.plugins.kit.chests import open_chest
+from prismcade.plugins.kit.deck import LUCK, draw_lots, ruled_out
+from prismcade.plugins.kit.evolution import outgrown, rank_of
+from prismcade.plugins.kit.figures import replace_modifiers
+from prismcade.plugins.kit.hands import BANISHES, REROLLS, SKIPS, Hand, offered
+from prismcade.plugins.kit.kinds import Rarity, stock_key, used_up
 
-_GROWTH, _SEAT = "prismcade:growth", "prismcade:seat"
-REROLLS = "prismcade:rerolls"
+_GROWTH, _SEAT, _UNASKED = "prismcade:growth", "prismcade:seat", "prismcade:unasked"
+EXTRA_CARDS = "prismcade:extra_cards"
+_ODDS = dict(zip(get_args(Rarity), (1, 0.6, 0.35, 0.15, 0.05), strict=True))
+#: Any more hands in one tick are asked about, since only questions count against a pack's budget.
+_MOST_UNASKED = 500
 
-
-def draw_lots(world: World, pool: list[tuple[Content, float]], count: int = 1) -> list[Content]:
-    """Up to `count` different entries of a pool, drawn by weight."""
-    left = dict(pool)
-    drawn: list[Content] = []
-    while left and len(drawn) < count:
-        drawn.append(world.random.choices(list(left), list(left.values()))[0])
-        del left[drawn[-1]]
-    return drawn
-
-
-def rank_of(player: Entity, content: Content) -> int:
-    """The rank at which a player holds some gear; 0 if they do not."""
-    return next((gear.rank for gear in player.gear if gear.content is content), 0)
+Weight = Annotated[float, Range(0.001, 1000)]
 
 
 @attrs.frozen(kw_only=True)
@@ -49,8 +44,8 @@ class Levelling(Verb):
     """For a mode: experience raises a player's level, and each level offers cards.
 
     Each player's fields `experience` and `experience_needed` show the progress. Adding to
-    `bonus_cards` offers that many more choices, with no level. While the field
-    `prismcade:rerolls` is 1 or more, a hand has a button that spends one on other cards.
+    `bonus_cards` offers that many more choices, with no level. A hand has a button for each of
+    the fields `prismcade:rerolls`, `prismcade:skips` and `prismcade:banishes` that is 1 or more.
     """
 
     first: Annotated[float, Range(0.01)] = 5
@@ -67,32 +62,71 @@ class Levelling(Verb):
     """The share of health offered where there is nothing else to take."""
     rerolls: Count = 0
     """How many rerolls each player starts with."""
+    skips: Count = 0
+    """How many hands each may pass over."""
+    banishes: Count = 0
+    """How many cards each may strike from the run."""
+    skip_refund: Share = 0.3
+    """The share of the next level's experience that a skip gives."""
+    rarities: Mapping[Rarity, Weight] = attrs.field(factory=lambda: dict(_ODDS))
+    """Multiplies the weight of a card that is not held, by its `rarity`."""
+    held: Weight = 1
+    """Multiplies the weight of a card that is held, so that a large pool still lets ranks rise."""
+    ask_to_heal: bool = True
+    """If false, a hand that holds only the rest, or one item that only heals, is taken unasked,
+    unless a listener made it so."""
 
     @hookimpl
     def start(self, world: World) -> None:
         for seat, player in enumerate(players := world.players, 1):
             player.state[_SEAT] = f"Player {seat}: " * (len(players) > 1)
             player[REROLLS] += self.rerolls
+            player[SKIPS] += self.skips
+            player[BANISHES] += self.banishes
             self._grow(player)
 
     def update(self, world: World, group: Group) -> None:
-        self._advance(world)
+        self.advance(world)
 
-    def _advance(self, world: World) -> None:
+    def advance(self, world: World) -> None:
+        """Deal what is owed, one hand at a time, so that each knows what the last one gave."""
         for player in world.players:
             self._grow(player)
-            # One level at a time, so that each offer knows what the last one gave.
-            if world.prompt is not None:
-                continue
-            if player["experience"] >= player["experience_needed"]:
-                player["experience"] -= player["experience_needed"]
-                cards = world.level_up(player, self._deal(player))
-                self._grow(player)
-                if cards is not None and self.cards:
-                    self._offer(player, f"Level {player.level:.0f}", cards, "level")
-            elif player["bonus_cards"] >= 1:
-                player["bonus_cards"] -= 1
-                self._offer(player, "Treasure", self._deal(player), "chest")
+            tick, unasked = player.state.get(_UNASKED, (0, 0))
+            unasked *= tick == world.tick
+            while world.prompt is None and self._deal_next(player, unasked < _MOST_UNASKED):
+                player.state[_UNASKED] = world.tick, (unasked := unasked + 1)
+
+    def _deal_next(self, player: Entity, quiet: bool) -> bool:
+        """Whether a hand was owed, and has been taken unasked."""
+        who, prize = player.state.get(_SEAT, ""), list[Option]()
+        if player["experience"] >= player["experience_needed"]:
+            player["experience"] -= player["experience_needed"]
+            ids = player.world.level_up(player, dealt := self.deal(player))
+            self._grow(player)
+            if ids is None or not self.cards:
+                return False
+            title, cards = f"Level {player.level:.0f}", offered(player, ids, "level")
+        elif player["bonus_cards"] >= 1:
+            player["bonus_cards"] -= 1
+            prize = open_chest(player, who)
+            title, cards = "Treasure", offered(player, dealt := self.deal(player), "chest")
+        else:
+            return False
+        hand = Hand(self, player, who + title, cards or [], prize)
+        if cards is not None and not (quiet and self._needs_no_asking(cards, dealt)):
+            hand.show()
+            return False
+        if spoils := ", ".join(f"{it.label} {it.badge.lower()}" for it in prize[1:]):
+            player.world.notice(f"{who}{spoils}", "#ffd24a")
+        if cards is not None:
+            hand.take(0)
+        return cards is not None
+
+    def _needs_no_asking(self, cards: list[Gear], dealt: list[str]) -> bool:
+        if self.ask_to_heal or len(cards) > 1 or [it.id for it in cards] != dealt:
+            return False
+        return all(used_up(it) and [name for name, _ in it.verbs] == ["heal"] for it in cards)
 
     def _grow(self, player: Entity) -> None:
         level, old = player.state.get(_GROWTH, (None, ()))
@@ -106,57 +140,36 @@ class Levelling(Verb):
 
     def has_room(self, player: Entity, content: Content) -> bool:
         """Whether a player can take some gear, or another rank of it."""
-        if not isinstance(content, Gear):
+        if not isinstance(content, Gear) or outgrown(player, content):
             return False
-        if isinstance(content, Item) and not content.slot:
+        if used_up(content):
             return True
         if rank := rank_of(player, content):
             return rank < content.max_rank
         held = [gear.content.kind for gear in player.gear].count(content.kind)
         return held < self.slots.get(content.kind, held + 1)
 
-    def _pool(self, player: Entity, without: Collection[str] = ()) -> list[tuple[Content, float]]:
-        pool = player.world.pool("cards")
-        return [it for it in pool if it[0].id not in without and self.has_room(player, it[0])]
+    def pool(self, player: Entity, without: Collection[str] = ()) -> list[tuple[Content, float]]:
+        """The cards that a player could be dealt, with their weights."""
+        return [
+            (it, weight * self._favour(player, it))
+            for it, weight in player.world.pool("cards")
+            if it.id not in without and self.has_room(player, it) and not ruled_out(player, it)
+        ]
 
-    def _deal(self, player: Entity, without: Collection[str] = ()) -> list[str]:
-        return [it.id for it in draw_lots(player.world, self._pool(player, without), self.cards)]
+    def _favour(self, player: Entity, content: Content) -> float:
+        if rank_of(player, content):
+            return self.held
+        rarity: Rarity = stock_key(content, "rarity", "common")
+        luck = [1 + player[LUCK]] * list(_ODDS).index(rarity)
+        return math.prod(luck, start=self.rarities.get(rarity, _ODDS[rarity]))
 
-    def _offer(self, player: Entity, title: str, ids: list[str], reason: str) -> None:
-        if (cards := _hand(player, ids, reason)) is not None:
-            self._show(player, player.state.get(_SEAT, "") + title, cards)
+    def hand_size(self, player: Entity) -> int:
+        return self.cards and max(1, self.cards + int(player[EXTRA_CARDS]))
 
-    def _show(self, player: Entity, title: str, cards: list[Gear], stuck: bool = False) -> None:
-        world, ids = player.world, [gear.id for gear in cards]
-        rest = Option(
-            "Rest", "There is nothing more to learn.", details=(f"Heals {self.heal:.0%} health",)
-        )
-        options = [card(gear, rank_of(player, gear) + 1) for gear in cards] or [rest]
-        reroll_at = len(options)
-        if charges := int(player[REROLLS]):
-            why = "No other cards" * (stuck or not self._pool(player, ids))
-            options.append(Option("Reroll", badge=f"{charges} left", disabled=why, button=True))
-
-        def take(index: int) -> None:
-            if index == reroll_at:
-                return self._reroll(player, title, cards)
-            if cards:
-                player.give(cards[index].id)
-            else:
-                player.heal(self.heal * player.max_health)
-            self._advance(world)
-
-        world.ask(title, options, take, player=player)
-
-    def _reroll(self, player: Entity, title: str, old: list[Gear]) -> None:
-        """Cards of the old hand come back only where the pool has too few others."""
-        ids = [gear.id for gear in old]
-        new = _hand(player, [*self._deal(player, ids), *ids][: self.cards], "reroll")
-        if new and set(new) != set(old):
-            player[REROLLS] -= 1
-            self._show(player, title, new)
-        else:
-            self._show(player, title, old, stuck=True)
+    def deal(self, player: Entity, without: Collection[str] = ()) -> list[str]:
+        drawn = draw_lots(player.world, self.pool(player, without), self.hand_size(player))
+        return [it.id for it in drawn]
 
     @hookimpl
     @only("weapon", "item")
@@ -166,34 +179,3 @@ class Levelling(Verb):
             event.cancel()
             event.item.remove()
             event.collector.heal(self.heal * event.collector.max_health)
-
-
-def _hand(player: Entity, dealt: list[str], reason: str) -> list[Gear] | None:
-    """What `offer` makes of some cards. One that it adds must have a rank left to give."""
-    if (ids := player.world.offer(player, dealt, reason)) is None:
-        return None
-    cards = [it for it in map(player.world.content, dict.fromkeys(ids)) if isinstance(it, Gear)]
-    return [it for it in cards if it.id in dealt or rank_of(player, it) < it.max_rank]
-
-
-def card(gear: Gear, rank: int) -> Option:
-    """What taking a rank of some gear would give."""
-    lines = [
-        change_line(field, step, rank - 1) for field, step in gear.per_rank.items() if rank > 1
-    ]
-    if rank == 1 and "damage" in gear.provenance.written and gear.damage:
-        lines.append(f"Damage {gear.damage:.4g}")
-    lines += [line for _, verb in gear.verbs for line in verb.describe(rank)]
-    used_up = isinstance(gear, Item) and not gear.slot
-    badge = "" if used_up else f"Rank {rank}" if rank > 1 else f"New {gear.kind}"
-    return Option(gear.name, gear.description, gear.id, tuple(filter(None, lines)), badge)
-
-
-@attrs.frozen(kw_only=True)
-class GiveCards(Verb):
-    """For a pickup, in a mode with `levelling`: it offers cards as many times as its `value`."""
-
-    @hookimpl(trylast=True)
-    def pickup(self, event: Pickup, entity: Entity) -> None:
-        if event.item is entity and not event.cancelled:
-            event.collector["bonus_cards"] += event.value

@@ -5,7 +5,7 @@ from typing import Annotated
 import attrs
 
 from prismcade import Amount, Count, Death, Entity, Ref, Share, Verb, World, hookimpl
-from prismcade.plugins.kit.levelling import draw_lots
+from prismcade.plugins.kit.deck import draw_drop
 from prismcade.plugins.kit.players import nearest_player
 
 _TALLY, _POOLED = "prismcade:gems", "prismcade:pooled gem"
@@ -40,7 +40,7 @@ class Loot(Verb):
                 earner = killer if killer and killer in world.players else nearest_player(dead)
                 earner["experience"] += experience * earner["experience_gain"]
         if world.random.random() < self.chance:
-            for content in draw_lots(world, world.pool("drops")):
+            for content in draw_drop(world, "drops"):
                 world.spawn(content.id, dead.x + 12, dead.y)
 
     def _drop_gem(self, world: World, dead: Entity, experience: float) -> bool:

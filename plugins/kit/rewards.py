@@ -19,11 +19,7 @@ from prismcade import (
     only,
 )
 from prismcade.plugins.kit.figures import change_line, replace_modifiers
-from prismcade.plugins.kit.kinds import Item
-
-
-def _used_up(entity: Entity) -> bool:
-    return isinstance(entity.content, Item) and not entity.content.slot
+from prismcade.plugins.kit.kinds import Item, used_up
 
 
 @hookimpl(trylast=True, specname="pickup")
@@ -55,7 +51,7 @@ class Boost(Verb):
             entity.state.get(id(self), ()),
             {field: step * rank for field, step in self.add.items()},
             {field: 1 + percent * rank / 100 for field, percent in self.percent.items()},
-            by=None if _used_up(entity) else entity,
+            by=None if used_up(entity.content) else entity,
         )
 
     def lint(self, check: Lint) -> None:
@@ -105,7 +101,7 @@ class Heal(Verb):
 @only("item")
 def use_up(entity: Entity) -> None:
     """An item that takes no slot has done its work by the time that it would enter play."""
-    if entity.held and _used_up(entity):
+    if entity.held and used_up(entity.content):
         entity.remove()
 
 

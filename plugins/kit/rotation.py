@@ -22,7 +22,7 @@ from prismcade import (
     hookimpl,
     only,
 )
-from prismcade.plugins.kit.levelling import draw_lots
+from prismcade.plugins.kit.deck import draw_drop, draw_lots
 from prismcade.plugins.kit.players import top_level
 from prismcade.plugins.kit.scaling import scale
 from prismcade.plugins.kit.waves import out_of_sight
@@ -205,7 +205,7 @@ class BossRotation(Verb):
             return
         if self.reward:
             world.spawn(self.reward, boss.x - 30, boss.y)
-        for content in draw_lots(world, world.pool("boss_drops")):
+        for content in draw_drop(world, "boss_drops"):
             world.spawn(content.id, boss.x + 30, boss.y)
         world.notice(f"{boss.content.name} is defeated", _GOLD, 2)
         world.effect("burst", boss.x, boss.y, boss.radius * 4, boss.content.color)

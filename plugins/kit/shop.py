@@ -24,7 +24,9 @@ from prismcade import (
     World,
     hookimpl,
 )
-from prismcade.plugins.kit.levelling import Levelling, card, rank_of
+from prismcade.plugins.kit.cards import card
+from prismcade.plugins.kit.evolution import outgrown, rank_of
+from prismcade.plugins.kit.levelling import Levelling
 
 
 @attrs.frozen(kw_only=True)
@@ -112,7 +114,7 @@ class Shop(Verb):
 
     def _option(self, buyer: Entity, ware: Ware, gear: Gear, bought: list[Ware]) -> Option:
         return attrs.evolve(
-            card(gear, min(gear.max_rank, rank_of(buyer, gear) + 1)),
+            card(buyer, gear),
             price=self._sum(_price(buyer, ware, gear)),
             disabled=self._refusal(buyer, ware, gear, bought),
         )
@@ -122,6 +124,8 @@ class Shop(Verb):
         short = _price(buyer, ware, gear) - self._funds(buyer)
         if rank_of(buyer, gear) >= gear.max_rank:
             return "At its highest rank"
+        if outgrown(buyer, gear):
+            return "Already evolved"
         if ware.stock and bought.count(ware) >= ware.stock:
             return "Sold out"
         if buyer.level < ware.level:

@@ -5,6 +5,7 @@ from collections.abc import Generator
 import attrs
 
 from prismcade import Death, Entity, FieldName, Gear, Summary, Verb, hookimpl, only
+from prismcade.plugins.kit.evolution import evolutions
 from prismcade.plugins.kit.figures import figure
 
 _LAST_HELD = "prismcade:last held"
@@ -36,6 +37,10 @@ def list_gear(summary: Summary) -> None:
             summary.tile(section, gear.id, ranks)
         else:
             summary.line(section, gear.name, ranks, gear.id)
+    for it in () if summary.final else evolutions(summary.player):
+        lacks = f"Rank {it.weapon.max_rank}" if it.has_item or not it.item else it.item.name
+        state = "Next chest" if it.ready else f"Needs {lacks}"
+        summary.line("Evolutions", it.weapon.name, state, it.into.id)
 
 
 @attrs.frozen(kw_only=True)

@@ -22,9 +22,9 @@ from prismcade import (
     hookimpl,
     only,
 )
+from prismcade.plugins.kit.deck import draw_lots
 from prismcade.plugins.kit.geometry import along
 from prismcade.plugins.kit.kinds import Enemy
-from prismcade.plugins.kit.levelling import draw_lots
 from prismcade.plugins.kit.players import top_level
 from prismcade.plugins.kit.scaling import scale
 from prismcade.plugins.kit.timing import INSTANT

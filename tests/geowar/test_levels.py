@@ -1,6 +1,8 @@
 import pytest
 from pytest import approx
 
+from prismcade import hookimpl
+
 WEAPONS = ["sword", "spinning_axe", "auto_bow", "magic_wand", "laser_gun"]
 ITEMS = [
     "speed_boots",
@@ -10,10 +12,11 @@ ITEMS = [
     "ring_of_haste",
     "crown_of_experience",
 ]
+FULL = WEAPONS + ITEMS
 
 
 def offered(prompt):
-    return [option.id.partition(":")[2] for option in prompt.options]
+    return [option.id.partition(":")[2] for option in prompt.options if not option.button]
 
 
 def test_a_kill_drops_a_gem_and_the_gem_is_experience(field):
@@ -32,7 +35,7 @@ def test_a_level_pauses_and_offers_three_different_cards_in_their_authors_words(
     tick = arena.world.tick
     arena.step(100)
     assert (arena.world.tick, arena.player.level) == (tick + 1, 2)
-    options = arena.world.prompt.options
+    options = [it for it in arena.world.prompt.options if not it.button]
     assert len({option.id for option in options}) == 3
     assert all(it.text and it.text == arena.world.content(it.id).description for it in options)
 
@@ -62,15 +65,26 @@ def test_taking_a_card_again_raises_its_rank_to_five_and_then_it_is_not_offered(
         assert arena.ranks() == {**before, card: before.get(card, 0) + 1}
     assert seen == {*WEAPONS, *ITEMS, "health_potion"}
     assert set(arena.ranks().values()) == {5}
-    assert offered(arena.level_up()) == ["health_potion"]
+    assert arena.level_up() is None
 
 
-def test_an_empty_pool_offers_a_heal(field):
-    arena = field(give=dict.fromkeys(WEAPONS + ITEMS, 5), disable=["geowar:health_potion"])
-    assert len(arena.level_up().options) == 1
-    arena.player.health = 1
-    arena.choose(0)
-    assert arena.player.health > 10 and arena.world.prompt is None
+@pytest.mark.parametrize("off", [[], ["geowar:health_potion"]], ids=["potion", "rest"])
+def test_a_full_build_takes_its_heal_unasked(field, off):
+    arena = field(give=dict.fromkeys(FULL, 5), disable=off)
+    arena.player.health, arena.player["bonus_cards"] = 1, 1
+    arena.spawn("gem", 0, 0, value=30)
+    arena.step(3)
+    assert arena.player.level > 3 and len(arena.events("heal")) > 2
+    assert (arena.world.prompt, arena.world.tick, arena.player["bonus_cards"]) == (None, 4, 0)
+
+
+@pytest.mark.parametrize("hook", ["offer", "level_up"])
+@pytest.mark.parametrize(("gear", "cards"), [([], ["health_potion"]), (FULL, [])])
+def test_a_heal_that_a_listener_has_left_is_asked_about(field, hook, gear, cards):
+    arena = field(give=dict.fromkeys(gear, 5))
+    edit = hookimpl(lambda event: setattr(event, "cards", cards))
+    arena.listen(type("Editor", (), {hook: staticmethod(edit)})())
+    assert offered(arena.level_up()) == (cards or [""])
 
 
 @pytest.mark.parametrize(("kind", "stock"), [("weapon", WEAPONS), ("item", ITEMS[:5])])

@@ -74,7 +74,7 @@ def test_a_boss_leaves_an_item_and_a_chest_of_cards(field):
     arena.step(seconds=1, move=(-1, 0), until=lambda: not chest.alive)
     arena.step(30)
     assert item.content.id in [gear.content.id for gear in arena.player.gear]
-    assert (len(arena.world.prompt.options), arena.player.level) == (3, 1)
+    assert (sum(not it.button for it in arena.world.prompt.options), arena.player.level) == (3, 1)
 
 
 @pytest.mark.parametrize(("mode", "due"), [("geowar", 600), ("geowar:blitz", 180)])

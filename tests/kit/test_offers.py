@@ -33,6 +33,7 @@ def ranks(arena):
 
 
 def deal(arena, reason="level"):
+    arena.player["prismcade:skips"] = arena.player["prismcade:banishes"] = 0
     arena.player["experience" if reason == "level" else "bonus_cards"] += (
         arena.player["experience_needed"] if reason == "level" else 1
     )
@@ -76,6 +77,7 @@ def test_lua_hears_and_edits_every_hand_after_level_up(tmp_path):
 def test_an_emptied_hand_offers_a_rest_and_a_cancelled_one_nothing(reason):
     arena, edits = Arena("geowar", **QUIET), [lambda it: it.cancel(), lambda it: it.cards.clear()]
     hear(arena, lambda event: edits.pop()(event))
+    arena.player[REROLLS] = 0
     assert [option.label for option in deal(arena, reason).options] == ["Rest"]
     arena.choose(0)
     assert deal(arena, reason) is None
@@ -92,7 +94,7 @@ def test_cards_that_can_give_nothing_are_not_added():
 def test_a_misspelt_card_stops_its_listener_and_the_hand_is_dealt():
     arena = Arena("geowar", allow_faults=True, **QUIET)
     hear(arena, lambda event: event.cards.append("sheild"))
-    assert len(deal(arena).options) == 3 and "geowar:shield" in arena.faults[0].message
+    assert deal(arena) and len(ids(arena)) == 3 and "geowar:shield" in arena.faults[0].message
 
 
 def test_an_older_verb_may_have_a_method_called_offer(lab):
@@ -110,8 +112,6 @@ def test_an_older_verb_may_have_a_method_called_offer(lab):
 @pytest.mark.parametrize("seed", range(5))
 def test_a_reroll_spends_a_charge_on_other_cards(seed):
     arena = Arena("geowar", seed=seed, **QUIET)
-    assert len(deal(arena).options) == 3, "there are no charges by default"
-    arena.choose(0)
     arena.player[REROLLS] = 2
     title = deal(arena, "chest").title
     for left in (2, 1):
@@ -148,6 +148,7 @@ def test_a_mode_grants_rerolls_which_need_other_cards_in_the_pool(lab):
 
 def test_an_item_grants_a_reroll_that_is_spent_once(lab):
     arena = lab("[item.die]\nslot = false\nboost.add = { rerolls = 1 }", mode="geowar", **QUIET)
+    arena.player[REROLLS] = 0
     for _ in range(2):
         arena.player.give("lab:die")
         deal(arena)

@@ -208,7 +208,7 @@ def test_a_listener_offers_its_own_card_by_its_bare_id(lab):
     arena = lab(python=code, mode="geowar")
     arena.player["experience"] = arena.player["experience_needed"]
     arena.step()
-    assert [option.id for option in arena.world.prompt.options] == ["lab:charm"]
+    assert [option.id for option in arena.world.prompt.options if option.id] == ["lab:charm"]
 
 
 def test_two_items_that_spawn_on_a_hit_do_not_feed_each_other(lab):

@@ -107,7 +107,7 @@ def test_heirlooms_do_the_same_when_bought_and_in_the_next_run():
         arena.step(2)
         return arena.player.max_health, arena.player.health, arena.player["prismcade:rerolls"]
 
-    plain = figures(play(BAZAAR))[0]
+    plain, _, rerolls = figures(play(BAZAAR))
     first = play(BAZAAR, saved={"coins": 190})
     for label in ("Heart Locket", "Heart Locket", "Loaded Die"):
         take(first, label)
@@ -115,7 +115,7 @@ def test_heirlooms_do_the_same_when_bought_and_in_the_next_run():
     take(first, "Leave")
     saved = first.saved("bazaar")
     assert saved == {"coins": 5, "ranks": {"bazaar:heart_locket": 2, "bazaar:loaded_die": 1}}
-    wanted = pytest.approx((1.2 * plain, 1.2 * plain, 1))
+    wanted = pytest.approx((1.2 * plain, 1.2 * plain, rerolls + 1))
     assert figures(first) == wanted and figures(play(BAZAAR, saved=saved)) == wanted
 
 
@@ -126,7 +126,7 @@ def test_the_scales_and_the_key_work_through_hooks():
         arena.spawn("mint:coin")
     arena.spawn("geowar:treasure_chest")
     arena.step(3)
-    assert (arena.player[COINS], len(arena.world.prompt.options)) == (13, 4)
+    assert (arena.player[COINS], sum(not it.button for it in arena.world.prompt.options)) == (13, 4)
 
 
 def test_a_rank_of_what_is_switched_off_is_kept():

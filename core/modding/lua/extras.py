@@ -111,18 +111,20 @@ class GameExtras:
         text: str = "",
         style: PromptStyle = "cards",
         player: Entity | None = None,
+        prize: Sequence[Option] = (),
     ) -> None:
         """Pause after this tick until the player picks an option; `chosen` gets its place, from 1.
 
         An option is a label, or a table of `label`, `text`, `id`, `details`, `badge`, `price`,
-        `disabled` and `button`. `style` is `cards`, `story`, `start` or `shop`. A shop, or a prompt
-        with every option disabled, gains `Leave`, which does not call `chosen`. Among several
-        players anyone may answer, unless it is for one `player`.
+        `disabled`, `button`, `ribbon` and `color`. `style` is `cards`, `story`, `start` or `shop`.
+        A shop, or a prompt with every option disabled, gains `Leave`, which does not call `chosen`.
+        Among several players anyone may answer, unless it is for one `player`.
+        Cards burst out of the first of `prize`, and its others are shown beside that.
         """
-        self._quotas.ask(len(options))
+        self._quotas.ask(len(options) + len(prize))
         cards = [Option(it) if isinstance(it, str) else it for it in options]
         then = chosen and (lambda index: chosen(index + 1))
-        self._world.ask(title, cards, then, text, style, player)
+        self._world.ask(title, cards, then, text, style, player, prize)
 
     def log(self, text: str) -> None:
         """Add a line to the run's log, as `print` does."""

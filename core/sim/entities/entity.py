@@ -327,12 +327,15 @@ class Entity:
             self._services.timers.after(seconds, modifier.remove)
         return modifier
 
-    def give(self, id: str, ranks: int = 1) -> Entity | None:
+    def give(self, id: str, ranks: int = 1, replaces: Entity | None = None) -> Entity | None:
         """Hand it gear, or raise the rank of what it holds. None if that is switched off.
 
-        Negative `ranks` lower the rank of gear that it holds, and at 0 take the gear away.
+        Negative `ranks` lower the rank of gear that it holds, and at 0 take the gear away. Held
+        gear that it `replaces` goes, and leaves it its place in `gear`.
         """
         gear = self._services.equipment.give(self._record, id, ranks)
+        if gear and replaces:
+            self._services.equipment.replace(self._record, replaces._record, gear)
         return gear.entity if gear else None
 
     def remove(self) -> None:

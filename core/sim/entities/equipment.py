@@ -66,6 +66,13 @@ class Equipment:
                 self._guard.call(author, verb.equip, (self._records.world, gear.entity))
         return gear
 
+    def replace(self, holder: Record, old: Record, new: Record) -> None:
+        rows = self._records.gear.get(holder.row, ())
+        if old is not new and old.row in rows:
+            swap = {old.row: new.row, new.row: old.row}
+            self._records.gear[holder.row] = tuple(swap.get(row, row) for row in rows)
+            old.entity.remove()
+
     def _hand_over(self, holder: Record, content: Gear) -> Record | None:
         place = {"x": holder.entity.x, "y": holder.entity.y}
         gear = self._spawner.one(self._prefabs.index[content.id], place)

@@ -174,7 +174,7 @@ class Offer(Cancellable):
         self.entity = entity
         """Who chooses."""
         self.reason = reason
-        """`level`, `chest` or `reroll`, unless a mode deals for a reason of its own."""
+        """`level`, `chest`, `reroll` or `banish`, unless a mode deals for a reason of its own."""
         self.cards = cards
         """The full ids to offer, from left to right."""
 

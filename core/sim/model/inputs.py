@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from random import Random
 from typing import TYPE_CHECKING, Any, Literal
@@ -104,6 +105,12 @@ def _reason(reason: object) -> str:
     return "Not available" if reason is True else str(reason or "")
 
 
+def _color(color: str) -> str:
+    if color and not re.fullmatch(r"#[0-9a-fA-F]{6}", str(color)):
+        raise ValueError(f"a colour is written '#rrggbb', not {color!r}")
+    return color or ""
+
+
 @attrs.frozen
 class Option:
     """One answer to a prompt."""
@@ -115,7 +122,8 @@ class Option:
     id: str = attrs.field(default="", converter=str)
     """The content whose picture it shows."""
     details: tuple[str, ...] = attrs.field(default=(), converter=_lines)
-    """Short lines of figures, under the text."""
+    """Short lines of figures, under the text. One that starts with `▼` or ends in a negative figure
+    is a penalty, and one that starts with `★` or `☆` is a hint."""
     badge: str = attrs.field(default="", converter=str)
     """A word in the corner, such as `New`."""
     price: str = attrs.field(default="", converter=str)
@@ -124,6 +132,10 @@ class Option:
     """Why it cannot be chosen; empty or false if it can."""
     button: bool = attrs.field(default=False, converter=bool)
     """Whether it is a button under the others, as `Reroll` is."""
+    ribbon: str = attrs.field(default="", converter=str)
+    """A word on a card's top edge, such as `Rare`."""
+    color: str = attrs.field(default="", converter=_color)
+    """Of that ribbon and the card's frame: `#rrggbb`, or empty for the usual look."""
 
 
 PromptStyle = Literal["cards", "story", "start", "shop"]
@@ -149,6 +161,8 @@ class Prompt:
     """Whether its last option is `Leave`, which only closes it."""
     seat: int = 0
     """The number of the player who is to answer it; 0 for anyone."""
+    prize: tuple[Option, ...] = ()
+    """What the cards burst out of, such as a chest, and then whatever else is shown beside it."""
 
 
 def default_choice(prompt: Prompt) -> int:
