@@ -45,6 +45,7 @@ Seed = Annotated[
     int | None, _flag("--seed", "N", "The run's randomness.", _SETUP, min=0, max=2**63 - 1)
 ]
 CharacterName = Annotated[str, _flag("--character", "NAME", "Who to play as.", _SETUP)]
+Danger = Annotated[str, _flag("--danger", "N", "The level of danger, by number or id.", _SETUP)]
 Record = Annotated[Path | None, _flag("--record", "FILE", "Save a replay here.", _SETUP)]
 Spawn = Annotated[list[str] | None, _flag("--spawn", "ID[=N]", "Start with these around.", _SETUP)]
 Give = Annotated[list[str] | None, _flag("--give", "ID[=RANK]", "Start holding this.", _SETUP)]

@@ -19,6 +19,7 @@ def play(
     game: common.Game,
     seed: common.Seed = None,
     character: common.CharacterName = "",
+    danger: common.Danger = "",
     record: common.Record = None,
     spawn: common.Spawn = None,
     give: common.Give = None,
@@ -44,6 +45,7 @@ def play(
     from prismcade.core.shell.play import PlayScene, fresh_seed
 
     given = common.options(game, 0, character, spawn, give, level, start_at, invincible)
+    given = attrs.evolve(given, danger=danger)
     if dev and record:
         raise UsageError("--dev cannot go with --record: a replay needs content that stays put.")
     selection = common.selection(mod, plugin, disable, no_mods)

@@ -19,7 +19,7 @@ from prismcade.core.modding.library import Library
 from prismcade.core.sim.model.definitions import Gear
 from prismcade.core.sim.physics.layout import SEATS
 from prismcade.core.sim.run import Run
-from prismcade.core.storage.wording import clock
+from prismcade.core.storage.wording import clock, on_danger
 from prismcade.core.tools.headless import Plan, Result, simulate, simulate_many
 
 _PROFILE_ROWS = 12
@@ -52,6 +52,7 @@ def sim(
     players: Annotated[
         int, typer.Option(metavar="N", min=1, max=SEATS, help="A bot in each of N seats.")
     ] = 1,
+    danger: common.Danger = "",
     record: common.Record = None,
     spawn: common.Spawn = None,
     give: common.Give = None,
@@ -65,6 +66,7 @@ def sim(
 ) -> None:
     """Let a bot play, with no window."""
     options = common.options(game, seed or 0, character, spawn, give, level, start_at, invincible)
+    options = attrs.evolve(options, danger=danger)
     plan = Plan(options=options, seconds=common.seconds("--seconds", seconds), idle=bot == "idle")
     if screenshot and not screenshot.absolute().parent.is_dir():
         raise UsageError(f"--screenshot: there is no folder {screenshot.parent}")
@@ -135,7 +137,7 @@ def _show_run(result: Result) -> None:
         f"{result['mode']}, seed {result['seed']}, as {result['character']}: "
         f"{result['outcome']} at {clock(result['ticks'])}{cause}"
     )
-    say(f"Score {result['score']:,}, level {result['level']}")
+    say(f"Score {result['score']:,}, level {result['level']}{on_danger(result['danger'])}")
     for key in ("killed", "taken", "damage"):
         say(f"{key.capitalize()}: {_totals(result[key])}")
     say(f"State hash: {result['state_hash']}")

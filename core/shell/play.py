@@ -85,6 +85,8 @@ class PlayScene(Scene):
         options, player = self._again(), self.session.run.player
         character = player.content.id if player and same_character else ""
         options = attrs.evolve(options, character=character, retry=bool(character))
+        if character:
+            options = attrs.evolve(options, danger=self.session.run.danger)
         try:
             self.start(attrs.evolve(options, difficulty=self.app.settings.difficulty))
         except UserError as error:

@@ -31,6 +31,7 @@ from prismcade.core.sim.entities.spawner import Spawner
 from prismcade.core.sim.entities.stats import Stats
 from prismcade.core.sim.model.blueprint import Author, Blueprint, Options
 from prismcade.core.sim.model.canvas import Canvas
+from prismcade.core.sim.model.cast import danger_level
 from prismcade.core.sim.model.clock import Clock
 from prismcade.core.sim.model.definitions import Mode
 from prismcade.core.sim.model.events import Effect, Effects
@@ -63,6 +64,8 @@ class Run:
         self.options = options
         self.prompts: deque[tuple[Prompt, Callable[[int], object] | None, Author]] = deque()
         self.log: list[str] = []
+        self.danger = ""
+        """The id of the level of danger, once it is chosen."""
         self._ended = False
         self._bots: dict[int, Bot] = {}
         self._assemble(blueprint, start.find_mode(blueprint, options.mode), Effects(listeners))
@@ -291,6 +294,7 @@ class Run:
             "mode": self.mode.id,
             "seed": self.options.seed,
             "character": first.content.id if first else "",
+            "danger": danger_level(self.world.danger),
             "ticks": self.tick,
             "outcome": self.outcome or "timeout",
             "cause": self.cause,

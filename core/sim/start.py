@@ -11,7 +11,7 @@ from prismcade.core.errors import UsageError, UserError, did_you_mean
 from prismcade.core.sim.entities.columns import INT_AT
 from prismcade.core.sim.entities.prefabs import unknown_id
 from prismcade.core.sim.model.blueprint import Blueprint
-from prismcade.core.sim.model.cast import characters, figures
+from prismcade.core.sim.model.cast import characters, danger_level, dangers, figures
 from prismcade.core.sim.model.clock import NEVER
 from prismcade.core.sim.model.definitions import Body, Character, Content, Gear, Mode
 from prismcade.core.sim.model.inputs import Option, Prompt
@@ -107,12 +107,21 @@ def begin(run: Run) -> None:
     if not (free or named):
         state = "unlocked" if cast else "switched on"
         raise UserError(f"'{run.mode.id}' has no character that is {state}.")
+    levels = _dangers_on_offer(run)
     for source, attach in run.blueprint.extensions:
         run.guard.call(run.blueprint.author(source), attach, (run,))
 
+    def enter(chosen: list[str], level: int) -> None:
+        run.danger = levels[level].id if levels else ""
+        _enter(run, chosen[: options.players], spawns, gifts)
+
     def choose(chosen: list[str]) -> None:
+        if len(chosen) >= options.players and len(levels) > 1:
+            cards = [_option(run, it) for it in levels]
+            run.world.ask("Choose the danger", cards, lambda it: enter(chosen, it))
+            return
         if len(chosen) >= options.players:
-            _enter(run, chosen[: options.players], spawns, gifts)
+            enter(chosen, 0)
             return
         title = f"Player {len(chosen) + 1}, choose" if options.players > 1 else "Choose"
         cards = [_card(run, character) for character in cast]
@@ -122,22 +131,43 @@ def begin(run: Run) -> None:
     choose((named or (free if len(free) == 1 else [])) * options.players)
 
 
+def _dangers_on_offer(run: Run) -> list[Content]:
+    """The level that the options name, locked or not. Or else all, if there is a choice."""
+    levels, name = dangers(run.blueprint.content, run.mode), run.options.danger.strip().lower()
+    if not name:
+        free = [it for it in levels if it.id not in run.locks.locked]
+        # A daily run is the same for everybody.
+        return levels if len(free) > 1 and not run.options.daily else free[:1]
+    _refuse_if_off(run.blueprint, name)
+    name = run.blueprint.current_id(name)
+    for it in levels:
+        if name in (it.id, it.id.partition(":")[2], str(danger_level(it))):
+            return [it]
+    numbers = ", ".join(dict.fromkeys(str(danger_level(it)) for it in levels))
+    hint = f"Choose from: {numbers}." if levels else "It has no levels of danger."
+    raise UsageError(f"'{run.mode.id}' has no danger '{run.options.danger}'. {hint}")
+
+
+def _option(run: Run, piece: Content, *details: str) -> Option:
+    key = run.locks.locked.get(piece.id)
+    why = f"Locked: {key.description or key.name}" if key else ""
+    return Option(piece.name, piece.description, piece.id, details, disabled=why)
+
+
 def _card(run: Run, character: Character) -> Option:
     usual = figures(character, run.mode, run.blueprint.content)
     details = [f"Health {character.health:g}", f"Speed {usual.get('speed', character.speed):g}"]
     if reach := usual.get("pickup_range", character.pickup_range):
         details.append(f"Pickup range {reach:g}")
     details += [f"Starts with {run.blueprint.content[id].name}" for id in character.starts_with]
-    key = run.locks.locked.get(character.id)
-    why = f"Locked: {key.description or key.name}" if key else ""
-    return Option(character.name, character.description, character.id, tuple(details), disabled=why)
+    return _option(run, character, *details)
 
 
 def _enter(
     run: Run, chosen: list[str], spawns: list[tuple[str, int]], gifts: list[tuple[str, int]]
 ) -> None:
     run.guard.spared.update(chosen)
-    for id in (*chosen, *dict(spawns), *dict(gifts)):
+    for id in (*chosen, run.danger, *dict(spawns), *dict(gifts)):
         run.locks.lift(id)
     for seat, id in enumerate(chosen):
         x = run.mode.width / 2 + (seat - (len(chosen) - 1) / 2) * _ELBOW_ROOM

@@ -105,6 +105,11 @@ class World:
         return self._run.options.difficulty
 
     @property
+    def danger(self) -> Content | None:
+        """The level of danger that was chosen for this run. None in a mode that has none."""
+        return self._run.blueprint.content.get(self._run.danger)
+
+    @property
     def retry(self) -> bool:
         """Whether the player chose "play again", and so need not see the opening once more."""
         return self._run.options.retry

@@ -55,6 +55,7 @@ class Result:
     outcome: str
     score: int
     character: str = ""
+    danger: int = 0
     level: int = 0
     cause: str = ""
     state_hash: str = ""
@@ -103,6 +104,7 @@ class Replay:
             ticks=result.ticks,
             outcome=result.outcome,
             character=result.character,
+            danger=result.danger,
             level=result.level,
             seed=result.seed,
             date=self.date,

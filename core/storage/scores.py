@@ -23,6 +23,8 @@ class Score:
     ticks: int = 0
     outcome: str = ""
     character: str = ""
+    danger: int = 0
+    """The number of the level of danger; 0 in a mode that has none."""
     level: int = 0
     seed: int = 0
     date: str = ""

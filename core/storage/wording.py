@@ -24,6 +24,11 @@ def ending(replay: Replay) -> str:
     return "stopped" if replay.complete else "cut off"
 
 
+def on_danger(level: int) -> str:
+    """The end of a line about a run. The first level is the plain game, and goes unsaid."""
+    return f", on danger {level}" if level > 1 else ""
+
+
 def summary(replay: Replay) -> list[str]:
     """A replay's result, which needs nothing but its header."""
     result = replay.result
@@ -32,7 +37,7 @@ def summary(replay: Replay) -> list[str]:
     marks = f". Marked: {', '.join(replay.marks)}" if replay.marks else ""
     lines = [
         f"{result.mode}, seed {result.seed}{who}: {ending(replay)} at {clock(result.ticks)}{cause}",
-        f"Score {result.score:,}, level {result.level}{marks}",
+        f"Score {result.score:,}, level {result.level}{on_danger(result.danger)}{marks}",
     ]
     if replay.date:
         version = replay.setup.versions.get("prismcade", "")

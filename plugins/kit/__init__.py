@@ -20,6 +20,7 @@ from prismcade.plugins.kit import (
 )
 from prismcade.plugins.kit.deck import draw_lots
 from prismcade.plugins.kit.evolution import Evolution, evolutions
+from prismcade.plugins.kit.horde import attacks, danger, elites, landmarks, roster, shield
 from prismcade.plugins.kit.kinds import Boss, Collectible, Enemy, Item, Obstacle, Projectile, Weapon
 from prismcade.plugins.kit.lives import Lives
 from prismcade.plugins.kit.patterns import bending, bursting, flight, following
@@ -54,6 +55,7 @@ __all__ = [
 _take_gear, _use_up = rewards.take_gear, rewards.use_up
 _remember_gear, _list_gear = summary.remember_gear, summary.list_gear
 _begin_progress, _close_progress = tracker.begin, tracker.close
+_crown = elites.crown
 
 
 @hookimpl
@@ -67,6 +69,9 @@ def register(registry: Registry) -> None:
         "pickup": Collectible,
         "obstacle": Obstacle,
         "prismcade:achievement": Achievement,
+        "prismcade:elite": elites.Elite,
+        "prismcade:danger": danger.Danger,
+        "prismcade:landmark": landmarks.Landmark,
     }.items():
         registry.kind(name, kind)
 
@@ -106,6 +111,15 @@ def register(registry: Registry) -> None:
         "prismcade:accelerate": bending.Accelerate,
         "prismcade:burst": bursting.Burst,
         "prismcade:follow": following.Follow,
+        "prismcade:volley": attacks.Volley,
+        "prismcade:charge": attacks.Charge,
+        "prismcade:beam": attacks.Beam,
+        "prismcade:blast": attacks.Blast,
+        "prismcade:rally": attacks.Rally,
+        "prismcade:shield": shield.Shield,
+        "prismcade:roster": roster.Roster,
+        "prismcade:dangers": danger.Dangers,
+        "prismcade:shrine": landmarks.Shrine,
     }.items():
         registry.verb(name, verb)
 

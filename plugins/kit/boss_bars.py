@@ -3,13 +3,14 @@
 import attrs
 
 from prismcade import VIEW, Canvas, Pixels, Verb, World, hookimpl
+from prismcade.plugins.kit.horde.elites import ELITE
 
 _ACROSS, _MOST, _GAP = 3, 9, 16
 
 
 @attrs.frozen(kw_only=True)
 class BossBars(Verb):
-    """For a mode: show the name and health of each boss."""
+    """For a mode: show the name and health of each boss, and under an elite its health."""
 
     y: Pixels = 84
     """How far down the screen the first row is."""
@@ -18,6 +19,10 @@ class BossBars(Verb):
 
     @hookimpl
     def draw(self, world: World, canvas: Canvas) -> None:
+        for crown in world.find(ELITE)[:_MOST]:
+            if (elite := crown.owner) and not elite.hidden:
+                (x, y), share = canvas.position(elite), elite.health / elite.max_health
+                canvas.above.bar(x - 26, y + crown.radius + 8, 52, 6, share, crown.content.color)
         bosses = sorted(world.find("boss"), key=lambda boss: boss.id)[:_MOST]
         for start in range(0, len(bosses), _ACROSS):
             row = bosses[start : start + _ACROSS]

@@ -6,6 +6,7 @@ import attrs
 
 from prismcade import Amount, Count, Death, Entity, Ref, Share, Verb, World, hookimpl
 from prismcade.plugins.kit.deck import draw_drop
+from prismcade.plugins.kit.horde.danger import danger_of
 from prismcade.plugins.kit.players import nearest_player
 
 _TALLY, _POOLED = "prismcade:gems", "prismcade:pooled gem"
@@ -34,7 +35,7 @@ class Loot(Verb):
         if event.cancelled or dead.team != "enemy":
             return
         if experience := dead["experience"]:
-            world.score += experience * self.score
+            world.score += experience * self.score * danger_of(world).score
             if not self._drop_gem(world, dead, experience):
                 killer = event.killer
                 earner = killer if killer and killer in world.players else nearest_player(dead)

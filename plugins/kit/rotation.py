@@ -23,11 +23,10 @@ from prismcade import (
     only,
 )
 from prismcade.plugins.kit.deck import draw_drop, draw_lots
+from prismcade.plugins.kit.horde.elites import is_elite
 from prismcade.plugins.kit.players import top_level
-from prismcade.plugins.kit.scaling import scale
+from prismcade.plugins.kit.scaling import Factor, scale
 from prismcade.plugins.kit.waves import out_of_sight
-
-Factor = Annotated[float, Range(0.01, 1000)]
 
 _SCHEDULE = "prismcade:boss schedule"
 _ALARM, _GOLD = "#ff4d6d", "#ffd54a"
@@ -54,8 +53,8 @@ def schedule(world: World) -> Schedule | None:
 
 
 def _of_the_horde(world: World, entity: Entity) -> bool:
-    """Whether it came with the waves: it was neither summoned nor split off."""
-    if entity.owner or entity["generation"]:
+    """Whether it came with the waves: it is no elite, and was neither summoned nor split off."""
+    if entity.owner or entity["generation"] or is_elite(entity):
         return False
     return any(content is entity.content for content, _ in world.pool("waves"))
 

@@ -8,6 +8,7 @@ from prismcade import Entity, Range, Verb, World, hookimpl, only
 from prismcade.plugins.kit.players import top_level
 
 Growth = Annotated[float, Range(0, 10)]
+Factor = Annotated[float, Range(0.01, 1000)]
 
 
 def scale(
@@ -35,6 +36,29 @@ def scale(
     ):
         if factor != 1:
             enemy[field] *= factor
+
+
+@attrs.frozen(kw_only=True)
+class Factors:
+    """What an enemy's figures are multiplied by."""
+
+    health: Factor = 1
+    """Its full health."""
+    power: Factor = 1
+    """All its damage."""
+    speed: Factor = 1
+    """How fast it moves."""
+    attack_speed: Factor = 1
+    """How often it attacks."""
+    size: Factor = 1
+    """Its radius."""
+
+
+UNCHANGED = Factors()
+
+
+def scale_by(enemy: Entity, factors: Factors) -> None:
+    scale(enemy, **attrs.asdict(factors, recurse=False))
 
 
 @attrs.frozen(kw_only=True)

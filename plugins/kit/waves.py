@@ -24,6 +24,9 @@ from prismcade import (
 )
 from prismcade.plugins.kit.deck import draw_lots
 from prismcade.plugins.kit.geometry import along
+from prismcade.plugins.kit.horde.danger import danger_of
+from prismcade.plugins.kit.horde.elites import ELITES
+from prismcade.plugins.kit.horde.roster import horde
 from prismcade.plugins.kit.kinds import Enemy
 from prismcade.plugins.kit.players import top_level
 from prismcade.plugins.kit.scaling import scale
@@ -60,6 +63,14 @@ def out_of_sight(world: World, angle: float) -> tuple[float, float]:
     return max(places[:2], key=room)
 
 
+def _beats(time: float, every: float) -> int:
+    """How many multiples of a period the tick that ends at a time has passed."""
+    if not every:
+        return 0
+    every = max(every, INSTANT)
+    return int((time + INSTANT) / every) - int((time - STEP + INSTANT) / every)
+
+
 @attrs.frozen(kw_only=True)
 class Waves(Verb):
     """For a mode: enemies from the pool `waves` come from out of sight, ever more and stronger."""
@@ -82,10 +93,15 @@ class Waves(Verb):
     """How often a ring of one kind closes in; 0 for never."""
     surge: Seconds = 8
     """How many seconds' worth of enemies that ring is."""
+    elite_every: Seconds = 0
+    """How often one from the pool `prismcade:elites` comes; 0 for never."""
+    first_elite: Seconds = 120
+    """When the first does."""
 
     def update(self, world: World, group: Group) -> None:
-        gained = top_level(world) - 1
-        rate = self.rate + self.rate_per_minute * world.time / 60 + self.rate_per_level * gained
+        gained, now, danger = top_level(world) - 1, world.time, danger_of(world)
+        rate = self.rate + self.rate_per_minute * now / 60 + self.rate_per_level * gained
+        rate *= danger.horde
         owed = world.state.get((_OWED, id(self)), 1.0) + rate * STEP
         if rate and owed >= 1:
             room = self.most - world.count("enemy")
@@ -93,15 +109,17 @@ class Waves(Verb):
                 owed, room = owed - sent, room - sent
             owed = min(owed, 0.99)
         world.state[_OWED, id(self)] = owed
-        if surges := self._surges_by(world.time) - self._surges_by(world.time - STEP):
+        if surges := _beats(now, self.surge_every):
             size = round(rate * self.surge) * surges
             self._surge(world, size, max(0, self.most - world.count("enemy")))
-
-    def _surges_by(self, time: float) -> int:
-        return int((time + INSTANT) / max(self.surge_every, INSTANT)) if self.surge_every else 0
+        since, every = now - self.first_elite, self.elite_every / danger.elites
+        # A patch that has stopped the waves by their rate or their number has stopped elites too.
+        if since > -INSTANT and rate and self.most and _beats(since + every, every):
+            for elite in draw_lots(world, world.pool(ELITES)):
+                world.spawn(elite.id, *out_of_sight(world, world.random.uniform(0, 360)))
 
     def _send_pack(self, world: World) -> int:
-        for content in draw_lots(world, world.pool("waves")):
+        for content in draw_lots(world, horde(world)):
             count = content.pack if isinstance(content, Enemy) else 1
             x, y = out_of_sight(world, world.random.uniform(0, 360))
             spread = world.rng.uniform(-1, 1, (2, count)) * 14 * math.sqrt(count - 1)
@@ -110,7 +128,7 @@ class Waves(Verb):
         return 0
 
     def _surge(self, world: World, size: int, room: int) -> None:
-        for content in draw_lots(world, world.pool("waves")):
+        for content in draw_lots(world, horde(world)):
             event = world.emit("prismcade:surge", id=content.id, count=min(size, room))
             count = 0 if event.cancelled else min(int(event.count), room)
             for place in range(count):

@@ -6,6 +6,15 @@ from pytest import approx
 from prismcade.testing import Arena
 
 ENEMIES = ["zombie", "skeleton", "ghost", "bat", "slime"]
+LATECOMERS = [
+    "bone_archer",
+    "hell_boar",
+    "powder_imp",
+    "shield_bearer",
+    "bile_toad",
+    "war_drummer",
+    "grave_worm",
+]
 WEAPONS = ["sword", "spinning_axe", "auto_bow", "magic_wand", "laser_gun"]
 ITEMS = [
     "speed_boots",
@@ -84,7 +93,7 @@ def test_waves_grow_in_number_mix_and_strength_with_time_and_with_level(field):
     early, late, levelled = wave(), wave(start_at=560), wave(level=20)
     assert late[0] > early[0] < levelled[0]
     assert late[1] > early[1] < levelled[1]
-    assert early[2] < late[2] <= {f"geowar:{name}" for name in ENEMIES}
+    assert early[2] < late[2] <= {f"geowar:{name}" for name in ENEMIES + LATECOMERS}
 
 
 def test_a_new_enemy_is_one_table(field, plugin):

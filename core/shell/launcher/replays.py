@@ -54,6 +54,8 @@ class ReplaysPage(Page):
         sheet.fact("Outcome", ending(replay).capitalize())
         sheet.fact("Time", clock(result.ticks))
         sheet.fact("Played as", name(result.character))
+        if result.danger > 1:
+            sheet.fact("Danger", str(result.danger))
         sheet.fact("Level", str(result.level) if result.level > 1 else "")
         sheet.fact("Seed", str(result.seed))
         sheet.fact("Date", when(replay.date))

@@ -80,7 +80,8 @@ class ScoresPage(Page):
             name = who.name if who else score.character.partition(":")[2].replace("_", " ").title()
             pen.text(name, x + 334, y, 18, ink, width=96)
             pen.text(when(score.date)[:10], x + 446, y, 17, theme.MUTED)
-            notes = ["Won"] * (score.outcome == "won") + [
+            notes = ["Won"] * (score.outcome == "won")
+            notes += [f"Danger {score.danger}"] * (score.danger > 1) + [
                 MARK_WORDS.get(it, it) for it in score.marks
             ]
             color = theme.PINK if score.marks else theme.GOOD

@@ -121,6 +121,8 @@ class Options:
     character: str = ""
     """A character's id or bare name, or one for each player with commas between. Empty asks."""
     players: int = 1
+    danger: str = ""
+    """A level of danger: its number, id or bare name. Empty asks, if more than one is open."""
     difficulty: float = 1
     """Multiplies the damage that the player's side takes."""
     spawn: tuple[tuple[str, int], ...] = ()

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from prismcade.core.sim.model.definitions import Appearance, Body, Character, Content, Mode
 from prismcade.core.sim.model.fields import Field
 
+DANGERS = "prismcade:dangers"
+
 
 def appearances(content: Content, mode: Mode) -> list[Appearance]:
     """The entries of `appears` that apply in a mode."""
@@ -20,6 +22,17 @@ def characters(content: Mapping[str, Content], mode: Mode) -> list[Character]:
     """Who can be played in a mode, in the order of the selection screen."""
     found = [it for it in content.values() if isinstance(it, Character) and appearances(it, mode)]
     return sorted(found, key=lambda character: character.order)
+
+
+def danger_level(danger: Content | None) -> int:
+    """The number of a level of danger; 0 for none."""
+    return int(getattr(danger, "level", 1)) if danger else 0
+
+
+def dangers(content: Mapping[str, Content], mode: Mode) -> list[Content]:
+    """A mode's levels of danger, from the lowest. What one does is up to its kind."""
+    found = [it for it in content.values() if it.pool == DANGERS and appearances(it, mode)]
+    return sorted(found, key=danger_level)
 
 
 def figures(character: Character, mode: Mode, content: Mapping[str, Content]) -> dict[str, float]:

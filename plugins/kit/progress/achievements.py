@@ -6,7 +6,7 @@ import attrs
 
 from prismcade import Content, FieldName, Key, Label, Lint, Range, Ref
 
-Plain = Literal["", "time", "score", "level", "won", "runs", "daily", "players"]
+Plain = Literal["", "time", "score", "level", "won", "runs", "daily", "players", "danger"]
 Labelled = Literal["playing", "killed", "taken", "spawned", "damage", "held", "rank", "present"]
 _LABELLED = get_args(Labelled)
 

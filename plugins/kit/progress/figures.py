@@ -4,6 +4,7 @@ import math
 from typing import Literal
 
 from prismcade import Content, Entity, World
+from prismcade.plugins.kit.horde.danger import danger_of
 from prismcade.plugins.kit.progress.achievements import Condition, has
 
 
@@ -57,6 +58,7 @@ class Figures:
             "won": world.outcome == "won",
             "runs": world.outcome in ("won", "lost"),
             "daily": bool(world.daily),
+            "danger": danger_of(world).level,
             "players": len(self._players),
         }[figure]
 
