@@ -53,6 +53,7 @@ class Checker:
         self.failed = False
         self.lacks = False
         """Whether it needs an id from a source that is not there."""
+        self.names_map = False
         self.uses: dict[str, Keys] = {}
         """The namespaces of the ids that it names, and where."""
         self.outdated: dict[Keys, tuple[str, str]] = {}
@@ -155,6 +156,7 @@ class Checker:
                     self.names.absent_ids.update(() if needed else [text])
             case Asset(type=type):
                 text = self.names.asset(type, text, self.origin)
+                self.names_map |= type == "map"
                 if not source.stock:
                     self._check_file(
                         text, keys, type == "sprite" and text.lower().endswith(".json")

@@ -10,6 +10,7 @@ import attrs
 from prismcade.core.content import renames, tuning
 from prismcade.core.content.controls import CONTROLS
 from prismcade.core.content.documents import Definition, Documents, registered
+from prismcade.core.content.files import FileError
 from prismcade.core.content.media import check_media
 from prismcade.core.content.paths import Finder
 from prismcade.core.content.recordings import SUFFIXES
@@ -20,6 +21,7 @@ from prismcade.core.errors import UserError, did_you_mean, not_loaded
 from prismcade.core.sim.model.animation import Sheet
 from prismcade.core.sim.model.blueprint import STOCK
 from prismcade.core.sim.model.definitions import Content, Verb
+from prismcade.core.sim.model.tilemap import TileMap
 from prismcade.core.sim.model.values import SHAPES
 
 #: The longest chain of `extends`.
@@ -31,6 +33,7 @@ _SUFFIXES = {
     "sound": SUFFIXES,
     "script": (".lua",),
     "data": ("",),
+    "map": (".tmx", ".tmj", ".json", ".xml"),
 }
 
 
@@ -84,6 +87,9 @@ class Names:
             self._old_ids.setdefault(id, []).append(old)
         self.data_files: dict[str, set[Path]] = {}
         """What each source has named in keys of the type `File`."""
+        self.maps: dict[str, TileMap] = {}
+        """Those that content names, by their paths."""
+        self._map_readers: dict[Source, Callable[[Path], TileMap]] = {}
         self._finder = Finder()
         self.check_media = functools.cache(check_media)
         self.export = functools.cache(self._read_export)
@@ -279,7 +285,7 @@ class Names:
         namespace, colon, rest = text.partition(":")
         # A script runs in the sandbox of the pack that names it, so it has to be that pack's own.
         # So does data, or a pack could have a plugin read whatever lies round that plugin.
-        if colon and namespace in self.sources and type not in ("script", "data"):
+        if colon and namespace in self.sources and type not in ("script", "data", "map"):
             source, text = self.sources[namespace], rest
         folders = [source.root, *source.assets]
         if source is origin.source and (source.trusted or beside.is_relative_to(source.root)):
@@ -290,4 +296,17 @@ class Names:
         found = self._finder.find(text, folders, None if source.trusted else source.root)
         if type == "data":
             self.data_files.setdefault(source.name, set()).add(found)
+        if type == "map" and str(found) not in self.maps:
+            self.maps[str(found)] = self._read_map(found, source)
         return str(found)
+
+    def _read_map(self, path: Path, source: Source) -> TileMap:
+        from prismcade.core.content.tiled.maps import reader
+
+        if source not in self._map_readers:
+            self._map_readers[source] = reader(source)
+        try:
+            return self._map_readers[source](path)
+        except FileError as error:
+            place = Path(error.file).name + (f":{error.line}" if error.line else "")
+            raise UserError(f"{place}: {error.reason}") from None

@@ -14,6 +14,8 @@ _MOST_HINTS = 100
 #: The files that can stand in for each other.
 _TYPES = ((".svg", ".png", ".json"), SUFFIXES, (".lua",))
 _ALL_TYPES = tuple(suffix for type in _TYPES for suffix in type)
+TILED = (".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj")
+"""The endings of maps, tilesets and templates."""
 _JUNK = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r")
 
 Spell = Callable[[str], str]

@@ -21,6 +21,7 @@ from prismcade.core.content.sheets import sheet_of
 from prismcade.core.errors import Fault
 from prismcade.core.sim.model.definitions import Body, Content, has_body_key
 from prismcade.core.sim.model.provenance import Provenance
+from prismcade.core.sim.model.tilemap import TileMap
 from prismcade.core.sim.model.values import Ref
 
 _EXTRA = "extra_scripts"
@@ -107,7 +108,8 @@ class Resolver:
         edits = Editor(checker).read(self._table(definition.id), data, [definition])
         if not checker.failed:
             self._edits[definition.id] = sorted(edits, key=lambda edit: STAGE[edit.operator])
-            if all(name in names.sources and names.sources[name].stock for name in checker.uses):
+            stock = all(it in names.sources and names.sources[it].stock for it in checker.uses)
+            if stock and not checker.names_map:  # Nothing tells the memo that a map was edited.
                 self._memo.keep_edits(definition, parent, self._edits[definition.id])
         return checker
 
@@ -299,6 +301,7 @@ class Resolver:
         numbers = tuning.Tuning(id, dict(older.tuning))
         if tuning.has_key(table.cls):
             numbers = keys[tuning.KEY] = tuning.Tuning(id, data.get(tuning.KEY, numbers))
+        map, scale = self._map(table, keys)
         content: Content = self._builder.build(
             table, keys, id=id, kind=definition.kind, verbs=tuple(verbs)
         )
@@ -336,10 +339,24 @@ class Resolver:
             sheet=sheet_of(self._names, content) if isinstance(content, Body) else None,
             written=frozenset(data),
             implied=implied,
+            map=map,
+            map_scale=scale,
         )
         # Its needs can only be read off the finished object, which nobody else has seen yet.
         object.__setattr__(content, "provenance", provenance)
         return content
+
+    def _map(self, table: Table, keys: dict[str, Any]) -> tuple[TileMap | None, float]:
+        """A mode's map and its scale. They set the arena's size among the keys."""
+        if not (keys.get("map") and tuning.has_key(table.cls, "map")):
+            return None, 1
+        map = self._names.maps[keys["map"]]
+        scale = keys.get("map_scale", 1) if tuning.has_key(table.cls, "map_scale") else 1
+        width, height = keys["width"], keys["height"] = map.size[0] * scale, map.size[1] * scale
+        if min(width, height) < 64 or max(width, height) > 1e5:
+            text = f"The map makes an arena of {width:,g} x {height:,g} pixels."
+            raise Invalid(("map",), f"{text} Each must be from 64 to 100,000: see `map_scale`.")
+        return map, scale
 
     def _warn(self, checkers: Sequence[Checker]) -> None:
         report, sources = self._report, self._names.sources

@@ -7,11 +7,14 @@ import inspect
 from collections.abc import Iterator, Mapping
 
 from prismcade.core.content.catalog import Catalog
-from prismcade.core.errors import CONTAINED, Fault, fault_from
+from prismcade.core.content.shapes import shown
+from prismcade.core.errors import CONTAINED, Fault, did_you_mean, fault_from
 from prismcade.core.modding.lua import runs_in
 from prismcade.core.sim.model.cast import appearances, characters, figures, starting_values
-from prismcade.core.sim.model.definitions import Character, Content, Lint, Mode, Verb
+from prismcade.core.sim.model.definitions import Body, Character, Content, Lint, Mode, Verb
 from prismcade.core.sim.model.fields import Field
+from prismcade.core.sim.model.markers import body_of, markers
+from prismcade.core.sim.model.tilemap import PLAYER
 
 Finding = tuple[str, str, str]
 """A content id, one of its fields as `show` writes it, and what is odd about that."""
@@ -19,6 +22,7 @@ Values = dict[str, float]
 
 MOST_MODES = 64
 """How many modes have their characters looked at. Every pair of the two is work."""
+_MOST_CLASSES = 20
 
 
 def lint_content(catalog: Catalog, fields: Mapping[str, Field]) -> list[Fault]:
@@ -36,6 +40,7 @@ def lint_content(catalog: Catalog, fields: Mapping[str, Field]) -> list[Fault]:
         for finding in _out_of_bounds(character, values, mode)
     ]
     found += _unscripted(catalog, modes)
+    found += _misnamed_objects(catalog, modes)
     failures: list[Fault] = []
     for piece in content.values():
         holders: list[tuple[str, Content | Verb]] = [(f"{name}.", it) for name, it in piece.verbs]
@@ -55,6 +60,19 @@ def lint_content(catalog: Catalog, fields: Mapping[str, Field]) -> list[Fault]:
     told = (it for it, text in remarks if it.source not in stock or text not in caused)
     # Pieces that inherit one line, or that one selector reaches, share its warning.
     return list(dict.fromkeys((*told, *failures)))
+
+
+def _misnamed_objects(catalog: Catalog, modes: list[Mode]) -> Iterator[Finding]:
+    """A map's classes may be anything, so only one that is nearly an id is worth a word."""
+    for mode in modes:
+        types = dict.fromkeys(it.type for it in markers(mode) if it.type not in ("", PLAYER))
+        unknown = [it for it in types if not body_of(it, mode, catalog.all, catalog.renamed)]
+        ids = [id for id, it in catalog.all.items() if isinstance(it, Body)] if unknown else []
+        for type in unknown[:_MOST_CLASSES]:
+            same = [id for id in (PLAYER, *ids) if type.lower() in (id, id.partition(":")[2])]
+            if ":" in type or same:
+                hint = f" Did you mean '{same[0]}'?" if same else did_you_mean(type, ids)
+                yield mode.id, "map", f"Objects of the class {shown(type)} spawn nothing.{hint}"
 
 
 def _lints(holder: Content | Verb) -> bool:

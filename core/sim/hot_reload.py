@@ -13,6 +13,7 @@ from prismcade.core.sim.entities.entity import Entity, record_of
 from prismcade.core.sim.entities.prefabs import Prefab
 from prismcade.core.sim.model.blueprint import Blueprint, Listener
 from prismcade.core.sim.model.definitions import Content, Gear, Mode, Verb
+from prismcade.core.sim.model.markers import markers
 from prismcade.core.sim.physics.layout import ACTIVE, CHANGED, NO_ROLE, NOBODY, SHOT
 
 if TYPE_CHECKING:
@@ -32,6 +33,8 @@ def obstacle(run: Run, new: Blueprint) -> str:
         return "its mode or character has gone"
     if mode.actions != run.mode.actions or dict(mode.verbs).keys() != dict(run.mode.verbs).keys():
         return "the mode has other actions or verbs"
+    if markers(mode) != markers(run.mode):
+        return "the map's objects have changed"
     edited = [id for id in _changed(old, new) if id in old.content]
     if new.fields != old.fields or any(
         type(new.content[id]) is not type(old.content[id]) for id in edited
@@ -110,7 +113,8 @@ def _changed(old: Blueprint, new: Blueprint) -> set[str]:
         if content is None:
             return None
         found = content.provenance
-        return _plain(content), found.parents, found.needs, found.sheet
+        # A map is read anew with each load, and is always taken to have changed.
+        return _plain(content), found.parents, found.needs, found.sheet, id(found.map)
 
     return {id for id, it in new.content.items() if facts(it) != facts(old.content.get(id))}
 

@@ -177,6 +177,8 @@ class Run:
         self.clock.tick += 1
         self.kernel.begin_tick(self.clock.tick)
         self.budget.refill()
+        if self.kernel.has_walls:
+            self.kernel.follow_players()
 
         self.timers.run()
         self.dispatch.broadcast("tick")

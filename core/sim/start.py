@@ -15,6 +15,9 @@ from prismcade.core.sim.model.cast import characters, danger_level, dangers, fig
 from prismcade.core.sim.model.clock import NEVER
 from prismcade.core.sim.model.definitions import Body, Character, Content, Gear, Mode
 from prismcade.core.sim.model.inputs import Option, Prompt
+from prismcade.core.sim.model.markers import body_of, markers
+from prismcade.core.sim.model.tilemap import PLAYER
+from prismcade.core.sim.model.values import LARGEST
 from prismcade.core.sim.physics.layout import MAX_ENTITIES, Floats
 
 if TYPE_CHECKING:
@@ -170,8 +173,8 @@ def _enter(
     for id in (*chosen, run.danger, *dict(spawns), *dict(gifts)):
         run.locks.lift(id)
     for seat, id in enumerate(chosen):
-        x = run.mode.width / 2 + (seat - (len(chosen) - 1) / 2) * _ELBOW_ROOM
-        start = {"x": x, "y": run.mode.height / 2, "level": run.options.level}
+        x, y = _start_of(run, seat, len(chosen))
+        start = {"x": x, "y": y, "level": run.options.level}
         record = run.spawner.one(run.prefabs.index[id], start)
         assert record is not None
         run.players.seat(record)
@@ -183,6 +186,7 @@ def _enter(
         assert isinstance(player.content, Character)
         for id in player.content.starts_with:
             player.give(id)
+    _furnish(run)
     run.settle()
     run.dispatch.broadcast("start")
     for player in players:
@@ -194,6 +198,30 @@ def _enter(
         run.world.spawn_many(id, *_places(run, min(count, MAX_ENTITIES)))
 
 
+def _start_of(run: Run, seat: int, seats: int) -> tuple[float, float]:
+    """Those who have no start of their own on a map stand by the last who has."""
+    if starts := [(it.x, it.y) for it in markers(run.mode) if it.type == PLAYER]:
+        if seat < len(starts):
+            return starts[seat]
+        x, y = starts[-1][0] + (seat + 1 - len(starts)) * _ELBOW_ROOM, starts[-1][1]
+    else:
+        x, y = run.mode.width / 2 + (seat - (seats - 1) / 2) * _ELBOW_ROOM, run.mode.height / 2
+    return run.world.free_place(x, y) if run.kernel.has_walls else (x, y)
+
+
+def _furnish(run: Run) -> None:
+    """Spawn what the map's objects name, with those of their properties that are fields."""
+    blueprint, fields = run.blueprint, run.table.fields
+    for marker in markers(run.mode):
+        if body := body_of(marker.type, run.mode, blueprint.content, blueprint.renamed):
+            values = {
+                name: min(max(it, -LARGEST), LARGEST)
+                for name, it in marker.numbers
+                if name in fields
+            }
+            run.spawner.one(run.prefabs.spawnable(body.id), values | {"x": marker.x, "y": marker.y})
+
+
 def _places(run: Run, count: int) -> tuple[Floats, Floats]:
     world, places, close = run.world, np.empty((2, count)), np.ones(count, bool)
     arena = [[run.mode.width], [run.mode.height]]
@@ -201,4 +229,6 @@ def _places(run: Run, count: int) -> tuple[Floats, Floats]:
         places[:, close] = world.rng.uniform(0.05, 0.95, (2, int(close.sum()))) * arena
         dx, dy = places[0] - world.player.x, places[1] - world.player.y
         close = dx * dx + dy * dy < _CLEARANCE * _CLEARANCE
+    if world.has_walls and count:
+        places = np.array([world.free_place(x, y) for x, y in places.T.tolist()]).T
     return places[0], places[1]

@@ -20,6 +20,7 @@ from prismcade.core.sim.model.clock import RATE, ticks
 from prismcade.core.sim.model.definitions import Body, Content, Key, Level, Mode, Script, Team
 from prismcade.core.sim.model.events import Effect, LevelUp, Offer, checked
 from prismcade.core.sim.model.inputs import SEAT_COLORS, Input, Option, Prompt, PromptStyle
+from prismcade.core.sim.model.markers import markers
 from prismcade.core.sim.runtime.budget import OFFERS
 from prismcade.core.sim.runtime.vocabulary import Steps
 
@@ -37,6 +38,10 @@ def _function(method: str, value: object) -> object:
             f"world.{method}() takes a function, not the result of calling one: {value!r}"
         )
     return value
+
+
+def _place(*numbers: float) -> list[float]:
+    return [checked("a place", it) for it in numbers]
 
 
 class _Generator(np.random.Generator):
@@ -71,6 +76,11 @@ class World:
     def mode(self) -> Mode:
         """The mode being played. Its `width` and `height` are the arena's."""
         return self._run.mode
+
+    @property
+    def has_walls(self) -> bool:
+        """Whether the mode has a map with anything solid in it."""
+        return self._run.kernel.has_walls
 
     @property
     def player(self) -> Entity:
@@ -271,8 +281,29 @@ class World:
         return self._run.records.handle(int(rows[0])) if len(rows) else None
 
     def free_place(self, x: float, y: float, radius: float = 16) -> tuple[float, float]:
-        """The nearest place in the arena where a circle overlaps no solid."""
-        return self._run.kernel.free_place(*(checked("a place", it) for it in (x, y, radius)))
+        """The nearest place in the arena where a circle overlaps no solid and no wall, and that
+        is not sealed off from the players."""
+        return self._run.kernel.free_place(*_place(x, y, radius))
+
+    def line_of_sight(self, x: float, y: float, to_x: float, to_y: float) -> bool:
+        """Whether no wall stands between two places. Low walls and solids hide nothing."""
+        return bool(self._run.kernel.in_sight(*_place(x, y, to_x, to_y)))
+
+    def free_share(self, x: float, y: float, dx: float, dy: float, radius: float = 0) -> float:
+        """The share of a straight move that a circle could make before it met a wall."""
+        return float(self._run.kernel.free_shares(1, *_place(x, y, dx, dy, radius))[0])
+
+    def find_path(
+        self, x: float, y: float, to_x: float, to_y: float, radius: float = 12
+    ) -> list[tuple[float, float]]:
+        """A short way round walls: each corner, and then the end. Empty if there is no way."""
+        return self._run.kernel.find_path(*_place(x, y, to_x, to_y, radius))
+
+    def places(self, name: str) -> list[tuple[float, float]]:
+        """The middles of the map's objects that have a name or a class, in the file's order."""
+        objects = markers(self.mode)
+        self._run.kernel.sim.searched += 25 * len(objects)
+        return [(it.x, it.y) for it in objects if name and name in (it.name, it.type)]
 
     def hurt(self, target: Entity, amount: float, steady: bool = False) -> float:
         """Deal damage that comes from no entity, through `attack`. Returns the health lost."""

@@ -13,6 +13,7 @@ import attrs
 
 from prismcade.core.modding.library import Library
 from prismcade.core.modding.plugin_files import file_digest, file_digests
+from prismcade.core.sim.model.definitions import Content
 
 _LIBRARIES = ("prismcade", "numpy", "pluggy", "lupa")
 #: These cannot change what happens in a run.
@@ -81,6 +82,11 @@ def _describe(library: Library) -> Setup:
     plugins = {it.source.name: it for it in library.plugins if not it.source.stock}
     files = {name: file_digests(it, named.get(name, ())) for name, it in plugins.items()}
     held = {str(path): file_digest(path) for path in catalog.all_data_files}
+    held |= {it.files[0]: it.digest for it in catalog.maps}
+
+    def placed(content: Content) -> bool:
+        return bool(named or content.provenance.map)
+
     return Setup(
         sources={
             source.name: Part(
@@ -94,7 +100,7 @@ def _describe(library: Library) -> Setup:
             for source in catalog.sources
         },
         content={
-            id: _digest(_unplaced(catalog.data(id), held) if held else catalog.data(id))
+            id: _digest(_unplaced(catalog.data(id), held) if placed(content) else catalog.data(id))
             for id, content in catalog.content.items()
             if content.kind not in _HEARD_ONLY
         },
@@ -115,6 +121,8 @@ def _unplaced(value: Any, held: Mapping[str, str]) -> Any:
 
 def _digest(data: dict[str, Any]) -> str:
     data = {key: value for key, value in data.items() if key not in _SEEN_ONLY}
+    if data.get("map") == "":  # As it was before modes had these keys.
+        data = {key: value for key, value in data.items() if key not in ("map", "map_scale")}
     # Where a pack is installed is no part of it, and its own hash covers the script.
     data["script"] = bool(data.get("script"))
     return hashlib.blake2b(json.dumps(data, sort_keys=True).encode(), digest_size=4).hexdigest()

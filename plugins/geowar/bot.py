@@ -1,6 +1,6 @@
 """The bot: it imagines a short walk in each direction, and takes the one that looks best.
 
-It knows only what a player sees: enemies, shots, warnings, obstacles and loot.
+It knows only what a player sees: enemies, shots, warnings, obstacles, walls and loot.
 """
 
 import math
@@ -36,7 +36,7 @@ _DELAY = _REACTION * STEP
 _MOMENTS = _DELAY + np.array([[0.15], [0.35], [0.6], [0.9]])
 _URGENCY = np.array([1, 0.8, 0.5, 0.3])
 _SIGHT, _NEAREST = 520, 40
-_HURT = 0.6
+_HURT, _STUCK = 0.6, 0.6
 _LEAVES = 0.15
 
 
@@ -82,10 +82,12 @@ def _best_way(world: World, player: Entity, last: Way) -> Way:
     speed, size = player.speed, player.radius
     ways = _ways(min(0.6, _STROLL / max(1, speed)))
     steps = ways[:, :, None, None] * ((_MOMENTS - _DELAY) * speed)
-    walks = _Walks(
-        steps[0] + (player.x + last[0] * _DELAY * speed),
-        steps[1] + (player.y + last[1] * _DELAY * speed),
-    )
+    drift = last[0] * _DELAY * speed, last[1] * _DELAY * speed
+    start = player.x + drift[0], player.y + drift[1]
+    if world.has_walls:
+        start = _slid(world, player, *drift)
+        steps, blocked = _up_to_walls(world, start, steps, size / 2)
+    walks = _Walks(steps[0] + start[0], steps[1] + start[1])
     horde, bosses = world.group("enemy", "enemy"), world.group("boss", "enemy")
     shots = world.group("projectile", "enemy")
     danger = _obstacles(world, player, walks) + _shots(shots, walks, size)
@@ -94,10 +96,39 @@ def _best_way(world: World, player: Entity, last: Way) -> Way:
     danger += caution * _fighters(horde, player, walks)
     danger += 3 * _fighters(bosses, player, walks)
     x, y = _goal(world, player, horde, bosses)
+    if world.has_walls:
+        danger += blocked
+        x, y = _round_walls(world, start, (player.x + x, player.y + y), size)
     far, eagerness = max(exact.hypot(x, y), 30), _ways(0.7)
     wish = eagerness[0] * (x / far + 0.4 * last[0]) + eagerness[1] * (y / far + 0.4 * last[1])
     best = ((danger * _URGENCY).sum(axis=1) - wish).argmin()
     return float(ways[0, best]), float(ways[1, best])
+
+
+def _round_walls(world: World, start: Way, goal: Way, size: float) -> Way:
+    """The way to the next corner that it has not all but reached."""
+    for corner in world.find_path(*start, *goal, size) or [goal]:
+        x, y = corner[0] - start[0], corner[1] - start[1]
+        if exact.hypot(x, y) > size:
+            break
+    return x, y
+
+
+def _slid(world: World, player: Entity, dx: float, dy: float) -> Way:
+    """About where a move ends that slides along walls."""
+    x, y = player.x, player.y
+    for _ in range(3):
+        x += dx / 3 * world.free_share(x, y, dx / 3, 0, player.radius)
+        y += dy / 3 * world.free_share(x, y, 0, dy / 3, player.radius)
+    return x, y
+
+
+def _up_to_walls(world: World, start: Way, steps: Floats, size: float) -> tuple[Floats, Floats]:
+    """The walks as far as they get, and the cost of the time that each then stands still."""
+    free = [world.free_share(*start, dx, dy, size) for dx, dy in steps[:, :, -1, 0].T.tolist()]
+    spans = _MOMENTS - _DELAY
+    shares = np.minimum(np.array(free)[:, None, None] * (spans[-1] / spans), 1)
+    return steps * shares, (1 - shares[..., 0]) * _STUCK
 
 
 def _distances(group: Group, player: Entity) -> Floats:
@@ -185,7 +216,9 @@ def _goal(world: World, player: Entity, horde: Group, bosses: Group) -> Way:
     gear = gear.where(gear["rank"] == 0)
     x, y = (np.concatenate([group[axis] for group in (loot, gear, bosses)]) for axis in "xy")
     if not len(x):
-        return world.mode.width / 2 - player.x, world.mode.height / 2 - player.y
+        middle = world.mode.width / 2, world.mode.height / 2
+        middle = world.free_place(*middle) if world.has_walls else middle
+        return middle[0] - player.x, middle[1] - player.y
     bulk = loot["radius"] / 7
     worth = np.concatenate(
         [

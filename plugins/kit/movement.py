@@ -53,7 +53,7 @@ class Walk(Verb):
 
 @attrs.frozen(kw_only=True)
 class Chase(Verb):
-    """Head for the nearest foe."""
+    """Head for the nearest foe, round the walls of a map."""
 
     keep_away: Pixels = 0
     """Back off when closer than this."""
@@ -65,7 +65,7 @@ class Chase(Verb):
     """Keep this many degrees off the straight line, and so spiral in."""
 
     def update(self, world: World, group: Group) -> None:
-        x, y, distance = group.toward_foes()
+        x, y, distance = group.toward_foes(round_walls=True)
         speed = group["speed"]
         if self.keep_away:
             speed *= np.minimum(np.maximum((distance - self.keep_away) / 30, -1), 1)
@@ -114,7 +114,7 @@ class Homing(Verb):
 
 @attrs.frozen(kw_only=True)
 class Bounce(Verb):
-    """Rebound from the arena's edge."""
+    """Rebound from the arena's edge, and from the walls of a map."""
 
     def update(self, world: World, group: Group) -> None:
         radius, velocity = group["radius"], []
@@ -122,6 +122,13 @@ class Bounce(Verb):
             place, speed = group[axis], group[f"v{axis}"]
             outward = ((place <= radius) & (speed < 0)) | ((place >= size - radius) & (speed > 0))
             velocity.append(np.where(outward, -speed, speed))
+        if world.has_walls:
+            dx, dy = velocity[0] * STEP, velocity[1] * STEP
+            across, down = group.free_share(dx, 0) < 1, group.free_share(0, dy) < 1
+            corner = (group.free_share(dx, dy) < 1) & ~across & ~down
+            velocity = [
+                np.where(it | corner, -v, v) for it, v in zip((across, down), velocity, strict=True)
+            ]
         group.steer(velocity[0], velocity[1])
 
 

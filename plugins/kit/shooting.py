@@ -6,7 +6,20 @@ from typing import Annotated, Literal
 import attrs
 import numpy as np
 
-from prismcade import STEP, Count, Degrees, Entity, Group, Pixels, Range, Ref, SoundId, Verb, World
+from prismcade import (
+    STEP,
+    Body,
+    Count,
+    Degrees,
+    Entity,
+    Group,
+    Pixels,
+    Range,
+    Ref,
+    SoundId,
+    Verb,
+    World,
+)
 from prismcade.plugins.kit.geometry import along
 from prismcade.plugins.kit.scripting.shots import arm, fan, fire, ring
 
@@ -43,7 +56,7 @@ class Shoot(Verb):
     def update(self, world: World, group: Group) -> None:
         for entity in group.every(self.every):
             reach = self.range * (entity["area"] if self.attach else 1)
-            if entity.hidden or not (foe := entity.nearest_foe()):
+            if entity.hidden or not (foe := entity.nearest_foe(in_sight=self._stopped(world))):
                 continue
             beyond = entity.distance_to(foe) - foe.radius
             if beyond <= reach:
@@ -54,6 +67,11 @@ class Shoot(Verb):
             if entity.role == "fighter" and beyond - entity.speed * pause <= reach:
                 seconds = min(_WIND_UP, pause / 2)
                 world.wind_up(entity, seconds, after=pause - seconds)
+
+    def _stopped(self, world: World) -> bool:
+        """Whether there are walls that stop its shots."""
+        shot = world.content(self.shot) if world.has_walls and not self.attach else None
+        return isinstance(shot, Body) and not shot.phasing
 
     def _volley(self, world: World, entity: Entity, foe: Entity) -> None:
         count, toward = _count(entity, self.count), entity.angle_to(foe)
@@ -67,6 +85,10 @@ class Shoot(Verb):
             squares = dx * dx + dy * dy
             limit = min(self.range * self.range, np.sort(squares)[: count * 2][-1])
             others = [it for it in near.where(squares <= limit) if it.role == "fighter"]
+            if self._stopped(world):
+                others = [
+                    it for it in others if world.line_of_sight(entity.x, entity.y, it.x, it.y)
+                ]
             others.sort(key=entity.distance_to)
             for other in [it for it in others if it is not foe][: count - 1]:
                 fire(entity, self.shot, entity.angle_to(other), attach=self.attach)
@@ -130,7 +152,7 @@ class Ray(Verb):
     def update(self, world: World, group: Group) -> None:
         for entity in group:
             for beam in _keep(entity, self, self.shot, 1):
-                foe = entity.nearest_foe(self.range * entity["area"])
+                foe = entity.nearest_foe(self.range * entity["area"], not beam.phasing)
                 beam.hidden = beam.intangible = foe is None
                 if foe is not None:
                     beam.angle, beam.length = entity.angle_to(foe), entity.distance_to(foe)

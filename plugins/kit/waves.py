@@ -36,13 +36,33 @@ _OWED = "prismcade:enemies owed"
 _MARGIN = 50
 #: The view follows one player. The others get this much room.
 _CLEARANCE = 300
+_TRIES, _GOLDEN_ANGLE = 8, 137.5
 
 
 def out_of_sight(world: World, angle: float) -> tuple[float, float]:
     """A place just outside the view, as near to a direction from the player as the arena allows.
 
     In an arena that is no larger than the view, it is a place on the edge, away from the players.
+    On a map it is one that can be reached, in another direction if need be.
     """
+    if not world.has_walls:
+        return _beyond_view(world, angle)
+    tried = []
+    for turn in range(_TRIES):
+        wanted = _beyond_view(world, angle + turn * _GOLDEN_ANGLE)
+        x, y = world.free_place(*wanted)
+        if exact.hypot(x - wanted[0], y - wanted[1]) < _MARGIN:
+            return x, y
+        tried.append((x, y))
+    return max(
+        tried,
+        key=lambda it: min(
+            (exact.hypot(it[0] - p.x, it[1] - p.y) for p in world.players), default=0
+        ),
+    )
+
+
+def _beyond_view(world: World, angle: float) -> tuple[float, float]:
     mode, player = world.mode, world.player
     half_x, half_y = VIEW[0] / 2, VIEW[1] / 2
     centre_x = min(max(player.x, half_x), max(half_x, mode.width - half_x))
@@ -123,6 +143,8 @@ class Waves(Verb):
             count = content.pack if isinstance(content, Enemy) else 1
             x, y = out_of_sight(world, world.random.uniform(0, 360))
             spread = world.rng.uniform(-1, 1, (2, count)) * 14 * math.sqrt(count - 1)
+            if world.has_walls:  # None of the pack lands on the far side of one.
+                spread *= [world.free_share(x, y, dx, dy, 8) for dx, dy in spread.T.tolist()]
             world.spawn_many(content.id, x + spread[0], y + spread[1])
             return count
         return 0
@@ -154,7 +176,7 @@ class Scatter(Verb):
     count: Annotated[int, Range(0, 2000)] = 40
     """How many, if there is room."""
     gap: Pixels = 110
-    """The least space between two, and to the arena's edge."""
+    """The least space between two, and to the arena's edge. Half of it is kept to walls."""
     clearing: Pixels = 180
     """The space kept free round each player."""
 
@@ -170,6 +192,9 @@ class Scatter(Verb):
             edge = size + self.gap
             x = world.random.uniform(edge, world.mode.width - edge)
             y = world.random.uniform(edge, world.mode.height - edge)
+            # Ways round walls know nothing of obstacles, so none may narrow a passage.
+            if world.has_walls and world.free_place(x, y, size + self.gap / 2) != (x, y):
+                continue
             if all(exact.hypot(x - at_x, y - at_y) >= edge + other for at_x, at_y, other in taken):
                 world.spawn(body.id, x, y)
                 taken.append((x, y, size))

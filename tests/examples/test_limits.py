@@ -18,6 +18,8 @@ from prismcade.core.content import (
     svg,
 )
 from prismcade.core.content.files import KB, MB
+from prismcade.core.content.tiled import formats, maps
+from prismcade.core.content.tiled.files import ITEM, MOST_WORK
 from prismcade.core.modding import lint_content
 from prismcade.core.modding.lua import limits as lua
 from prismcade.core.modding.lua.files import runtime_file
@@ -26,7 +28,7 @@ from prismcade.core.saved import values as saved
 from prismcade.core.shell.paint import decoding
 from prismcade.core.shell.stage import budget, canvas
 from prismcade.core.sim.entities import looks
-from prismcade.core.sim.model import animation
+from prismcade.core.sim.model import animation, tilemap
 from prismcade.core.sim.physics.layout import MAX_ENTITIES
 from prismcade.core.sim.runtime import budget as run_budget
 from prismcade.core.sim.runtime import chain
@@ -38,12 +40,28 @@ def in_lua(file, name):
     return int(re.search(rf"local {name} = (\d+)", text)[1])
 
 
+def in_c(file, name):
+    text = (Path(__file__).parents[2] / "core/sim/physics/c" / file).read_text()
+    return int(re.search(rf"{name} (?:= )?(\d+)", text)[1])
+
+
 PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
 #: Each row's figures, in the order in which it gives them.
 FIGURES = {
     "A pack, unpacked": [packs.SIZE_LIMIT, packs.FILE_LIMIT, packs.DEPTH_LIMIT],
     "A TOML file": [files.TOML_LIMIT, files.NESTING_LIMIT],
     "A Lua file": [files.LUA_LIMIT],
+    "A map": [tilemap.MOST_CELLS, maps.MOST_LAYERS, files.NESTING_LIMIT, maps.MOST_OBJECTS],
+    "A map, tileset or template file": [
+        formats.FILE_LIMIT,
+        formats.MOST_ELEMENTS,
+        2 * files.NESTING_LIMIT,
+    ],
+    "Compressed tiles": [],
+    "Reading a pack's maps": [MOST_WORK, ITEM],
+    "A body's radius, to walls": [in_c("walls.c", "MOST_RADIUS")],
+    "A move along a wall, in a tick": [in_c("walls.c", "MOST_STRIDES") // 2],
+    "Corners from `find_path`": [in_c("paths.c", "MOST_POINTS") - 1],
     "A chain of `extends`": [names.MOST_PARENTS],
     "A piece's `renamed_from`": [renames.MOST_OLD_NAMES],
     "Hooks that a pack declares": [declarations.MOST["hook"], declared.MOST_VALUES],
@@ -91,7 +109,7 @@ FIGURES = {
     "Options in a question": [lua.OPTIONS],
     "Nesting": [in_lua("threads", "DEEPEST"), lua.NESTING],
     "A count or a text given to the game": [lua.COUNT, lua.TEXT],
-    "A `draw` or `autoplay` listener": [lua.DRAWING, lua.STROKES, lua.FRAME],
+    "A `draw`, `summary` or `autoplay` listener": [lua.DRAWING, lua.STROKES, lua.FRAME],
 }
 
 

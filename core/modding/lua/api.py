@@ -62,6 +62,7 @@ GAME = Kind(
     looks=(
         *("content", "pool", "find", "count", "within", "nearest", "log", "input_of", "ratio"),
         *("seat_of", "color_of", "tally", "achieved"),
+        *("line_of_sight", "free_share", "find_path", "places"),
     ),
     extras=GameExtras,
 )

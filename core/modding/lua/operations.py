@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 
 _BY_LETTER = {kind.letter[0]: kind for kind in api.KINDS}
 _SEARCHES = ("find", "count", "within", "nearest", "nearest_foe", "free_place")
+#: These cost by the cells of the map that they look at.
+_SURVEYS = ("line_of_sight", "free_share", "find_path", "free_place", "nearest_foe", "places")
 _LABELLED = ("find", "count", "within", "nearest", "matches")
 #: Besides entities' fields, the numbers that no write to one of those can change.
 _WATCHABLE = {api.GAME: ("tick", "time"), api.ENTITY: ("age", "rank")}
@@ -244,6 +246,7 @@ class Operations:
         assert function is not None
         fitter, find, quotas = signature(name, function), mod.handles.find, mod.quotas
         changes, searches = name not in kind.looks, name in _SEARCHES
+        surveys, sim = name in _SURVEYS, self._run.kernel.sim
         waits = inspect.isgeneratorfunction(function)
 
         def draw(number: int, *values: Any) -> object:
@@ -257,11 +260,14 @@ class Operations:
                 self._refuse(f"call {name}")
             subject = find(number)
             holder = self._holder(member, subject) if member.extra else subject
+            searched = sim.searched if surveys else 0
             if fitter.fits(values):
                 result = function(holder, *values)
             else:
                 positional, named = fitter.bind(values, mod, subject)
                 result = function(holder, *positional, **named)
+            if surveys:
+                mod.sandbox.surcharge += 2 * (sim.searched - searched)
             if searches:
                 mod.sandbox.surcharge += self._run.table.top // 4
             if changes and not waits:

@@ -13,7 +13,7 @@ from pathlib import Path
 import attrs
 
 from prismcade.core.content.files import size_text
-from prismcade.core.content.paths import fold, is_junk, true_name
+from prismcade.core.content.paths import TILED, fold, is_junk, true_name
 from prismcade.core.content.png import png_size, size_problem
 from prismcade.core.content.source import Source
 from prismcade.core.errors import Fault, UserError
@@ -28,6 +28,8 @@ from prismcade.core.modding.packs.limits import (
 )
 from prismcade.core.modding.packs.manifest import Manifest, PackError, read_manifest
 from prismcade.core.modding.packs.state import Choices
+
+_TEXT = ("", ".toml", ".lua", ".svg", ".json", ".md", ".txt", *TILED)
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -198,7 +200,7 @@ def _read_folder(root: Path, origin: Path, label: str) -> Pack:
 
 def _file_digest(path: Path) -> bytes:
     with path.open("rb") as file:
-        if path.suffix.lower() not in ("", ".toml", ".lua", ".svg", ".json", ".md", ".txt"):
+        if path.suffix.lower() not in _TEXT:
             return hashlib.file_digest(file, "sha256").digest()
         # A checkout on Windows may have other line ends, and plays the same.
         return hashlib.sha256(file.read().replace(b"\r\n", b"\n")).digest()

@@ -107,7 +107,7 @@ class Entity:
     opacity = _number("opacity", "From 0 to 1. Only a look.")
     hidden = _flag("hidden", "It is not drawn and cannot be aimed at, but can still be hit.")
     intangible = _flag("intangible", "It touches nothing, and cannot be aimed at.")
-    phasing = _flag("phasing", "It passes through solids.")
+    phasing = _flag("phasing", "It passes through solids and walls.")
     steered = _flag("steered", "A script controls its velocity, so movement verbs leave it be.")
 
     @property
@@ -276,9 +276,10 @@ class Entity:
         with services.records.seated(here, there) as rows:
             return services.table.kernel.angle_between(*rows)
 
-    def nearest_foe(self, within: float = math.inf) -> Entity | None:
-        """The closest fighter of the other side that can be aimed at."""
-        foe = self._services.queries.nearest_foe(self._record)
+    def nearest_foe(self, within: float = math.inf, in_sight: bool = False) -> Entity | None:
+        """The closest fighter of the other side that can be aimed at. With `in_sight`, those
+        behind a wall do not count."""
+        foe = self._services.queries.nearest_foe(self._record, within, in_sight)
         return foe if foe and self.distance_to(foe) - foe.radius <= within else None
 
     def attack(self, target: Entity, amount: float, steady: bool = False) -> float:

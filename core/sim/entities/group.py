@@ -78,9 +78,19 @@ class Group:
         )
         return Group(self._services, due, self._progress)
 
-    def toward_foes(self) -> tuple[Floats, Floats, Floats]:
-        """For each, the unit vector to its nearest foe and the distance: 0, 0, inf for none."""
-        return self._services.table.kernel.toward_foes(self._fresh())
+    def toward_foes(self, round_walls: bool = False) -> tuple[Floats, Floats, Floats]:
+        """For each, the unit vector to its nearest foe and the distance: 0, 0, inf for none.
+
+        With `round_walls` it is the way to walk, and the distance is inf until that is straight.
+        """
+        return self._services.table.kernel.toward_foes(self._fresh(), round_walls)
+
+    def free_share(self, dx: ArrayLike, dy: ArrayLike) -> Floats:
+        """For each, the share of a straight move that it could make before it met a wall."""
+        values = self["x"], self["y"], dx, dy, self["radius"]
+        shares = self._services.table.kernel.free_shares(len(self), *values)
+        shares[self._services.table.i["phasing"][self._rows] != 0] = 1
+        return shares
 
     def owners(self) -> Group:
         """Each one's `owner`, in the same order. For none, every field is 0, the `id` too."""

@@ -43,7 +43,9 @@ class Queries:
         found: Rows = rows[(table.i["rank"][rows] == 0) & (rows != table.kernel.sim.director)]
         return found
 
-    def nearest_foe(self, record: Record) -> Entity | None:
+    def nearest_foe(self, record: Record, within: float, in_sight: bool) -> Entity | None:
+        kernel = self._table.kernel
         with self._records.seated(record) as (row,):
-            foe = self._table.kernel.nearest_foe(row)
+            looks = in_sight and kernel.has_walls
+            foe = kernel.foe_in_sight(row, within) if looks else kernel.nearest_foe(row)
         return self._records.handle(foe) if foe else None

@@ -224,7 +224,7 @@ class Body(Content):
     value: float = 0
     """What it is worth, in whatever the game counts: experience, score or health."""
     phasing: bool = False
-    """Passes through solids."""
+    """Passes through solids, and through the walls of a map."""
     fields: Mapping[FieldName, float] = attrs.field(factory=dict)
     """Starting values of other entity fields, such as `power` or one that a plugin added."""
     script: Annotated[str, Asset("script")] = ""
@@ -343,6 +343,10 @@ class Mode(Body):
     """Of the arena. The view follows the player where the arena is larger than it."""
     height: Annotated[float, Range(64, 1e5)] = VIEW[1]
     """Of the arena."""
+    map: Annotated[str, Asset("map")] = attrs.field(default="", metadata=_ADDED)
+    """A Tiled map, as a .tmx or .tmj file. It sets `width` and `height`."""
+    map_scale: Annotated[float, Range(0.25, 16)] = attrs.field(default=1, metadata=_ADDED)
+    """How many of the arena's pixels one of the map's is."""
     walls: Literal["all", "player", "none"] = "all"
     """Which fighters the arena's edge holds in."""
     actions: Mapping[str, Action] = attrs.field(factory=dict)

@@ -6,6 +6,7 @@ from typing import Any
 import attrs
 
 from prismcade.core.sim.model.animation import Sheet
+from prismcade.core.sim.model.tilemap import TileMap
 
 
 @attrs.frozen(kw_only=True)
@@ -40,3 +41,7 @@ class Provenance:
     """The keys and verbs that it, a parent or a patch set. The others have their defaults."""
     implied: frozenset[str] = frozenset()
     """The keys that its labels turn on where nobody sets them."""
+    map: TileMap | None = attrs.field(default=None, eq=False, repr=False)
+    """What a mode's `map` holds."""
+    map_scale: float = 1
+    """Its `map_scale`, unless its kind uses that key otherwise."""

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from prismcade.core.sim.model.definitions import Mode
+from prismcade.core.sim.model.tilemap import MOST_CELLS
 from prismcade.core.sim.physics import layout
 from prismcade.core.sim.physics.layout import ROWS, Floats, Hit, Rows, Sim
 from prismcade.core.sim.physics.library import function
@@ -82,6 +83,13 @@ class Kernel:
         self._dying = self._bind("dying")
         self._take_turns = self._bind("take_turns", c_int, c_double)
         self._toward_foes = self._bind("toward_foes", c_int)
+        self._ways_to_foes = self._bind("ways_to_foes", c_int)
+        self._free_shares = self._bind("free_shares", c_int)
+        self._find_path = self._bind("find_path", *[c_double] * 5)
+        self._foe_in_sight = self._bind("foe_in_sight", c_int, c_double)
+        self.in_sight: Callable[..., int] = self._bind("in_sight", *[c_double] * 4)
+        self.follow_players: Callable[[], None] = self._bind("follow_players")
+        self.has_walls = False
         self._free_place = self._bind("free_place", c_double, c_double, c_double)
 
     def _share(self, name: str, block: NDArray[Any]) -> NDArray[Any]:
@@ -117,6 +125,14 @@ class Kernel:
         sim = self.sim
         sim.width, sim.height, sim.walls = mode.width, mode.height, layout.WALLS.index(mode.walls)
         sim.separation, sim.pressure = mode.crowd.separation, mode.crowd.pressure
+        map, sim.terrain = mode.provenance.map, None
+        self.has_walls = map is not None and bool(map.walls.any())
+        if map is not None and self.has_walls:
+            lines, columns = map.walls.shape
+            assert lines * columns <= MOST_CELLS
+            self._share("terrain", _untouched(np.uint8, layout.TERRAIN_SIZE))
+            survey = self._bind("survey", c_char_p, c_int, c_int, c_double, c_double)
+            survey(map.walls.tobytes(), columns, lines, mode.width / columns, mode.height / lines)
 
     def keep_tallies(self, tallies: Floats) -> None:
         """Count in this array from now on. It has a row for each kind."""
@@ -182,8 +198,9 @@ class Kernel:
     def take_turns(self, rows: Rows, seconds: float) -> Rows:
         return self._found[: self._take_turns(self._hand_in(rows), seconds)].copy()
 
-    def toward_foes(self, rows: Rows) -> tuple[Floats, Floats, Floats]:
-        count, lanes = self._toward_foes(self._hand_in(rows)), self._lanes
+    def toward_foes(self, rows: Rows, round_walls: bool = False) -> tuple[Floats, Floats, Floats]:
+        routine = self._ways_to_foes if round_walls else self._toward_foes
+        count, lanes = routine(self._hand_in(rows)), self._lanes
         return lanes[0][:count].copy(), lanes[1][:count].copy(), lanes[2][:count].copy()
 
     def nearest_foe(self, row: int) -> int:
@@ -191,6 +208,22 @@ class Kernel:
         self._toward_foes(1)
         foe: int = self._found.item(0)
         return foe
+
+    def foe_in_sight(self, row: int, within: float) -> int:
+        foe: int = self._foe_in_sight(row, within)
+        return foe
+
+    def free_shares(self, count: int, *values: ArrayLike) -> Floats:
+        """Of moves, given as x, y, how far across, how far down, and radius."""
+        for lane, value in zip(self._lanes, values, strict=False):
+            lane[:count] = value
+        self._free_shares(count)
+        shares: Floats = self._lanes[0][:count].copy()
+        return shares
+
+    def find_path(self, *ends_and_radius: float) -> list[tuple[float, float]]:
+        count = self._find_path(*ends_and_radius)
+        return list(zip(*(lane[:count].tolist() for lane in self._lanes[:2]), strict=True))
 
     def free_place(self, x: float, y: float, radius: float) -> tuple[float, float]:
         self._free_place(x, y, radius)

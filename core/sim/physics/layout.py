@@ -63,7 +63,8 @@ class Sim(ctypes.Structure):
 
     _fields_ = _members(
         (c_void_p, "floats ints lanes rows found given bounds tallies allowances cooldowns"),
-        (c_void_p, "scratch"),
+        (c_void_p, "scratch terrain"),
+        (c_int64, "searched"),
         (c_double, "width height separation pressure difficulty touch_cost"),
         (c_int32, "fields kinds accounts cooldown_slots cooldowns_used"),
         (c_int32, "tick top cursor serial director walls watched arriving wounded leaving"),
@@ -75,4 +76,5 @@ class Sim(ctypes.Structure):
 
 COOLDOWN_SIZE = 24
 SCRATCH_SIZE: int = function("scratch_size", c_int64)()
+TERRAIN_SIZE: int = function("terrain_size", c_int64)()
 assert function("sim_size", c_int64)() == ctypes.sizeof(Sim), "the kernel must be built again"

@@ -63,7 +63,8 @@ class Reloader:
         trees |= {path.parent for path in self.good.python if path.name == "__init__.py"}
         trees |= {path for source in library.catalog.sources for path in source.assets}
         plugins = [source for source in library.catalog.sources if not source.pack]
-        files = [*given, *self.good.python, *(file for it in plugins for file in it.files)]
+        maps = {Path(file) for it in library.catalog.maps for file in it.files}
+        files = [*given, *self.good.python, *maps, *(file for it in plugins for file in it.files)]
         for body in library.blueprint.content.values():
             if isinstance(body, Body):
                 image = body.provenance.sheet.image if body.provenance.sheet else ""
@@ -71,7 +72,7 @@ class Reloader:
                 files += [path for path in map(Path, named) if path.is_absolute()]
         trees = {it for it in trees if it.is_dir() and trees.isdisjoint(it.parents)}
         folders = {file.parent for file in files if trees.isdisjoint((file, *file.parents))}
-        return trees, {it for it in folders if it.is_dir()}, library.catalog.all_data_files
+        return trees, {it for it in folders if it.is_dir()}, library.catalog.all_data_files | maps
 
     def load(self, run: Run, spawn: Spawns) -> Edition:
         """What is on disk now, if a run like this one can start on it. Raises BrokenSave."""
@@ -185,5 +186,5 @@ def scatter(run: Run, ids: Sequence[str], at: Point | None = None) -> list[Entit
             x = player.x + side * math.cos(turn) * reach
             y = level + math.sin(turn) * reach * _FLATNESS
         x, y = min(max(x, 0), world.mode.width), min(max(y, 0), world.mode.height)
-        made.append(world.spawn(id, x, y))
+        made.append(world.spawn(id, *(world.free_place(x, y) if world.has_walls else (x, y))))
     return [it for it in made if it]

@@ -12,18 +12,26 @@ from prismcade.plugins.kit.timing import slices
 def move(self: Entity, x: float, y: float, speed: float | None = None) -> Steps:
     """Go to a place, by default at its own speed. If the way is blocked, it gives up in time.
 
-    What slows or hastens the entity does the same to a `speed` that is given.
+    A fighter goes round walls. What slows or hastens it does the same to a `speed` that is given.
     """
     world = self.world
     if speed is not None and speed <= 0:
         return
+    if world.has_walls and self.role == "fighter" and not self.phasing:
+        for corner in world.find_path(self.x, self.y, x, y, self.radius)[:-1]:
+            yield from _go_straight(self, *corner, speed, self.radius / 2)
+    yield from _go_straight(self, x, y, speed, 0.5)
+
+
+def _go_straight(self: Entity, x: float, y: float, speed: float | None, near: float) -> Steps:
+    world = self.world
     patience = exact.hypot(x - self.x, y - self.y) * 1.5
     with steering(self, moves=True):
         while patience >= 0:
             dx, dy, ratio = x - self.x, y - self.y, world.ratio(self, "speed")
             pace = self.speed if speed is None else speed * ratio
             # One that is frozen waits for the thaw, but one with no speed would wait for ever.
-            if (distance := exact.hypot(dx, dy)) < 0.5 or (ratio and not pace):
+            if (distance := exact.hypot(dx, dy)) < max(near, 0.5) or (ratio and not pace):
                 return
             scale = min(pace / distance, 1 / STEP)
             self.vx, self.vy = dx * scale, dy * scale

@@ -52,6 +52,10 @@ typedef struct {
 } Bounds;
 
 typedef struct {
+    double x, y;
+} Point;
+
+typedef struct {
     double active, spawned, killed, taken, dealt, changed;
 } Tally;
 
@@ -119,6 +123,8 @@ typedef struct {
     int walker, stage, spent, again;
 } Scratch;
 
+typedef struct Terrain Terrain;
+
 typedef struct {
     double (*floats)[ROWS];
     int32_t (*ints)[ROWS];
@@ -130,6 +136,8 @@ typedef struct {
     double *allowances; /* by account */
     Cooldown *cooldowns;
     Scratch *scratch;
+    Terrain *terrain; /* none where there are no walls */
+    int64_t searched; /* how many of its cells have been looked at */
     double width, height, separation, pressure, difficulty, touch_cost;
     int32_t fields, kinds, accounts, cooldown_slots, cooldowns_used;
     int32_t tick, top, cursor, serial, director, walls, watched;
@@ -199,7 +207,19 @@ static inline bool is_harmless(const Sim *sim, int row) {
     return I(role)[row] == FIGHTER && !(F(damage)[row] > 0);
 }
 
+static inline Point confined(const Sim *sim, Point at, double radius, bool walled) {
+    if (!walled) return (Point){place(at.x), place(at.y)};
+    return (Point){clamp(at.x, radius, sim->width - radius),
+                   clamp(at.y, radius, sim->height - radius)};
+}
+
+static inline bool is_walled(const Sim *sim, int row) {
+    return sim->walls == WALLS_ALL || (sim->walls == WALLS_PLAYER && I(team)[row] == PLAYER);
+}
+
 /* stats.c, rows.c, queries.c */
+int list_foes(const Sim *sim, int team, int32_t *foes);
+EXPORT int toward_foes(Sim *sim, int count);
 EXPORT int rows_in_state(Sim *sim, int state);
 EXPORT void store(Sim *sim, int field, int row, double value);
 bool fit_to_store(const Sim *sim, int lanes, int count);
@@ -250,6 +270,12 @@ static inline void shape_reach(const Sim *sim, int row, double *across, double *
     *across = *down = extent(F(radius)[row]) + (shape == BEAM ? extent(F(length)[row]) : 0);
     if (shape == RECT) *across = extent(F(width)[row]) / 2, *down = extent(F(height)[row]) / 2;
 }
+
+/* walls.c */
+Point clear_of_walls(Sim *sim, Point at, double radius, bool walled, bool reachable);
+bool are_joined(const Sim *sim, Point one, Point other);
+double squeezed_by(const Sim *sim, int row);
+void stop_at_walls(Sim *sim);
 
 /* motion.c, cooldowns.c, hits.c */
 void follow_anchors(Sim *sim, bool fighters);

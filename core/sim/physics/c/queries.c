@@ -66,7 +66,7 @@ EXPORT double angle_between(const Sim *sim, int from, int to) {
     return exact_atan2(F(y)[to] - F(y)[from], F(x)[to] - F(x)[from]) * (180 / PI);
 }
 
-static int list_foes(const Sim *sim, int team, int32_t *foes) {
+int list_foes(const Sim *sim, int team, int32_t *foes) {
     int count = 0;
     const int32_t *teams = I(team), *roles = I(role), *states = I(state), *hidden = I(hidden),
                   *intangible = I(intangible);
@@ -79,7 +79,7 @@ static int list_foes(const Sim *sim, int team, int32_t *foes) {
 
 /* For each of the rows, its nearest foe; and in the lanes, the unit vector to it and the distance.
  * The foes of neutrals are the player's side. */
-EXPORT int toward_foes(Sim *sim, int count) {
+int toward_foes(Sim *sim, int count) {
     int known[2] = {-1, -1};
     const double *xs = F(x), *ys = F(y);
     double *across = sim->lanes[0], *down = sim->lanes[1], *far = sim->lanes[2];

@@ -6,10 +6,6 @@
 /* Overlaps and speeds below this are rounding. */
 #define SLIGHT 1e-6
 
-typedef struct {
-    double x, y;
-} Point;
-
 /* A solid as a circle meets it: a rectangle, or else a circle, grown by that circle's radius. */
 typedef struct {
     double half_x, half_y, rounding;
@@ -87,16 +83,6 @@ static void sort_solids(Sim *sim) {
     sort_circles(sim->scratch, &sim->scratch->solids, circles, count);
 }
 
-static inline Point confined(const Sim *sim, Point at, double radius, bool walled) {
-    if (!walled) return (Point){place(at.x), place(at.y)};
-    return (Point){clamp(at.x, radius, sim->width - radius),
-                   clamp(at.y, radius, sim->height - radius)};
-}
-
-static inline bool is_walled(const Sim *sim, int row) {
-    return sim->walls == WALLS_ALL || (sim->walls == WALLS_PLAYER && I(team)[row] == PLAYER);
-}
-
 /* Leaving one solid may lead into another, or out of the arena: later tries step further. */
 static Point find_room(const Sim *sim, Point at, double radius, bool walled) {
     int32_t *near = sim->scratch->near;
@@ -121,14 +107,25 @@ static Point find_room(const Sim *sim, Point at, double radius, bool walled) {
     return confined(sim, at, radius, walled);
 }
 
+/* Where both cannot be had, walls count for more than solids. */
+static Point find_place(Sim *sim, Point at, double radius, bool walled, bool reachable) {
+    if (!sim->terrain) return find_room(sim, at, radius, walled);
+    at = clear_of_walls(sim, at, radius, walled, reachable);
+    Point aside = find_room(sim, at, radius, walled);
+    if (aside.x == at.x && aside.y == at.y) return at;
+    aside = clear_of_walls(sim, aside, radius, walled, reachable);
+    return are_joined(sim, at, aside) ? aside : at;
+}
+
 /* The nearest place in the arena where a circle overlaps no solid, in the first two lanes. */
 EXPORT void free_place(Sim *sim, double x, double y, double radius) {
     sort_solids(sim);
-    Point at = find_room(sim, (Point){x, y}, extent(radius), true);
+    Point at = find_place(sim, (Point){x, y}, extent(radius), true, true);
     sim->lanes[0][0] = at.x, sim->lanes[1][0] = at.y;
 }
 
-/* Lists the arriving rows, and moves the fighters and pickups among them to free places. */
+/* Lists the arriving rows, and moves the fighters and pickups among them to free places. What
+ * is dropped or summoned in play does not stay in a sealed room. */
 EXPORT int make_room(Sim *sim) {
     int count = rows_in_state(sim, ARRIVING);
     bool sorted = false;
@@ -137,8 +134,9 @@ EXPORT int make_room(Sim *sim) {
         int row = (int)sim->found[at];
         if ((I(role)[row] != FIGHTER && I(role)[row] != PICKUP) || I(phasing)[row]) continue;
         if (!sorted) sort_solids(sim), sorted = true;
-        Point free = find_room(sim, (Point){F(x)[row], F(y)[row]}, extent(F(radius)[row]),
-                               sim->walls == WALLS_ALL);
+        bool reachable = sim->tick && (I(role)[row] == PICKUP || I(owner)[row]);
+        Point free = find_place(sim, (Point){F(x)[row], F(y)[row]}, extent(F(radius)[row]),
+                                sim->walls == WALLS_ALL, reachable);
         store(sim, F_x, row, free.x), store(sim, F_y, row, free.y);
     }
     return count;
@@ -191,13 +189,18 @@ static double detour(const Sim *sim, int row, Point at, Meeting met) {
     return (speed - (vy * met.way.x - vx * met.way.y)) * STEP;
 }
 
+/* One that squeezes past a wall is as thin to the arena's edge. */
+static inline double girth_of(const Sim *sim, int row, double radius) {
+    return sim->terrain ? radius - squeezed_by(sim, row) : radius;
+}
+
 /* Moves a fighter toward a goal, sliding along what it meets. It may instead give a
  * solid that listeners must hear of first, and then it has changed nothing. */
 static int walk(Sim *sim, int row, Point at, Point goal) {
-    double radius = extent(F(radius)[row]), left = 1;
+    double radius = extent(F(radius)[row]), left = 1, girth = girth_of(sim, row, radius);
     bool walled = is_walled(sim, row), buried = false;
     for (int turn = 0; turn < MOST_TURNS; turn++) {
-        goal = confined(sim, goal, radius, walled);
+        goal = confined(sim, goal, girth, walled);
         Meeting met = first_meeting(sim, row, at, goal, left);
         if (!met.solid) {
             at = goal;
@@ -215,12 +218,13 @@ static int walk(Sim *sim, int row, Point at, Point goal) {
         buried |= way_out(outline(sim, met.solid, 0), centre.x, centre.y, &met.way) > 0.02;
         if (buried && turn == MOST_TURNS - 1) at = find_room(sim, at, radius, walled);
     }
-    at = confined(sim, at, radius, walled);
+    at = confined(sim, at, girth, walled);
     F(x)[row] = at.x, F(y)[row] = at.y;
     return NOBODY;
 }
 
-/* Holds fighters in the arena and out of solids. It stops for each meeting that somebody hears. */
+/* Holds fighters in the arena, and out of solids and walls. It stops for each meeting that somebody
+ * hears. */
 EXPORT int block(Sim *sim) {
     Scratch *scratch = sim->scratch;
     Hit *hit = &sim->hit;
@@ -237,7 +241,8 @@ EXPORT int block(Sim *sim) {
         if (I(role)[row] != FIGHTER || !tangible(sim, row)) continue;
         double radius = F(radius)[row];
         Point from = {F(prev_x)[row], F(prev_y)[row]};
-        Point to = confined(sim, (Point){F(x)[row], F(y)[row]}, radius, is_walled(sim, row));
+        Point to = confined(sim, (Point){F(x)[row], F(y)[row]}, girth_of(sim, row, radius),
+                            is_walled(sim, row));
         double reach = radius + greater(magnitude(to.x - from.x), magnitude(to.y - from.y));
         if (!scratch->solids.count ||
             reach < scratch->clearance[patch(to.y, patches_y)][patch(to.x, patches_x)] ||
@@ -249,5 +254,6 @@ EXPORT int block(Sim *sim) {
         }
     }
     scratch->walker = 0;
+    if (sim->terrain) stop_at_walls(sim);
     return DONE;
 }

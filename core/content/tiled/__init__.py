@@ -1,0 +1,1 @@
+"""Reads the files of the Tiled map editor. Only content that names a map imports this."""
