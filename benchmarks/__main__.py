@@ -16,6 +16,7 @@ MEASURES = {
     "small": contest.small,
     "scaling": contest.scaling,
     "release": release.geo_war,
+    "drawing": release.drawing,
     "geowar": games.geo_war,
     "start": processes.start_up,
     "lua": release.lua,

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 
+from benchmarks.frames import has_mesa
 from benchmarks.ours import Prismcade
 from benchmarks.report import Figure
 from benchmarks.rivals.native import LuaJit, PlainC
@@ -54,18 +55,16 @@ def large() -> Iterator[Figure]:
     if "C" in times:
         ratio = times["ours"] / times["C"]
         yield Figure("The same against C", ratio, "× slower", "at most", 2.5, 1.5, work["C"])
-    yield _frames(ours)
+    yield _frames(ours, "Whole frame with effects, 10,000, against sprites", 7, 12)
+    if has_mesa():
+        yield _frames(ours, "The same on the GPU path", 20, 35, gpu=True)
 
 
-def _frames(ours: Prismcade) -> Figure:
+def _frames(ours: Prismcade, name: str, must: float, aim: float, gpu: bool = False) -> Figure:
     sprites = Sprites(ours.state())
-    times = take_turns({"ours": ours.frames(), "sprites": sprites.frame}, rounds=12, turn=10)
-    name, ratio = (
-        "Whole frame with effects, 10,000, against sprites",
-        times["sprites"] / times["ours"],
-    )
+    times = take_turns({"ours": ours.frames(gpu), "sprites": sprites.frame}, rounds=12, turn=10)
     detail = f"{times['sprites']:.3g} ms with no effects; ours {times['ours']:.3g} ms"
-    return Figure(name, ratio, "× faster", "at least", 7, 12, detail)
+    return Figure(name, times["sprites"] / times["ours"], "× faster", "at least", must, aim, detail)
 
 
 def small() -> Iterator[Figure]:

@@ -6,17 +6,14 @@ from pathlib import Path
 
 import attrs
 import numpy as np
-import pygame
 
+from benchmarks.frames import painter
 from benchmarks.workload import Array, State
-from prismcade import STEP, VIEW, Body, Mode
+from prismcade import Body, Mode
 from prismcade.core.modding.library import Library, Selection, load_library
-from prismcade.core.shell.paint import Sprites
-from prismcade.core.shell.stage import Stage
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.model.definitions import Crowd
 from prismcade.core.sim.run import Run
-from prismcade.core.storage.settings import Settings
 
 PLUGIN = Path(__file__).parent / "horde" / "horde.py"
 
@@ -50,16 +47,14 @@ class Prismcade:
         for _ in range(round(seconds * 60)):
             self.tick()
 
-    def frames(self) -> Callable[[], None]:
+    def frames(self, gpu: bool = False) -> Callable[[], None]:
         """What plays one frame as the window does: a tick, then the picture with every effect."""
-        stage = Stage(self.run, Settings(), Sprites(print))
-        screen = pygame.Surface(VIEW, 0, 32)
-        self.run.listeners.append(stage.listen)
+        self.run.listeners.clear()
+        paint = painter(self.run, gpu=gpu)
 
         def frame() -> None:
-            stage.advance(STEP, 1)
             self.tick()
-            stage.draw(screen, 1, True)
+            paint()
 
         return frame
 

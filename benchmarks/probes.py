@@ -42,10 +42,9 @@ def hour(game: str) -> None:
     """Print the memory in use after 15 and 60 minutes of one unbroken run, drawn once a second."""
     from random import Random
 
-    import pygame
-
     from benchmarks.ours import library
-    from prismcade.core.shell.paint import Sprites
+    from prismcade.core.shell.paint import DrawList, Painter, Sprites
+    from prismcade.core.shell.paint.software import Software
     from prismcade.core.shell.stage import Stage
     from prismcade.core.sim.model.blueprint import Options
     from prismcade.core.sim.model.inputs import CHOOSE, Bot
@@ -53,7 +52,8 @@ def hour(game: str) -> None:
     from prismcade.core.storage.settings import Settings
 
     run, bot = Run(library().blueprint, Options(mode=game, invincible=True)), Bot(Random(0))
-    stage, screen = Stage(run, Settings(), Sprites(print)), pygame.Surface((1280, 720), 0, 32)
+    sprites = Sprites(print)
+    stage, software = Stage(run, Settings(), sprites), Software(sprites.cache)
     run.listeners.append(stage.listen)
     for minutes in (15, 60):
         while run.tick < minutes * 3600:
@@ -65,7 +65,8 @@ def hour(game: str) -> None:
             run.step(run.autoplay(bot))
             stage.advance(1 / 60, 1)
             if run.tick % 60 == 0:
-                stage.draw(screen, 1, True)
+                stage.draw(pen := Painter(DrawList(1280, 720), sprites))
+                software.picture(pen.frame)
         print(_megabytes("VmRSS"))
 
 

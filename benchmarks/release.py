@@ -11,6 +11,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from benchmarks.frames import has_mesa
 from benchmarks.report import Figure
 
 COMMIT = "d275f45"
@@ -31,6 +32,14 @@ def _player(scene: tuple[str, ...], **environment: str) -> Iterator[Callable[[in
         yield play
 
 
+def _medians(then: tuple[str, ...], now: tuple[str, ...], warm: int, **old: str) -> list[float]:
+    """Of two scenes that take turns. The first has `old` in its environment."""
+    with _player(then, **old) as first, _player(now) as second:
+        rounds = [(first(ticks), second(ticks)) for ticks in (warm, *[20] * 30)][1:]
+    sides = zip(*rounds, strict=True)
+    return [statistics.median(it for each in side for it in each) for side in sides]
+
+
 def _race(
     name: str, scene: tuple[str, ...], warm: int, must: float, aim: float
 ) -> Iterator[Figure]:
@@ -44,13 +53,19 @@ def _race(
         return
     with tempfile.TemporaryDirectory() as folder:
         zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
-        with _player(scene, PYTHONPATH=folder) as then, _player(scene) as now:
-            rounds = [(then(ticks), now(ticks)) for ticks in (warm, *[20] * 30)][1:]
-    old, new = (
-        statistics.median(it for each in side for it in each) for side in zip(*rounds, strict=True)
-    )
+        old, new = _medians(scene, scene, warm, PYTHONPATH=folder)
     name, detail = f"{name}, against {COMMIT}", f"{old:.3g} ms; ours {new:.3g} ms"
     yield Figure(name, old / new, "× faster", "at least", must, aim, detail)
+
+
+def drawing() -> Iterator[Figure]:
+    name = "Painting a late Geo War frame"
+    yield from _race(f"{name} in software at 720p", ("frames", "720", "software"), 120, 1, 1.5)
+    if has_mesa():
+        yield from _race(f"{name} on the GPU path at 1080p", ("frames", "1080", "gpu"), 120, 4, 10)
+        small, large = _medians(("frames", "720", "gpu"), ("frames", "2160", "gpu"), 120)
+        name, detail = "The GPU path at 4K, over 720p", f"{large:.3g} and {small:.3g} ms"
+        yield Figure(name, large / small, "×", "at most", 1.3, 1, detail)
 
 
 def geo_war() -> Iterator[Figure]:

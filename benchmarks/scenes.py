@@ -5,6 +5,7 @@ nothing but what both have.
 """
 
 import math
+import runpy
 import sys
 import time
 from collections.abc import Callable
@@ -51,6 +52,26 @@ def lua() -> Scene:
     return arena, dict
 
 
+def serve_frames(height: str, back_end: str) -> None:
+    """As `serve`, but it answers with the processor time of painting each tick."""
+    arena, ready = geo_war("350")
+    run = arena._run
+    run.listeners.clear()
+    for _ in range(900):
+        run.step(ready())
+    paint = runpy.run_path(str(Path(__file__).with_name("frames.py")))["painter"]
+    frame = paint(run, int(height), back_end == "gpu")
+    for line in sys.stdin:
+        times = []
+        for _ in range(int(line)):
+            run.step(ready())
+            start = time.process_time()
+            frame()
+            times.append((time.process_time() - start) * 1000)
+        assert not arena.faults and not arena.over, arena.faults
+        print(*times, flush=True)
+
+
 def serve(arena: Arena, ready: Callable[[], dict[str, object]]) -> None:
     run = arena._run
     run.listeners.clear()
@@ -65,4 +86,7 @@ def serve(arena: Arena, ready: Callable[[], dict[str, object]]) -> None:
 
 
 if __name__ == "__main__":
-    serve(*globals()[sys.argv[1]](*sys.argv[2:]))
+    if sys.argv[1] == "frames":
+        serve_frames(*sys.argv[2:])
+    else:
+        serve(*globals()[sys.argv[1]](*sys.argv[2:]))

@@ -15,6 +15,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 PHYSICS = Path(__file__).resolve().parents[1] / "core" / "sim" / "physics"
+_FOLDERS = (PHYSICS / "c", PHYSICS.parents[1] / "shell" / "c")
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
 #: Each wheel's platform tag, with zig's name for it.
 PLATFORMS = {
@@ -55,6 +56,10 @@ class BuildError(Exception):
 def library(folder: Path = PHYSICS, system: str = SYSTEM) -> Path:
     suffix = {"windows": "dll", "macos": "dylib"}.get(system, "so")
     return folder / f"prismcade-kernel.{suffix}"
+
+
+def sources(pattern: str = "*.[ch]") -> list[Path]:
+    return [file for folder in _FOLDERS for file in sorted(folder.glob(pattern))]
 
 
 def compilers() -> list[Sequence[str]]:
@@ -120,7 +125,7 @@ def _compile(command: Sequence[str], flags: Sequence[str], file: Path, load: boo
     file.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="prismcade-kernel.", dir=file.parent) as scratch:
         built = Path(scratch, file.name)
-        _call(*command, *sorted(PHYSICS.glob("c/*.c")), *flags, "-o", built)
+        _call(*command, *sources("*.c"), *flags, "-o", built)
         if load:
             # A compiler may work, but for another processor than this Python's.
             _call(sys.executable, "-c", "import ctypes, sys; ctypes.CDLL(sys.argv[1])", built)

@@ -69,7 +69,7 @@ def install(*what: str) -> None:
 
 
 def kernel_key() -> str:
-    files = (*sorted(build_kernel.PHYSICS.glob("c/*.[ch]")), Path(build_kernel.__file__))
+    files = (*build_kernel.sources(), Path(build_kernel.__file__))
     return hashlib.sha256(b"\0".join(file.read_bytes() for file in files)).hexdigest()
 
 
@@ -125,7 +125,7 @@ def test(arguments: list[str]) -> int:
         for step in (("check",), ("format", "--check"))
         if call("-m", "ruff", *step, ".", cwd=ROOT)
     ]
-    c_files = sorted(build_kernel.PHYSICS.glob("c/*.[ch]"))
+    c_files = build_kernel.sources()
     if subprocess.call([PYTHON.with_name("clang-format"), "--dry-run", "--Werror", *c_files]):
         failed.append("clang-format")
     failed += check_source()

@@ -24,6 +24,8 @@ from prismcade.core.storage.settings import Settings
 
 #: In play a picture had better come a frame late than hold the frame up.
 _PATIENCE = 0.003
+#: The seconds of each frame that go on pictures which are not needed yet.
+_PREPARING = 0.002
 
 
 class Scene:
@@ -73,15 +75,16 @@ class App:
         self.gadgets: list[Scene] = []
         """Tools that get every event and frame, and are drawn over whichever scene is on top."""
         self.time = 0.0
-        self.window = Window(settings)
         self.pacing = Pacing()
         self.toasts = Toasts()
+        self._complaints: set[str] = set()
         self.sprites = Sprites(self._complain)
+        self.window = Window(settings, self.sprites, self._complain)
         self.audio = Audio(self._complain)
         self.devices = Devices(self.window.to_view, self.toast)
         self._warnings = warnings
         self._frames = 0
-        self._complaints: set[str] = set()
+        self._waited = 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -136,8 +139,10 @@ class App:
                 began = time.perf_counter()
                 self.frame(began - last)
                 last, now = began, time.perf_counter()
-                self.pacing.note(now - began)
-                due = max(due + 1 / self.window.refresh_rate, now)
+                self.pacing.note(now - began - self._waited)
+                # With vsync the screen sets the pace, unless it does not wait for a hidden window.
+                period = (0.75 if self.window.screen.vsync else 1) / self.window.refresh_rate
+                due = max((began if self.window.screen.vsync else due) + period, now)
                 time.sleep(due - now)
 
     def frame(self, dt: float) -> None:
@@ -148,6 +153,8 @@ class App:
                 self.quit()
             elif raw.type == pygame.WINDOWFOCUSGAINED:
                 self.window.focused()
+            elif raw.type == pygame.RENDER_DEVICE_RESET:
+                self.window.give_up_gpu("its device was lost.")
             for event in self.devices.translate(raw):
                 self._handle(event)
         for event in self.devices.repeats(dt):
@@ -185,6 +192,11 @@ class App:
         for scene in (*self.scenes[first:], *self.gadgets):
             scene.draw(pen)
         self.toasts.draw(pen)
-        self.pacing.draw_seconds = time.perf_counter() - began
+        self.window.paint(pen.frame)
+        painted = time.perf_counter()
+        self.pacing.draw_seconds = painted - began
         self.window.set_cursor(self.scenes[-1].cursor())
         self.window.show()
+        if self._frames:
+            self.window.prepare(pen.frame, _PREPARING)
+        self._waited = time.perf_counter() - painted if self.window.screen.vsync else 0

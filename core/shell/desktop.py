@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pygame
 
+from prismcade.core.shell.paint import sdl
+
 
 def usable_area() -> pygame.Rect:
     """The main display less its task bar or dock, in the units of a window's size."""
-    # Both of these find the SDL that pygame has loaded.
-    sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
     area = (ctypes.c_int * 4)(0, 0, *pygame.display.get_desktop_sizes()[0])
-    sdl.SDL_GetDisplayUsableBounds(0, area)
+    sdl.library().SDL_GetDisplayUsableBounds(0, area)
     return pygame.Rect(*area)
 
 

@@ -212,7 +212,7 @@ class PlayScene(Scene):
     def draw(self, pen: Painter) -> None:
         devices, covered = self.app.devices, self.app.scenes[-1] is not self
         pad = (devices.label("pad:a"), devices.label("pad:b")) if devices.pad else ("", "")
-        self.session.draw(pen.surface, not covered, pad)
+        self.session.draw(pen, not covered, pad)
         if self.meters and not covered:
             self.meters.draw(pen)
 

@@ -3,8 +3,6 @@
 import time
 from collections.abc import Callable
 
-from pygame import Surface
-
 from prismcade.core.shell.paint import Painter, Sprites
 from prismcade.core.shell.prompts import PromptView
 from prismcade.core.shell.sources import Source
@@ -59,7 +57,6 @@ class Session:
         self.prompt: PromptView | None = None
         self.tick_seconds = 0.0
         """How long the last tick took."""
-        self._sprites = sprites
         self._owed = STEP
         self._follow_prompt()
 
@@ -120,11 +117,11 @@ class Session:
         elif self.prompt is None or self.prompt.prompt is not prompt:
             self.prompt = PromptView(self.run)
 
-    def draw(self, surface: Surface, hud: bool = True, pad: tuple[str, str] = ("", "")) -> None:
-        """Draw on a surface of the view's proportions. Without `hud`, only the field."""
-        self.stage.draw(surface, self.between, hud)
+    def draw(self, pen: Painter, hud: bool = True, pad: tuple[str, str] = ("", "")) -> None:
+        """Without `hud`, only the field."""
+        self.stage.draw(pen, self.between, hud)
         if self.prompt and hud:
-            self.prompt.draw(Painter(surface, self._sprites), pad)
+            self.prompt.draw(pen, pad)
 
     def close(self) -> None:
         """End the run if it is undecided, and save its recording."""

@@ -8,7 +8,8 @@ from pygame import Surface
 
 from prismcade.core.errors import UserError
 from prismcade.core.shell import theme
-from prismcade.core.shell.paint import Painter, Sprites
+from prismcade.core.shell.paint import DrawList, Painter, Sprites
+from prismcade.core.shell.paint.software import Software
 from prismcade.core.shell.prompts import PromptView
 from prismcade.core.shell.stage import Stage
 from prismcade.core.shell.stage.banners import Toasts
@@ -32,6 +33,7 @@ class Snapshot:
         self._size = size
         self._settings = settings or Settings(shake=0, flashes=0)
         self._sprites = Sprites(self._note)
+        self._software = Software(self._sprites.cache)
         self._run: Run | None = None
         self._recent: deque[tuple[int, Effect]] = deque(maxlen=20_000)
         self._notices: deque[tuple[int, Effect]] = deque(maxlen=8)
@@ -50,21 +52,23 @@ class Snapshot:
 
     def frame(self, run: Run) -> Surface:
         """The run as a player would see it now."""
-        surface = Surface(self._size, 0, 32)
         self._sprites.pictures.begin_frame()
-        self._restage(run).draw(surface)
-        pen = Painter(surface, self._sprites)
+        pen = Painter(DrawList(*self._size), self._sprites)
+        self._restage(run).draw(pen)
         if run.prompts:
             view = PromptView(run)
             view.age = 1
             view.draw(pen)
+        surface = self._software.picture(pen.frame)
         for file in sorted(self._sprites.pictures.late)[:1]:
             self._note(f"The pictures take too long to draw, so {Path(file).name} is left out.")
         toasts = Toasts()
         for problem in (*run.guard.faults, *self.problems):
             toasts.add(str(problem), theme.BAD)
         toasts.advance(1)
+        pen = Painter(DrawList(*self._size), self._sprites)
         toasts.draw(pen)
+        self._software.paint(pen.frame, surface)
         return surface
 
     def save(self, run: Run, path: Path | str) -> None:

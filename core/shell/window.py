@@ -2,6 +2,8 @@
 
 import os
 import sys
+import time
+from collections.abc import Callable
 
 import pygame
 from pygame import Surface
@@ -9,7 +11,11 @@ from pygame import Surface
 from prismcade.core.errors import UserError
 from prismcade.core.shell import theme
 from prismcade.core.shell.desktop import usable_area
+from prismcade.core.shell.paint import DrawList, Sprites
+from prismcade.core.shell.paint.cache import NotReady
 from prismcade.core.shell.paint.pixels import vector
+from prismcade.core.shell.paint.sdl import GpuError
+from prismcade.core.shell.screens import GpuScreen, Screen, SoftwareScreen
 from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.definitions import VIEW
 from prismcade.core.storage.settings import Settings
@@ -74,35 +80,64 @@ def placed(size: tuple[int, int], area: pygame.Rect) -> pygame.Rect:
 
 
 class Window:
-    """Follows the settings for size and full screen, and writes a new size back to them."""
+    """Follows the settings for size, full screen and drawing. It writes a new size back."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, sprites: Sprites, warn: Callable[[str], object]) -> None:
         if not has_display():
             raise NoDisplayError
         if pygame.display.get_driver() == "x11":
             # Else SDL opens the window a second time, to send each frame through OpenGL.
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-        self._settings = settings
+        self._settings, self._sprites, self._warn = settings, sprites, warn
         box = pygame.Rect(0, 0, settings.window_width, settings.window_height)
         if pygame.display.get_driver() not in _UNSEEN:
             box = placed(box.size, usable_area())
-        try:
-            self.native = pygame.Window(
-                "Prismcade", box.size, box.topleft, resizable=True, allow_high_dpi=True
-            )
-        except pygame.error as error:
-            raise UserError(f"The window cannot be opened: {error}.") from None
-        self.native.minimum_size = _SMALLEST
-        self.native.set_icon(_icon())
+        self._choice = settings.drawing
+        self._typing = False
+        self._open(box, "Prismcade", self._choice)
         self.refresh_rate = min(max(60, *pygame.display.get_desktop_refresh_rates()), 240)
-        self._size = self.native.size
-        self._typing = True
-        self.set_typing(False)
-        self._fullscreen = False
         self._cursor: int | None = pygame.SYSTEM_CURSOR_ARROW
 
-    def begin(self) -> Surface:
-        """The surface to draw this frame on, at the screen's own resolution."""
+    def _open(self, box: pygame.Rect, title: str, choice: str) -> None:
+        """SDL ties a window to its way of drawing, so each way opens one of its own."""
+        screen: Screen | None = None
+        if choice == "gpu" or (choice == "auto" and pygame.display.get_driver() not in _UNSEEN):
+            self.native = _new_window(box, title)
+            try:
+                screen = GpuScreen(self.native, self._sprites.cache, real=choice == "auto")
+            except GpuError as error:
+                self.native.destroy()
+                if choice == "gpu":
+                    self._warn(
+                        f"The graphics card cannot be used, so drawing is in software: {error}"
+                    )
+        if screen is None:
+            self.native = _new_window(box, title)
+            screen = SoftwareScreen(self.native, self._sprites.cache)
+        self.screen = screen
+        self.native.show()
+        self._size = self.native.size
+        self._fullscreen = False
+        self.focused()
+
+    def _reopen(self, choice: str) -> None:
+        if self._fullscreen:
+            self.native.set_windowed()
+        box, title = pygame.Rect(self.native.position, self._size), self.native.title
+        self.close()
+        self._open(box, title, choice)
+
+    def give_up_gpu(self, reason: str) -> None:
+        """Draw in software from now on, or until the setting changes."""
+        if isinstance(self.screen, GpuScreen):
+            self._reopen("software")
+            self._warn(f"The graphics card has failed, so drawing is now in software: {reason}")
+
+    def begin(self) -> DrawList:
+        """An empty frame, for as many pixels as will be painted."""
+        if self._choice != self._settings.drawing:
+            self._choice = self._settings.drawing
+            self._reopen(self._choice)
         if self._fullscreen != self._settings.fullscreen:
             self._fullscreen = self._settings.fullscreen
             if self._fullscreen:
@@ -113,19 +148,39 @@ class Window:
             self._size = self.native.size
             self._settings.window_width = max(self._size[0], _SMALLEST[0])
             self._settings.window_height = max(self._size[1], _SMALLEST[1])
-        surface = self.native.get_surface()
-        view, (width, height) = letterbox(surface.size), surface.size
-        for bar in (
-            (0, 0, width, view.top),
-            (0, view.bottom, width, height - view.bottom),
-            (0, 0, view.left, height),
-            (view.right, 0, width - view.right, height),
-        ):
-            surface.fill("black", bar)
-        return surface.subsurface(view)
+        self._view = letterbox(self.screen.size())
+        return DrawList(*self.screen.resolution(self._view))
+
+    def paint(self, frame: DrawList) -> None:
+        try:
+            self.screen.paint(frame, self._view)
+        except GpuError as error:
+            self.give_up_gpu(str(error))
+
+    def prepare(self, frame: DrawList, seconds: float) -> None:
+        """Spend about this long on the pictures that later frames will need."""
+        cache, pictures, end = (
+            self._sprites.cache,
+            self._sprites.pictures,
+            time.perf_counter() + seconds,
+        )
+        patience, pictures.patience = pictures.patience, 0
+        try:
+            for _ in range(len(frame.soon)):
+                if time.perf_counter() > end or cache.used > cache.budget / 2:
+                    break
+                try:
+                    self.screen.prepare(picture := frame.soon.popleft())
+                except NotReady:
+                    frame.soon.append(picture)
+        except GpuError as error:
+            self.give_up_gpu(str(error))
+        finally:
+            pictures.patience = patience
 
     def show(self) -> None:
-        self.native.flip()
+        """With vsync, this waits for the screen."""
+        self.screen.show()
 
     def to_view(self, x: float, y: float) -> Point:
         """The logical place under a place in the window."""
@@ -151,7 +206,20 @@ class Window:
         (pygame.key.start_text_input if self._typing else pygame.key.stop_text_input)()
 
     def close(self) -> None:
+        self.screen.close()
         self.native.destroy()
+
+
+def _new_window(box: pygame.Rect, title: str) -> pygame.Window:
+    try:
+        native = pygame.Window(
+            title, box.size, box.topleft, resizable=True, allow_high_dpi=True, hidden=True
+        )
+    except pygame.error as error:
+        raise UserError(f"The window cannot be opened: {error}.") from None
+    native.minimum_size = _SMALLEST
+    native.set_icon(_icon())
+    return native
 
 
 def _icon() -> Surface:

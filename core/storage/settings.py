@@ -26,6 +26,8 @@ RANGES: dict[str, tuple[float, float]] = {
     "window_width": (320, 16384),
     "window_height": (180, 16384),
 }
+#: What each setting that is a word may be.
+CHOICES = {"drawing": ("auto", "gpu", "software")}
 
 
 @attrs.define(kw_only=True)
@@ -43,6 +45,8 @@ class Settings:
     free_scrolling: bool = False
     """The wheel turns a dial smoothly, not by whole steps."""
     fullscreen: bool = False
+    drawing: str = "auto"
+    """One of its `CHOICES`. With `auto`, a GPU is used if there is one."""
     window_width: int = 1280
     window_height: int = 720
     bindings: dict[str, dict[str, list[str]]] = attrs.field(factory=dict)
@@ -111,6 +115,8 @@ def _read(data: Table, warn: Callable[[str], object]) -> Settings:
         value = data.get(name, getattr(settings, name))
         if kind is bool:
             fits, expected = isinstance(value, bool), "true or false"
+        elif name in CHOICES:
+            fits, expected = value in CHOICES[name], f"one of {', '.join(CHOICES[name])}"
         else:
             low, high = RANGES[name]
             fits = type(value) in (int, float) and low <= value <= high

@@ -38,6 +38,7 @@ def test_a_name_with_an_underscore_stays_in_its_own_module():
         own |= {it.name for it in nodes if isinstance(it, ast.FunctionDef)}
         own |= {it.id for it in nodes if isinstance(it, ast.Name) and type(it.ctx) is ast.Store}
         own |= {"_make", "_replace", "_getframe", "_exit"}  # the standard library's
+        own |= {"_pixels_address"}  # documented by pygame
         names = {it.attr for it in uses} | {it.name for it in nodes if isinstance(it, ast.alias)}
         private = {it for it in names - own if it[0] == "_" and not it.startswith("__")}
         borrowed += [f"{file.relative_to(CORE)}: {name}" for name in sorted(private)]

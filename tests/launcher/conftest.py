@@ -11,7 +11,7 @@ from prismcade.core.shell.app import App
 from prismcade.core.shell.launcher import preview, viewer
 from prismcade.core.shell.launcher.arcade import Arcade
 from prismcade.core.shell.launcher.home import HomeScene
-from prismcade.core.shell.paint import Painter
+from prismcade.core.shell.paint import DrawList, Painter
 from prismcade.core.storage.saves import Saves
 
 #: A small window draws quickly. Places in these tests are in the logical view all the same.
@@ -97,7 +97,7 @@ class Visitor:
 
             title = text
 
-        self.scene.draw(Reader(pygame.Surface(WINDOW), self.app.sprites))
+        self.scene.draw(Reader(DrawList(*WINDOW), self.app.sprites))
         return " ".join(lines)
 
 

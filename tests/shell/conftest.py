@@ -6,6 +6,8 @@ import pytest
 from prismcade.core.content.controls import MOUSE_BUTTONS, PAD_BUTTONS, SCANCODES
 from prismcade.core.modding.library import Selection, load_library
 from prismcade.core.shell.app import App
+from prismcade.core.shell.paint import DrawList, Painter
+from prismcade.core.shell.paint.software import Software
 from prismcade.core.shell.play import PlayScene
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.storage.settings import Settings
@@ -111,6 +113,17 @@ def make_library(tmp_path_factory):
 @pytest.fixture(scope="session")
 def library(make_library):
     return make_library()
+
+
+@pytest.fixture(scope="session")
+def paint():
+    """Gives a function a pen, and returns what it drew."""
+
+    def paint(draw, sprites, size=(1280, 720)):
+        draw(pen := Painter(DrawList(*size), sprites))
+        return Software(sprites.cache).picture(pen.frame)
+
+    return paint
 
 
 class Seat:

@@ -2,11 +2,10 @@
 
 from types import SimpleNamespace
 
-import pygame
-
 from prismcade.core.modding.library import load_library
 from prismcade.core.shell import meters
 from prismcade.core.shell.app import App
+from prismcade.core.shell.paint import DrawList, Painter
 from prismcade.core.shell.play import PlayScene
 from prismcade.core.sim.model.blueprint import Author, Listener, Options
 from prismcade.core.storage.settings import Settings
@@ -24,10 +23,10 @@ def test_drawing_a_run_that_stands_still_adds_nothing_to_a_ticks_cost(monkeypatc
         options = Options(mode="geowar", character="knight")
         session = PlayScene(app, load_library().blueprint, options).session
         session.run.dispatch.add(Listener("draw", draw, (), Author("slow", "slow")))
-        overlay, screen = meters.Meters(session, app.pacing), pygame.Surface((1280, 720), 0, 32)
+        overlay = meters.Meters(session, app.pacing)
         for pictures in (1, 1, 9):
             session.run.step({})
             for _ in range(pictures):
-                session.stage.draw(screen)
+                session.stage.draw(Painter(DrawList(1280, 720), app.sprites))
         overlay.update(1)
     assert ("slow", "2.00 ms") in [line[:2] for line in overlay.lines]

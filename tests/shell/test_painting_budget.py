@@ -5,7 +5,8 @@ import random
 import pygame
 import pytest
 
-from prismcade.core.shell.paint import Sprites
+from prismcade.core.shell.paint import DrawList, Painter, Sprites
+from prismcade.core.shell.paint.software import Software
 from prismcade.core.shell.paint.text import wrap
 from prismcade.core.shell.stage import Stage, budget
 from prismcade.core.sim.model.blueprint import Options
@@ -44,8 +45,8 @@ class Scene:
 
     def __init__(self, library, width=1280):
         self.run, self.said = Run(library.blueprint, Options(mode="range")), []
-        self.stage = Stage(self.run, Settings(), Sprites(self.said.append))
-        self.surface = pygame.Surface((width, width * 9 // 16), 0, 32)
+        self.sprites, self.size = Sprites(self.said.append), (width, width * 9 // 16)
+        self.stage = Stage(self.run, Settings(), self.sprites)
         self.run.world.spawn("range:red", 2000, 2000)
 
     def scatter(self, id, count, **fields):
@@ -57,9 +58,10 @@ class Scene:
     def draw(self):
         self.run.settle()
         before = self.run.state_hash()
-        self.stage.draw(self.surface)
+        self.stage.draw(pen := Painter(DrawList(*self.size), self.sprites))
+        surface = Software(self.sprites.cache).picture(pen.frame)
         assert self.run.state_hash() == before and not self.run.guard.faults
-        return pygame.image.tobytes(self.surface, "RGB")
+        return pygame.image.tobytes(surface, "RGB")
 
 
 FLOODS = {
@@ -139,7 +141,7 @@ def test_a_horde_of_10_000_under_5_000_shots_is_drawn_whole(library, id, fields,
 def test_effects_by_the_thousand_make_few_pictures(library):
     scene = Scene(library)
     scene.draw()
-    cache = scene.stage._sprites.cache
+    cache = scene.sprites.cache
     before = cache.work
     for n in range(5000):
         for type in ("heal", "hurt", "text", "notice", "level_up", "ripple", "burst"):

@@ -15,7 +15,7 @@ import pytest
 import prismcade
 from prismcade.core.content.files import FileError
 from prismcade.core.content.media import check_media
-from prismcade.core.shell.paint import Painter, Sprites, decoding, pictures
+from prismcade.core.shell.paint import Sprites, decoding, pictures
 from prismcade.core.sim.model.definitions import Body
 
 RED, GREEN, CLEAR = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 0, 0)
@@ -233,15 +233,15 @@ def test_a_png_is_no_more_work_than_its_size_says(draw):
     assert "4096 x 4096" in draw(png(30_000, 30_000, red), "a.png")[1]
 
 
-def test_a_late_picture_is_left_out_until_it_comes_and_is_decoded_once(monkeypatch):
+def test_a_late_picture_is_left_out_until_it_comes_and_is_decoded_once(monkeypatch, paint):
     asked = []
     monkeypatch.setattr(pictures, "decode", lambda *_: asked.append(Future()) or asked[-1])
-    sprites, surface = Sprites(pytest.fail), pygame.Surface((1280, 720), 0, 32)
+    sprites, body = Sprites(pytest.fail), Body(sprite="art.svg", glow=0)
     sprites.pictures.patience = 0
 
     def frame(size):
         sprites.pictures.begin_frame()
-        Painter(surface, sprites).picture(Body(sprite="art.svg", glow=0), 100, 100, size)
+        surface = paint(lambda pen: pen.picture(body, 100, 100, size), sprites)
         return tuple(surface.get_at((100, 100)))
 
     assert frame(40) == frame(40) == (0, 0, 0, 255)

@@ -2,11 +2,10 @@
 
 from itertools import pairwise
 
-import pygame
 import pytest
 
 from prismcade.core.shell.pacing import LEAST, Pacing
-from prismcade.core.shell.paint import Sprites
+from prismcade.core.shell.paint import DrawList, Painter, Sprites
 from prismcade.core.shell.session import Session
 from prismcade.core.shell.sources import BotSource
 from prismcade.core.sim.model.blueprint import Options
@@ -39,13 +38,13 @@ def test_one_seed_gives_one_hash_undrawn_and_at_30_60_and_144_frames(library, op
     for _ in drive(headless, TICKS / 60):
         pass
     assert headless.tick == TICKS
-    surface = pygame.Surface((320, 180), 0, 32)
+    sprites = Sprites(pytest.fail)
     for rate in (30, 60, 144):
         session = session_of(library, options, Until())
         session.linger = 0.05
         while not session.done:
             session.advance(1 / rate)
-            session.draw(surface)
+            session.draw(Painter(DrawList(320, 180), sprites))
         assert session.run.state_hash() == headless.state_hash(), rate
         assert not session.run.guard.faults
 
@@ -72,10 +71,10 @@ def test_a_stall_is_not_caught_up(library):
 def test_the_view_glides_between_ticks(library):
     session = session_of(library, Options(mode="range"))
     session.run.player.vx = 1440
-    surface, lefts = pygame.Surface((1280, 720), 0, 32), []
+    sprites, lefts = Sprites(pytest.fail), []
     for _ in range(8):
         session.advance(1 / 144)
-        session.draw(surface)
+        session.draw(Painter(DrawList(1280, 720), sprites))
         lefts.append(session.stage.corner[0])
     assert {after - before for before, after in pairwise(lefts)} == {10}
 

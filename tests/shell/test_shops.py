@@ -69,8 +69,8 @@ def test_every_word_of_a_long_card_comes_into_view(seat, monkeypatch, style, wor
     seen, draw = set(), Painter.text
 
     def note(pen, line, x, y, *rest, **named):
-        clip = pen.surface.get_clip()
-        if clip.top <= pen.at(x, y - 5)[1] and pen.at(x, y + 5)[1] <= clip.bottom:
+        _, top, _, bottom = pen.frame.clip
+        if top <= pen.at(x, y - 5)[1] and pen.at(x, y + 5)[1] <= bottom:
             seen.update(line.split())
         draw(pen, line, x, y, *rest, **named)
 

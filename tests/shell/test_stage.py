@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 
 from prismcade.core.errors import UserError
 from prismcade.core.modding.library import Selection, load_library
-from prismcade.core.shell.paint import Painter, Sprites
+from prismcade.core.shell.paint import DrawList, Painter, Sprites
+from prismcade.core.shell.paint.software import Software
 from prismcade.core.shell.paint.text import measure, render, wrap
 from prismcade.core.shell.snapshot import Snapshot
 from prismcade.core.shell.stage import Stage
@@ -36,7 +37,7 @@ class View:
         self.world, self.problems = self.run.world, []
         self.sprites = Sprites(self.problems.append)
         self.stage = Stage(self.run, Settings(**settings), self.sprites)
-        self.surface = pygame.Surface((width, width * 9 // 16), 0, 32)
+        self.size, self.software = (width, width * 9 // 16), Software(self.sprites.cache)
 
     def spawn(self, id, x, y, **fields):
         return self.world.spawn(f"range:{id}", 2000 + x, 2000 + y, **fields)
@@ -48,7 +49,8 @@ class View:
         for _ in range(ticks):
             self.run.step({})
             self.stage.advance(1 / 60)
-        self.stage.draw(self.surface)
+        self.stage.draw(pen := Painter(DrawList(*self.size), self.sprites))
+        self.surface = self.software.picture(pen.frame)
         return pygame.surfarray.array3d(self.surface).astype(int)
 
     def at(self, x, y):
@@ -284,7 +286,7 @@ WILD = st.sampled_from([0, 1, -1, 0.01, 37.5, 300, -5000, 1e5, 1e12, -1e12])
 
 @given(st.lists(WILD, min_size=6, max_size=6), st.text(max_size=30) | st.just("W" * 5000))
 @example([0, 0, 300, 300, 0, 0], "\0\ud800\u200b")
-def test_whatever_the_canvas_accepts_can_be_painted(numbers, text):
+def test_whatever_the_canvas_accepts_can_be_painted(paint, numbers, text):
     a, b, c, d, e, f = numbers
     run = SimpleNamespace(
         blueprint=SimpleNamespace(content={"range:red": Body()}),
@@ -300,8 +302,7 @@ def test_whatever_the_canvas_accepts_can_be_painted(numbers, text):
     layer.bar(a, b, c, d, e, "#ff0000")
     layer.sprite("range:red", a, b, c, d, "#00ff00", e)
     layer.rect(0, 0, 1280, 720, "#010203")
-    surface = pygame.Surface((160, 90), 0, 32)
-    layer.paint(Painter(surface, sprites), Budget(sprites))
+    surface = paint(lambda pen: layer.paint(pen, Budget(sprites)), sprites, (160, 90))
     assert surface.get_at((80, 45))[:3] == (1, 2, 3)
 
 
@@ -326,10 +327,12 @@ def test_wrapped_text_fits_and_loses_nothing(text, size, width):
 
 
 @given(st.integers(320, 2000), st.integers(80, 600))
-def test_a_line_keeps_within_its_width_in_any_window(window, width):
-    pen = Painter(pygame.Surface((window, 100), 0, 32), Sprites(pytest.fail))
-    pen.text("A rather long label that has to shrink, or be cut", 0, 20, 21, width=width)
-    assert extent(pygame.surfarray.array3d(pen.surface))[2] <= width * pen.scale + 3
+def test_a_line_keeps_within_its_width_in_any_window(paint, window, width):
+    def draw(pen):
+        pen.text("A rather long label that has to shrink, or be cut", 0, 20, 21, width=width)
+
+    surface = paint(draw, Sprites(pytest.fail), (window, 100))
+    assert extent(pygame.surfarray.array3d(surface))[2] <= width * window / 1280 + 3
 
 
 def test_a_snapshot_shows_recent_effects_but_not_old_ones(library, tmp_path):

@@ -9,7 +9,8 @@ import pytest
 from prismcade.core.modding.library import Selection, load_library
 from prismcade.core.shell.app import App
 from prismcade.core.shell.events import Event
-from prismcade.core.shell.paint import Painter
+from prismcade.core.shell.paint import DrawList, Painter
+from prismcade.core.shell.paint.software import Software
 from prismcade.core.shell.play import PlayScene
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.storage.settings import Settings
@@ -42,10 +43,10 @@ class Desk:
             self.scene.update(1 / 60)
 
     def picture(self):
-        pen = Painter(pygame.Surface((1280, 720), 0, 32), self.app.sprites)
+        pen = Painter(DrawList(1280, 720), self.app.sprites)
         self.scene.draw(pen)
         self.bench.draw(pen)
-        return pen.surface
+        return Software(self.app.sprites.cache).picture(pen.frame)
 
     def color_of(self, entity):
         picture, (left, top) = self.picture(), self.scene.session.stage.corner

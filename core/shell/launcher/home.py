@@ -33,7 +33,6 @@ from prismcade.core.shell.launcher.scores import ScoresPage
 from prismcade.core.shell.launcher.settings import SettingsScene
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.cache import NotReady
-from prismcade.core.shell.paint.sprites import Look
 from prismcade.core.shell.play import fresh_seed
 from prismcade.core.shell.stage.backdrop import Floor
 from prismcade.core.sim.model.cast import characters
@@ -239,7 +238,7 @@ class HomeScene(Scene):
         pen.glow(x + 52, middle, height * 0.48, color, 0.4 if chosen else 0.15)
         if cast := characters(self._arcade.library.blueprint.content, game.modes[0]):
             with suppress(NotReady):
-                tint = color if _is_grey(pen.sprites.get(cast[0], 32, 0, Look())) else ""
+                tint = color if _is_grey(pen.sprites.get(cast[0], 32)) else ""
                 pen.picture(cast[0], x + 52, middle, height * 0.62, tint=tint)
         title, _, rest = game.title.partition(": ")
         ink = color if chosen else "#c3cdec"

@@ -85,7 +85,7 @@ class Preview:
             top = y + height / 2 - 40
             pen.paragraph(self.problem, x + 60, top, width - 120, 22, theme.BAD, "center", 4)
             return
-        area = pen.area(*box)
-        self.session.stage.draw(area, self.session.between)
-        if self._age < _FADE_SECONDS:
-            Painter(area, pen.sprites).dim(1 - self._age / _FADE_SECONDS)
+        with pen.inset(*box) as inset:
+            self.session.stage.draw(inset, self.session.between)
+            if self._age < _FADE_SECONDS:
+                inset.dim(1 - self._age / _FADE_SECONDS)

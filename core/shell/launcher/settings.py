@@ -7,8 +7,8 @@ import attrs
 from prismcade.core.shell.app import App
 from prismcade.core.shell.launcher.dialogs import MessageScene
 from prismcade.core.shell.launcher.page import SIDEWAYS, Hint, Page
-from prismcade.core.shell.widgets import Button, Heading, Row, Slider, Toggle
-from prismcade.core.storage.settings import RANGES, Settings
+from prismcade.core.shell.widgets import Button, Choice, Heading, Row, Slider, Toggle
+from prismcade.core.storage.settings import CHOICES, RANGES, Settings
 
 _EASED = "Below 100%, scores are marked as eased and ranked apart."
 #: Each setting's label and explanation, under its heading.
@@ -43,8 +43,14 @@ _SECTIONS = {
         ),
         "damage_numbers": ("Damage numbers", "Shows how much each hit did."),
         "fullscreen": ("Full screen", "F11 and Alt+Enter switch this too, at any time."),
+        "drawing": (
+            "Drawing",
+            "Automatic uses the graphics card, if there is one. Try Software if the picture is "
+            "wrong.",
+        ),
     },
 }
+_WORDS = {"auto": "Automatic", "gpu": "Graphics card", "software": "Software"}
 _NOT_RESET = ("bindings", "window_width", "window_height")
 
 
@@ -65,6 +71,8 @@ class SettingsScene(Page):
 
     def _row(self, name: str, label: str, hint: str) -> Row:
         get, put = partial(getattr, self.app.settings, name), partial(self._set, name)
+        if name in CHOICES:
+            return Choice(label, CHOICES[name], get, put, hint, show=_WORDS.__getitem__)
         if name not in RANGES:
             return Toggle(label, get, put, hint)
         return Slider(

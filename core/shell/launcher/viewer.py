@@ -178,7 +178,7 @@ class ViewerScene(Scene):
         if session is None:
             self._floor.draw(pen, self.app.time)
         else:
-            session.draw(pen.surface, hud=not session.done)
+            session.draw(pen, hud=not session.done)
         if session is None or session.done:
             self._draw_result(pen)
         if session is None:

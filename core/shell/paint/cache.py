@@ -7,6 +7,8 @@ from typing import TypeVarTuple
 
 from pygame import Surface
 
+from prismcade.core.shell.paint.drawlist import Owner, Picture
+
 _Args = TypeVarTuple("_Args")
 _OVERHEAD = 512
 _MOST_GROWTH = 4
@@ -28,10 +30,12 @@ class Cache:
         """What it has taken to make every surface so far."""
         self.ceiling = math.inf
         """With more work done than this, whatever is not kept raises NotReady."""
+        self.generation = 0
+        """Rises each time that it is cleared, when copies of its surfaces are out of date too."""
         self._kept: OrderedDict[object, Surface] = OrderedDict()
 
     def get(self, make: Callable[[*_Args], Surface], *args: *_Args) -> Surface:
-        key = make, args
+        key = make, *args
         surface = self._kept.get(key)
         if surface is not None:
             self._kept.move_to_end(key)
@@ -45,6 +49,20 @@ class Cache:
             self.used -= _weight(self._kept.popitem(last=False)[1])
         return surface
 
+    def fetch(
+        self, picture: Picture, owner: Owner, charge: Callable[..., Surface | None] | None
+    ) -> Surface | None:
+        """A draw list's picture, unless its owner cannot pay for it or it is not ready."""
+        if (surface := self._kept.get(picture)) is not None:
+            self._kept.move_to_end(picture)
+            return surface
+        try:
+            if charge and owner is not None:
+                return charge(owner, self.get, *picture)
+            return self.get(*picture)
+        except NotReady:
+            return None
+
     def suit(self, scale: float) -> None:
         """Make room for pictures that are drawn this much larger than the view's own size."""
         self.budget = max(self.budget, int(self._least * min(scale * scale, _MOST_GROWTH)))
@@ -52,6 +70,7 @@ class Cache:
     def clear(self) -> None:
         self._kept.clear()
         self.used = 0
+        self.generation += 1
 
 
 def _weight(surface: Surface) -> int:

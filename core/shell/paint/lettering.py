@@ -73,11 +73,11 @@ _ACROSS, _DOWN, _GAP = 0.118, 0.112, 1.9
 
 
 def can_letter(text: str) -> bool:
-    return all(letter in _GLYPHS for letter in text)
+    return _GLYPHS.keys() >= set(text)
 
 
 def lettered_width(text: str, size: float) -> float:
-    return max(0, sum(_WIDTHS[letter] + _GAP for letter in text) - _GAP) * _ACROSS * size
+    return max(0, sum(map(_WIDTHS.__getitem__, text)) + _GAP * (len(text) - 1)) * _ACROSS * size
 
 
 def letter(text: str, size: int, color: Rgba, glow: bool = True) -> Surface:

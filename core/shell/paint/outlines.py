@@ -6,7 +6,7 @@ from functools import lru_cache
 from prismcade.core.sim.model.canvas import Point
 
 
-def band(
+def sector(
     x: float, y: float, inner: float, outer: float, angle: float = 0, opening: float = 360
 ) -> list[Point]:
     """The outline of a slice of a ring."""
@@ -26,11 +26,3 @@ def curve(x: float, y: float, radius: float, angle: float, opening: float) -> li
 def _fan(opening: float, steps: int) -> list[Point]:
     turns = [math.radians(opening * (step / steps - 0.5)) for step in range(steps + 1)]
     return [(math.cos(turn), math.sin(turn)) for turn in turns]
-
-
-def strip(start: Point, end: Point, half: float) -> list[Point]:
-    """The outline of a thick line."""
-    (x1, y1), (x2, y2) = start, end
-    across = half / (math.hypot(x2 - x1, y2 - y1) or 1)
-    dx, dy = (y1 - y2) * across, (x2 - x1) * across
-    return [(x1 + dx, y1 + dy), (x2 + dx, y2 + dy), (x2 - dx, y2 - dy), (x1 - dx, y1 - dy)]

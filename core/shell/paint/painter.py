@@ -1,69 +1,106 @@
-"""The pen that everything but the crowd is drawn with."""
+"""The pen that everything but the crowd is drawn with. It adds to a draw list."""
 
 from __future__ import annotations
 
+import copy
+import functools
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-
-import pygame
-from pygame import Surface
+from contextlib import contextmanager
 
 from prismcade.core.shell import theme
-from prismcade.core.shell.paint import lettering, pixels
+from prismcade.core.shell.paint import lettering, pixels, plates
 from prismcade.core.shell.paint import text as typeset
-from prismcade.core.shell.paint.cache import Cache, NotReady
-from prismcade.core.shell.paint.outlines import band, strip
-from prismcade.core.shell.paint.pixels import OVER, Rgba, faded, ink, mix, rgba, stamp, vector
-from prismcade.core.shell.paint.sprites import Look, Sprites
+from prismcade.core.shell.paint.drawlist import (
+    Arc,
+    Box,
+    Clip,
+    DrawList,
+    Edges,
+    Owner,
+    Path,
+    Picture,
+    Polygon,
+    Stamp,
+    Stretch,
+)
+from prismcade.core.shell.paint.pixels import WHITE, Rgba, faded, mix, rgba
+from prismcade.core.shell.paint.sections import band, stroked
+from prismcade.core.shell.paint.sprites import Sprites
 from prismcade.core.sim.model.canvas import Align, Point
 from prismcade.core.sim.model.definitions import VIEW, Body
 
-#: Shapes up to this many pixels across are baked with smooth edges; larger ones are drawn direct.
+#: Filled shapes up to this many pixels across are baked, and then cost one copy each.
 _SMALL = 160
 _SHIFT = {"left": 0.5, "center": 0.0, "right": -0.5}
 LEADING = 1.3
-#: The work of setting a letter. The font keeps only the common ones drawn.
-_LETTER, _RARE_LETTER, _NEON_LETTER = 10_000, 150_000, 300_000
 
 
 class Painter:
-    """Draws in logical pixels on a surface that shows the whole view, `origin` at its top left."""
+    """Draws in logical pixels. At first the whole frame shows a view of `width`."""
 
-    def __init__(self, surface: Surface, sprites: Sprites, origin: Point = (0, 0)) -> None:
-        self.surface = surface
-        self.sprites = sprites
-        self.scale = surface.width / VIEW[0]
-        self.origin = origin
+    def __init__(self, frame: DrawList, sprites: Sprites, width: float = VIEW[0]) -> None:
+        self.frame, self.sprites = frame, sprites
+        self.add = frame.items.append
+        self.edges: Edges = 0, 0, frame.width, frame.height
+        """The part of the frame that shows the view."""
+        self.scale = frame.width / width
+        self.origin: Point = 0, 0
+        """The logical place at the view's top left."""
+        self.owner: Owner = None
+        """The drawing that pays for baking the pictures that follow."""
         sprites.cache.suit(self.scale)
-        self._get = sprites.cache.get
+
+    @property
+    def view(self) -> Point:
+        """How much it shows, in logical pixels."""
+        left, top, right, bottom = self.edges
+        return (right - left) / self.scale, (bottom - top) / self.scale
+
+    def moved(self, origin: Point, zoom: float = 1) -> Painter:
+        """A pen for the same part of the frame, which shows another place in it."""
+        pen = copy.copy(self)
+        pen.origin, pen.scale = origin, self.scale * zoom
+        return pen
+
+    @contextmanager
+    def inset(
+        self, x: float, y: float, width: float, height: float, shows: float = VIEW[0]
+    ) -> Iterator[Painter]:
+        """A pen whose whole view, `shows` wide, lies in a rectangle of this one's."""
+        pen = self.moved((0, 0))
+        pen.edges = self.box(x, y, width, height)
+        pen.scale = max(1, pen.edges[2] - pen.edges[0]) / shows
+        with self.clip(x, y, width, height):
+            yield pen
 
     def at(self, x: float, y: float) -> Point:
-        """A logical place in the surface's pixels."""
-        return (x - self.origin[0]) * self.scale, (y - self.origin[1]) * self.scale
+        """A logical place in the frame's pixels."""
+        (left, top), edges, scale = self.origin, self.edges, self.scale
+        return (x - left) * scale + edges[0], (y - top) * scale + edges[1]
 
-    def box(self, x: float, y: float, width: float, height: float) -> pygame.Rect:
-        """A logical rectangle in the surface's pixels, cut off far outside it."""
-        (across, down), margin = self.surface.size, 64 * self.scale
-        left, top = self.at(x, y)
-        right = round(min(max(left + width * self.scale, -margin), across + margin))
-        bottom = round(min(max(top + height * self.scale, -margin), down + margin))
-        left = round(min(max(left, -margin), right))
-        top = round(min(max(top, -margin), bottom))
-        return pygame.Rect(left, top, right - left, bottom - top)
-
-    def area(self, x: float, y: float, width: float, height: float) -> Surface:
-        """A part of the surface, to draw on by other means."""
-        return self.surface.subsurface(self.box(x, y, width, height).clip(self.surface.get_rect()))
+    def box(self, x: float, y: float, width: float, height: float) -> Edges:
+        """A logical rectangle in the frame's pixels, cut off far outside it."""
+        (left, top), scale, frame = self.at(x, y), self.scale, self.frame
+        right, bottom, margin = left + width * scale, top + height * scale, 64 * scale
+        if not (0 <= left <= right <= frame.width and 0 <= top <= bottom <= frame.height):
+            right = min(max(right, -margin), frame.width + margin)
+            bottom = min(max(bottom, -margin), frame.height + margin)
+            left, top = min(max(left, -margin), right), min(max(top, -margin), bottom)
+        return round(left), round(top), round(right), round(bottom)
 
     @contextmanager
     def clip(self, x: float, y: float, width: float, height: float) -> Iterator[None]:
-        before = self.surface.get_clip()
-        self.surface.set_clip(self.box(x, y, width, height).clip(before))
+        frame, box = self.frame, self.box(x, y, width, height)
+        before = frame.clip
+        left, top = max(box[0], before[0]), max(box[1], before[1])
+        frame.clip = left, top, max(left, min(box[2], before[2])), max(top, min(box[3], before[3]))
+        self.add(Clip(frame.clip))
         try:
             yield
         finally:
-            self.surface.set_clip(before)
+            frame.clip = before
+            self.add(Clip(before))
 
     def measure(self, text: str, size: float = 20) -> float:
         return typeset.measure(text, size)
@@ -83,12 +120,12 @@ class Painter:
             size = max(size * 0.8, size * width / full)
             text = typeset.shorten(text, size, width)
         # Not rounded to whole points, which in a small window would make a line too long.
-        channels, exact = rgba(color), min(max(1, round(size * self.scale, 2)), 600)
-        line = self._get(
-            _line, self.sprites.cache, typeset.printable(text), exact, _solid(channels)
-        )
+        (solid, fading), exact = _apart(color), min(max(1, round(size * self.scale, 2)), 600)
+        line = plates.line, self.sprites.cache, typeset.printable(text), exact, solid
         left, middle = self.at(x, y)
-        self._stamp(line, left + line.width * _SHIFT[align], middle, channels[3])
+        self._stamp(
+            line, left + typeset.rendered_width(text, exact) * _SHIFT[align], middle, fading
+        )
 
     def title(
         self,
@@ -103,16 +140,15 @@ class Painter:
     ) -> None:
         """Draw a line in neon capitals, or as plain text if it has letters that those lack."""
         capitals = text.upper()
-        if not lettering.can_letter(capitals) or len(capitals) > 80:
+        if len(capitals) > 80 or not lettering.can_letter(capitals):
             self.text(text, x, y, size, color, align, width)
             return
-        size *= min(1, width / max(1, lettering.lettered_width(capitals, size)))
-        channels = rgba(color)
-        line = self._get(
-            _neon, self.sprites.cache, capitals, self._points(size), _solid(channels), glow
-        )
-        x += lettering.lettered_width(capitals, size) * _SHIFT[align]
-        self._stamp(line, *self.at(x, y), channels[3])
+        full = lettering.lettered_width(capitals, size)
+        if full > width:
+            size, full = size * width / max(1, full), width
+        (solid, fading), points = _apart(color), min(max(1, round(size * self.scale)), 600)
+        line = plates.neon, self.sprites.cache, capitals, points, solid, glow
+        self._stamp(line, *self.at(x + full * _SHIFT[align], y), fading)
 
     def paragraph(
         self,
@@ -144,55 +180,56 @@ class Painter:
         stroke: float = 0,
         corner: float = 0,
     ) -> None:
-        box, channels = self.box(x, y, width, height), rgba(color)
-        if not (box and channels[3]):
+        left, top, right, bottom = edges = self.box(x, y, width, height)
+        if left == right or top == bottom:
             return
         if corner or stroke:
-            line = max(1, round(stroke * self.scale)) if stroke else 0
-            picture = self._get(_rounded, *box.size, _solid(channels), line, corner * self.scale)
-            self._stamp(picture, box.x + box.w / 2, box.y + box.h / 2, channels[3])
-        elif channels[3] == 255:
-            self.surface.fill(channels, box.clip(self.surface.get_rect()))
-        elif box := box.clip(self.surface.get_rect()):
-            shade = [part * channels[3] // 255 for part in channels[:3]]
-            self.surface.fill([255 - channels[3]] * 3, box, pygame.BLEND_RGB_MULT)
-            if any(shade):
-                self.surface.fill(shade, box, pygame.BLEND_RGB_ADD)
+            line, (solid, fading) = (
+                max(1, round(stroke * self.scale)) if stroke else 0,
+                _apart(color),
+            )
+            picture = plates.rounded, right - left, bottom - top, solid, line, corner * self.scale
+            self._stamp(picture, (left + right) / 2, (top + bottom) / 2, fading)
+        else:
+            self.add(Box(edges, rgba(color)))
 
     def circle(self, x: float, y: float, radius: float, color: str, stroke: float = 0) -> None:
         size, line = min(radius * self.scale, 8000), stroke * self.scale
         if size <= 0:
             return
+        solid, fading = _apart(color)
         if size <= _SMALL / 2:
-            disc = self._get(_disc, round(size * 2) / 2, rgba(color), round(min(line, size), 1))
-            stamp(self.surface, disc, *self.at(x, y))
-            return
-        inner = max(0, size - max(1, line)) if stroke else 0
-        pixels.wash(self.surface, band(*self.at(x, y), inner, size), rgba(color))
+            disc = plates.disc, round(size * 2) / 2, solid, round(min(line, size), 1)
+            self._stamp(disc, *self.at(x, y), fading)
+        else:
+            inner = max(0, size - max(1, line)) if stroke else 0
+            self.add(Arc(*self.at(x, y), band(inner, size, solid, fading[3] / 255)))
 
     def line(
         self, x1: float, y1: float, x2: float, y2: float, color: str, stroke: float = 2
     ) -> None:
-        self._path([(x1, y1), (x2, y2)], rgba(color), max(stroke, 1 / self.scale), "polyline")
+        section = stroked(max(1, stroke * self.scale), rgba(color))
+        self.add(Path((self.at(x1, y1), self.at(x2, y2)), section))
 
     def polygon(self, points: Sequence[Point], color: str, stroke: float = 0) -> None:
-        if len(points) > 1:
-            self._path(points, rgba(color), stroke, "polygon")
-
-    def _path(self, points: Sequence[Point], color: Rgba, stroke: float, element: str) -> None:
-        placed, stroke = [self.at(x, y) for x, y in points], round(stroke * self.scale, 1)
+        if len(points) < 2:
+            return
+        placed, channels = [self.at(x, y) for x, y in points], rgba(color)
         xs, ys = zip(*placed, strict=True)
-        left, top = min(xs) - stroke - 1, min(ys) - stroke - 1
+        line = round(stroke * self.scale, 1)
+        left, top = min(xs) - line - 1, min(ys) - line - 1
         if max(max(xs) - left, max(ys) - top) <= _SMALL:
-            own = tuple((round(x - left, 1), round(y - top, 1)) for x, y in placed)
-            picture = self._get(_outline, element, own, color, stroke)
-            stamp(self.surface, picture, left + picture.width / 2, top + picture.height / 2)
-        elif not stroke:
-            pixels.wash(self.surface, placed, color)
-        else:
-            ends = placed[1:] + placed[:1] if len(placed) > 2 else placed[1:]
-            for start, end in zip(placed, ends, strict=False):
-                pixels.wash(self.surface, strip(start, end, max(0, stroke - 1) / 2), color)
+            own = tuple([(round(x - left, 1), round(y - top, 1)) for x, y in placed])
+            width, height = (math.ceil(max(it) + line + 1) for it in zip(*own, strict=True))
+            solid, fading = _apart(color)
+            picture = plates.outline, width, height, own, solid, line
+            self._stamp(picture, left + width / 2, top + height / 2, fading)
+            return
+        if not stroke:
+            self.add(Polygon(placed, channels))
+        # A hairline smooths a filling's edge, but would show through one that is translucent.
+        if stroke or channels[3] == 255:
+            self.add(Path(placed, stroked(max(1, line), channels), len(placed) > 2))
 
     def bar(
         self, x: float, y: float, width: float, height: float, share: float, color: str
@@ -219,8 +256,8 @@ class Painter:
     ) -> None:
         """Draw a dark plate with an edge of a colour, which glows if it is `lit`."""
         size = round(width * self.scale), round(height * self.scale)
-        plate = self._get(_plate, *size, rgba(color), lit, self.scale)
-        stamp(self.surface, plate, *self.at(x + width / 2, y + height / 2))
+        plate = plates.plate, *size, rgba(color), lit, self.scale
+        self._stamp(plate, *self.at(x + width / 2, y + height / 2), WHITE)
 
     def picture(
         self,
@@ -233,89 +270,28 @@ class Painter:
         opacity: float = 1,
     ) -> None:
         """Draw content's picture by its centre, `size` across."""
-        look = Look(
-            angle=round(angle / 3) * 3 % 360,
-            tint=rgba(tint or "#ffffff"),
-            opacity=round(min(1, max(0, opacity)) * 16) / 16,
-        )
-        with suppress(NotReady):
-            picture = self.sprites.get(body, round(size * self.scale), 0, look)
-            stamp(self.surface, picture, *self.at(x, y))
+        picture = self.sprites.lit(body, round(size * self.scale))
+        color, turn = faded(_apart(tint or "#ffffff")[0], opacity), round(angle / 3) * 3 % 360
+        self.add(Stamp(picture, *self.at(x, y), color, turn, False, self.owner))
 
     def glow(self, x: float, y: float, radius: float, color: str, strength: float = 1) -> None:
         """Add a soft round light."""
-        size = min(round(radius * self.scale), 1200)
-        light = self._get(pixels.light, size, rgba(color), round(strength * 32) / 32)
-        stamp(self.surface, light, *self.at(x, y), pygame.BLEND_RGB_ADD)
-
-    def image(self, picture: Surface, x: float, y: float, width: float, height: float) -> None:
-        """Draw a surface, stretched to a rectangle."""
-        box = self.box(x, y, width, height)
-        self.surface.blit(pygame.transform.smoothscale(picture, box.size), box)
+        size = min(max(1, round(radius * self.scale)), 1200)
+        x, y = map(round, self.at(x, y))
+        edges, shade = (x - size, y - size, x + size, y + size), faded(_apart(color)[0], strength)
+        self.add(Stretch((pixels.light,), edges, shade, True, self.owner))
 
     def dim(self, alpha: float = 0.7) -> None:
         """Darken everything so far, by a share from 0 to 1."""
-        # Blue is spared a little, which reads as night and not as grey.
-        shade = [round(255 * (1 - alpha * it)) for it in (1, 0.98, 0.8)]
-        self.surface.fill(shade, None, pygame.BLEND_RGB_MULT)
+        # A little blue reads as night, and not as grey.
+        self.add(Box(self.edges, faded((0, 1, 8, 255), alpha)))
 
-    def _points(self, size: float) -> int:
-        return min(max(1, round(size * self.scale)), 600)
-
-    def _stamp(self, picture: Surface, x: float, y: float, alpha: int) -> None:
-        if alpha < 255:
-            picture = self._get(pixels.multiplied, picture, pixels.WHITE, round(alpha / 8) / 32)
-        stamp(self.surface, picture, x, y, OVER)
+    def _stamp(self, picture: Picture, x: float, y: float, color: Rgba) -> None:
+        self.add(Stamp(picture, x, y, color, 0, False, self.owner))
 
 
-def _line(cache: Cache, text: str, size: float, color: Rgba) -> Surface:
-    cache.work += sum(_LETTER if letter.isascii() else _RARE_LETTER for letter in text)
-    return typeset.render(text, size, color)
-
-
-def _neon(cache: Cache, text: str, size: int, color: Rgba, glow: bool) -> Surface:
-    cache.work += len(text) * _NEON_LETTER
-    return lettering.letter(text, size, color, glow)
-
-
-def _solid(color: Rgba) -> Rgba:
-    return color[0], color[1], color[2], 255
-
-
-def _frame(width: int, height: int, stroke: float, corner: float) -> str:
-    inset = stroke / 2
-    size = f'width="{max(0.1, width - stroke)}" height="{max(0.1, height - stroke)}"'
-    return f'rect x="{inset}" y="{inset}" {size} rx="{min(corner, width / 2, height / 2)}"'
-
-
-def _rounded(width: int, height: int, color: Rgba, stroke: int, corner: float) -> Surface:
-    return vector(width, height, f"<{_frame(width, height, stroke, corner)} {ink(color, stroke)}/>")
-
-
-def _disc(radius: float, color: Rgba, stroke: float) -> Surface:
-    half = math.ceil(radius) + 1
-    shape = f'circle cx="{half}" cy="{half}" r="{radius - stroke / 2}"'
-    return vector(2 * half, 2 * half, f"<{shape} {ink(color, stroke)}/>")
-
-
-def _outline(element: str, points: tuple[Point, ...], color: Rgba, stroke: float) -> Surface:
-    width, height = (math.ceil(max(it) + stroke + 1) for it in zip(*points, strict=True))
-    listed = " ".join(f"{x},{y}" for x, y in points)
-    return vector(width, height, f'<{element} points="{listed}" {ink(color, stroke)}/>')
-
-
-def _plate(width: int, height: int, color: Rgba, lit: bool, scale: float) -> Surface:
-    stroke = max(1, round((2.2 if lit else 1.3) * scale))
-    frame, base = _frame(width, height, stroke, 10 * scale), rgba(theme.PANEL)
-    top, bottom = (
-        pixels.code(mix(base, color, it))[:7] for it in ((0.14, 0.02) if lit else (0.1, 0))
-    )
-    plate = vector(
-        width,
-        height,
-        f'<linearGradient id="face" gradientUnits="userSpaceOnUse" x1="0" y1="0" x2="0" '
-        f'y2="{height}"><stop offset="0" stop-color="{top}"/><stop offset="1" '
-        f'stop-color="{bottom}"/></linearGradient><{frame} fill="url(#face)" fill-opacity="0.97"/>'
-        f"<{frame} {ink(color, stroke)}/>",
-    )
-    return pixels.halo(plate, max(2, round(16 * scale)), color, 0.7, 0.2) if lit else plate
+@functools.lru_cache(maxsize=4096)
+def _apart(color: str) -> tuple[Rgba, Rgba]:
+    """The colour to bake a picture in, and the one that fades it."""
+    red, green, blue, alpha = rgba(color)
+    return (red, green, blue, 255), (255, 255, 255, alpha)

@@ -9,17 +9,14 @@ from functools import lru_cache
 
 import numpy as np
 import pygame
-import pygame.gfxdraw
 from pygame import Surface
 
-from prismcade.core.sim.model.canvas import Point
+from prismcade.core.shell.paint import drawlist
 
-Rgba = tuple[int, int, int, int]
+Rgba = drawlist.Rgba
 OVER = pygame.BLEND_PREMULTIPLIED
-WHITE: Rgba = (255, 255, 255, 255)
+WHITE = drawlist.WHITE
 BLACK: Rgba = (0, 0, 0, 255)
-#: Polygons are filled with 16-bit coordinates.
-_FAR = 16_000
 
 
 @lru_cache(maxsize=4096)
@@ -47,14 +44,20 @@ def pack(color: Rgba) -> int:
 
 
 def mix(start: Rgba, end: Rgba, share: float) -> Rgba:
-    red, green, blue, alpha = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
-    return red, green, blue, alpha
+    (a, b, c, d), (e, f, g, h), rest = start, end, 1 - share
+    return (
+        int(a * rest + e * share + 0.5),
+        int(b * rest + f * share + 0.5),
+        int(c * rest + g * share + 0.5),
+        int(d * rest + h * share + 0.5),
+    )
 
 
 def faded(color: Rgba, share: float) -> Rgba:
     return color[0], color[1], color[2], round(color[3] * min(1, max(0, share)))
 
 
+@lru_cache(maxsize=4096)
 def fade(color: str, share: float) -> str:
     """A colour with a share of its opacity."""
     return code(faded(rgba(color), share))
@@ -128,34 +131,17 @@ def multiplied(picture: Surface, color: Rgba = WHITE, opacity: float = 1) -> Sur
     return copy
 
 
-def light(radius: int, color: Rgba, strength: float = 1) -> Surface:
-    """A round light that falls off to nothing, to be added to what is under it."""
-    side = min(max(2, 2 * radius), 96)
-    across = np.linspace(-1, 1, side, dtype=np.float32) ** 2
-    falloff = np.maximum(1 - across[:, None] - across, 0) ** 3 * strength
-    surface = blank(side, side)
-    pygame.surfarray.pixels3d(surface)[:] = np.minimum(falloff[..., None] * color[:3], 255)
-    return pygame.transform.smoothscale(surface, (max(2, 2 * radius),) * 2)
-
-
-def wash(surface: Surface, points: Sequence[Point], color: Rgba) -> None:
-    """Fill a polygon that may be translucent, and may reach far outside the surface."""
-    if color[3] and len(points) > 2:
-        corners = [
-            (x + 0.5, y + 0.5) if -_FAR < x < _FAR and -_FAR < y < _FAR else _nearer(x, y)
-            for x, y in points
-        ]
-        pygame.gfxdraw.filled_polygon(surface, corners, color)
-
-
-def _nearer(x: float, y: float) -> Point:
-    """In the same direction, so that a long line keeps its slope."""
-    share = _FAR / max(abs(x), abs(y))
-    return x * share, y * share
+def light(across: int = 96) -> Surface:
+    """A round white light that falls off to nothing, to be added to what is under it."""
+    squares = np.linspace(-1, 1, across, dtype=np.float32) ** 2
+    surface = blank(across, across)
+    falloff = np.maximum(1 - squares[:, None] - squares, 0) ** 3
+    pygame.surfarray.pixels3d(surface)[:] = falloff[..., None] * 255 + 0.5
+    return surface
 
 
 def stamp(surface: Surface, picture: Surface, x: float, y: float, flags: int = OVER) -> None:
     """Draw a picture by its centre."""
     if abs(x) + abs(y) < 1e6:
-        corner = round(x - picture.width / 2), round(y - picture.height / 2)
+        corner = (x - picture.width / 2 + 0.5) // 1, (y - picture.height / 2 + 0.5) // 1
         surface.blit(picture, corner, special_flags=flags)

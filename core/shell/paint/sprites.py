@@ -1,9 +1,8 @@
-"""Content's pictures, baked with their glow at the size and angle that they are drawn at."""
+"""Content's pictures, baked with their glow at the size that they are drawn at."""
 
 import math
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 import pygame
 from pygame import Surface
@@ -11,6 +10,7 @@ from pygame import Surface
 from prismcade.core.content.files import FileError
 from prismcade.core.shell.paint import pixels
 from prismcade.core.shell.paint.cache import Cache
+from prismcade.core.shell.paint.drawlist import Picture
 from prismcade.core.shell.paint.pictures import Pictures
 from prismcade.core.shell.paint.pixels import BLACK, WHITE, Rgba, halo, ink, mix, rgba, vector
 from prismcade.core.sim.model.definitions import Body
@@ -27,21 +27,6 @@ _POLYGONS = {
     "hexagon": (6, 0, 1),
     "star": (10, -90, 0.45),
 }
-
-
-class Look(NamedTuple):
-    """What can differ between two drawings of one picture at one size."""
-
-    angle: float = 0
-    flipped: bool = False
-    tint: Rgba = WHITE
-    opacity: float = 1
-    flash: float = 0
-    """How far toward white."""
-    squash: float = 0
-    glow: bool = True
-    hostile: bool = False
-    """Set on a dark rim, to stand out from whatever it flies over."""
 
 
 class Sprites:
@@ -62,38 +47,23 @@ class Sprites:
     def fits(self, width: int, height: int) -> bool:
         return max(width, height) <= LARGEST
 
-    def get(self, body: Body, width: int, height: int = 0, look: Look | None = None) -> Surface:
+    def lit(
+        self, body: Body, width: int, height: int = 0, glow: bool = True, hostile: bool = False
+    ) -> Picture:
         """A picture that fits a square of `width`; or with a `height`, stretched to both.
 
-        Raises NotReady.
+        A `hostile` one is set on a dark rim, to stand out from whatever it flies over.
         """
         width, height = min(max(1, width), LARGEST), min(height, LARGEST)
-        return self.cache.get(self.bake, body, width, height, look or Look())
+        return self._lit, body, width, height, body.glow if glow else 0, hostile
 
-    def bake(self, body: Body, width: int, height: int, look: Look) -> Surface:
-        """As `get`, for a caller that keeps the result under a key of its own."""
-        glow = body.glow if look.glow else 0
-        picture = self.cache.get(self._lit, body, width, height, glow, look.hostile)
-        if look.tint != WHITE:
-            picture = pixels.multiplied(picture, look.tint)
-        if look.flash:
-            picture = picture.copy()
-            bare = self.cache.get(self._bare, body, width, height)
-            white = pixels.blank(*bare.size)
-            pygame.surfarray.pixels3d(white)[:] = (
-                pygame.surfarray.array_alpha(bare)[..., None] * look.flash
-            )
-            middle = picture.width / 2, picture.height / 2
-            pixels.stamp(picture, white, *middle, pygame.BLEND_RGB_ADD)
-        if look.opacity < 1:
-            picture = pixels.multiplied(picture, opacity=look.opacity)
-        if look.flipped:
-            picture = pygame.transform.flip(picture, True, False)
-        if look.angle:
-            picture = pygame.transform.rotozoom(picture, -look.angle, 1)
-        if look.squash:
-            picture = pygame.transform.smoothscale_by(picture, (1 + look.squash, 1 - look.squash))
-        return picture
+    def silhouette(self, body: Body, width: int) -> Picture:
+        """Its outline, filled with white."""
+        return self._silhouette, body, width
+
+    def get(self, body: Body, width: int, height: int = 0) -> Surface:
+        """As `lit`, but baked. Raises NotReady."""
+        return self.cache.get(*self.lit(body, width, height))
 
     def _lit(self, body: Body, width: int, height: int, glow: float, hostile: bool) -> Surface:
         picture = self.cache.get(self._bare, body, width, height)
@@ -102,6 +72,11 @@ class Sprites:
             picture = halo(picture, max(2, reach // 3), BLACK, 4, 0.9)
             glow *= 1.5
         return halo(picture, reach, rgba(body.color), 0.8 * glow) if glow else picture
+
+    def _silhouette(self, body: Body, width: int) -> Surface:
+        white = self.cache.get(self._bare, body, width, 0).copy()
+        pygame.surfarray.pixels3d(white)[:] = pygame.surfarray.array_alpha(white)[..., None]
+        return white
 
     def _bare(self, body: Body, width: int, height: int) -> Surface:
         if body.sprite in SHAPES:

@@ -46,6 +46,15 @@ def measure(text: str, size: float) -> float:
     return _unit_width(text) * size
 
 
+def rendered_width(text: str, size: float) -> int:
+    """Of what `render` makes."""
+    return max(1, round(measure(text, size))) + 2 * _drop(size)
+
+
+def _drop(size: float) -> int:
+    return max(1, int(size / 16))
+
+
 def shorten(text: str, size: float, width: float) -> str:
     """The text, or as much as fits with an ellipsis."""
     if measure(text, size) <= width + 0.01:
@@ -93,7 +102,7 @@ def render(text: str, size: float, color: Rgba) -> Surface:
     large = _set(text, round(max(size, min(3 * size, _MEASURED_AT))), color)
     height = _font(_MEASURED_AT).get_height() * size / _MEASURED_AT
     face = pygame.transform.smoothscale(large, (max(1, round(measure(text, size))), round(height)))
-    drop = max(1, int(size / 16))
+    drop = _drop(size)
     surface = blank(face.width + 2 * drop, face.height + 2 * drop)
     # Dark text lies on something bright, where that edge would only smear it.
     if max(color[:3]) > 96:

@@ -48,7 +48,7 @@ class Budget:
             if not total <= PAINTING:
                 self._mute(name, "it paints too much in one frame. Draw fewer or smaller things")
 
-    def paint(self, name: str, draw: Callable[[*_Args], _Result], *args: *_Args) -> _Result | None:
+    def charge(self, name: str, draw: Callable[[*_Args], _Result], *args: *_Args) -> _Result | None:
         """Call a function for a drawing, unless that is muted or lacks a picture as yet."""
         if name in self.muted:
             return None
@@ -62,9 +62,9 @@ class Budget:
         finally:
             cache.ceiling = math.inf
             if cache.work > before:
-                self._charge(source, name, cache.work - before)
+                self._owe(source, name, cache.work - before)
 
-    def _charge(self, source: str, name: str, work: int) -> None:
+    def _owe(self, source: str, name: str, work: int) -> None:
         baked = self._baked.setdefault(source, Counter())
         baked[name] += work
         self._owed[source] = self._owed.get(source, 0) + work / self._density

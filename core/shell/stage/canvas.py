@@ -36,7 +36,10 @@ class Layer:
 
     def paint(self, pen: Painter, budget: Budget) -> None:
         for source, method, arguments in self._calls:
-            budget.paint(source, method, pen, *arguments)
+            if source not in budget.muted:
+                pen.owner = source
+                method(pen, *arguments)
+        pen.owner = None
 
     def _note(self, cost: float, method: Callable[..., None], *arguments: object) -> None:
         if len(self._calls) >= MOST_CALLS:

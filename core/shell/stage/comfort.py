@@ -2,11 +2,8 @@
 
 import math
 
-import numpy as np
-import pygame
-from pygame import Surface
-
-from prismcade.core.shell.paint import Painter, pixels
+from prismcade.core.shell.paint import Painter
+from prismcade.core.shell.paint.drawlist import Path
 from prismcade.core.shell.paint.pixels import WHITE, Rgba
 from prismcade.core.sim.model.canvas import Point
 from prismcade.core.storage.settings import Settings
@@ -15,6 +12,8 @@ from prismcade.core.storage.settings import Settings
 FLASH_GAP = 0.34
 _FLASH_SECONDS = 0.3
 _SHAKE_PIXELS = 16
+#: How bright a flash is, from the middle of the view out to its edge.
+_GLARE = (1, 0.12), (0.6, 0.14), (0.3, 0.28), (0.12, 0.5), (0, 0.78)
 
 
 class Comfort:
@@ -51,15 +50,10 @@ class Comfort:
 
     def draw(self, pen: Painter) -> None:
         if (brightness := self.brightness) > 0.01:
-            glare = pen.sprites.cache.get(_glare, pen.surface.size)
-            lit = pixels.multiplied(glare, self._color, brightness)
-            pen.surface.blit(lit, special_flags=pygame.BLEND_RGB_ADD)
-
-
-def _glare(size: tuple[int, int]) -> Surface:
-    """Strongest at the edges, so that it never hides the player."""
-    across, down = np.linspace(-1, 1, 128) ** 4, np.linspace(-1, 1, 72) ** 4
-    small = pixels.blank(128, 72)
-    edges = 1 - (1 - across[:, None]) * (1 - down)
-    pygame.surfarray.pixels3d(small)[:] = (30 + 170 * edges)[..., None]
-    return pygame.transform.smoothscale(small, size)
+            # Strongest at the edges, so that it never hides the player.
+            left, top, right, bottom = pen.edges
+            light, depth = (*self._color[:3], 0), min(right - left, bottom - top) / 2
+            section = [(-depth * at, light, share * brightness) for at, share in _GLARE]
+            pen.add(
+                Path(((left, top), (right, top), (right, bottom), (left, bottom)), section, True)
+            )

@@ -3,27 +3,18 @@
 import math
 import random
 from collections import deque
-from functools import lru_cache
 
 import attrs
-import pygame
-from pygame import Surface
 
 from prismcade.core.shell import theme
 from prismcade.core.shell.paint import Painter
-from prismcade.core.shell.paint.outlines import band
+from prismcade.core.shell.paint.drawlist import Arc
 from prismcade.core.shell.paint.pixels import (
     WHITE,
     Rgba,
     fade,
-    faded,
-    ink,
     mix,
-    multiplied,
     rgba,
-    stamp,
-    vector,
-    wash,
 )
 from prismcade.core.shell.stage.backdrop import Floor
 from prismcade.core.shell.stage.comfort import Comfort
@@ -39,8 +30,6 @@ _LONGEST_WORDS = 120
 #: A stream of hits on one target adds up in one number for this long.
 _TALLY = 0.3
 _FLOAT_SECONDS = 0.75
-#: Rings up to this radius in pixels are baked, with a soft edge.
-_BAKED_RING = 110
 _DULL = rgba("#8a93a8")
 
 
@@ -184,14 +173,16 @@ class Effects:
         for ring in list(self._rings)[-max(6, round(_MOST_RINGS * quality)) :]:
             progress = ring.age / ring.seconds
             radius = ring.start + (ring.end - ring.start) * (1 - (1 - progress) ** 2)
-            size, (x, y) = radius * pen.scale, pen.at(ring.x, ring.y)
-            if size <= _BAKED_RING:
-                look = ring.color, math.ceil((1 - progress**1.5) * 6) / 6
-                hoop = pen.sprites.cache.get(_hoop, round(size / 2) * 2, pen.scale, *look)
-                stamp(pen.surface, hoop, x, y, pygame.BLEND_RGB_ADD)
-            else:
-                inner = size - (4 - 3 * progress) * pen.scale
-                wash(pen.surface, band(x, y, inner, size), faded(ring.color, 0.8 - 0.8 * progress))
+            size, light = radius * pen.scale, (*ring.color[:3], 0)
+            strength, half = 1 - progress**1.5, (1.3 - 0.8 * progress) * pen.scale
+            section = (
+                (max(0, size - 5 * half), light, 0),
+                (size - half, light, 0.3 * strength),
+                (size, light, strength),
+                (size + half, light, 0.3 * strength),
+                (size + 4 * half, light, 0),
+            )
+            pen.add(Arc(*pen.at(ring.x, ring.y), section))
         self.sparks.draw(pen)
 
     def draw_words(self, pen: Painter) -> None:
@@ -215,15 +206,3 @@ class Effects:
 
 def _figure(amount: float) -> str:
     return f"{amount / 1000:.0f}K" if amount >= 10_000 else str(max(1, round(amount)))
-
-
-def _hoop(radius: int, scale: float, color: Rgba, strength: float) -> Surface:
-    return multiplied(_white_hoop(radius, scale), color, strength)
-
-
-@lru_cache(maxsize=_BAKED_RING)
-def _white_hoop(radius: int, scale: float) -> Surface:
-    half = radius + math.ceil(4 * scale)
-    circle = f'<circle cx="{half}" cy="{half}" r="{radius}"'
-    soft, core = ink(faded(WHITE, 0.18), 7 * scale), ink(faded(WHITE, 0.85), 2 * scale)
-    return vector(2 * half, 2 * half, f"{circle} {soft}/>{circle} {core}/>")

@@ -1,14 +1,16 @@
-"""Beams, arcs, rectangles and large circles as light, and the danger zones that announce them."""
+"""Beams, arcs, rectangles and large circles as light."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
-import pygame
+import numpy as np
 
 from prismcade.core.shell.paint import Painter
-from prismcade.core.shell.paint.outlines import band, curve, strip
-from prismcade.core.shell.paint.pixels import BLACK, WHITE, Rgba, faded, mix, stamp, wash
-from prismcade.core.shell.paint.sprites import Look
+from prismcade.core.shell.paint.drawlist import Arc, Path, Ribbon, Stamp, Stop
+from prismcade.core.shell.paint.outlines import sector
+from prismcade.core.shell.paint.pixels import WHITE, Rgba, faded, mix
+from prismcade.core.shell.paint.sections import band, glow, mirrored
 from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.clock import STEP
 from prismcade.core.sim.model.definitions import Body
@@ -17,11 +19,13 @@ from prismcade.core.sim.physics import layout as c
 
 #: An arc that lives no longer than this is a swing, and is drawn as one.
 _SWING = 0.45
-_LONGEST = 9000
+_ALONG = np.linspace(0, 1, 33)
+#: A swing's depth along it, which is greatest near its leading edge.
+_BLADE = np.sin(np.pi * _ALONG**2.2).clip(0) ** 0.8 + 0.02
 
 
 class Figure(NamedTuple):
-    """One entity, in the surface's pixels."""
+    """One entity, in the frame's pixels."""
 
     body: Body
     shape: int
@@ -47,40 +51,61 @@ class Figure(NamedTuple):
     def inner(self) -> float:
         return max(0, self.radius - self.width) if self.shape == c.ARC and self.width else 0
 
-    @property
-    def end(self) -> Point:
-        turn = math.radians(self.angle)
-        return self.x + self.length * math.cos(turn), self.y + self.length * math.sin(turn)
+    def along(self, share: float) -> Point:
+        turn, length = math.radians(self.angle), self.length * share
+        return self.x + length * math.cos(turn), self.y + length * math.sin(turn)
 
-    def outline(self, grown: float = 0, share: float = 1) -> list[Point]:
-        """Its edge, moved out by `grown`; or that of a share of it, from where it starts."""
-        if self.shape == c.RECT:
-            across, down = self.width / 2 * share + grown, self.height / 2 * share + grown
-            return strip((self.x - across, self.y), (self.x + across, self.y), down)
-        if self.shape == c.BEAM:
-            end, half = self._replace(length=self.length * share).end, self.radius + grown
-            return curve(*end, half, self.angle, 180) + curve(
-                self.x, self.y, half, self.angle + 180, 180
-            )
-        outer = self.inner + (self.radius - self.inner) * share + grown
-        inner = self.inner - grown if self.inner else 0
-        return band(self.x, self.y, inner, outer, self.angle, self.opening)
+    def corners(self, share: float = 1) -> list[Point]:
+        x, y, across, down = self.x, self.y, self.width / 2 * share, self.height / 2 * share
+        return [
+            (x - across, y - down),
+            (x + across, y - down),
+            (x + across, y + down),
+            (x - across, y + down),
+        ]
 
-    def loops(self, grown: float = 0, share: float = 1) -> list[list[Point]]:
-        """The outline as closed lines, the outer first: a whole ring has two, and no seam."""
-        if not (self.inner and self.opening >= 360):
-            return [self.outline(grown, share)]
-        radii = self.inner + (self.radius - self.inner) * share + grown, self.inner - grown
-        return [curve(self.x, self.y, radius, 0, 360) for radius in radii]
+
+def fill(pen: Painter, figure: Figure, color: Rgba, opacity: float, share: float = 1) -> None:
+    """Fill it, or a share of it from where it starts."""
+    if figure.shape == c.RECT:
+        depth = min(figure.width, figure.height) / 2 * share
+        pen.add(Path(figure.corners(share), band(-depth, 0, color, opacity)[1:], True))
+    elif figure.shape == c.BEAM:
+        section = mirrored(band(0, figure.radius, color, opacity)[1:])
+        pen.add(Path(((figure.x, figure.y), figure.along(share)), section))
+    else:
+        inner = figure.inner
+        section = band(inner, inner + (figure.radius - inner) * share, color, opacity)
+        pen.add(Arc(figure.x, figure.y, section, figure.angle, figure.opening))
+
+
+def trace(pen: Painter, figure: Figure, section: Sequence[Stop], share: float = 1) -> None:
+    """Follow its edge, or that of a share of it. Offsets below 0 lie inside."""
+    x, y, inner = figure.x, figure.y, figure.inner
+    outer = inner + (figure.radius - inner) * share
+
+    def around(radius: float, way: int = 1) -> list[Stop]:
+        return [(max(0, radius + way * at), color, opacity) for at, color, opacity in section]
+
+    if figure.shape == c.RECT:
+        pen.add(Path(figure.corners(share), section, True))
+    elif figure.shape == c.BEAM:
+        pen.add(Path(((x, y), figure.along(share)), mirrored(around(figure.radius))))
+    elif figure.opening < 360:
+        pen.add(Path(sector(x, y, inner, outer, figure.angle, figure.opening), section, True))
+    else:
+        pen.add(Arc(x, y, around(outer)))
+        if inner and share == 1:
+            pen.add(Arc(x, y, around(inner, -1)))
 
 
 def draw_figure(pen: Painter, figure: Figure, rich: bool) -> None:
     """`rich` adds the soft light round it."""
-    figure = figure._replace(length=min(figure.length, _LONGEST))
     if figure.shape == c.RECT:
         _rect(pen, figure)
     elif figure.shape == c.BEAM and figure.body.sprite not in SHAPES:
-        _stretched_beam(pen, figure)
+        size = max(8, round(figure.length / 8) * 8), max(1, round(2 * figure.radius))
+        _stamp(pen, figure, size, figure.along(0.5), round(figure.angle) % 360)
     elif figure.shape == c.BEAM:
         _beam(pen, figure, rich)
     elif not figure.inner and figure.opening < 360 and figure.lifetime <= _SWING:
@@ -89,117 +114,99 @@ def draw_figure(pen: Painter, figure: Figure, rich: bool) -> None:
         _arc(pen, figure, rich)
 
 
-def draw_zone(pen: Painter, figure: Figure, rich: bool) -> None:
-    """A warning's floor, which goes under the entities so that it hides nobody."""
-    figure = figure._replace(length=min(figure.length, _LONGEST))
-    strength = figure.opacity * min(1, 0.4 + figure.age * 6)
-    if rich:
-        wash(pen.surface, figure.outline(), faded(figure.color, 0.16 * strength))
-    wash(pen.surface, figure.outline(0, figure.progress), faded(figure.color, 0.3 * strength))
-
-
-def draw_zone_edge(pen: Painter, figure: Figure, rich: bool) -> None:
-    """A warning's outline and the front of its filling, which go over any crowd."""
-    figure = figure._replace(length=min(figure.length, _LONGEST))
-    progress = figure.progress
-    color = mix(figure.color, WHITE, 0.15 + 0.55 * progress**3)
-    color = mix(BLACK, color, 0.5 + 0.5 * figure.opacity * min(1, figure.age * 8))
-    narrow = figure.shape == c.BEAM and figure.radius < 6 * pen.scale
-    if rich and not narrow:
-        _trace(pen, figure, BLACK, 5)
-        front = mix(BLACK, figure.color, 0.8)
-        pygame.draw.aalines(pen.surface, front, True, figure.loops(0, progress)[0])
-    _trace(pen, figure, color, 1 if narrow else 2.5)
-
-
-def _trace(pen: Painter, figure: Figure, color: Rgba, width: float) -> None:
-    """A smooth line along its edge: a plain one, with a soft hairline on either side."""
-    thick = width * pen.scale - 1
-    if thick >= 1:
-        for loop in figure.loops():
-            pygame.draw.lines(pen.surface, color, True, loop, round(thick))
-    for grown in (-thick / 2, thick / 2) if thick > 0 else (0,):
-        for loop in figure.loops(grown):
-            pygame.draw.aalines(pen.surface, color, True, loop)
+def _stamp(pen: Painter, figure: Figure, size: tuple[int, int], at: Point, angle: int) -> None:
+    body, color = figure.body, faded(figure.tint, round(figure.opacity * 16) / 16)
+    pen.add(Stamp(pen.sprites.lit(body, *size), *at, color, angle, False, body.id))
 
 
 def _rect(pen: Painter, figure: Figure) -> None:
-    size = (max(1, round(it * figure.body.sprite_scale)) for it in (figure.width, figure.height))
-    look = Look(tint=figure.tint, opacity=round(figure.opacity * 16) / 16)
-    width, height = size
-    if max(width, height) <= 2 * pen.surface.width and pen.sprites.fits(width, height):
-        stamp(pen.surface, pen.sprites.get(figure.body, width, height, look), figure.x, figure.y)
+    scale = figure.body.sprite_scale
+    width, height = max(1, round(figure.width * scale)), max(1, round(figure.height * scale))
+    if max(width, height) <= 2 * pen.frame.width and pen.sprites.fits(width, height):
+        _stamp(pen, figure, (width, height), (figure.x, figure.y), 0)
     else:
-        wash(pen.surface, figure.outline(), faded(figure.color, 0.8 * figure.opacity))
-
-
-def _stretched_beam(pen: Painter, figure: Figure) -> None:
-    look = Look(round(figure.angle) % 360, tint=figure.tint, opacity=round(figure.opacity, 1))
-    size = max(8, round(figure.length / 8) * 8), max(1, round(2 * figure.radius))
-    middle = figure._replace(length=figure.length / 2).end
-    stamp(pen.surface, pen.sprites.get(figure.body, *size, look), *middle)
+        fill(pen, figure, figure.color, 0.8 * figure.opacity)
 
 
 def _beam(pen: Painter, figure: Figure, rich: bool) -> None:
-    color, strength = figure.color, figure.opacity
-    hum = 1 + 0.12 * math.sin(figure.age * 40)
+    color, strength, radius = figure.color, figure.opacity, max(figure.radius, 0.75)
+    hot = mix(color, WHITE, 0.88)
+    side = [
+        (radius * 0.3, hot, strength),
+        (min(radius * 0.65, radius - 0.5), mix(color, WHITE, 0.2), 0.92 * strength),
+        (radius - 0.5, color, 0.88 * strength),
+    ]
+    reach = 16 * pen.scale * (1 + 0.12 * math.sin(figure.age * 40))
     if rich and figure.body.glow:
-        for grown, alpha in ((11, 0.06), (7, 0.1), (3.5, 0.2)):
-            outline = figure.outline(grown * pen.scale * hum)
-            wash(pen.surface, outline, faded(color, alpha * strength * figure.body.glow))
-    wash(pen.surface, figure.outline(), faded(color, 0.85 * strength))
-    core, hot = figure.outline(-0.62 * figure.radius), faded(mix(color, WHITE, 0.85), strength)
-    wash(pen.surface, core, hot)
-    if strength > 0.9:
-        pygame.draw.aalines(pen.surface, hot, True, core)
+        side += glow(radius + 0.5, reach, color, min(1, 0.55 * figure.body.glow) * strength)
+    else:
+        side.append((radius + 0.5, color, 0))
+    pen.add(Path(((figure.x, figure.y), figure.along(1)), mirrored(side)))
 
 
 def _swing(pen: Painter, figure: Figure) -> None:
     """A crescent that crosses the opening, thickest at its leading edge, and fades."""
-    progress = figure.progress
+    progress, color, radius = figure.progress, figure.color, figure.radius
     swept = figure.opening * min(1, 0.3 + progress * 2.2)
     strength = figure.opacity * min(1, 2.2 * (1 - progress) + 0.1)
-    start = figure.angle - figure.opening / 2
-    shares = [n / 20 for n in range(21)]
-    rays = [pygame.Vector2(figure.radius, 0).rotate(start + swept * it) for it in shares]
-    rim = [(figure.x + x, figure.y + y) for x, y in rays]
-    hot = mix(figure.color, WHITE, 0.85)
-    layers = [(0.75 * 0.78**n, figure.color, 0.07 + 0.06 * n) for n in range(6)]
-    for depth, color, alpha in (*layers, (0.11, hot, 0.95)):
-        inside = [
-            ray * (1 - depth * math.sin(math.pi * share**2.2) ** 0.8 * (share < 1))
-            for ray, share in zip(rays, shares, strict=True)
-        ]
-        blade = rim + [(figure.x + x, figure.y + y) for x, y in reversed(inside)]
-        wash(pen.surface, blade, faded(color, alpha * strength))
-    if strength > 0.7:
-        pygame.draw.aalines(pen.surface, hot, False, rim[4:])
+    turns = _ALONG * math.radians(swept) + math.radians(figure.angle - figure.opening / 2)
+    ribs = np.empty((len(turns), 5))
+    across, down = np.cos(turns), np.sin(turns)
+    ribs[:, 0], ribs[:, 1] = figure.x + across * radius, figure.y + down * radius
+    ribs[:, 2], ribs[:, 3], ribs[:, 4] = across * _BLADE, down * _BLADE, _ALONG * 3
+    hot = mix(color, WHITE, 0.85)
+    section = [
+        (-0.8 * radius, color, 0),
+        (-0.4 * radius, color, 0.3 * strength),
+        (-0.14 * radius, color, 0.8 * strength),
+        (-0.09 * radius, hot, 0.95 * strength),
+        (-0.5, hot, 0.95 * strength),
+        *glow(1.5, 9 * pen.scale, color, 0.6 * strength),
+    ]
+    pen.add(Ribbon(ribs, section))
 
 
 def _arc(pen: Painter, figure: Figure, rich: bool) -> None:
     color, scale, hot = figure.color, pen.scale, mix(figure.color, WHITE, 0.75)
     strength = figure.opacity * min(1, 0.35 + (figure.lifetime - figure.age) * 5)
     inner, outer = figure.inner, figure.radius
-    depth = outer - inner
+    reach = 16 * scale if rich and figure.body.glow else 0
 
-    def ring(start: float, end: float, shade: Rgba, alpha: float, opening: float = 1) -> None:
+    def ring(section: list[Stop], opening: float = 1, fringe: float = 1) -> None:
         opening = figure.opening * (opening if figure.opening < 360 else 1)
-        outline = band(figure.x, figure.y, max(0, start), end, figure.angle, opening)
-        wash(pen.surface, outline, faded(shade, alpha * strength))
+        pen.add(Arc(figure.x, figure.y, section, figure.angle, opening, fringe))
 
-    if rich and figure.body.glow:
-        for grown, alpha in ((11 * scale, 0.1), (5 * scale, 0.2)):
-            ring(max(inner, outer - 40 * scale) - grown, outer + grown, color, alpha)
+    def light(start: float, reach: float) -> list[Stop]:
+        return glow(start, reach, color, 0.5 * strength) if reach else [(start, color, 0)]
+
     if inner:
-        ring(inner, outer, color, 0.85)
-        ring(inner + depth * 0.45, outer - depth * 0.15, hot, 0.9)
-    elif figure.opening < 360:
-        ring(0, outer, color, 0.5)
+        depth = outer - inner - 1
+        crest = (
+            (0, color, 0.8),
+            (0.35, color, 0.9),
+            (0.6, hot, 0.95),
+            (0.8, hot, 0.95),
+            (1, color, 0.9),
+        )
+        body = [(inner + 0.5 + depth * at, shade, it * strength) for at, shade, it in crest]
+        inside = light(max(0, inner - 0.5), -min(reach, max(0, inner - 0.5)))[::-1]
+        ring([*inside, *body, *light(outer + 0.5, reach)], fringe=2 * scale)
+        return
+    if figure.opening < 360:
+        ring(band(0, outer, color, 0.45 * strength))
         # Tongues that reach out from the source, as in a breath of fire.
-        for number, (reach, opening) in enumerate(((0.85, 0.75), (0.62, 0.5), (0.4, 0.28))):
-            flicker = 1 + 0.08 * math.sin(figure.age * 17 + number * 2)
-            ring(0, outer * reach * flicker, mix(color, hot, number / 2), 0.45, opening)
+        for number, (length, opening) in enumerate(((1, 0.6), (0.75, 0.35), (0.5, 0.15))):
+            tip = outer * length * (0.94 + 0.06 * math.sin(figure.age * 17 + number * 2))
+            shade = mix(color, hot, (number + 0.5) / 2.5)
+            tongue = [
+                (0, shade, 0.7 * strength),
+                (tip * 0.6, shade, 0.5 * strength),
+                (tip, shade, 0),
+            ]
+            ring(tongue, opening, min(outer * 0.08, 18 * scale))
     elif figure.body.sprite != "ring" or figure.shape == c.ARC:
-        ring(0, outer, color, 0.22)
-    if strength > 0.7:
-        _trace(pen, figure, mix(color, WHITE, 0.25), 1 if inner else 2.5)
+        ring(band(0, outer, color, 0.22 * strength))
+    edge, half = mix(color, WHITE, 0.4), max(0.1, 1.25 * scale - 0.5)
+    inside = light(-half - 1, -reach / 2)[::-1]
+    line = [(-half, edge, strength), (half, edge, strength)]
+    trace(pen, figure, [*inside, *line, *light(half + 1, reach)])

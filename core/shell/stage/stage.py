@@ -1,12 +1,15 @@
 """One frame of a run, from the floor up."""
 
+from collections import deque
 from collections.abc import Callable
+from itertools import islice
 
-import pygame
-from pygame import Surface
+import numpy as np
 
 from prismcade.core.shell.controls.labels import describe
+from prismcade.core.shell.expected import of_game
 from prismcade.core.shell.paint import Painter, Sprites, pixels
+from prismcade.core.shell.paint.drawlist import Picture, Ribbon
 from prismcade.core.shell.stage import camera
 from prismcade.core.shell.stage.auras import draw_arrows, draw_aura
 from prismcade.core.shell.stage.backdrop import Floor
@@ -16,7 +19,7 @@ from prismcade.core.shell.stage.canvas import Screen
 from prismcade.core.shell.stage.comfort import Comfort
 from prismcade.core.shell.stage.effects import Effects
 from prismcade.core.shell.stage.entities import Entities
-from prismcade.core.shell.stage.geometry import draw_zone, draw_zone_edge
+from prismcade.core.shell.stage.zones import draw_zone, draw_zone_edge
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.clock import STEP
@@ -33,6 +36,8 @@ _MOST_RARE = 200
 #: With this many enemies in view, the player is ringed so as not to be lost among them.
 _CROWD = 100
 _RICH_ZONES = 32
+_SHADE = (0, 0.84), (0.35, 0.72), (1, 0)
+_MOST_EXPECTED = 600
 
 
 class Stage:
@@ -59,9 +64,11 @@ class Stage:
         """Take in content that has been reloaded into the run."""
         run = self.run
         self.budget = Budget(self._sprites)
-        self.entities = Entities(run, self.budget)
+        self.entities = Entities(run, self._sprites)
         self._floor = Floor(run.mode.backdrop, (run.mode.width, run.mode.height))
         self.effects = Effects(run, self._settings, self._floor, self.comfort)
+        self._expected: deque[Picture] = deque()
+        self._expected_at = 0.0
         self._prominent = {body.id for body in run.prefabs.bodies if marked(body, "aura_marker")}
 
     def listen(self, effect: Effect) -> None:
@@ -94,59 +101,67 @@ class Stage:
         """The place in the world under a place on the screen."""
         return x + self.corner[0], y + self.corner[1]
 
-    def plan(self, surface: Surface, between: float = 1) -> Screen:
-        """Find all that a frame would hold, and mute what it has no room for. Paints nothing."""
-        run, screen = self.run, Painter(surface, self._sprites)
+    def plan(self, screen: Painter, between: float = 1) -> Screen:
+        """Find all that a frame would hold, and mute what it has no room for. Draws nothing."""
+        run = self.run
         # On whole pixels, or things that stand still would shimmer against each other.
         x, y = (
             round((place + shake) * screen.scale) / screen.scale
             for place, shake in zip(camera.corner(run, between), self.comfort.offset, strict=True)
         )
         self.corner = x, y
-        world = Painter(surface, self._sprites, self.corner)
         canvas = Screen(
             run, between, self.time, self._settings.color_symbols, self.best, self.control
         )
         self.draw_hooks(canvas)
-        self.entities.look(world, between)
+        self.entities.look(self.world_pen(screen), between)
         self.budget.begin_frame(canvas.claims | self.entities.claims(), screen.scale)
         self.entities.leave_out(self.budget.muted)
         return canvas
 
-    def draw(self, surface: Surface, between: float = 1, hud: bool = True) -> None:
+    def world_pen(self, screen: Painter) -> Painter:
+        """Draws in the world's coordinates, as the last frame showed them."""
+        return screen.moved(self.corner)
+
+    def draw(self, screen: Painter, between: float = 1, hud: bool = True) -> None:
         """Draw the run a share of the way from its last tick to this one."""
-        run, quality, budget = self.run, self.quality, self.budget
-        canvas = self.plan(surface, between)
-        screen, world = (
-            Painter(surface, self._sprites),
-            Painter(surface, self._sprites, self.corner),
-        )
-        auras, zones = self.entities.auras(world), self.entities.warnings(world)
-        rich = len(zones) <= _RICH_ZONES * quality
+        run, quality, budget, entities = self.run, self.quality, self.budget, self.entities
+        canvas, world = self.plan(screen, between), self.world_pen(screen)
+        entities.pose(quality, self._settings.flashes)
+        rich = len(entities.warnings) <= _RICH_ZONES * quality
+        screen.frame.charge, screen.frame.soon = budget.charge, self._expect(screen.scale)
 
         self._floor.draw(world, max(0, run.tick - 1 + between) * STEP, quality)
         self._light_player(world, between)
         canvas.below.paint(world, budget)
-        for zone in zones:
+        for zone in entities.warnings:
             draw_zone(world, zone, rich)
-        for figure in auras:
-            budget.paint(figure.body.id, draw_aura, screen, figure, self.time, quality > 0.5)
+        for figure in entities.auras:
+            draw_aura(screen, figure, self.time, quality > 0.5)
         self.effects.draw_light(world, quality)
-        self.entities.draw_trails(world, quality)
-        self.entities.draw(world, quality, self._settings.flashes)
+        entities.draw_trails(world)
+        entities.draw(world, quality)
         self.effects.draw_words(world)
-        for zone in zones:
+        for zone in entities.warnings:
             draw_zone_edge(world, zone, rich)
-        self.entities.draw_player(world, self._settings.flashes)
+        entities.draw_players(world)
         self._ring_player(world, between)
         canvas.above.paint(world, budget)
         self.comfort.draw(screen)
         if hud:
             self._shade_edges(screen)
             canvas.paint(screen, budget)
-            draw_arrows(screen, auras, self.time)
+            draw_arrows(screen, entities.auras, self.time)
             if not run.prompts and not run.over:
                 self.notices.draw(screen)
+
+    def _expect(self, scale: float) -> deque[Picture]:
+        """The pictures that this mode may yet need, and that have not been baked."""
+        if scale != self._expected_at:
+            bodies = of_game(self.run.prefabs.bodies[1:], self.run.mode)
+            self._expected = deque(islice(self.entities.expected(bodies, scale), _MOST_EXPECTED))
+            self._expected_at = scale
+        return self._expected
 
     def _light_player(self, pen: Painter, between: float) -> None:
         player = self.run.player
@@ -162,11 +177,10 @@ class Stage:
     def _shade_edges(self, pen: Painter) -> None:
         """What passes under the HUD, along the top and bottom, is darkened: a crowd most."""
         if strength := max(self._crowding, 0.5 * (self.run.mode.height > VIEW[1])):
-            for top, depth in ((True, 130), (False, 100)):
-                size = pen.surface.width, round(depth * pen.scale)
-                shade = self._sprites.cache.get(_shade, size, top, strength)
-                place = 0, 0 if top else pen.surface.height - shade.height
-                pen.surface.blit(shade, place, special_flags=pixels.OVER)
+            left, top, right, bottom = pen.edges
+            for y, depth in ((top, 130 * pen.scale), (bottom, -100 * pen.scale)):
+                ribs = np.array([(left, y, 0, depth, 1), (right, y, 0, depth, 1)], float)
+                pen.add(Ribbon(ribs, [(at, pixels.BLACK, it * strength) for at, it in _SHADE]))
 
     def _ring_player(self, pen: Painter, between: float) -> None:
         player = self.run.player
@@ -181,10 +195,3 @@ def _visibility(entity: Entity) -> float:
     """From 0 to 1, in steps, since each strength of a light is a picture of its own."""
     drawn = entity.alive and not entity.hidden and entity.content.sprite != "none"
     return round(entity.opacity * 8) / 8 * drawn
-
-
-def _shade(size: tuple[int, int], top: bool, strength: float) -> Surface:
-    ramp = pixels.blank(1, 3)
-    for y, alpha in enumerate((220, 190, 0) if top else (0, 170, 200)):
-        ramp.set_at((0, y), (0, 0, 0, round(alpha * strength)))
-    return pygame.transform.smoothscale(ramp, size)

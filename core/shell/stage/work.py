@@ -4,25 +4,25 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.definitions import VIEW
-from prismcade.core.sim.physics import layout as c
-from prismcade.core.sim.physics.layout import Floats
 
 _SCREEN = VIEW[0] * VIEW[1]
 _CALL, _CORNER, _FIGURE = 8_000, 4_000, 50_000
 #: For a pixel of a translucent polygon, and for each of its rows, in view or not.
 _WASHED, _ROW = 6, 300
 #: A picture of more pixels than this is as good as made afresh each time: the cache holds few.
-_LARGE, _AFRESH = 1_500_000, 40
+LARGE, _AFRESH = 1_500_000, 40
 _MOST_ROWS = 32_000
+ENTITIES = np.array([1, _AFRESH, _FIGURE, 2 * _WASHED, _ROW], float)
+"""For what c/poses.c measures: the area of small and of large sprites, and the number, area and
+rows of figures, which are a few layers deep."""
 
 
 def picture(width: float, height: float) -> float:
     area = width * height
-    return _CALL + area * (_AFRESH if area > _LARGE else 1)
+    return _CALL + area * (_AFRESH if area > LARGE else 1)
 
 
 def text(length: int, size: float) -> float:
@@ -52,24 +52,3 @@ def polygon(points: Sequence[Point], stroke: float) -> float:
     # Filling sorts the edges that cross each row, and looks at all the others.
     crossing = sum(lengths) * (_ROW / 10 + (0 if stroke else len(points) / 20))
     return _CALL + len(points) * _CORNER + area * _WASHED + crossing
-
-
-def sprites(radius: Floats) -> Floats:
-    """For entities that are drawn as pictures in a batch, glow and all."""
-    area = np.minimum(2.2 * radius + 20, 2200) ** 2
-    work: Floats = np.where(area > _LARGE, area * _AFRESH, area)
-    return work
-
-
-def figures(
-    shape: NDArray[np.integer], radius: Floats, width: Floats, height: Floats, length: Floats
-) -> Floats:
-    """For entities that are drawn as geometry, a few layers deep."""
-    side = 2 * radius + 4
-    across = np.select([shape == c.RECT, shape == c.BEAM], [width, length + side], side)
-    down = np.where(shape == c.RECT, height, side)
-    area = np.minimum(across, math.hypot(*VIEW)) * np.minimum(down, math.hypot(*VIEW))
-    area = np.where((shape == c.ARC) & (width > 0), np.minimum(area, 4 * side * (width + 4)), area)
-    rows = np.minimum(np.maximum(across, down), _MOST_ROWS)
-    work: Floats = _FIGURE + np.minimum(area, _SCREEN) * (2 * _WASHED) + rows * _ROW
-    return work

@@ -41,14 +41,14 @@ ACTIVE, SPAWNED, KILLED, TAKEN, DEALT, CHANGED = TALLIES = range(6)
 """What is counted for each kind. Gear on the ground is not active."""
 
 
-def _members(*groups: tuple[Any, str]) -> list[tuple[str, Any]]:
+def members(*groups: tuple[Any, str]) -> list[tuple[str, Any]]:
     return [(name, type) for type, names in groups for name in names.split()]
 
 
 class Hit(ctypes.Structure):
     """One hit on its way to landing. Its parties are rows."""
 
-    _fields_ = _members(
+    _fields_ = members(
         (c_int32, "stage source target attacker striker credit steady cancelled"),
         (c_double, "amount knockback dx dy loss ready"),
     )
@@ -61,7 +61,7 @@ class Hit(ctypes.Structure):
 class Sim(ctypes.Structure):
     """All that the kernel knows of a run."""
 
-    _fields_ = _members(
+    _fields_ = members(
         (c_void_p, "floats ints lanes rows found given bounds tallies allowances cooldowns"),
         (c_void_p, "scratch terrain"),
         (c_int64, "searched"),

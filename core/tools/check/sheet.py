@@ -11,8 +11,9 @@ from pygame import Surface
 
 from prismcade.core.errors import UserError
 from prismcade.core.shell import theme
-from prismcade.core.shell.paint import Painter, Sprites
+from prismcade.core.shell.paint import DrawList, Painter, Sprites
 from prismcade.core.shell.paint.cache import NotReady
+from prismcade.core.shell.paint.software import Software, new_surface
 from prismcade.core.shell.snapshot import Snapshot
 from prismcade.core.shell.stage import Stage, camera
 from prismcade.core.shell.summary import summarize
@@ -30,9 +31,10 @@ _PATIENCE, _PATIENCE_EACH = 10, 0.25
 
 
 @functools.cache
-def _shared() -> tuple[Sprites, Surface]:
+def _shared() -> tuple[Sprites, Software, Surface]:
     """One for all of a process's trials, which mostly show the same pictures."""
-    return Sprites(print), Surface(VIEW, 0, 32)
+    sprites = Sprites(print)
+    return sprites, Software(sprites.cache), new_surface(*VIEW)
 
 
 class Camera:
@@ -46,9 +48,9 @@ class Camera:
         self._snapshot.watch(run)
         self.problems: list[str] = []
         """What could not be drawn."""
-        sprites, self._surface = _shared()
-        sprites.report = self.problems.append
-        self._stage = Stage(run, Settings(color_symbols=True), sprites)
+        self._sprites, self._software, self._surface = _shared()
+        self._sprites.report = self.problems.append
+        self._stage = Stage(run, Settings(color_symbols=True), self._sprites)
         if keep:
             run.listeners.append(self._snapshot.listen)
 
@@ -57,10 +59,14 @@ class Camera:
         if run.tick % _EVERY:
             return
         self._stage.time = run.world.time
-        painted = run.tick % _PAINTED_EVERY == _EVERY
-        (self._stage.draw if painted else self._stage.plan)(self._surface)
-        for final in (False, True) if painted else ():
-            summarize(self._run, self._run.world.player, final)
+        pen = Painter(DrawList(*VIEW), self._sprites)
+        if run.tick % _PAINTED_EVERY == _EVERY:
+            self._stage.draw(pen)
+            self._software.paint(pen.frame, self._surface)
+            for final in (False, True):
+                summarize(run, run.world.player, final)
+        else:
+            self._stage.plan(pen)
         if not (self._keep and stage and subject and subject.alive) or run.prompts:
             return
         interest = self._interest(subject)
@@ -116,12 +122,12 @@ def save_sheet(tiles: Sequence[tuple[str, bytes]], path: Path) -> None:
     width, height = TILE[0] + _GAP, TILE[1] + _CAPTION + _GAP
     sheet = Surface((across * width + _GAP, math.ceil(len(tiles) / across) * height + _GAP), 0, 32)
     sheet.fill(theme.PANEL)
-    pen = Painter(sheet, Sprites(print))
-    pen.scale = 1
+    pen = Painter(DrawList(*sheet.size), Sprites(print), sheet.width)
     for place, (caption, pixels) in enumerate(tiles):
         x, y = _GAP + place % across * width, _GAP + place // across * height
         sheet.blit(pygame.image.frombytes(pixels, TILE, "RGB"), (x, y))
         pen.text(caption, x + 2, y + TILE[1] + _CAPTION / 2 + 2, 17, width=TILE[0])
+    Software(pen.sprites.cache).paint(pen.frame, sheet)
     data = io.BytesIO()
     pygame.image.save(sheet, data, "sheet.png")
     try:

@@ -180,7 +180,7 @@ class Bench(Scene):
     def draw(self, pen: Painter) -> None:
         session = self._scene.session
         if self.hitboxes and self.app.scenes[-1] is self._scene and not session.prompt:
-            world = Painter(pen.surface, self.app.sprites, session.stage.corner)
+            world = session.stage.world_pen(pen)
             draw_hitboxes(world, session.run, session.between)
         if not self.console.open:
             console_view.draw_feed(pen, self.transcript.entries, self.app.time)

@@ -124,8 +124,8 @@ class Console(Scene):
 
     def draw(self, pen: Painter) -> None:
         session, commands = self._scene.session, self.commands
-        session.stage.draw(pen.surface, 1, True)
-        world = Painter(pen.surface, self.app.sprites, session.stage.corner)
+        session.stage.draw(pen, 1, True)
+        world = session.stage.world_pen(pen)
         if self.hitboxes:
             draw_hitboxes(world, session.run, 1)
         if entity := commands.it:

@@ -4,11 +4,13 @@ import pygame
 
 from prismcade.core.shell import theme
 from prismcade.core.shell.paint import Painter
+from prismcade.core.shell.paint.drawlist import Path
 from prismcade.core.shell.paint.outlines import curve
+from prismcade.core.shell.paint.pixels import rgba
+from prismcade.core.shell.paint.sections import stroked
 from prismcade.core.sim.entities.columns import INT_AT
 from prismcade.core.sim.entities.entity import Entity, record_of
 from prismcade.core.sim.model.canvas import Point
-from prismcade.core.sim.model.definitions import VIEW
 from prismcade.core.sim.physics import layout as c
 from prismcade.core.sim.run import Run
 
@@ -25,8 +27,9 @@ def draw_hitboxes(pen: Painter, run: Run, between: float) -> None:
     ]
     xs, ys = (f[f"prev_{it}"][rows] * (1 - between) + f[it][rows] * between for it in "xy")
     reach = sum(f[name][rows] for name in _SIZES[:4])
-    seen = abs(xs - pen.origin[0] - VIEW[0] / 2) < VIEW[0] / 2 + reach
-    seen &= abs(ys - pen.origin[1] - VIEW[1] / 2) < VIEW[1] / 2 + reach
+    (x, y), (width, height) = pen.origin, pen.view
+    seen = abs(xs - x - width / 2) < width / 2 + reach
+    seen &= abs(ys - y - height / 2) < height / 2 + reach
     rows = rows[seen]
     columns = (
         i["shape"][rows],
@@ -36,9 +39,7 @@ def draw_hitboxes(pen: Painter, run: Run, between: float) -> None:
         *(f[it][rows] for it in _SIZES),
     )
     for shape, team, x, y, *sizes in zip(*(column.tolist() for column in columns), strict=True):
-        points = [pen.at(*point) for point in _outline(shape, x, y, *sizes)]
-        if len(points) > 1:
-            pygame.draw.lines(pen.surface, _COLORS[team], True, points, 2)
+        _trace(pen, _outline(shape, x, y, *sizes), _COLORS[team])
 
 
 def draw_outline(pen: Painter, entity: Entity, color: str) -> None:
@@ -46,9 +47,11 @@ def draw_outline(pen: Painter, entity: Entity, color: str) -> None:
     sizes = {name: entity[name] for name in _SIZES}
     shape = record_of(entity).ints[INT_AT["shape"]]
     sizes["radius"] += 4
-    points = [pen.at(*it) for it in _outline(shape, entity.x, entity.y, *sizes.values())]
-    if len(points) > 1:
-        pygame.draw.lines(pen.surface, color, True, points, 2)
+    _trace(pen, _outline(shape, entity.x, entity.y, *sizes.values()), color)
+
+
+def _trace(pen: Painter, points: list[Point], color: str) -> None:
+    pen.add(Path([pen.at(*it) for it in points], stroked(2, rgba(color)), True))
 
 
 def _outline(shape: int, x: float, y: float, *sizes: float) -> list[Point]:
