@@ -3,6 +3,7 @@
 Either back end paints it. Pictures are named by their recipes, so making a list bakes none.
 """
 
+import struct
 from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -32,6 +33,7 @@ POSE = np.dtype(
     ]
 )
 """One of many sprites, by its centre. Its colour's bytes are red, green, blue and opacity."""
+pack_pose = struct.Struct("i5f4B").pack
 
 
 class Stamp(NamedTuple):

@@ -80,6 +80,11 @@ def lettered_width(text: str, size: float) -> float:
     return max(0, sum(map(_WIDTHS.__getitem__, text)) + _GAP * (len(text) - 1)) * _ACROSS * size
 
 
+def gap(size: float) -> float:
+    """Between two letters."""
+    return _GAP * _ACROSS * size
+
+
 def letter(text: str, size: int, color: Rgba, glow: bool = True) -> Surface:
     """The text, centred on a surface with room for its glow. Without one it has a dark edge."""
     stroke = max(1.5, size * (0.1 if glow else 0.13))

@@ -21,7 +21,7 @@ VERTEX_SIZE = 20
 SLOT = struct.Struct("6fi")
 """Where a picture lies in its texture, its size in pixels, and that texture's number."""
 _EDGES, _ARC, _LATTICE = struct.Struct("4d"), struct.Struct("5d"), struct.Struct("9d")
-_POSE, _TARGET = struct.Struct("i5f4B"), struct.Struct("P5i")
+_TARGET = struct.Struct("P5i")
 _STOP = struct.Struct("f4Bf").pack
 
 
@@ -96,7 +96,7 @@ class Mesh:
     def stamp(self, item: items.Stamp, slot: bytes, texture: int) -> None:
         _, x, y, color, angle, light, _ = item
         if abs(x) + abs(y) < 1e6:
-            pose = _POSE.pack(0, x, y, angle, 1, 1, *color)
+            pose = items.pack_pose(0, x, y, angle, 1, 1, *color)
             self._add(_add_sprites, pose, 0, 1, slot, 1, texture, light)
 
     def stretch(self, item: items.Stretch, slot: bytes) -> None:
@@ -161,4 +161,4 @@ def _doubles(rows: Sequence[Sequence[float]]) -> bytes:
 
 
 def _stops(section: Sequence[Stop]) -> bytes:
-    return b"".join([_STOP(offset, *color, opacity) for offset, color, opacity in section])
+    return b"".join([_STOP(at, r, g, b, a, opacity) for at, (r, g, b, a), opacity in section])

@@ -147,8 +147,13 @@ class Painter:
         if full > width:
             size, full = size * width / max(1, full), width
         (solid, fading), points = _apart(color), min(max(1, round(size * self.scale)), 600)
-        line = plates.neon, self.sprites.cache, capitals, points, solid, glow
-        self._stamp(line, *self.at(x + full * _SHIFT[align], y), fading)
+        x += full * (_SHIFT[align] - 0.5)
+        # A score changes all the time, and its figures do not.
+        for part in capitals if capitals.replace(",", "").isdigit() else (capitals,):
+            across = lettering.lettered_width(part, size)
+            line = plates.neon, self.sprites.cache, part, points, solid, glow
+            self._stamp(line, *self.at(x + across / 2, y), fading)
+            x += across + lettering.gap(size)
 
     def paragraph(
         self,

@@ -153,7 +153,8 @@ def _numbers(*values: float) -> list[float]:
 
 
 def _size(value: float) -> float:
-    return min(max(checked("a size", value), 0), 1500)
+    value = checked("a size", value)
+    return 0 if value < 0 else value if value < 1500 else 1500
 
 
 def _color(color: str) -> str:

@@ -3,12 +3,14 @@
 import math
 import random
 from collections import deque
+from functools import lru_cache
 
 import attrs
+import numpy as np
 
 from prismcade.core.shell import theme
-from prismcade.core.shell.paint import Painter
-from prismcade.core.shell.paint.drawlist import Arc
+from prismcade.core.shell.paint import Painter, lettering
+from prismcade.core.shell.paint.drawlist import POSE, Arc, Crowd, Owner, Picture, pack_pose
 from prismcade.core.shell.paint.pixels import (
     WHITE,
     Rgba,
@@ -30,6 +32,8 @@ _LONGEST_WORDS = 120
 #: A stream of hits on one target adds up in one number for this long.
 _TALLY = 0.3
 _FLOAT_SECONDS = 0.75
+#: How many new numbers look for a free place in a frame.
+_TRIES = 16
 _DULL = rgba("#8a93a8")
 
 
@@ -55,8 +59,9 @@ class _Float:
     age: float = 0
 
 
-def _is_seen(body: Body) -> bool:
-    return body.sprite != "none" and body.fields.get("opacity", 1) > 0
+def _is_seen_foe(body: Body) -> bool:
+    seen = body.sprite != "none" and body.fields.get("opacity", 1) > 0
+    return seen and body.role == "fighter" and body.team == "enemy"
 
 
 class Effects:
@@ -65,6 +70,10 @@ class Effects:
         self._settings = settings
         self._floor = floor
         self._comfort = comfort
+        self._bodies = {it.id: (it, rgba(it.color)) for it in run.prefabs.bodies[1:]}
+        self.heralded = {id for id, (it, _) in self._bodies.items() if _is_seen_foe(it)}
+        """The content whose arrival is shown."""
+        self._tries = _TRIES
         self._random = random.Random(0)
         self.sparks = Sparks()
         self._rings: deque[_Ring] = deque(maxlen=_MOST_RINGS)
@@ -73,18 +82,23 @@ class Effects:
         self._tallies: dict[tuple[int, str], _Float] = {}
 
     def show(self, effect: Effect, quality: float) -> None:
-        body = self._run.blueprint.content.get(effect.id)
-        body = body if isinstance(body, Body) else self._run.mode
-        color = rgba(effect.color or (body.color if effect.id else "#ffffff"))
-        x, y, size = effect.x, effect.y, min(max(effect.amount, 0), 2000)
-        match effect.type:
-            case "spawn" if body.role == "fighter" and body.team == "enemy" and _is_seen(body):
+        type, x, y, id, size, shade, _, _ = effect
+        body, color = self._bodies.get(id) or (
+            self._run.mode,
+            rgba(self._run.mode.color) if id else WHITE,
+        )
+        color, size = (
+            rgba(shade) if shade else color,
+            size if 0 <= size <= 2000 else 2000 * (size > 0),
+        )
+        match type:
+            case "hit":
+                self.sparks.burst(x, y, 4 if size > 9 else math.ceil(size / 3), 34, color, 0.22)
+                self._count(effect, "#ffffff", 15, quality)
+            case "spawn":
                 self._ring(x, y, size * 2 + 26, size, color, 0.4)
                 if marked(body, "aura_marker"):
                     self._floor.disturb(x, y, 520, color)
-            case "hit":
-                self.sparks.burst(x, y, min(4, math.ceil(size / 3)), 34, color, 0.22)
-                self._count(effect, "#ffffff", 15, quality)
             case "hurt":
                 self.sparks.burst(x, y, min(16, math.ceil(size * 2)), 70, rgba(theme.BAD))
                 self._count(effect, theme.BAD, 22, 2)
@@ -144,20 +158,21 @@ class Effects:
             return
         key = effect.entity, effect.type
         if key not in self._tallies:
-            if len(self._numbers) >= _MOST_NUMBERS * room:
+            if len(self._numbers) >= _MOST_NUMBERS * room or (room <= 1 and not self._tries):
                 return
             x, y = effect.x + self._random.uniform(-10, 10), effect.y - 16
-            fresh = (it for it in self._numbers if it.age < 0.55)
-            if effect.type == "hit" and any(
-                abs(it.x - x) < 30 and abs(it.y - y) < 22 for it in fresh
-            ):
-                return  # numbers on top of each other cannot be read
+            if effect.type == "hit":
+                self._tries -= 1
+                for it in self._numbers:
+                    if -30 < it.x - x < 30 and -22 < it.y - y < 22 and it.age < 0.55:
+                        return  # numbers on top of each other cannot be read
             self._tallies[key] = _Float(x, y, color, size, "+" if effect.type == "heal" else "")
             self._numbers.append(self._tallies[key])
         self._tallies[key].amount += effect.amount
 
     def advance(self, seconds: float, quality: float) -> None:
         self.sparks.advance(seconds, quality)
+        self._tries = _TRIES
         for ring in self._rings:
             ring.age += seconds
         for floating in (*self._numbers, *self._words):
@@ -186,23 +201,28 @@ class Effects:
         self.sparks.draw(pen)
 
     def draw_words(self, pen: Painter) -> None:
-        for number in self._numbers:
-            if number.amount >= 0.5:
-                progress = number.age / _FLOAT_SECONDS
-                size = number.size + min(6, int(math.log10(number.amount + 1)) * 2 - 2)
-                pen.title(
-                    f"{number.text}{_figure(number.amount)}",
-                    number.x,
-                    number.y - 26 * (1 - (1 - progress) ** 3),
-                    size,
-                    fade(number.color, math.ceil((1 - progress) * 9) / 3),
-                    glow=False,
+        (left, top), scale = pen.at(0, 0), pen.scale
+        pictures: list[tuple[Picture, Owner]] = []
+        poses = []
+        for it in self._numbers:
+            if it.amount >= 0.5:
+                rest = 1 - it.age / _FLOAT_SECONDS
+                x, y = left + it.x * scale, top + (it.y - 26 * (1 - rest**3)) * scale
+                alpha = 255 if rest > 0.23 else 170 if rest > 0.11 else 85
+                poses.append(pack_pose(len(pictures), x, y, 0, 1, 1, 255, 255, 255, alpha))
+                pictures.append(
+                    (_number(it.text, round(it.amount), it.size, scale, it.color), None)
                 )
+        if poses:
+            pen.add(Crowd(pictures, np.frombuffer(b"".join(poses), POSE)))
         for word in self._words:
             progress = word.age / (2 * _FLOAT_SECONDS)
             y, color = word.y - 44 * (1 - (1 - progress) ** 3), fade(word.color, 3 - 3 * progress)
             pen.text(word.text, word.x, y, word.size, color, "center")
 
 
-def _figure(amount: float) -> str:
-    return f"{amount / 1000:.0f}K" if amount >= 10_000 else str(max(1, round(amount)))
+@lru_cache(maxsize=512)
+def _number(sign: str, amount: int, size: float, scale: float, color: str) -> Picture:
+    text = f"{amount / 1000:.0f}K" if amount >= 10_000 else str(max(1, amount))
+    size += min(6, int(math.log10(amount + 1)) * 2 - 2)
+    return lettering.letter, sign + text, max(1, round(size * scale)), rgba(color), False

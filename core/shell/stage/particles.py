@@ -25,7 +25,7 @@ class Sparks:
 
     def __init__(self) -> None:
         self._memory = ctypes.create_string_buffer(_SIZE)
-        self._asked = array("d")
+        self._asked: list[float] = []
         self._count = 0
 
     def __len__(self) -> int:
@@ -34,11 +34,11 @@ class Sparks:
     def burst(
         self, x: float, y: float, count: int, reach: float, color: Rgba, seconds: float = 0.5
     ) -> None:
-        self._asked.extend((x, y, reach, seconds, count, *color[:3]))
+        self._asked += x, y, reach, seconds, count, color[0], color[1], color[2]
 
     def advance(self, seconds: float, quality: float) -> None:
         if self._asked:
-            _add(self._memory, self._asked.tobytes(), len(self._asked) // 8, quality)
+            _add(self._memory, array("d", self._asked).tobytes(), len(self._asked) // 8, quality)
             del self._asked[:]
         self._count = _move(self._memory, seconds)
 

@@ -72,15 +72,20 @@ class Stage:
         self._prominent = {body.id for body in run.prefabs.bodies if marked(body, "aura_marker")}
 
     def listen(self, effect: Effect) -> None:
-        if effect.type == "notice":
-            self.notices.post(effect.text, effect.color, effect.amount)
+        type, x, y, id, _, _, _, _ = effect
+        if type == "spawn" and id not in self.effects.heralded:
             return
-        if effect.type in _COMMON and effect.id not in self._prominent:
-            x, y = effect.x - self.corner[0], effect.y - self.corner[1]
-            if self._room <= 0 or not (-200 < x < VIEW[0] + 200 and -200 < y < VIEW[1] + 200):
+        if type in _COMMON and id not in self._prominent:
+            if self._room <= 0:
+                return
+            x, y = x - self.corner[0], y - self.corner[1]
+            if not (-200 < x < VIEW[0] + 200 and -200 < y < VIEW[1] + 200):
                 return
             self._room -= 1
-        elif self._rare_room <= 0:
+        elif type == "notice":
+            self.notices.post(effect.text, effect.color, effect.amount)
+            return
+        elif type == "sound" or self._rare_room <= 0:
             return
         else:
             self._rare_room -= 1

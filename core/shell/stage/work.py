@@ -30,7 +30,9 @@ def text(length: int, size: float) -> float:
 
 
 def box(width: float, height: float) -> float:
-    return _CALL + 2 * min(max(width, 0), VIEW[0]) * min(max(height, 0), VIEW[1])
+    if width <= 0 or height <= 0:
+        return _CALL
+    return _CALL + 2 * min(width, VIEW[0]) * min(height, VIEW[1])
 
 
 def circle(radius: float, stroke: float) -> float:

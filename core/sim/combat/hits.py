@@ -8,7 +8,7 @@ from prismcade.core.sim.entities.columns import Table
 from prismcade.core.sim.entities.looks import Looks
 from prismcade.core.sim.entities.records import Record, Records
 from prismcade.core.sim.model.blueprint import Author
-from prismcade.core.sim.model.events import Attack, Effect, Effects, checked, detach
+from prismcade.core.sim.model.events import Attack, Effects, checked, detach, new_effect
 from prismcade.core.sim.physics.layout import ASK_ATTACK, FIGHTER, Hit
 from prismcade.core.sim.runtime.budget import HITS, Budget
 from prismcade.core.sim.runtime.chain import Chain
@@ -37,6 +37,11 @@ class Hits:
         self._effects = effects
         self._budget = budget
         self._looks = looks
+        columns = (
+            *map(table.f.__getitem__, "xy"),
+            *map(table.i.__getitem__, ("id", "role", "seat")),
+        )
+        self._columns = [it.data for it in columns]
         self.chain = Chain(guard)
 
     def attack(self, source: Record | None, target: Record, amount: float, steady: bool) -> float:
@@ -75,9 +80,10 @@ class Hits:
         self._budget.overrun(self._table.i["account"].item(hit.source), HITS, author)
 
     def show(self, hit: Hit) -> None:
-        f, i, row = self._table.f, self._table.i, hit.target
-        if hit.source and i["role"].item(hit.source) == FIGHTER and not hit.steady:
-            self._looks.strike(hit.source)
-        type = "blocked" if hit.cancelled else "hurt" if i["seat"].item(row) else "hit"
-        place, id = (f["x"].item(row), f["y"].item(row)), self._records.content(row).id
-        self._effects.emit(Effect(type, *place, id, hit.loss, "", "", i["id"].item(row)))
+        x, y, ids, roles, seats = self._columns
+        row, source = hit.target, hit.source
+        if source and roles[source] == FIGHTER and not hit.steady:
+            self._looks.strike(source)
+        type = "blocked" if hit.cancelled else "hurt" if seats[row] else "hit"
+        id = self._records.content(row).id
+        self._effects.emit(new_effect((type, x[row], y[row], id, hit.loss, "", "", ids[row])))

@@ -9,7 +9,7 @@ import numpy as np
 from prismcade.core.sim.entities.columns import Table
 from prismcade.core.sim.entities.prefabs import Prefabs
 from prismcade.core.sim.entities.records import Records
-from prismcade.core.sim.model.events import Effect, Effects
+from prismcade.core.sim.model.events import Effects, new_effect
 from prismcade.core.sim.physics.layout import ARRIVING, LEAVING, Rows
 from prismcade.core.sim.runtime.dispatch import SPAWN, Dispatch
 from prismcade.core.sim.runtime.scripts import Scripts
@@ -74,5 +74,10 @@ class Population:
     def announce(self, type: str, rows: Rows) -> None:
         f, i, bodies = self._table.f, self._table.i, self._prefabs.bodies
         columns = (it[rows].tolist() for it in (f["x"], f["y"], f["radius"], i["kind"], i["id"]))
-        for x, y, radius, kind, id in zip(*columns, strict=True):
-            self._effects.emit(Effect(type, x, y, bodies[kind].id, radius, "", "", id))
+        effects = [
+            new_effect((type, x, y, bodies[kind].id, radius, "", "", id))
+            for x, y, radius, kind, id in zip(*columns, strict=True)
+        ]
+        for listener in self._effects.listeners:
+            for effect in effects:
+                listener(effect)

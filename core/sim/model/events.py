@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from prismcade.core.declared import described
@@ -226,6 +227,10 @@ class Effect(NamedTuple):
     text: str = ""
     entity: int = 0
     """The id of the entity concerned, if any."""
+
+
+new_effect: Callable[[tuple[object, ...]], Effect] = partial(tuple.__new__, Effect)
+"""From all its values, in a third of the time: a crowd makes hundreds in a tick."""
 
 
 class Effects:
