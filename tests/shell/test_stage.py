@@ -381,3 +381,14 @@ def test_what_is_invisible_gives_no_light(tmp_path, how):
     view.show_effects()
     view.world.spawn("dark:shade", 300, 300, vx=300)
     assert view.look(5).max() == 0
+
+
+def test_shots_that_show_nothing_as_they_spawn_leave_room_for_hits(view):
+    enemy = view.spawn("blue", 200, 0)
+    view.look()
+    view.show_effects()
+    view.world.spawn_many("range:green", [2000] * 500, [2000] * 500)
+    view.run.settle()
+    view.world.hurt(enemy, 42)
+    view.stage.advance(1 / 60)
+    assert len(view.stage.effects.sparks) > 0
