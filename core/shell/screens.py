@@ -42,6 +42,7 @@ class SoftwareScreen:
     def __init__(self, window: pygame.Window, cache: Cache) -> None:
         self._window, self._software = window, Software(cache)
         self._small = new_surface(1, 1)
+        window.get_surface()  # Without one, it could not show even an empty frame.
         self.prepare, self.show = self._software.prepare, window.flip
 
     def size(self) -> tuple[int, int]:
