@@ -133,7 +133,7 @@ class PlayScene(Scene):
         self.person.forget()
         self.app.window.native.title = f"{mode.game or mode.name} - Prismcade"
         self.app.audio.duck(False)
-        self.app.audio.music(mode.music)
+        self.app.audio.follow(self.session.run)
 
     def leave(self) -> None:
         self._close()
@@ -191,6 +191,7 @@ class PlayScene(Scene):
             session.speed = self.app.settings.game_speed
         session.stage.quality = self.app.pacing.quality
         session.advance(dt)
+        self.app.audio.follow(session.run)
         if self._saved and self._open:
             self._saved.autosave(session.run)
         if self.meters:

@@ -144,6 +144,7 @@ def _retire(run: Run, source: str) -> None:
     run.timers.drop(source)
     run.drop_prompts({source})
     run.stats.drop_sources({source})
+    run.staging.drop_sources({source})
     fleeting = np.isin(i["role"][:top], (SHOT, NO_ROLE)) & (i["rank"][:top] == 0)
     from_start = i["born"][:top] == run.world.state.get((_STARTED, source), 0)
     its_own = i["maker"][:top] == run.guard.makers.get(source, -1)

@@ -37,6 +37,7 @@ from prismcade.core.sim.model.definitions import Mode
 from prismcade.core.sim.model.events import Effect, Effects
 from prismcade.core.sim.model.inputs import CHOOSE, Actions, Bot, Prompt, default_choice
 from prismcade.core.sim.model.outcome import Outcome
+from prismcade.core.sim.model.staging import Staging
 from prismcade.core.sim.physics.layout import DEALT, KILLED, SEATS, SPAWNED, TAKEN, TALLIES
 from prismcade.core.sim.runtime.autoplay import ask_bot
 from prismcade.core.sim.runtime.budget import Budget
@@ -103,7 +104,9 @@ class Run:
         self.population = population = Population(
             table, prefabs, records, dispatch, scripts, effects
         )
+        self.staging = Staging()
         guard.clean_ups += [
+            self.staging.drop_sources,
             self.drop_prompts,
             stats.drop_sources,
             lambda off: population.remove_sources(off, guard.makers),

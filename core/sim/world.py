@@ -21,6 +21,7 @@ from prismcade.core.sim.model.definitions import Body, Content, Key, Level, Mode
 from prismcade.core.sim.model.events import Effect, LevelUp, Offer, checked
 from prismcade.core.sim.model.inputs import SEAT_COLORS, Input, Option, Prompt, PromptStyle
 from prismcade.core.sim.model.markers import markers
+from prismcade.core.sim.model.staging import LONGEST_FADE, Tune, within
 from prismcade.core.sim.runtime.budget import OFFERS
 from prismcade.core.sim.runtime.vocabulary import Steps
 
@@ -430,6 +431,21 @@ class World:
             if isinstance(sound, Body | Level):
                 raise ValueError(f"'{sound.id}' is of the kind {sound.kind}, which is no sound")
             self._run.effects.emit(Effect("sound", id=sound.id, amount=checked("volume", volume)))
+
+    def music(self, id: str = "", fade: float = 1, volume: float = 1) -> None:
+        """Cross-fade to a tune in `fade` seconds; with no id, back to the mode's own. One that is
+        playing goes on. A `volume` of 0 is silence."""
+        fade, volume = within("fade", fade, 0, LONGEST_FADE), within("volume", volume, 0, 1)
+        if (tune := self._staged(id, "music")) is not None:
+            self._run.staging.tune = Tune(tune, fade, volume, self._run.guard.acting.source)
+
+    def _staged(self, id: str, kind: str) -> str | None:
+        """The full id of content that must be of a kind. None if it is off."""
+        if not (found := id and self.content(id)):
+            return None if id else ""
+        if not found.matches(kind):
+            raise ValueError(f"'{found.id}' is of the kind {found.kind}, and is no {kind}")
+        return found.id
 
     def notice(self, text: str, color: str = "", seconds: float = 2.5) -> None:
         """Show a banner."""

@@ -6,6 +6,7 @@ import contextlib
 import os
 import queue
 import threading
+from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -21,8 +22,10 @@ from prismcade.core.content.sounds import RATE, Music, Sound
 from prismcade.core.errors import UserError
 from prismcade.core.shell.audio.synth import render_music, render_sound, to_pcm, transpose
 
-#: Tunes take 10 MB a minute, so only the menu's and the game's are kept.
-_TUNES_KEPT = 2
+#: Tunes take 10 MB a minute. The last two to be used are kept whatever their length.
+TUNE_SECONDS = 480
+#: Of the effects that are made before they are needed, counting each take.
+EFFECT_SECONDS = 240
 
 Recipe = Sound | Music
 _WARM_UP = Sound(file="none")
@@ -62,10 +65,13 @@ def _no_stderr() -> Iterator[None]:
 
 
 class Bank:
-    """Sounds that are ready to play. Each is made in the background when first asked for."""
+    """Sounds that are ready to play. Each is made in the background, when it is first asked for
+    or, if it is expected, when the workers have nothing else to do."""
 
     def __init__(self) -> None:
         self._takes: dict[Recipe, Takes | None] = {}
+        self._expected: deque[Recipe] = deque()
+        self._making = 0
         self._made: queue.SimpleQueue[tuple[Recipe, Takes, str]] = queue.SimpleQueue()
         # Held while a worker uses the mixer, which must not close under it.
         self._mixer = threading.Lock()
@@ -81,10 +87,36 @@ class Bank:
         takes = self._takes.pop(recipe, False)
         if isinstance(takes, bool):
             takes = None
+            self._making += 1
             (self._tunes if isinstance(recipe, Music) else self._effects).put(recipe)
         # The dictionary stays in order of use.
         self._takes[recipe] = takes
         return takes
+
+    def expect(self, recipes: Iterable[Recipe]) -> None:
+        """Make these in turn, as far as there is room."""
+        self._expected = deque(recipes)
+
+    def prepare(self) -> None:
+        """Begin one that is expected. One at a time, so whatever is asked for hardly waits."""
+        while self._expected and not self._making:
+            recipe = self._expected.popleft()
+            # Half of the tunes' room is left, so that none is made only to push another out.
+            room = TUNE_SECONDS / 2 if isinstance(recipe, Music) else EFFECT_SECONDS
+            if recipe not in self._takes and sum(self._lengths(type(recipe)).values()) < room:
+                self.get(recipe)
+
+    @property
+    def idle(self) -> bool:
+        return not (self._making or self._expected)
+
+    def _lengths(self, kind: type[Recipe]) -> dict[Recipe, float]:
+        """In seconds, from the one that was used longest ago."""
+        return {
+            recipe: sum(take.sound.get_length() for take in takes)
+            for recipe, takes in self._takes.items()
+            if takes and isinstance(recipe, kind)
+        }
 
     def warm_up(self, recipes: Iterable[Recipe]) -> None:
         """Start the decoder if an effect is recorded, or the first would come too late to play."""
@@ -96,17 +128,20 @@ class Bank:
         problems = []
         while not self._made.empty():
             recipe, takes, problem = self._made.get()
+            self._making -= 1
             if recipe in self._takes:
                 self._takes[recipe] = takes
                 problems += [problem] if problem else []
-            tunes = [key for key, made in self._takes.items() if made and isinstance(key, Music)]
-            for tune in tunes[:-_TUNES_KEPT]:
-                del self._takes[tune]
+            tunes = self._lengths(Music)
+            for tune in list(tunes)[:-2]:
+                if sum(tunes.values()) > TUNE_SECONDS:
+                    del self._takes[tune], tunes[tune]
         return problems
 
     def keep(self, recipes: set[Recipe]) -> None:
         """Forget every other recipe."""
         self._takes = {key: takes for key, takes in self._takes.items() if key in recipes}
+        self._expected.clear()
 
     def close(self) -> None:
         """Stop the workers and close the device."""

@@ -12,8 +12,10 @@ import pygame
 from prismcade.core.content.sounds import Music, Sound
 from prismcade.core.shell.audio.bank import Bank, Recipe, open_device
 from prismcade.core.shell.audio.synth import CEILING
-from prismcade.core.sim.model.definitions import Body, Content
+from prismcade.core.shell.expected import sounds_of
+from prismcade.core.sim.model.definitions import Body, Content, Mode
 from prismcade.core.sim.model.events import Effect
+from prismcade.core.sim.run import Run
 from prismcade.core.sim.world import World
 
 VOICES = 12
@@ -34,6 +36,7 @@ class _Deck:
     channel: pygame.mixer.Channel
     tune: Music | None = None
     level: float = 0
+    """How far it has faded in."""
     peak: float = 0
 
 
@@ -65,6 +68,9 @@ class Audio:
         self._effects_volume = self._music_volume = 1.0
         self._ducked = False
         self._tune = ""
+        self._tune_fade, self._tune_volume = _FADE, 1.0
+        self._duck = 1.0
+        self._expected_for: Mode | None = None
         self._frames = 0
         self._updated = clock()
         self._bank: Bank | None = None
@@ -80,6 +86,7 @@ class Audio:
         self._recipes = {tag: recipe for recipe in recipes for tag in recipe.tags}
         self._recipes |= {recipe.id: recipe for recipe in recipes}
         self._waiting.clear()
+        self._expected_for = None
         if self._bank:
             self._bank.keep(set(recipes))
             self._bank.warm_up(recipes)
@@ -94,9 +101,23 @@ class Audio:
         """Lower the music, as for a pause, or raise it again."""
         self._ducked = ducked
 
-    def music(self, label: str) -> None:
+    def music(self, label: str, fade: float = _FADE, volume: float = 1) -> None:
         """Loop the tune with this id or tag. One that is playing goes on; "" fades to silence."""
-        self._tune = label
+        self._tune, self._tune_fade, self._tune_volume = label, fade, volume
+
+    def follow(self, run: Run) -> None:
+        """Play the tune that a run wants now, and get ready what it may want later."""
+        tune = run.staging.tune
+        known = tune.id in self._recipes
+        self.music(tune.id if known else run.mode.music, tune.fade, tune.volume)
+        if self._bank and self._expected_for is not run.mode:
+            self._expected_for = run.mode
+            self._bank.expect(sounds_of(run.blueprint.content.values(), run.mode))
+
+    @property
+    def ready(self) -> bool:
+        """Whether all that is expected has been made."""
+        return bool(self._bank and self._bank.idle)
 
     def hear(self, world: World, effect: Effect) -> None:
         """Play what goes with an effect: its content's own sound, or else the mode's default."""
@@ -135,9 +156,11 @@ class Audio:
         for sound, volume in waiting.items():
             if now - self._started[sound.id] <= _LATEST:
                 self._start(self._bank, sound, volume)
-        step = min(elapsed, 0.1) / _FADE
-        self._fade(self._bank, step)
-        self._limit([voice for voice in self._voices if voice.channel.get_busy()], step)
+        elapsed = min(elapsed, 0.1)
+        self._fade(self._bank, elapsed)
+        self._limit([voice for voice in self._voices if voice.channel.get_busy()], elapsed / _FADE)
+        if self._effects_volume or self._music_volume:
+            self._bank.prepare()
 
     def close(self) -> None:
         """Fall silent for good. Call it before `pygame.quit`."""
@@ -175,26 +198,36 @@ class Audio:
 
     def _limit(self, sounding: list[_Voice], recovery: float) -> None:
         """The mixer adds voices up and clips, so turn them down until even their peaks fit."""
-        music = sum(deck.peak * deck.level for deck in self._decks) * self._music_volume
+        music = sum(it.peak * it.level for it in self._decks) * self._duck * self._music_volume
         room = _FULL - min(music, CEILING)
         wanted = sum(voice.peak * voice.volume for voice in sounding) * self._effects_volume
         self._gain = min(self._gain + recovery, room / max(wanted, room))
         for voice in sounding:
             voice.channel.set_volume(voice.volume * self._effects_volume * self._gain)
 
-    def _fade(self, bank: Bank, step: float) -> None:
+    def _fade(self, bank: Bank, seconds: float) -> None:
         wanted = self._recipes.get(self._tune) if self._music_volume else None
+        step = seconds / max(self._tune_fade if self._music_volume else _FADE, 0.01)
         if isinstance(wanted, Music) and all(deck.tune is not wanted for deck in self._decks):
-            deck = min(self._decks, key=lambda deck: deck.level)
-            if not deck.level and (takes := bank.get(wanted)):
-                deck.tune, deck.peak = wanted, takes[0].peak
-                deck.channel.set_volume(0)
-                deck.channel.play(takes[0].sound, loops=-1)
+            quiet, loud = sorted(self._decks, key=lambda deck: deck.level)
+            takes = bank.get(wanted)
+            if takes and not quiet.level:
+                quiet.tune, quiet.peak = wanted, takes[0].peak
+                quiet.channel.set_volume(0)
+                quiet.channel.play(takes[0].sound, loops=-1)
+            elif takes != ():
+                # The old tune goes on until the new one is made, and has a deck to play on.
+                wanted, step = loud.tune, max(step, seconds / _FADE)
+        self._duck = _toward(self._duck, _DUCKED if self._ducked else 1, seconds / _FADE)
         for deck in self._decks:
             if deck.tune:
-                goal = (_DUCKED if self._ducked else 1) if deck.tune is wanted else 0
-                deck.level += min(max(goal - deck.level, -step), step)
-                deck.channel.set_volume(deck.level * self._music_volume)
-                if not goal and deck.level <= 0:
-                    deck.tune, deck.level = None, 0
+                goal = self._tune_volume if deck.tune is wanted else 0
+                deck.level = _toward(deck.level, goal, step)
+                deck.channel.set_volume(deck.level * self._duck * self._music_volume)
+                if deck.tune is not wanted and deck.level <= 0:
+                    deck.tune = None
                     deck.channel.stop()
+
+
+def _toward(value: float, goal: float, step: float) -> float:
+    return min(max(goal, value - step), value + step)

@@ -90,7 +90,7 @@ class ViewerScene(Scene):
     def enter(self) -> None:
         self.app.audio.load(self._library.blueprint.content.values())
         if self.session:
-            self.app.audio.music(self.session.run.mode.music)
+            self.app.audio.follow(self.session.run)
             for line in self._differences[:2]:
                 self.app.toast(line, theme.GOLD)
 
@@ -171,6 +171,8 @@ class ViewerScene(Scene):
         if self.playback.divergence and not self._told and not session.done:
             self._told = True
             self.app.toast(str(self.playback.divergence), theme.BAD)
+        if not self._hurrying:
+            self.app.audio.follow(session.run)
         self.app.audio.duck(self.paused or session.done)
 
     def draw(self, pen: Painter) -> None:

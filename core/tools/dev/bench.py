@@ -118,7 +118,7 @@ class Bench(Scene):
         self._stage()
         if typing:
             self.console.toggle()
-        self.app.audio.music(scene.session.run.mode.music)
+        self.app.audio.follow(scene.session.run)
 
     def update(self, dt: float) -> None:
         if self._watcher.saved() and self.app.scenes:
@@ -168,7 +168,7 @@ class Bench(Scene):
         scene.refresh(blueprint)
         if why or run.over:
             self._restart()
-        self.app.audio.music(scene.session.run.mode.music)
+        self.app.audio.follow(scene.session.run)
         message = f"Restarted, as {why or 'the run was over'}." if why or run.over else "Reloaded."
         self.app.toast(message, theme.GOOD)
         for line in (message, *(f"Warning: {it}" for it in edition.library.warnings)):
