@@ -22,6 +22,7 @@ from prismcade.core.sim.model.definitions import (
 )
 from prismcade.core.sim.model.events import Attack, Collision, Death, LevelUp, Offer, Pickup
 from prismcade.core.sim.model.inputs import Bot, Option
+from prismcade.core.sim.model.progress import Progress
 from prismcade.core.sim.model.summary import Summary
 from prismcade.core.sim.model.values import (
     Amount,
@@ -75,6 +76,7 @@ __all__ = [
     "Pen",
     "Pickup",
     "Pixels",
+    "Progress",
     "Range",
     "Ref",
     "Registry",

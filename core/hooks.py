@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from prismcade.core.sim.model.canvas import Canvas
     from prismcade.core.sim.model.events import Attack, Collision, Death, LevelUp, Offer, Pickup
     from prismcade.core.sim.model.inputs import Bot
+    from prismcade.core.sim.model.progress import Progress
     from prismcade.core.sim.model.summary import Summary
     from prismcade.core.sim.world import World
 
@@ -165,6 +166,12 @@ def summary(world: World, summary: Summary) -> None:
     The results begin with `Time`, `Level`, `Defeated` and `Damage taken` in the section `""`, and
     with the section `Damage dealt`. Like `draw`, it must not change the world.
     """
+
+
+@hookspec
+def progress(progress: Progress) -> None:
+    """Say what the player has to show for their runs. Fires outside any run, for each game, when
+    the launcher or `prismcade progress` wants to know. Only Python hears it."""
 
 
 @hookspec

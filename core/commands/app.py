@@ -20,6 +20,7 @@ _COMMANDS = {
     "play": ("play", "play"),
     "sim": ("sim", "sim"),
     "replay": ("replay", "replay"),
+    "progress": ("progress", "progress"),
     "list": ("catalog", "list_content"),
     "show": ("catalog", "show"),
     "mod": ("mod", "app"),

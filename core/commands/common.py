@@ -1,6 +1,7 @@
 """The flags that several commands take, and how all of them print."""
 
 import contextlib
+import datetime
 import io
 import json
 import math
@@ -10,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
+import attrs
 import typer
 
 from prismcade.core.disk.files import user_home
@@ -32,6 +34,9 @@ def _flag(name: str, metavar: str | None, help: str, panel: str | None = None, *
 
 
 Game = Annotated[str, typer.Argument(metavar="GAME", help="A game's name, or a mode's id.")]
+GameOrResume = Annotated[
+    str, typer.Argument(metavar="GAME", help="A game's name, or a mode's id. --resume needs none.")
+]
 Json = Annotated[bool, _flag("--json", None, "Print only JSON on standard output.")]
 Mods = Annotated[list[Path] | None, _flag("--mod", "PATH", "Load this mod pack too.", _LOADING)]
 Plugins = Annotated[
@@ -52,6 +57,10 @@ Give = Annotated[list[str] | None, _flag("--give", "ID[=RANK]", "Start holding t
 StartLevel = Annotated[int, _flag("--level", "N", "Start at this level.", _SETUP, min=1, max=10**4)]
 StartAt = Annotated[float, _flag("--start-at", "SECONDS", "Start the clock here.", _SETUP)]
 Invincible = Annotated[bool, _flag("--invincible", None, "Nothing hurts the player.", _SETUP)]
+Unlocked = Annotated[bool, _flag("--unlocked", None, "Open every lock, and earn nothing.", _SETUP)]
+Daily = Annotated[bool, _flag("--daily", None, "Today's seed and twists, as for all.", _SETUP)]
+Date = Annotated[str, _flag("--date", "YYYY-MM-DD", "With --daily: another day's.", _SETUP)]
+Resume = Annotated[Path | None, _flag("--resume", "FILE", "Go on from a replay's end.", _SETUP)]
 
 
 def selection(
@@ -85,6 +94,28 @@ def options(
         start_at=seconds("--start-at", start_at),
         invincible=invincible,
     )
+
+
+def with_progress(given: Options, seeded: bool, unlocked: bool, daily: bool, date: str) -> Options:
+    """The options, with what `--unlocked`, `--daily` and `--date` add."""
+    if date and not daily:
+        raise UsageError("--date goes with --daily.")
+    if daily and seeded:
+        raise UsageError("--daily cannot go with --seed or --runs: the date sets its one seed.")
+    given = attrs.evolve(given, unlocked=unlocked)
+    if not daily:
+        return given
+    from prismcade.core.storage.progress import as_daily, today
+
+    try:
+        return as_daily(given, datetime.date.fromisoformat(date or today()).isoformat())
+    except ValueError:
+        raise UsageError(f"--date takes a date such as 2027-01-31, not '{date}'.") from None
+
+
+def need_game(game: str, resume: Path | None) -> None:
+    if not (game or resume):
+        raise UsageError("Missing argument 'GAME'. To see them, run: prismcade list --kind mode")
 
 
 def seconds(flag: str, value: float) -> float:

@@ -11,12 +11,12 @@ import typer
 
 from prismcade.core.commands import common
 from prismcade.core.errors import UsageError, UserError
-from prismcade.core.sim.model.blueprint import Options
+from prismcade.core.sim.model.blueprint import STOCK, Options
 from prismcade.core.sim.run import Run
 
 
 def play(
-    game: common.Game,
+    game: common.GameOrResume = "",
     seed: common.Seed = None,
     character: common.CharacterName = "",
     danger: common.Danger = "",
@@ -26,6 +26,10 @@ def play(
     level: common.StartLevel = 1,
     start_at: common.StartAt = 0,
     invincible: common.Invincible = False,
+    unlocked: common.Unlocked = False,
+    daily: common.Daily = False,
+    date: common.Date = "",
+    resume: common.Resume = None,
     mod: common.Mods = None,
     plugin: common.Plugins = None,
     disable: common.Disable = None,
@@ -46,9 +50,17 @@ def play(
 
     given = common.options(game, 0, character, spawn, give, level, start_at, invincible)
     given = attrs.evolve(given, danger=danger)
+    common.need_game(game, resume)
+    given = common.with_progress(given, seed is not None, unlocked, daily, date)
+    if dev and resume:
+        raise UsageError("--dev cannot go with --resume: a replay needs content that stays put.")
     if dev and record:
         raise UsageError("--dev cannot go with --record: a replay needs content that stays put.")
     selection = common.selection(mod, plugin, disable, no_mods)
+    if resume:
+        from prismcade.core.commands.resuming import play_on, prepare
+
+        play_on(*prepare(resume, given, seed is not None, selection), _copies(record))
     library = common.load(selection)
     blocked = False
     try:
@@ -73,7 +85,7 @@ def play(
             common.complain(library.warnings, "Warning: ")
 
         def options() -> Options:
-            number = fresh_seed() if seed is None else seed
+            number = given.seed if daily else fresh_seed() if seed is None else seed
             chosen = attrs.evolve(given, seed=number, difficulty=saves.settings.difficulty)
             return attrs.evolve(chosen, spawn=()) if dev else chosen
 
@@ -97,7 +109,7 @@ def play(
         app.push(scene)
         app.run()
     common.complain(scene.problems)
-    if changed := ", ".join(rehearsal.changed):
+    if changed := ", ".join(name for name in rehearsal.changed if name != STOCK):
         common.warn(f"The saved data of {changed} is as it was. Add --saved to keep its changes.")
     if dev:
         # Each fault was told of when it came, and only those that were not mended count.

@@ -20,7 +20,7 @@ from prismcade.core.sim.model.definitions import Gear
 from prismcade.core.sim.physics.layout import SEATS
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.wording import clock, on_danger
-from prismcade.core.tools.headless import Plan, Result, simulate, simulate_many
+from prismcade.core.tools.headless import Plan, Result, go_on, simulate, simulate_many
 
 _PROFILE_ROWS = 12
 
@@ -31,7 +31,7 @@ class BotName(enum.StrEnum):
 
 
 def sim(
-    game: common.Game,
+    game: common.GameOrResume = "",
     seconds: Annotated[float, typer.Option(metavar="S", help="Stop after this much play.")] = 900,
     bot: Annotated[BotName, typer.Option(help="The idle bot only answers prompts.")] = BotName.auto,
     runs: Annotated[
@@ -47,7 +47,7 @@ def sim(
         bool, typer.Option("--saved", help="Read and write the saved data. Runs then take turns.")
     ] = False,
     json: common.Json = False,
-    seed: common.Seed = 0,
+    seed: common.Seed = None,
     character: common.CharacterName = "",
     players: Annotated[
         int, typer.Option(metavar="N", min=1, max=SEATS, help="A bot in each of N seats.")
@@ -59,6 +59,10 @@ def sim(
     level: common.StartLevel = 1,
     start_at: common.StartAt = 0,
     invincible: common.Invincible = False,
+    unlocked: common.Unlocked = False,
+    daily: common.Daily = False,
+    date: common.Date = "",
+    resume: common.Resume = None,
     mod: common.Mods = None,
     plugin: common.Plugins = None,
     disable: common.Disable = None,
@@ -66,7 +70,9 @@ def sim(
 ) -> None:
     """Let a bot play, with no window."""
     options = common.options(game, seed or 0, character, spawn, give, level, start_at, invincible)
-    options = attrs.evolve(options, danger=danger)
+    common.need_game(game, resume)
+    options, seeded = attrs.evolve(options, danger=danger), seed is not None or runs > 1
+    options = common.with_progress(options, seeded, unlocked, daily, date)
     plan = Plan(options=options, seconds=common.seconds("--seconds", seconds), idle=bot == "idle")
     if screenshot and not screenshot.absolute().parent.is_dir():
         raise UsageError(f"--screenshot: there is no folder {screenshot.parent}")
@@ -82,13 +88,25 @@ def sim(
         for number in range(options.seed, options.seed + runs)
     ]
     results: list[Result] = []
+    failed = False
     # What a plugin prints must not end up among the results.
     with contextlib.redirect_stdout(sys.stderr):
-        library = common.load(selection)
-        if saved:
+        playback = None
+        if resume:
+            from prismcade.core.commands.resuming import prepare
+
+            playback, library = prepare(resume, plans[0].options, seeded, selection)
+        else:
+            library = common.load(selection)
+        if playback:
+            with common.open_saved() if saved else contextlib.nullcontext() as own:
+                results.append(go_on(library, plans[0], playback, own, _catch_up, common.warn))
+            failed = bool(own and own.failed)
+        elif saved:
             with common.open_saved() as files:
-                played = (simulate(library, it, files) for it in plans)
+                played = (simulate(library, it, files, keep=runs == 1) for it in plans)
                 results += _with_progress(played, runs) if runs > 1 else played
+            failed = files.failed
         elif runs == 1:
             results.append(simulate(library, plans[0]))
         else:
@@ -105,7 +123,7 @@ def sim(
         _show_profile(results)
     faults = dict.fromkeys(Fault(**fault) for result in results for fault in result["faults"])
     common.complain((it for it in faults if it not in library.faults), "Switched off: ")
-    raise typer.Exit(1 if faults or (saved and files.failed) else 0)
+    raise typer.Exit(1 if faults or failed else 0)
 
 
 def _numbered(path: Path | None, seed: int, runs: int) -> Path | None:
@@ -124,6 +142,16 @@ def _with_progress(results: Iterable[Result], total: int) -> Iterable[Result]:
         yield result
 
 
+def _catch_up(steps: Iterable[object], total: int) -> Iterable[object]:
+    if not sys.stderr.isatty():
+        return steps
+    from rich.console import Console
+    from rich.progress import track
+
+    words = "Catching up (Ctrl-C cancels)"
+    return track(steps, words, total, console=Console(stderr=True), transient=True)
+
+
 def _totals(counts: Mapping[str, float]) -> str:
     ranked = sorted(counts.items(), key=lambda entry: -entry[1])
     return ", ".join(f"{id} {count:,.0f}" for id, count in ranked) or "nothing"
@@ -140,6 +168,8 @@ def _show_run(result: Result) -> None:
     say(f"Score {result['score']:,}, level {result['level']}{on_danger(result['danger'])}")
     for key in ("killed", "taken", "damage"):
         say(f"{key.capitalize()}: {_totals(result[key])}")
+    if result["achieved"]:
+        say(f"Achieved: {', '.join(result['achieved'])}")
     say(f"State hash: {result['state_hash']}")
 
 

@@ -96,7 +96,8 @@ def _refuse_waiting(source: str, function: Callable[..., Any], what: str) -> Non
 def _lacks_mark(name: str, function: Callable[..., Any], arguments: tuple[str, ...]) -> bool:
     looks_like_hook = name in SPECS and arguments and set(arguments) <= set(SPECS[name])
     # These are newer than the first release, so a plugin may have helpers of their names.
-    if (sign := {"offer": "event", "summary": "summary"}.get(name)) and sign not in arguments:
+    signs = {"offer": "event", "summary": "summary", "progress": "progress"}
+    if name in signs and signs[name] not in arguments:
         return False
     return bool(looks_like_hook) and not hasattr(function, _MARK)
 

@@ -1,5 +1,6 @@
 """The scene in which a game is played."""
 
+import math
 import secrets
 from collections.abc import Callable
 
@@ -19,13 +20,17 @@ from prismcade.core.shell.session import Record, Session
 from prismcade.core.shell.sources import Source
 from prismcade.core.sim.model.blueprint import Blueprint, Options
 from prismcade.core.sim.model.cast import characters
+from prismcade.core.sim.model.definitions import VIEW
 from prismcade.core.sim.model.events import Effect
 from prismcade.core.sim.model.inputs import CHOOSE
 from prismcade.core.sim.start import find_mode
+from prismcade.core.storage.recorder import Recorder
 from prismcade.core.storage.saved import SavedFiles
 
 #: How long the last moment stays in view before the results cover it.
 _AFTERMATH = 1.1
+#: How long a run that is continued stands still, for the player to get their bearings.
+_COUNTDOWN = 1.8
 
 
 def fresh_seed() -> int:
@@ -44,9 +49,11 @@ class PlayScene(Scene):
         record: Record | None = None,
         again: Callable[[], Options] | None = None,
         saved: SavedFiles | None = None,
+        under_way: Recorder | None = None,
     ) -> None:
         """With no `source` the person plays. `again` sets up each later run; by default it is
-        the first with a new seed. With no `saved`, runs start with no saved data and keep none."""
+        the first with a new seed. With no `saved`, runs start with no saved data and keep none.
+        The first run is that of `under_way`, if one is given."""
         super().__init__(app)
         self.blueprint = blueprint
         self.faults: list[Fault] = []
@@ -54,24 +61,31 @@ class PlayScene(Scene):
         self.problems: list[str] = []
         """Why a recording could not be saved, or a run could not start."""
         self._source, self._record, self._saved = source, record, saved
-        self._again = again or (lambda: attrs.evolve(options, seed=fresh_seed()))
+        self._again = again or (
+            lambda: attrs.evolve(options, seed=options.seed if options.daily else fresh_seed())
+        )
         self.meters: Meters | None = None
         self.pauses_on_blur = True
         self.toasts_faults = True
         self._open = False
         app.audio.load(blueprint.content.values())
-        self.start(options)
+        self.start(options, under_way)
 
-    def start(self, options: Options) -> None:
+    def start(self, options: Options, under_way: Recorder | None = None) -> None:
         """Close the present run and begin another, from `blueprint` as it is now."""
-        self._close()
+        self._close(give_up=True)
         app = self.app
-        if self._saved:
+        if self._saved and not under_way:
             options = self._saved.start(self.blueprint, options)
         mode = find_mode(self.blueprint, options.mode)
         person = Person(mode, app.settings, app.devices)
         source = self._source or person
-        session = Session(self.blueprint, options, source, app.settings, app.sprites, self._record)
+        session = Session(
+            self.blueprint, options, source, app.settings, app.sprites, self._record, under_way
+        )
+        if self._saved and session.recorder:
+            self._saved.follow(session.recorder)
+        self._countdown = _COUNTDOWN if under_way and not session.prompt else 0
         self.session, self.person, self._open = session, person, True
         person.to_world, session.stage.control = session.stage.to_world, person.describe
         session.run.listeners.append(self._hear)
@@ -110,12 +124,15 @@ class PlayScene(Scene):
             self.app.pop(self.app.scenes[self.app.scenes.index(self) + 1])
 
     def _hear(self, effect: Effect) -> None:
-        if effect.type != "fault":
+        if effect.type == "achieve" and "guest" not in self.session.marks:
+            self.app.toast(f"Achievement: {effect.text}", theme.GOLD)
+            self.app.audio.play("achievement")
+        elif effect.type != "fault":
             self.app.audio.hear(self.session.run.world, effect)
         elif self.toasts_faults:
             self.app.toast(f"Switched off: {effect.text}", theme.BAD)
 
-    def _close(self) -> None:
+    def _close(self, give_up: bool = False) -> None:
         if not self._open:
             return
         self._open = False
@@ -125,6 +142,8 @@ class PlayScene(Scene):
             self._complain(error)
         finally:
             if self._saved:
+                if give_up and self.session.recorder:
+                    self._saved.kept.discard(self.session.recorder.id)
                 self._saved.finish(self.session.run)
         self.faults += self.session.run.guard.faults
 
@@ -190,6 +209,10 @@ class PlayScene(Scene):
         if self._source is None:
             session.speed = self.app.settings.game_speed
         session.stage.quality = self.app.pacing.quality
+        if self._countdown > 0:
+            self._countdown -= min(dt, 0.1)
+            session.stage.advance(dt, 0)
+            return
         session.advance(dt)
         self.app.audio.follow(session.run)
         if self._saved and self._open:
@@ -214,6 +237,9 @@ class PlayScene(Scene):
         devices, covered = self.app.devices, self.app.scenes[-1] is not self
         pad = (devices.label("pad:a"), devices.label("pad:b")) if devices.pad else ("", "")
         self.session.draw(pen, not covered, pad)
+        if self._countdown > 0 and not covered:
+            number = math.ceil(3 * self._countdown / _COUNTDOWN)
+            pen.title(str(number), VIEW[0] / 2, VIEW[1] / 3, 96, theme.GOLD)
         if self.meters and not covered:
             self.meters.draw(pen)
 

@@ -20,6 +20,9 @@ _MARKS = {
     "console": "with the console",
     "mods": "with mods",
     "cheats": "with cheats",
+    "unlocked": "with everything unlocked",
+    "daily": "as the daily run",
+    "guest": "from another's replay, for nothing",
     "eased": "on eased settings",
 }
 _MOST_FIGURES = 10
@@ -112,7 +115,9 @@ class ResultsScene(Scene):
 
     def _score(self, pen: Painter, x: float, width: float) -> None:
         score, best, middle = self._result["score"], int(self._session.stage.best), x + width / 2
-        record = score > best and self._session.recorder is not None
+        record = (
+            score > best and bool(self._session.recorder) and "guest" not in self._session.marks
+        )
         pen.panel(x, _TOP, width, _HEIGHT, theme.GOLD if record else theme.LINE, record)
         pen.text("SCORE", middle, _TOP + 36, 17, theme.MUTED, "center")
         shown = f"{round(score * self._counted):,}"

@@ -34,19 +34,23 @@ class Session:
         settings: Settings,
         sprites: Sprites,
         record: Record | None = None,
+        under_way: Recorder | None = None,
     ) -> None:
+        """With `under_way`, it goes on with that one's run."""
         self.opening_effects: list[Effect] = []
         """What the run emitted before anything could listen."""
-        self.run = Run(blueprint, options, self.opening_effects.append)
+        self.run = (
+            under_way.run if under_way else Run(blueprint, options, self.opening_effects.append)
+        )
         self.stage = Stage(self.run, settings, sprites)
         self.run.listeners[:] = [self.stage.listen]
         for effect in self.opening_effects:
             self.stage.listen(effect)
         self.source = source
-        self.recorder = record(self.run) if record else None
+        self.recorder = under_way or (record(self.run) if record else None)
         self.stage.best = self.recorder.best if self.recorder else 0
         self.drive = (self.recorder or self.run).step
-        self.marks: set[str] = set()
+        self.marks: set[str] = {"guest"} if under_way and under_way.guest else set()
         """What sets the run apart, besides what a recorder knows of."""
         self.speed = 1.0
         self.paused = False

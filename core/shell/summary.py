@@ -11,12 +11,13 @@ from prismcade.core.shell.paint import Painter
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.definitions import Body, Gear
 from prismcade.core.sim.model.inputs import SEAT_COLORS
+from prismcade.core.sim.model.locks import locked
 from prismcade.core.sim.model.summary import Entry, Sections, Summary
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.wording import clock
 
 _HEADING, _LINE, _TILE, _TILE_ROW, _INSET, _TABS = 38, 29, 50, 62, 20, 40
-_MOST_WEAPONS = 7
+_MOST_WEAPONS, _MOST_EARNED = 7, 40
 
 
 def summarize(run: Run, player: Entity, final: bool) -> Sections:
@@ -39,6 +40,7 @@ def _add_figures(run: Run, summary: Summary) -> None:
         summary.line("", "Defeated", kills)
     if taken := result["damage_taken"][run.world.seat_of(player) - 1]:
         summary.line("", "Damage taken", max(1, round(taken)))
+    _add_earned(run, summary)
     dealt = [
         (amount, body)
         for id, amount in result["damage"].items()
@@ -53,6 +55,16 @@ def _add_figures(run: Run, summary: Summary) -> None:
         for amount, body in dealt[:_MOST_WEAPONS]:
             figure = f"{amount:,.0f}  ·  {amount / (total or 1):.0%}"
             summary.line(title, body.name, figure, body.id, amount / (dealt[0][0] or 1))
+
+
+def _add_earned(run: Run, summary: Summary) -> None:
+    content, fresh = run.blueprint.content, run.locks.fresh
+    opened = [id for id, key in locked(content, run.locks.before).items() if key.id in fresh]
+    for id in opened[:_MOST_EARNED]:
+        kind = content[id].kind.rpartition(":")[2].replace("_", " ")
+        summary.line("Unlocked", content[id].name, kind, id)
+    for id in [it for it in fresh if it in content][:_MOST_EARNED]:
+        summary.line("Achievements", content[id].name)
 
 
 def page_keys(devices: Devices) -> tuple[str, str]:

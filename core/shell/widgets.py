@@ -18,6 +18,8 @@ class Row:
     """One line of a menu. Its label is on the left, and its control in the right part."""
 
     focusable = True
+    icon: Callable[[Painter, float, float], object] | None = None
+    """Draws a small picture ahead of the label, by its centre."""
 
     def __init__(self, label: str, hint: str = "", color: str = "") -> None:
         self.label, self.hint, self.color = label, hint, color
@@ -306,7 +308,10 @@ class Menu:
             left = self.x + self.width - _PAD - width
             self._controls[row] = left, width
             color = row.color or (theme.TEXT if lit else "#c3cdec")
-            pen.text(row.label, self.x + _PAD, middle, 21, color, width=inner - width - 12)
+            if row.icon:
+                row.icon(pen, self.x + _PAD + 12, middle)
+            x = self.x + _PAD + 40 * bool(row.icon)
+            pen.text(row.label, x, middle, 21, color, width=left - x - 12)
             row.draw(pen, left, middle, width, lit)
         if len(self._rows) > self._shown:
             left, height = self.x + self.width + 8, self._shown * step - 6

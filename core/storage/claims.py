@@ -7,7 +7,7 @@ import attrs
 
 from prismcade.core.content.shapes import shown
 from prismcade.core.storage.replay import Replay
-from prismcade.core.storage.setup import Setup, marks_of
+from prismcade.core.storage.setup import Setup, marks_of, marks_of_start
 
 
 def false_result(replay: Replay, played: Mapping[str, Any], before: Mapping[str, Any]) -> str:
@@ -43,7 +43,7 @@ def false_marks(replay: Replay, here: Setup) -> str:
             return f"It lists {name} as {shown(part.kind)}, but that is {shown(kind)}."
     earned = marks_of(
         replay.setup, cheats=options.cheats, difficulty=options.difficulty, speed=speed
-    )
+    ) + marks_of_start(options)
     if replay.marks == earned:
         return ""
     claimed, due = (", ".join(marks) or "none" for marks in (replay.marks, earned))

@@ -27,13 +27,17 @@ FORMAT = 1
 class Entry(NamedTuple):
     changes: Mapping[str, Change]
     renamed: Mapping[str, str]
+    open: bool = False
+    """Whether the run may be continued, and so may have more to merge."""
+    resumed: bool = False
 
 
 class Journal:
     """It leaves no file until there is something to write."""
 
-    def __init__(self, folder: Path, name: str = "") -> None:
-        self.path = folder / (name or f"run.{uuid.uuid4().hex[:12]}.json")
+    def __init__(self, folder: Path, run: str = "") -> None:
+        self.run = run or uuid.uuid4().hex[:12]
+        self.path = folder / f"run.{self.run}.json"
         self._lock: BaseFileLock | None = None
 
     def claim(self) -> None:
@@ -49,10 +53,11 @@ class Journal:
 
     def write(self, entry: Entry) -> None:
         """If the disk is in trouble, the merge will tell of it."""
-        if entry.changes or self._lock:
+        if entry.changes or entry.open or self._lock:
             with contextlib.suppress(OSError):
                 self.claim()
                 data = {"format": FORMAT, "changes": entry.changes, "renamed": dict(entry.renamed)}
+                data |= {"open": entry.open, "resumed": entry.resumed}
                 replace(self.path, dump(data).encode())
 
     def read(self) -> Entry | None:
@@ -63,7 +68,8 @@ class Journal:
                 return None
             changes = {name: Change(*map(checked, it)) for name, it in data["changes"].items()}
             if all(map(NAME.fullmatch, changes)):
-                return Entry(changes, {old: str(id) for old, id in data["renamed"].items()})
+                renamed = {old: str(id) for old, id in data["renamed"].items()}
+                return Entry(changes, renamed, bool(data.get("open")), bool(data.get("resumed")))
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
             pass
         raise UserError(f"{self.path}: Its keys are damaged.")
@@ -82,6 +88,18 @@ class Journal:
                 self.path.with_suffix(".lock").unlink()
 
 
+def in_play(folder: Path, run: str) -> bool:
+    """Whether some process holds the journal of a run."""
+    journal = Journal(folder, run)
+    try:
+        if journal.path.with_suffix(".lock").exists():
+            journal.claim()
+            journal.close(keep=journal.path.exists())
+    except OSError as error:
+        return isinstance(error, TimeoutError)
+    return False
+
+
 def abandoned(folder: Path, warn: Callable[[str], object]) -> Iterator[tuple[Journal, Entry]]:
     """The journals of runs that were killed, oldest first. Close each once it is merged."""
     try:
@@ -89,7 +107,7 @@ def abandoned(folder: Path, warn: Callable[[str], object]) -> Iterator[tuple[Jou
     except OSError:
         return
     for path in paths:
-        journal, entry = Journal(folder, path.name), None
+        journal, entry = Journal(folder, path.stem.removeprefix("run.")), None
         try:
             journal.claim()
             # Its run may have ended since the folder was listed.

@@ -122,6 +122,10 @@ class Playback:
         recorded = self.replay.setup.content
         return {id: old for old, id in run.blueprint.renamed.items() if old in recorded}
 
+    def state_hash(self, run: Run) -> str:
+        """The run's, as the recording would have it."""
+        return run.state_hash(self._known_as(run))
+
     def _result(self, run: Run) -> dict[str, Any]:
         result, known_as = run.result(), self._known_as(run)
         ids = {key: known_as.get(result[key], result[key]) for key in ("mode", "character")}
@@ -132,7 +136,7 @@ class Playback:
             self._ahead.popleft()
             if self.divergence:
                 continue
-            if check == (run.tick, run.state_hash(self._known_as(run))[: len(check.hash)]):
+            if check == (run.tick, self.state_hash(run)[: len(check.hash)]):
                 self._matched = check.tick
             else:
                 self._diverge(check.tick)

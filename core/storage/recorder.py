@@ -31,7 +31,7 @@ from prismcade.core.storage.replay import (
     to_json,
 )
 from prismcade.core.storage.settings import Settings
-from prismcade.core.storage.setup import describe, marks_of
+from prismcade.core.storage.setup import describe, marks_of, marks_of_start
 
 #: A process that is killed loses at most this many seconds of its run.
 AUTOSAVE = 10.0
@@ -62,32 +62,51 @@ class Recorder:
         copy: Path | None = None,
         settings: Settings | None = None,
         keep: Keep | None = None,
+        resumes: Replay | None = None,
+        guest: bool = False,
     ) -> None:
-        """`copy` is a file to write. If that cannot be done, this raises UserError at once."""
+        """`copy` is a file to write. If that cannot be done, this raises UserError at once.
+
+        One that `resumes` a replay is given its steps again, and saves nothing before `go_on`.
+        """
         self.run = run
         self.best = 0
         """The score to beat, for whoever shows one."""
         self.closed = False
-        self._setup = describe(library)
+        self.setup = describe(library)
         self._copy, self._keep = copy, keep
         self._settings = settings or Settings()
         self._slowest = self._settings.game_speed
-        self._id = uuid.uuid4().hex[:12]
+        self.id = uuid.uuid4().hex[:12]
+        self.guest, self.resumed = guest, resumes is not None
         self._date = datetime.now().astimezone().isoformat(timespec="seconds")
+        if resumes:
+            speed = resumes.settings.get("game_speed")
+            self._slowest = speed if isinstance(speed, int | float) and speed > 0 else 1
+        if resumes and resumes.run:
+            self.id, self._date = resumes.run, resumes.date
+        self.live = False
+        """Whether its steps are new ones."""
 
         # Ctrl-C can come between any two lines, so no count is kept apart from what it counts.
         self._pieces: list[tuple[int, bytes]] = [(0, pack_saved(run.options))]
         """Packed lines, with the number of steps in them."""
         self._lines: list[_Line] = []
-        self._text = ""
+        self._text = self._left_at = ""
         self._actions: Actions = {}
         self._changes = 0
         self._mid_step = False
         self._saver: threading.Thread | None = None
         self._saved_at = time.monotonic()
         self._check()
-        if copy:
+        if not resumes:
+            self.go_on()
+
+    def go_on(self) -> None:
+        """From here on, the steps are new. Raises UserError if `copy` cannot be written."""
+        if self._copy:
             self._write_copy(self._snapshot(complete=False)[1])
+        self.live, self._saved_at = True, time.monotonic()
 
     def __enter__(self) -> Self:
         return self
@@ -99,8 +118,8 @@ class Recorder:
     def marks(self) -> tuple[str, ...]:
         options = self.run.options
         return marks_of(
-            self._setup, cheats=options.cheats, difficulty=options.difficulty, speed=self._slowest
-        )
+            self.setup, cheats=options.cheats, difficulty=options.difficulty, speed=self._slowest
+        ) + marks_of_start(options)
 
     def step(self, actions: Actions) -> None:
         run = self.run
@@ -120,18 +139,21 @@ class Recorder:
         if run.tick != tick and (run.tick == 1 or run.tick % _CHECK_EVERY == 0):
             self._check()
         self._mid_step = False
+        if not self.live:
+            return
         self._slowest = min(self._slowest, self._settings.game_speed)
         if time.monotonic() - self._saved_at > AUTOSAVE:
             self._autosave()
 
     def close(self) -> None:
         """End the run if it is undecided, and save it. Raises UserError if `copy` fails."""
-        if self.closed:
+        if self.closed or not self.live:
             return
         self.closed = True
         try:
             if not self._mid_step:
                 self._mid_step = True
+                self._left_at = "" if self.run.outcome else self.run.state_hash()
                 self.run.stop()
                 self._mid_step = False
             if self._saver:
@@ -146,7 +168,7 @@ class Recorder:
         """A run that was only opened and left must not take the place of the last real one."""
         run = self.run
         return run.tick > 0 and bool(
-            self._changes > 1 or run.world.score or run.outcome != "timeout"
+            self.resumed or self._changes > 1 or run.world.score or run.outcome != "timeout"
         )
 
     def _check(self) -> None:
@@ -168,14 +190,16 @@ class Recorder:
             format=FORMAT if self.run.options.saved else 1,
             rules=RULES,
             result=attrs.evolve(result, state_hash="") if self._mid_step else result,
-            run=self._id,
+            run=self.id,
             date=self._date,
             complete=complete,
+            guest=self.guest,
+            left_at=self._left_at,
             steps=sum(steps for steps, _ in self._pieces),
             options=self.run.options,
             settings={"game_speed": self._slowest, "free_scrolling": self._settings.free_scrolling},
             marks=self.marks,
-            setup=self._setup,
+            setup=self.setup,
         )
         return replay, pack_header(replay) + b"".join(packed for _, packed in self._pieces)
 

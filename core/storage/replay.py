@@ -74,6 +74,10 @@ class Replay:
     date: str = ""
     complete: bool = True
     """False if the process ended before the run did."""
+    guest: bool = False
+    """Whether it went on from a replay that was not the player's kept run, and so pays nothing."""
+    left_at: str = ""
+    """The state hash of a run that was left, from before the `end` hook."""
     steps: int = 0
     options: Options | None = None
     """None in a replay of a newer format, which cannot be played."""

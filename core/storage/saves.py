@@ -48,6 +48,7 @@ class Saves:
         self.settings = self._settings.settings
         self.scores = Scores(home / "scores.toml", self._warn)
         self.saved = SavedFiles(home, self._warn)
+        self.kept = self.saved.kept
         self._rescue()
 
     def __enter__(self) -> Self:
@@ -73,13 +74,22 @@ class Saves:
         """What has gone wrong since the last call. Each thing is told once."""
         return [self._warnings.popleft() for _ in range(len(self._warnings))]
 
-    def record(self, run: Run, library: Library, copy: Path | None = None) -> Recorder:
+    def record(
+        self,
+        run: Run,
+        library: Library,
+        copy: Path | None = None,
+        resumes: Replay | None = None,
+        guest: bool = False,
+    ) -> Recorder:
         """Record a fresh run. Closing the recorder enters its score and keeps its replay."""
         renamed = library.catalog.renamed
         keep = partial(self._keep, [old for old, id in renamed.items() if id == run.mode.id])
-        recorder = Recorder(run, library, copy=copy, settings=self.settings, keep=keep)
-        recorder.best = self.scores.best(run.mode.id, recorder.marks, renamed)
-        self._recorders = [*(it for it in self._recorders if not it.closed), recorder]
+        recorder = Recorder(
+            run, library, copy=copy, settings=self.settings, keep=keep, resumes=resumes, guest=guest
+        )
+        recorder.best = self.scores.best(run.mode.id, recorder.marks, renamed, but=recorder.id)
+        self._recorders = [*(it for it in self._recorders if it.live and not it.closed), recorder]
         return recorder
 
     def replays(self, pattern: str = "*") -> list[Kept]:
@@ -107,13 +117,15 @@ class Saves:
     def _keep(self, old_ids: Sequence[str], replay: Replay, data: bytes, closed: bool) -> None:
         if closed:
             self._last_chance()
+        self.kept.keep(replay, data)
+        if scored := closed and not replay.guest:
             self.scores.add(replay.score())
-        self._write(replay, data, last=True, best=closed, old_ids=old_ids)
+        self._write(replay, data, last=True, best=scored, old_ids=old_ids)
 
     def _rescue(self) -> None:
         """Count the runs of processes that were killed: each left its autosave as a last run."""
         for path, replay, _ in self.replays("last.*"):
-            if replay is None or replay.complete:
+            if replay is None or replay.complete or replay.guest:
                 continue
             if all(it.run != replay.run for it in self.scores.of(replay.result.mode)):
                 self.scores.add(replay.score())

@@ -54,9 +54,12 @@ class Scores:
         ]
         return sorted(scores, key=lambda it: -it.score)
 
-    def best(self, mode: str, marks: tuple[str, ...] = (), renamed: Mapping[str, str] = {}) -> int:
-        """The best score among runs with just these marks; 0 if there is none."""
-        return next((it.score for it in self.of(mode, renamed) if it.marks == marks), 0)
+    def best(
+        self, mode: str, marks: tuple[str, ...] = (), renamed: Mapping[str, str] = {}, but: str = ""
+    ) -> int:
+        """The best score among runs with just these marks, `but` for one; 0 if there is none."""
+        rivals = (it for it in self.of(mode, renamed) if not but or it.run != but)
+        return next((it.score for it in rivals if it.marks == marks), 0)
 
     def add(self, score: Score) -> None:
         """Enter a score, in place of an earlier one of the same run."""

@@ -10,6 +10,7 @@ import attrs
 from prismcade.core.content.controls import CONTROLS
 from prismcade.core.disk.store import Store, Table
 from prismcade.core.errors import did_you_mean
+from prismcade.core.sim.model.cast import game_of
 from prismcade.core.sim.model.definitions import Action, Mode
 from prismcade.core.storage.lenient import Lenient
 
@@ -54,8 +55,8 @@ class Settings:
 
     @staticmethod
     def group(mode: Mode) -> str:
-        """The game whose controls a mode shares: that of the first mode in its line."""
-        return (mode.id, *mode.provenance.parents)[-1].partition(":")[0]
+        """The game whose controls a mode shares."""
+        return game_of(mode)
 
     def actions(self, mode: Mode) -> dict[str, Action]:
         """The mode's actions, with the player's controls in place of the defaults."""

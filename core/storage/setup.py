@@ -13,6 +13,7 @@ import attrs
 
 from prismcade.core.modding.library import Library
 from prismcade.core.modding.plugin_files import file_digest, file_digests
+from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.model.definitions import Content
 
 _LIBRARIES = ("prismcade", "numpy", "pluggy", "lupa")
@@ -62,6 +63,11 @@ def marks_of(setup: Setup, *, cheats: bool, difficulty: float, speed: float) -> 
         "eased": difficulty < 1 or speed < 1,
     }
     return tuple(mark for mark, applies in marks.items() if applies)
+
+
+def marks_of_start(options: Options) -> tuple[str, ...]:
+    """The marks that follow those, for a run that goes by no locks."""
+    return ("unlocked",) * options.unlocked + ("daily",) * bool(options.daily)
 
 
 def describe(library: Library) -> Setup:

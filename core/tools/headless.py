@@ -6,7 +6,7 @@ import contextlib
 import functools
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any
@@ -24,6 +24,9 @@ from prismcade.core.storage.interrupts import deferred_interrupt
 from prismcade.core.tools.workers import in_workers, load_once
 
 if TYPE_CHECKING:
+    from prismcade.core.storage.playback import Playback
+    from prismcade.core.storage.recorder import Recorder
+    from prismcade.core.storage.replay import Replay
     from prismcade.core.storage.saved import SavedFiles
 
 Result = dict[str, Any]
@@ -44,10 +47,14 @@ class Plan:
 
 
 def drive(
-    run: Run, seconds: float, idle: bool = False, step: Callable[[Actions], object] | None = None
+    run: Run,
+    seconds: float,
+    idle: bool = False,
+    step: Callable[[Actions], object] | None = None,
+    bot: Bot | None = None,
 ) -> Iterator[None]:
     """Let the bot play until the run ends or time is up, yielding after each step."""
-    bot = None if idle else Bot(Random(run.options.seed))
+    bot = None if idle else bot or Bot(Random(run.options.seed))
     step, last, asked = step or run.step, round(seconds * RATE), 0
     while not run.over and (run.tick < last or run.player is None):
         asked = asked + 1 if run.prompts else 0
@@ -57,20 +64,85 @@ def drive(
         yield
 
 
-def simulate(library: Library, plan: Plan, saved: SavedFiles | None = None) -> Result:
-    """Play one run to its end. With no `saved`, it starts with no saved data and keeps none."""
+def simulate(
+    library: Library, plan: Plan, saved: SavedFiles | None = None, keep: bool = False
+) -> Result:
+    """Play one run to its end. With no `saved`, it starts with no saved data and keeps none.
+
+    To `keep` a run that is saved and recorded is to let it pay out when it is continued.
+    """
     options = saved.start(library.blueprint, plan.options) if saved else plan.options
-    run = Run(library.blueprint, options)
+    run, recorder = Run(library.blueprint, options), None
+    if plan.record:
+        from prismcade.core.storage.recorder import Recorder
+
+        keeper = saved.kept.keep if saved and keep else None
+        recorder = Recorder(run, library, copy=plan.record, keep=keeper)
+        if saved and keep:
+            saved.follow(recorder)
+    return _play(run, plan, recorder, saved)
+
+
+def go_on(
+    library: Library,
+    plan: Plan,
+    playback: Playback,
+    saved: SavedFiles | None,
+    track: Callable[[Iterable[object], int], Iterable[object]],
+    tell: Callable[[str], object],
+) -> Result:
+    """Play a replay's inputs, and let the bot go on from there. `track` can show how far it is."""
+    from prismcade.core.storage.recorder import Recorder
+    from prismcade.core.storage.resuming import Resumption
+
+    last, replay = round(plan.seconds * RATE), playback.replay
+    # To stop short of the replay's end must not set a kept run back.
+    payer = saved if last >= replay.result.ticks else None
+
+    def record(run: Run, library: Library, resumes: Replay, guest: bool) -> Recorder:
+        keeper = payer.kept.keep if payer and not guest else None
+        return Recorder(run, library, copy=plan.record, keep=keeper, resumes=resumes, guest=guest)
+
+    resumption = Resumption(playback, library, payer, record)
+    run = resumption.recorder.run
+    bot = None if plan.idle else Bot(Random(run.options.seed))
+
+    def step() -> bool:
+        early = last < replay.result.ticks and run.tick >= last and run.player is not None
+        # The bot looks on, so that it remembers what it would in the unbroken run.
+        return not early and resumption.step(lambda: run.autoplay(bot))
+
+    try:
+        for _ in track(iter(step, False), replay.steps):
+            pass
+        resumption.recorder.go_on()
+    except BaseException:
+        resumption.cancel()
+        raise
+    if payer and resumption.own:
+        payer.follow(resumption.recorder)
+        return _play(run, plan, resumption.recorder, payer, bot)
+    resumption.cancel()
+    if saved:
+        tell(f"{playback.path} is not your kept run as you left it, so it earns nothing.")
+    return _play(run, plan, resumption.recorder, None, bot)
+
+
+def _play(
+    run: Run,
+    plan: Plan,
+    recorder: Recorder | None,
+    saved: SavedFiles | None,
+    bot: Bot | None = None,
+) -> Result:
     step: Callable[[Actions], object] = run.step
     with contextlib.ExitStack() as stack:
         interrupted: Callable[[], bool] = bool
         if saved:
             interrupted = stack.enter_context(deferred_interrupt())
             stack.callback(saved.finish, run)
-        if plan.record:
-            from prismcade.core.storage.recorder import Recorder
-
-            step = stack.enter_context(Recorder(run, library, copy=plan.record)).step
+        if recorder:
+            step = stack.enter_context(recorder).step
         if plan.screenshot:
             from prismcade.core.shell.snapshot import Snapshot
 
@@ -80,14 +152,16 @@ def simulate(library: Library, plan: Plan, saved: SavedFiles | None = None) -> R
         profile = Profile(run.guard, run.clock, time.perf_counter) if plan.profile else None
         if profile:
             step = profile.timed(step)
-        for _ in drive(run, plan.seconds, plan.idle, step):
+        for _ in drive(run, plan.seconds, plan.idle, step, bot):
             if interrupted():
                 break
+            if saved and recorder:
+                saved.autosave(run)
         if plan.screenshot:
             snapshot.save(run, plan.screenshot)
             for problem in snapshot.problems:
                 run.guard.report(Fault("screenshot", "", 0, problem))
-        run.stop()
+        (recorder.close if recorder else run.stop)()
     result = run.result()
     if profile is None:
         return result

@@ -25,7 +25,7 @@ from prismcade.plugins.kit.kinds import Boss, Collectible, Enemy, Item, Obstacle
 from prismcade.plugins.kit.lives import Lives
 from prismcade.plugins.kit.patterns import bending, bursting, flight, following
 from prismcade.plugins.kit.players import nearest_player
-from prismcade.plugins.kit.progress import tracker
+from prismcade.plugins.kit.progress import gold, pages, perks, tracker
 from prismcade.plugins.kit.progress.achievements import Achievement
 from prismcade.plugins.kit.rotation import BossRotation
 from prismcade.plugins.kit.scaling import Scaling
@@ -55,6 +55,7 @@ __all__ = [
 _take_gear, _use_up = rewards.take_gear, rewards.use_up
 _remember_gear, _list_gear = summary.remember_gear, summary.list_gear
 _begin_progress, _close_progress = tracker.begin, tracker.close
+_pocket_gold, _sum_up_gold, _show_progress = tracker.pocket, tracker.sum_up, pages.show
 _crown = elites.crown
 
 
@@ -69,6 +70,8 @@ def register(registry: Registry) -> None:
         "pickup": Collectible,
         "obstacle": Obstacle,
         "prismcade:achievement": Achievement,
+        "prismcade:upgrade": perks.Upgrade,
+        "prismcade:twist": perks.Twist,
         "prismcade:elite": elites.Elite,
         "prismcade:danger": danger.Danger,
         "prismcade:landmark": landmarks.Landmark,
@@ -106,6 +109,8 @@ def register(registry: Registry) -> None:
         "prismcade:scaling": Scaling,
         "prismcade:score_display": ScoreDisplay,
         "prismcade:shop": Shop,
+        "prismcade:gold": gold.Gold,
+        "prismcade:give_gold": gold.GiveGold,
         "prismcade:stat_sheet": summary.StatSheet,
         "prismcade:curve": bending.Curve,
         "prismcade:accelerate": bending.Accelerate,
@@ -137,6 +142,7 @@ def register(registry: Registry) -> None:
     registry.field(deck.LUCK, low=-0.9, high=100, description=luck)
     area = "Multiplies the size of its shots and area attacks, and of its gear's."
     registry.field("area", 1, low=0.05, high=100, shared=True, description=area)
+    registry.field(gold.GAIN, 1, low=0, description="Multiplies the gold that the run earns.")
     registry.field("experience_gain", 1, low=0, description="Multiplies the experience it gains.")
     for name, description in {
         "extra_shots": "Added to the count of its `shoot` and `orbit`.",

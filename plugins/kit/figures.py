@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from prismcade import Entity, Modifier
 
 _LABELS = {"power": "Damage", "armor": "Damage reduction", "max_health": "Health", "area": "Size"}
-_SHARES = ("power", "attack_speed", "armor", "area", "experience_gain", "luck")
+_SHARES = ("power", "attack_speed", "armor", "area", "experience_gain", "luck", "gold_gain")
 
 
 def replace_modifiers(

@@ -116,7 +116,7 @@ def test_a_home_that_cannot_be_written_still_plays(home, play, obstacle):
         play(saves, 12)
         assert play(saves, 5).best == 12
     warnings = saves.take_warnings()
-    assert len(warnings) == 3 and all("cannot be saved" in it for it in warnings)
+    assert len(warnings) == 4 and all("cannot be saved" in it for it in warnings)
 
 
 def test_a_score_that_met_a_full_disk_is_saved_with_the_next(home, monkeypatch):

@@ -15,7 +15,10 @@ from prismcade.core.shell.launcher.viewer import ViewerScene
 from prismcade.core.shell.play import PlayScene, fresh_seed
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.model.definitions import Mode
+from prismcade.core.sim.model.progress import Entry, Progress
 from prismcade.core.storage.playback import Playback
+from prismcade.core.storage.progress import as_daily, gather, locks
+from prismcade.core.storage.recorder import Recorder
 from prismcade.core.storage.replay import SUFFIX
 from prismcade.core.storage.saves import Saves
 
@@ -63,22 +66,62 @@ class Arcade:
             return f"{title_of(content).partition(':')[0]} · {content.name}"
         return content.name if content else id
 
-    def play(self, mode: Mode) -> None:
+    def progress(self) -> dict[str, Progress]:
+        """That of each game, as it is now."""
+        return gather(
+            self.library.blueprint, self.saves.saved, lambda it: self.app.toast(str(it), theme.BAD)
+        )
+
+    def edit(self, entry: Entry) -> None:
+        """Carry out a row of a page of progress."""
+        if entry.edit:
+            self.saves.saved.edit(entry.owner, entry.edit, self.library.blueprint.renamed)
+
+    def play(self, mode: Mode, daily: str = "") -> None:
+        """`daily` is the date of a daily run."""
         library, settings = self.library, self.saves.settings
         options = Options(mode=mode.id, seed=fresh_seed(), difficulty=settings.difficulty)
         try:
-            scene = PlayScene(
-                self.app,
-                library.blueprint,
-                options,
-                record=lambda run: self.saves.record(run, library),
-                saved=self.saves.saved,
-            )
+            if not daily and (key := locks(library.blueprint, self.saves.saved).get(mode.id)):
+                raise UserError(f"The achievement {key.name} opens it. {key.description}")
+            self.app.push(self._scene(library, as_daily(options, daily) if daily else options))
         except UserError as error:
             self.refuse("It cannot be played", error)
-            return
+
+    def _scene(
+        self, library: Library, options: Options, under_way: Recorder | None = None
+    ) -> PlayScene:
+        scene = PlayScene(
+            self.app,
+            library.blueprint,
+            options,
+            record=lambda run: self.saves.record(run, library),
+            saved=self.saves.saved,
+            under_way=under_way,
+        )
         self._plays.append(scene)
-        self.app.push(scene)
+        return scene
+
+    def resume(self, path: Path) -> None:
+        from prismcade.core.shell.resume import ResumeScene
+        from prismcade.core.storage.resuming import Resumption, open_to_resume
+
+        def refuse(error: UserError) -> None:
+            title, *reasons = str(error).split("\n")
+            words = (title.rstrip("."), reasons[:-1][:3] + reasons[-1:]) if reasons else None
+            self.app.push(MessageScene(self.app, *words or ("It cannot be continued", [title])))
+
+        def play(recorder: Recorder) -> PlayScene:
+            return self._scene(library, recorder.run.options, recorder)
+
+        try:
+            playback = open_to_resume(path)
+            library = load_library(playback.narrow(self._selection))
+            resumption = Resumption(playback, library, self.saves.saved, self.saves.record)
+        except UserError as error:
+            refuse(error)
+        else:
+            self.app.push(ResumeScene(self.app, resumption, play, refuse))
 
     def watch(self, path: Path) -> None:
         try:

@@ -36,11 +36,15 @@ from prismcade.core.shell.paint.cache import NotReady
 from prismcade.core.shell.play import fresh_seed
 from prismcade.core.shell.stage.backdrop import Floor
 from prismcade.core.sim.model.cast import characters
-from prismcade.core.sim.model.definitions import Mode
+from prismcade.core.sim.model.definitions import Content, Mode
+from prismcade.core.storage.progress import locks
 from prismcade.core.storage.setup import describe, marks_of
+from prismcade.core.storage.wording import clock
 
 _COLUMN, _CARDS_HEIGHT, _MOST_CARDS = 364, 288, 4
 _LINKS_TOP, _LINK_STEP = 410, 43.2
+#: The links that stand in a row over the preview, each with its width.
+_ROW = {"Continue": 190, "Daily run": 150, "Progress": 150}
 _SCREEN: Box = (452, TOP + 4, 776, 436.5)
 _PLAY: Box = (1036, 572, 196, 92)
 _CHIPS_LEFT, _CHIPS_TOP, _CHIPS_WIDTH, _MOST_CHIPS = 448, 572, 576, 4
@@ -61,21 +65,33 @@ def _is_grey(picture: pygame.Surface) -> bool:
     return bool((channels.max(axis=2) - channels.min(axis=2)).max() < 48)
 
 
+def _draw_padlock(pen: Painter, x: float, y: float, size: float) -> None:
+    pen.circle(x, y - size * 0.45, size * 0.68, theme.GOLD, size * 0.24)
+    pen.rect(x - size, y - size * 0.3, size * 2, size * 1.45, theme.GOLD, 0, size * 0.25)
+
+
 class HomeScene(Scene):
-    """Up and down go through the games and then the links; left and right through the modes."""
+    """Up and down go through the games and links; left and right through modes, or the top row."""
 
     def __init__(self, arcade: Arcade) -> None:
         super().__init__(app := arcade.app)
         self._arcade = arcade
         self._floor = Floor(BACKDROP)
-        self.links: dict[str, Callable[[], object]] = {
+        self._all_links: dict[str, Callable[[], object]] = {
             "Scores": lambda: app.push(ScoresPage(arcade, self.mode)),
             "Replays": lambda: app.push(ReplaysPage(arcade)),
             "Mods": lambda: app.push(ModsPage(arcade)),
             "Controls": lambda: app.push(ControlsPage(arcade)),
             "Settings": lambda: app.push(SettingsScene(app)),
             "Quit": app.quit,
+            "Progress": self._show_progress,
+            "Daily run": self._show_daily,
+            "Continue": self._continue,
         }
+        self.links = self._all_links
+        self._kept = ""
+        """How long the latest run that can be continued has lasted."""
+        self._locks: dict[str, Content] = {}
         self.link = ""
         """The link that has the focus; empty while a game has it."""
         self.games: list[Game] = []
@@ -124,8 +140,34 @@ class HomeScene(Scene):
             library.catalog.renamed,
         )
         self._bests = {id: scores.best(id, marks, renamed) for id in modes}
+        self._look_back()
         self.app.audio.load(library.blueprint.content.values())
         self.app.audio.music("menu_music")
+
+    def _look_back(self) -> None:
+        """See what earlier runs have opened, and left to continue."""
+        arcade = self._arcade
+        self._locks = locks(arcade.library.blueprint, arcade.saves.saved)
+        results = (replay.result for _, replay in arcade.saves.kept.waiting())
+        self._kept = next((clock(it.ticks) for it in results), "")
+        self.links = {k: it for k, it in self._all_links.items() if self._kept or k != "Continue"}
+        self.link = self.link if self.link in self.links else ""
+
+    # These screens are imported when they are wanted, since the start has no time to spare.
+    def _continue(self) -> None:
+        from prismcade.core.shell.launcher.kept import KeptPage
+
+        self.app.push(KeptPage(self._arcade))
+
+    def _show_daily(self) -> None:
+        from prismcade.core.shell.launcher.daily import DailyPage
+
+        self.app.push(DailyPage(self._arcade))
+
+    def _show_progress(self) -> None:
+        from prismcade.core.shell.launcher.progress import ProgressPage
+
+        self.app.push(ProgressPage(self._arcade))
 
     def _cards(self) -> Iterator[tuple[int, Box]]:
         shown = _window(len(self.games), _MOST_CARDS, self._at)
@@ -141,8 +183,12 @@ class HomeScene(Scene):
             yield modes[at], (_CHIPS_LEFT + place * step, _CHIPS_TOP, step - 8, 40)
 
     def _links(self) -> Iterator[tuple[str, Box]]:
-        for place, name in enumerate(self.links):
+        for place, name in enumerate(it for it in self.links if it not in _ROW):
             yield name, (MARGIN, _LINKS_TOP + place * _LINK_STEP, _COLUMN, _LINK_STEP - 5)
+        x = _CHIPS_LEFT
+        for name in (it for it in _ROW if it in self.links):
+            yield name, (x, 46, _ROW[name], 44)
+            x += _ROW[name] + 10
 
     def handle(self, event: Event) -> None:
         before = self._at, self.link, self.mode
@@ -194,7 +240,10 @@ class HomeScene(Scene):
             self._at = self._at if self.link else place
 
     def _turn(self, way: int) -> None:
-        if mode := self.mode:
+        if self.link in _ROW:
+            row = [it for it in _ROW if it in self.links]
+            self.link = row[(row.index(self.link) + way) % len(row)]
+        elif mode := self.mode:
             modes = self.games[self._at].modes
             self._choose(modes[(modes.index(mode) + way) % len(modes)])
             self.link = ""
@@ -258,8 +307,11 @@ class HomeScene(Scene):
     def _draw_link(self, pen: Painter, name: str, box: Box) -> None:
         x, y, width, height = box
         lit = name == self.link
-        pen.panel(*box, theme.ACCENT if lit else theme.LINE, lit)
+        edge = theme.GOLD if name == "Continue" else theme.ACCENT if lit else theme.LINE
+        pen.panel(*box, edge, lit)
         pen.text(name, x + 22, y + height / 2, 20, theme.TEXT if lit else "#c3cdec")
+        if name == "Continue":
+            pen.text(self._kept, x + width - 20, y + height / 2, 17, theme.GOLD, "right", 56)
         if name == "Mods":
             library = self._arcade.library
             failed = len({it.source for it in (*library.faults, *self._arcade.faults)})
@@ -285,13 +337,22 @@ class HomeScene(Scene):
         modes = self.games[self._at].modes
         chips = list(self._chips())
         for other, box in chips:
-            draw_button(pen, box, other.name, other is mode, color)
+            closed = other.id in self._locks
+            draw_button(pen, box, other.name, other is mode, color, indent=8 * closed)
+            if closed:
+                _draw_padlock(pen, box[0] + 14, box[1] + box[3] / 2, 6)
             if other is not mode and pointed_at(self.app, box):
                 pen.rect(*box, theme.MUTED, 1, 10)
         if chips[0][0] is not modes[0]:
             arrow(pen, _CHIPS_LEFT - 11, _CHIPS_TOP + 20, -1, theme.MUTED)
         if chips[-1][0] is not modes[-1]:
             arrow(pen, _CHIPS_LEFT + _CHIPS_WIDTH, _CHIPS_TOP + 20, 1, theme.MUTED)
+        if key := self._locks.get(mode.id):
+            about = f"Locked. To open it: {key.description or key.name}"
+            pen.paragraph(about, _CHIPS_LEFT + 2, 620, _CHIPS_WIDTH - 8, 18, theme.GOLD, lines=2)
+            pen.panel(*_PLAY)
+            _draw_padlock(pen, _PLAY[0] + _PLAY[2] / 2, _PLAY[1] + _PLAY[3] / 2, 20)
+            return
         pen.paragraph(mode.description, _CHIPS_LEFT + 2, 620, _CHIPS_WIDTH - 8, 18, lines=2)
 
         x, y, width, height = _PLAY

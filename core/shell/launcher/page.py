@@ -19,6 +19,7 @@ MARGIN = 48
 TOP, HEIGHT = 112, 552
 BACKDROP = Backdrop(grid_color="#121a3e", scroll=10)
 MARK_WORDS = {"mods": "Mods", "cheats": "Cheats", "eased": "Eased"}
+MARK_WORDS |= {"unlocked": "Unlocked", "daily": "Daily"}
 _BACK: Box = (MARGIN, 36, 108, 44)
 _INSET = 28
 

@@ -18,6 +18,11 @@ def appearances(content: Content, mode: Mode) -> list[Appearance]:
     return [entry for entry in content.appears if entry.mode in names and entry.weight > 0]
 
 
+def game_of(mode: Mode) -> str:
+    """The game whose controls and progress a mode shares: that of the first mode in its line."""
+    return (mode.id, *mode.provenance.parents)[-1].partition(":")[0]
+
+
 def characters(content: Mapping[str, Content], mode: Mode) -> list[Character]:
     """Who can be played in a mode, in the order of the selection screen."""
     found = [it for it in content.values() if isinstance(it, Character) and appearances(it, mode)]

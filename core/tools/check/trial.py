@@ -181,7 +181,7 @@ class _Referee:
         master = self._run.blueprint.content.get(self._trial.brought_by)
         if isinstance(master, Gear):
             return self._run.world.player.give(master.id)
-        if isinstance(master, Character):
+        if isinstance(master, Character) or self._content.everywhere is True:
             return self._run.player
         if isinstance(master, Body) and master.role == "fighter":
             return self._place(master.id, 380)

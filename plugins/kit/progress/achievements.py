@@ -4,9 +4,9 @@ from typing import Annotated, ClassVar, Literal, get_args
 
 import attrs
 
-from prismcade import Content, FieldName, Key, Label, Lint, Range, Ref
+from prismcade import Body, Content, Count, FieldName, Key, Label, Lint, Range, Ref
 
-Plain = Literal["", "time", "score", "level", "won", "runs", "daily", "players", "danger"]
+Plain = Literal["", "time", "score", "level", "won", "runs", "daily", "players", "danger", "gold"]
 Labelled = Literal["playing", "killed", "taken", "spawned", "damage", "held", "rank", "present"]
 _LABELLED = get_args(Labelled)
 
@@ -51,6 +51,8 @@ class Achievement(Key):
 
     when: tuple[Condition, ...] = ()
     """One condition or several, which all have to hold. With none, only a script earns it."""
+    gold: Count = 0
+    """What it pays, in the game where it is earned."""
     icon: Annotated[str, Ref(needed=False)] = ""
     """The content whose picture it shows. By default, the first that it opens."""
     order: Annotated[int, Range(0, 100_000)] = 1000
@@ -68,6 +70,11 @@ class Achievement(Key):
         if self.when and all(it.goal is None for it in self.when):
             example = '{ figure = "won" }'
             check.warn("when", f"This holds as a run begins. Add a goal, such as {example}.")
+
+
+def is_collected(body: Body) -> bool:
+    """Whether the collection has a place for it."""
+    return body.role not in ("shot", "none") and body.sprite != "none"
 
 
 def has(content: Content, label: str, writer: Content) -> bool:

@@ -6,12 +6,13 @@ from typing import Literal
 from prismcade import Content, Entity, World
 from prismcade.plugins.kit.horde.danger import danger_of
 from prismcade.plugins.kit.progress.achievements import Condition, has
+from prismcade.plugins.kit.progress.gold import EARNED
 
 
 class Figures:
     def __init__(self, world: World) -> None:
         self._world = world
-        self._players = world.players
+        self._players = world.party
         self._mode = world.find(world.mode.id)
         self._tallies: dict[str, list[tuple[Content, float]]] = {}
 
@@ -51,7 +52,7 @@ class Figures:
                 )
             case "present":
                 return world.count(label)
-        return {
+        plain: dict[str, float] = {
             "time": world.time,
             "score": world.score,
             "level": max(it.level for it in self._players),
@@ -59,8 +60,10 @@ class Figures:
             "runs": world.outcome in ("won", "lost"),
             "daily": bool(world.daily),
             "danger": danger_of(world).level,
+            "gold": world.state.get(EARNED, 0),
             "players": len(self._players),
-        }[figure]
+        }
+        return plain[figure]
 
     def tally(
         self, what: Literal["killed", "taken", "spawned", "damage"]

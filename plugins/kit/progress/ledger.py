@@ -53,3 +53,21 @@ class Ledger:
         """Note a value, if it is the highest so far."""
         if value > self.number("highest", *keys):
             self.put(value, "highest", *keys)
+
+    @property
+    def gold(self) -> int:
+        """What is left to spend."""
+        rewards = map(_number, self.table("highest", "rewards", self.game).values())
+        return int(self.number("totals", "gold", self.game) + math.fsum(rewards)) - self.spent
+
+    @property
+    def spent(self) -> int:
+        return sum(price for id in self.table("bought", self.game) for price in self.paid_for(id))
+
+    def paid_for(self, id: str) -> list[int]:
+        """The price of each rank that is bought, so that a refund is whole whatever changes."""
+        prices = self.table("bought", self.game).get(id)
+        return [int(_number(it)) for it in prices] if isinstance(prices, list) else []
+
+    def earned(self, id: str) -> bool:
+        return bool(self.table("highest", "earned").get(id))

@@ -2,10 +2,12 @@
 
 from collections.abc import Generator
 
-from prismcade import World, hookimpl
-from prismcade.plugins.kit.progress.achievements import Achievement, Condition
+from prismcade import Body, Event, Summary, World, hookimpl
+from prismcade.plugins.kit.progress import gold, perks
+from prismcade.plugins.kit.progress.achievements import Achievement, Condition, is_collected
 from prismcade.plugins.kit.progress.figures import Figures
 from prismcade.plugins.kit.progress.ledger import Ledger, game_of
+from prismcade.plugins.kit.scaling import UNCHANGED
 
 _TRACKER = "prismcade:tracker"
 _EVERY = 1.0
@@ -17,8 +19,11 @@ class Tracker:
         self._figures = Figures(world)
         self._ledger = Ledger(world.saved, game_of(world.mode))
         self._peaks: dict[tuple[str, int], float] = {}
-        self._entered: dict[tuple[str, int], float] = {}
-        """How much of each peak the totals have had."""
+        self._entered: dict[tuple[str, ...], float] = {}
+        """What this run has added to each of the totals."""
+        self._before = {id for id, it in self._ledger.table("highest", "earned").items() if it}
+        self.rewards: dict[str, int] = {}
+        """The gold of each achievement that this run has earned."""
         self._fleeting: list[tuple[Achievement, int, Condition]] = []
         self._watching = False
 
@@ -41,16 +46,41 @@ class Tracker:
         self._peaks[key] = max(now, self._peaks.get(key, now))
         return now
 
+    def _count(self, amount: float, *keys: str) -> None:
+        """Bring this run's part of a total up to date."""
+        self._ledger.add(amount - self._entered.get(keys, 0), *keys)
+        self._entered[keys] = amount
+
     def update(self) -> None:
-        world = self._world
-        self._figures.refresh()
+        world, ledger = self._world, self._ledger
         self._fleeting = []
-        for achievement, _ in () if world.cheats else world.pool(Achievement.pool):
-            if not isinstance(achievement, Achievement) or world.achieved(achievement.id):
-                continue
+        if world.cheats:
+            return
+        self._figures.refresh()
+        world.state[gold.EARNED] = gold.earned(world)
+        self._count(world.state[gold.EARNED], "gold", ledger.game)
+        self._count(int(world.outcome in ("won", "lost")), "runs", ledger.game)
+        self._count(int(world.outcome == "won"), "wins", ledger.game)
+        for content, _ in self._figures.tally("spawned"):
+            if isinstance(content, Body) and is_collected(content):
+                ledger.reach(1, "met", ledger.game, content.id)
+        for content, count in self._figures.tally("killed"):
+            self._count(count, "kills", content.id)
+        for achievement, _ in world.pool(Achievement.pool):
+            if isinstance(achievement, Achievement) and achievement.id not in self._before:
+                self._test(achievement)
+
+    def _test(self, achievement: Achievement) -> None:
+        world, id = self._world, achievement.id
+        if not world.achieved(id) and achievement.when:
+            # Every condition is read, since each keeps its own count.
             tests = [self._holds(achievement, *it) for it in enumerate(achievement.when, 1)]
-            if tests and all(tests):
-                world.achieve(achievement.id)
+            if all(tests):
+                world.achieve(id)
+        if achievement.gold and world.achieved(id):
+            # Not among the totals, so that two runs which both earn it pay it once.
+            self._ledger.reach(achievement.gold, "rewards", self._ledger.game, id)
+            self.rewards[id] = achievement.gold
 
     def _holds(self, achievement: Achievement, place: int, condition: Condition) -> bool:
         now, key = self._read(achievement, place, condition), (achievement.id, place)
@@ -58,8 +88,7 @@ class Tracker:
         if not condition.figure:
             self._fleeting.append((achievement, place, condition))
         if condition.all_runs:
-            self._ledger.add(peak - self._entered.get(key, 0), *step)
-            self._entered[key] = peak
+            self._count(peak, *step)
             now = peak = self._ledger.number("totals", *step)
         elif condition.goal is not None:
             self._ledger.reach(peak, *step)
@@ -72,6 +101,43 @@ class Tracker:
 def begin(world: World) -> None:
     tracker = world.state[_TRACKER] = Tracker(world)
     world.after(0, tracker.poll)
+    ledger, twists = Ledger(world.saved, game_of(world.mode)), _twists(world)
+    ranks: dict[perks.Perk, int] = dict.fromkeys(twists, 1)
+    for it, _ in () if world.daily else world.pool(perks.Upgrade.pool):
+        if isinstance(it, perks.Upgrade) and (rank := len(ledger.paid_for(it.id))):
+            ranks[it] = min(rank, it.max_rank)
+    for player in world.players:
+        for perk, rank in ranks.items():
+            perks.grant(player, perk, rank)
+    if twists:
+        world.notice(f"Today's twists: {', '.join(it.name for it in twists)}", gold.COLOR, 5)
+    if any((it.enemies, it.bosses) != (UNCHANGED, UNCHANGED) for it in twists):
+        world.after(0, lambda: perks.twist_enemies(world, twists))
+
+
+def _twists(world: World) -> list[perks.Twist]:
+    pool = world.pool(perks.Twist.pool) if world.daily else ()
+    return perks.twists_of(world.daily, (it for it, _ in pool))
+
+
+@hookimpl(specname=gold.FOUND, wrapper=True, tryfirst=True)
+def pocket(world: World, event: Event) -> Generator[None, object, object]:
+    results = yield
+    if not event.cancelled:
+        world.state[gold.PURSE] = world.state.get(gold.PURSE, 0) + event.amount
+        if world.party and not world.cheats:
+            world.state[gold.EARNED] = gold.earned(world)
+    return results
+
+
+@hookimpl(specname="summary")
+def sum_up(world: World, summary: Summary) -> None:
+    if not world.cheats and _TRACKER in world.state:
+        total = world.state.get(gold.EARNED, 0) + sum(world.state[_TRACKER].rewards.values())
+        if total and summary.final:
+            summary.line("", "Gold", f"+{total:,}")
+    for twist in () if summary.final else _twists(world):
+        summary.line("Today's twists", twist.name, id=twist.id)
 
 
 # A wrapper, since any other listener may still add to what the run has earned.
