@@ -210,11 +210,15 @@ def _obstacles(world: World, player: Entity, walks: _Walks) -> Floats:
 
 
 def _goal(world: World, player: Entity, horde: Group, bosses: Group) -> Way:
-    """The way that it would go if nothing were there: to loot, to a boss, or to the middle."""
+    """The way that it would go if nothing were there: to loot, a shrine or a great foe, or
+    to the middle."""
     hurt = player.health < player.max_health * _HURT
     loot, gear = world.group("pickup"), world.group("item")
     gear = gear.where(gear["rank"] == 0)
-    x, y = (np.concatenate([group[axis] for group in (loot, gear, bosses)]) for axis in "xy")
+    shrines, elites = world.group("prismcade:landmark", "neutral"), world.group("prismcade:elite")
+    shrines = shrines.where(shrines["hidden"] == 0)
+    prizes = loot, gear, bosses, shrines, elites
+    x, y = (np.concatenate([group[axis] for group in prizes]) for axis in "xy")
     if not len(x):
         middle = world.mode.width / 2, world.mode.height / 2
         middle = world.free_place(*middle) if world.has_walls else middle
@@ -226,6 +230,8 @@ def _goal(world: World, player: Entity, horde: Group, bosses: Group) -> Way:
             np.sqrt(np.maximum(loot["value"], 0)) + bulk * bulk * bulk,
             np.full(len(gear), 80 if hurt else 10),
             (5 if hurt else 30) * (1 - bosses["hidden"]),
+            np.full(len(shrines), 20),
+            np.full(len(elites), 1 if hurt else 10),
         ]
     )
     pull = worth / (exact.hypot(x - player.x, y - player.y) + 150)

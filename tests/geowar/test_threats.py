@@ -10,6 +10,7 @@ from prismcade.testing import Arena
 
 REACTION = 0.25
 ATTACKERS = ["bone_archer", "hell_boar", "powder_imp", "bile_toad", "grave_worm"]
+STAGES_OWN = ["puffball", "briar_wolf", "snow_witch", "glacier_brute", "furnace_eye", "fire_vent"]
 CROWNS = ["ironclad_crown", "swift_crown", "storm_crown", "blazing_crown"]
 
 
@@ -27,16 +28,15 @@ def threatened(field, name, distance=75, **options):
 
 
 def test_survival_has_twelve_enemies_and_never_goes_much_over_a_minute_without_a_new_one():
-    pools = {time: Arena("geowar", start_at=time).world.pool("waves") for time in range(0, 601, 75)}
-    sizes = [len(pool) for pool in pools.values()]
+    sizes = [len(Arena("geowar", start_at=time).world.pool("waves")) for time in range(0, 601, 75)]
     assert sizes[-1] == 12 and all(before < after for before, after in pairwise(sizes))
 
 
-@pytest.mark.parametrize("distance", [45, 78])
-@pytest.mark.parametrize("name", [*ATTACKERS, "storm_crown", "blazing_crown"])
-def test_an_attack_hurts_a_knight_who_stays_and_misses_one_who_walks_off(field, name, distance):
+@pytest.mark.parametrize("name", [*ATTACKERS, *STAGES_OWN, "storm_crown", "blazing_crown"])
+def test_an_attack_hurts_a_knight_who_stays_and_misses_one_who_walks_off(field, name):
     def hits(move):
-        arena, _ = threatened(field, name, distance)
+        # From close by, where the way out is longest.
+        arena, _ = threatened(field, name, 0 if name == "fire_vent" else 42)
         seconds = min(it.lifetime for it in arena.world.find("warning"))
         arena.step(seconds=REACTION)
         arena.step(seconds=seconds - REACTION - 0.05, move=move)

@@ -25,6 +25,7 @@ from prismcade import (
     Verb,
     World,
 )
+from prismcade.plugins.kit.geometry import along
 from prismcade.plugins.kit.horde.elites import ELITE, is_elite
 from prismcade.plugins.kit.scripting import areas, motion, status
 from prismcade.plugins.kit.scripting.flow import during
@@ -34,6 +35,8 @@ Shot = Annotated[str, Ref("projectile")]
 _TURNS = "prismcade:turns to attack"
 #: The ticks between two looks for an attacker.
 _LOOK = 6
+#: How many more are asked, in case walls stand in the way of the first.
+_SPARE = 5
 _MOST_CAUGHT = 30
 
 
@@ -69,12 +72,22 @@ class _Announced(Verb):
             return
         turns.resting = {id: until for id, until in turns.resting.items() if until > now}
         ready = group.where(near & (group["steered"] + group["hidden"] == 0))
-        for entity in ready.where(np.arange(len(ready)) <= len(turns.resting)):
-            if entity.id not in turns.resting:
+        for entity in ready.where(np.arange(len(ready)) <= len(turns.resting) + _SPARE):
+            if entity.id not in turns.resting and self._has_an_opening(entity):
                 turns.resting[entity.id] = now + self.every / entity.attack_speed
                 turns.next = now + self.apart / entity.attack_speed / max(1, len(world.players))
                 world.run(entity, self._attack)
                 return
+
+    def _has_an_opening(self, entity: Entity) -> bool:
+        """Nothing comes through a wall, from where the player cannot answer it."""
+        if not entity.world.has_walls or entity.role != "fighter":
+            return True
+        foe = entity.nearest_foe()
+        return foe is not None and self._reaches(entity, foe)
+
+    def _reaches(self, entity: Entity, foe: Entity) -> bool:
+        return entity.world.line_of_sight(entity.x, entity.y, foe.x, foe.y)
 
     def _attack(self, entity: Entity) -> Steps:
         # A crown that moved on with its wearer would drag its warning along.
@@ -123,6 +136,12 @@ class Charge(_Announced):
     """How fast."""
     winded: Seconds = 0.8
     """How long it stands afterwards."""
+
+    def _reaches(self, entity: Entity, foe: Entity) -> bool:
+        """A wall that it met would turn it from the path that it has shown."""
+        dx, dy = along(entity.angle_to(foe), self.distance)
+        way = entity.x, entity.y, dx, dy, entity.radius / 2
+        return entity.phasing or entity.world.free_share(*way) == 1
 
     def _perform(self, entity: Entity) -> Steps:
         yield self._heard(entity, motion.dash(entity, self.distance, self.speed, warn=self.warning))

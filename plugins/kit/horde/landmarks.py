@@ -64,7 +64,9 @@ class Shrine(Verb):
     heal: Share = 0
     """The share of their full health that each player regains."""
     add: Mapping[FieldName, float] = attrs.field(factory=dict)
-    """Added to each player's fields, such as `{ bonus_cards = 1 }`."""
+    """Added to each player's counters, such as `{ bonus_cards = 1 }`."""
+    boost: Mapping[FieldName, Annotated[float, Range(-100, 1e6)]] = attrs.field(factory=dict)
+    """The percentages by which each player's stats grow for good, such as `{ speed = 5 }`."""
     spawn: Annotated[str, Ref(needed=False)] = ""
     """What it lets out."""
     count: Count = 1
@@ -94,7 +96,8 @@ class Shrine(Verb):
         shrine = world.random.choice([it for it in shrines if away[it] >= far])
         shrine.hidden = False
         content = shrine.content
-        world.notice(": ".join(filter(None, (content.name, content.description))), content.color, 4)
+        words = content.name, content.description.removesuffix(".")
+        world.notice(": ".join(filter(None, words)), content.color, 4)
 
     def _use(self, world: World, shrine: Entity, player: Entity) -> None:
         self.sleep(shrine)
@@ -102,6 +105,8 @@ class Shrine(Verb):
         for it in world.players:
             for field, amount in self.add.items():
                 it[field] += amount
+            for field, percent in self.boost.items():
+                it.modify(field, multiply=1 + percent / 100)
             it.heal(it.max_health * self.heal)
         for place in range(self.count if self.spawn else 0):
             dx, dy = along(360 * place / self.count - 90, self.reach * 2)

@@ -1,0 +1,1 @@
+"""The stages: each is a folder with its mode, map, tiles, enemies and landmarks."""
