@@ -132,11 +132,12 @@ class Waves(Verb):
         if surges := _beats(now, self.surge_every):
             size = round(rate * self.surge) * surges
             self._surge(world, size, max(0, self.most - world.count("enemy")))
-        since, every = now - self.first_elite, self.elite_every / danger.elites
         # A patch that has stopped the waves by their rate or their number has stopped elites too.
-        if since > -INSTANT and rate and self.most and _beats(since + every, every):
-            for elite in draw_lots(world, world.pool(ELITES)):
-                world.spawn(elite.id, *out_of_sight(world, world.random.uniform(0, 360)))
+        if self.elite_every and now > self.first_elite - INSTANT and rate and self.most:
+            every = self.elite_every / danger.elites
+            if _beats(now - self.first_elite + every, every):
+                for elite in draw_lots(world, world.pool(ELITES)):
+                    world.spawn(elite.id, *out_of_sight(world, world.random.uniform(0, 360)))
 
     def _send_pack(self, world: World) -> int:
         for content in draw_lots(world, horde(world)):

@@ -8,6 +8,12 @@ from prismcade.testing import Arena
 STAGES = ["mirewood", "frost_citadel", "ember_foundry"]
 
 
+@pytest.fixture
+def field(field):
+    """A stage has no scatter to leave out."""
+    return lambda *who, keep=(), **options: field(*who, keep=["scatter", *keep], **options)
+
+
 def woken(field, stage, name, **options):
     """An arena in which the player has just been put by a shrine that is awake."""
     arena = field(mode=f"geowar:{stage}", start_at=100, **options)

@@ -53,6 +53,9 @@ class Verb:
     act on arrays, and mark methods with `hookimpl` to hear of the content that uses the verb.
     """
 
+    ticks_per_update: ClassVar[int] = 1
+    """Raise it where `update` only looks for something to begin. The ticks between are free."""
+
     def update(self, world: "World", group: "Group") -> None:
         """Run once a tick, for all live entities that use this verb with these values."""
 

@@ -35,6 +35,8 @@ class _Use:
     gear: bool
     kinds: bytearray
     author: Author
+    stagger: int
+    """Puts verbs that skip ticks out of step with each other."""
     authors: dict[int, Author] = attrs.field(factory=dict)
     rows: Rows = attrs.field(factory=lambda: np.empty(0, np.int64))
 
@@ -71,7 +73,8 @@ class Verbs:
             alike = (it for it in self._uses if (it.place, it.source) == (place, source))
             use = next((it for it in alike if it.verb == verb and not (gear or it.gear)), None)
             if use is None:
-                use = _Use(verb, place, source, gear, bytearray(len(self._kinds.bodies)), author)
+                kinds = bytearray(len(self._kinds.bodies))
+                use = _Use(verb, place, source, gear, kinds, author, len(self._uses))
                 self._uses.append(use)
             use.authors[kind], use.kinds[kind] = author, True
             uses.append(use)
@@ -96,7 +99,10 @@ class Verbs:
             marks.fill(0)
             self._regroup(changed)
         call, faults = self._guard.call, list[Fault]()
+        tick = world.tick
         for use in self._running:
+            if (ticks := use.verb.ticks_per_update) > 1 and (tick + use.stagger) % ticks:
+                continue
             progress = [0]
             group = self._group(use.rows, progress)
             call(use.author, use.verb.update, (world, group), on_fault=faults.append)

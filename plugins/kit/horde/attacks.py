@@ -4,7 +4,8 @@ A verb picks one attacker at a time from its arrays, and only that one runs a sc
 warnings on the ground stay few enough to read, and a crowd of any size costs about the same.
 """
 
-from typing import Annotated, Literal
+from contextlib import nullcontext
+from typing import Annotated, ClassVar, Literal
 
 import attrs
 import numpy as np
@@ -28,13 +29,10 @@ from prismcade import (
 from prismcade.plugins.kit.geometry import along
 from prismcade.plugins.kit.horde.elites import ELITE, is_elite
 from prismcade.plugins.kit.scripting import areas, motion, status
-from prismcade.plugins.kit.scripting.flow import during
 
 Shot = Annotated[str, Ref("projectile")]
 
 _TURNS = "prismcade:turns to attack"
-#: The ticks between two looks for an attacker.
-_LOOK = 6
 #: How many more are asked, in case walls stand in the way of the first.
 _SPARE = 5
 _MOST_CAUGHT = 30
@@ -50,6 +48,8 @@ class _Turns:
 
 @attrs.frozen(kw_only=True)
 class _Announced(Verb):
+    ticks_per_update: ClassVar[int] = 10
+
     every: Annotated[float, Range(0.1, 1e6)] = 5
     """The least seconds between two attacks of one entity, before attack speed."""
     apart: Seconds = 1.5
@@ -62,8 +62,6 @@ class _Announced(Verb):
     """Played as it lands."""
 
     def update(self, world: World, group: Group) -> None:
-        if world.tick % _LOOK:
-            return
         turns: _Turns = world.state.setdefault((_TURNS, id(self)), _Turns())
         if (now := world.time) < turns.next:
             return
@@ -97,13 +95,9 @@ class _Announced(Verb):
     def _perform(self, entity: Entity) -> Steps:
         raise NotImplementedError
 
-    def _heard(self, entity: Entity, attack: Steps) -> Steps:
-        """An attack that goes on after its warning, with the sound in between."""
-        yield during(entity, attack, self._sound_later)
-
-    def _sound_later(self, entity: Entity) -> Steps:
-        yield self.warning
-        self._sound(entity)
+    def _sound_later(self, entity: Entity) -> None:
+        """For an attack that goes on after its warning."""
+        entity.world.after(self.warning, lambda: self._sound(entity) if entity.alive else None)
 
     def _sound(self, entity: Entity) -> None:
         if self.sound:
@@ -144,7 +138,8 @@ class Charge(_Announced):
         return entity.phasing or entity.world.free_share(*way) == 1
 
     def _perform(self, entity: Entity) -> Steps:
-        yield self._heard(entity, motion.dash(entity, self.distance, self.speed, warn=self.warning))
+        self._sound_later(entity)
+        yield motion.dash(entity, self.distance, self.speed, warn=self.warning)
         yield self.winded
 
 
@@ -163,7 +158,8 @@ class Beam(_Announced):
 
     def _perform(self, entity: Entity) -> Steps:
         size = self.length, self.width, self.seconds
-        yield self._heard(entity, areas.beam(entity, *size, warn=self.warning, shot=self.shot))
+        self._sound_later(entity)
+        yield areas.beam(entity, *size, warn=self.warning, shot=self.shot)
 
 
 @attrs.frozen(kw_only=True)
@@ -185,11 +181,10 @@ class Blast(_Announced):
         if (target := entity if self.at == "self" else entity.nearest_foe()) is None:
             return
         x, y = (None, None) if target is entity else (target.x, target.y)
-        blast = areas.blast(entity, self.radius, x, y, warn=self.warning, shot=self.shot)
-        if self.then == "emerge":
+        if below := self.then == "emerge":
             entity.world.effect("burst", entity.x, entity.y, 30, entity.content.color)
-            blast = during(entity, blast, status.hide(entity, self.warning + 1, intangible=True))
-        yield blast
+        with status.out_of_reach(entity) if below else nullcontext():
+            yield areas.blast(entity, self.radius, x, y, warn=self.warning, shot=self.shot)
         if x is None or y is None:
             x, y = entity.x, entity.y
         self._sound(entity)
@@ -197,7 +192,7 @@ class Blast(_Announced):
             self._catch_friends(entity, x, y)
         if self.then == "die":
             entity.health = 0
-        elif self.then == "emerge":
+        elif below:
             entity.x, entity.y = entity.world.free_place(x, y, entity.radius)
 
     def _catch_friends(self, entity: Entity, x: float, y: float) -> None:

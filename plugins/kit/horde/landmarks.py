@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import attrs
 
@@ -29,8 +29,6 @@ from prismcade.plugins.kit.kinds import Layer
 from prismcade.plugins.kit.players import nearest_player
 
 _DUE = "prismcade:next shrine"
-#: The ticks between two looks at a shrine.
-_LOOK = 6
 _DOTS = 24
 
 
@@ -50,6 +48,8 @@ class Shrine(Verb):
     Of those that use the verb with these values, one is awake at a time. Its `value` goes from 0
     to 1 as it is used. With `aura_marker`, an arrow leads to it.
     """
+
+    ticks_per_update: ClassVar[int] = 6
 
     first: Seconds = 30
     """When the first wakes."""
@@ -79,14 +79,14 @@ class Shrine(Verb):
         entity.hidden, entity.value = True, 0
 
     def update(self, world: World, group: Group) -> None:
-        if world.tick % _LOOK or world.time < world.state.get((_DUE, id(self)), self.first):
+        if world.time < world.state.get((_DUE, id(self)), self.first):
             return
         awake = list(group.where(group["hidden"] == 0))
         if not awake:
             self._wake(world, list(group))
         for shrine in awake:
             if shrine.distance_to(player := nearest_player(shrine)) <= self.reach:
-                shrine.value += _LOOK * STEP / self.seconds
+                shrine.value += self.ticks_per_update * STEP / self.seconds
                 if shrine.value > 0.9999:
                     self._use(world, shrine, player)
 

@@ -39,6 +39,12 @@ def steering(self: Entity, moves: bool = False) -> Iterator[None]:
             self.vx = self.vy = 0
 
 
+@contextmanager
+def out_of_reach(self: Entity) -> Iterator[None]:
+    with _flagged(self, "hidden"), _flagged(self, "intangible"):
+        yield
+
+
 def stand(self: Entity, seconds: float) -> Steps:
     """Stand still for a time, whatever its movement verbs want."""
     with steering(self):
@@ -56,12 +62,8 @@ def slow(self: Entity, target: Entity, factor: float = 0.5, seconds: float = 2) 
 
 def hide(self: Entity, seconds: float, intangible: bool = False) -> Steps:
     """Be invisible, and impossible to aim at. With `intangible`, touch nothing either."""
-    with _flagged(self, "hidden"):
-        if intangible:
-            with _flagged(self, "intangible"):
-                yield seconds
-        else:
-            yield seconds
+    with out_of_reach(self) if intangible else _flagged(self, "hidden"):
+        yield seconds
 
 
 def summon(self: Entity, id: str, count: int = 1, distance: float = 40) -> list[Entity]:
