@@ -6,6 +6,7 @@ from collections.abc import Generator
 from prismcade import Death, Entity, Registry, World, hookimpl, only
 from prismcade.plugins.kit import (
     boss_bars,
+    boss_music,
     chests,
     deck,
     effects,
@@ -105,6 +106,7 @@ def register(registry: Registry) -> None:
         "boss_bars": boss_bars.BossBars,
         # Names that came after the first release keep the namespace, and so shadow no plugin's own.
         "prismcade:boss_rotation": BossRotation,
+        "prismcade:boss_music": boss_music.BossMusic,
         "prismcade:lives": Lives,
         "prismcade:scaling": Scaling,
         "prismcade:score_display": ScoreDisplay,

@@ -194,3 +194,19 @@ def test_the_horde_thins_for_the_final_wave_and_returns_after_it(field):
     arena.step()
     arena.choose(1)
     assert 0 < during < min(before, arrivals()) * 0.6
+
+
+@pytest.mark.parametrize(("due", "tune"), [(90, "geowar:boss_theme"), (600, "geowar:final_theme")])
+def test_bosses_have_their_music_until_the_last_is_gone(field, due, tune):
+    arena = field(start_at=due - 0.1)
+    staging = arena._run.staging
+    assert staging.tune.id == ""
+    *others, last = next_bosses(arena)
+    arena.kill(*others)
+    arena.step(seconds=0.6)
+    assert staging.tune.id == tune
+    arena.kill(last)
+    if arena.world.prompt:
+        arena.choose(1)
+    arena.step(seconds=0.6)
+    assert staging.tune.id == ""
