@@ -187,6 +187,7 @@ class App:
     def _draw(self) -> None:
         began = time.perf_counter()
         self.sprites.pictures.begin_frame()
+        self.sprites.time = time.perf_counter()
         pen = Painter(self.window.begin(), self.sprites)
         first = max((at for at, scene in enumerate(self.scenes) if not scene.overlay), default=0)
         for scene in (*self.scenes[first:], *self.gadgets):

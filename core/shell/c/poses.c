@@ -1,5 +1,5 @@
 /* The entities in view, as a frame shows them. stage/scene.py is the other side of this file. */
-#include "mesh.h"
+#include "animation.h"
 
 enum { LAYERS = 201, MOST_AURAS = 16, TAIL = 7, ARRIVAL_TICKS = 18 };
 /* A plain circle with a larger radius than this is an area, not a thing. */
@@ -9,8 +9,11 @@ enum { DEEPEST = 2, SPOTS = 1 << 15 };
 /* Sizes are exact up to here, and then go in steps of 3%, so that what grows reuses pictures. */
 enum { EXACT = 64, MOST_SIZE = 180 };
 #define GROWTH 0.02955880224154443
-/* A picture's key holds its size in the lowest 8 bits, then these, and the kind from bit 32 up. */
+/* A picture's key holds its size in the lowest 8 bits, then these, and then the parts below. */
 enum { GLOWING = 1 << 8, HOSTILE = 1 << 9, SILHOUETTE = 1 << 10, LIGHT = 1 << 11 };
+enum { FRAME_AT = 12, TURN_AT = 22, KIND_AT = 32, ACROSS_AT = 54, DOWN_AT = 59 };
+/* A picture with a larger radius than this is not bent by its motion: that is dear to bake. */
+enum { SUPPLE = 200, DYING_STEPS = 12 };
 enum { AS_FIGURE, AS_SPRITE, AS_WARNING, AS_PLAYER, AS_AURA };
 
 /* How a kind is drawn. */
@@ -26,7 +29,7 @@ typedef struct {
 
 typedef struct {
     double kind, part, after, shape, x, y, angle, radius, width, height, length, opening;
-    double color, tint, opacity, age, lifetime;
+    double color, tint, opacity, age, lifetime, frame;
 } Figure;
 
 typedef struct {
@@ -37,6 +40,7 @@ typedef struct {
     Figure *figures;
     Distinct *pictures;
     uint8_t *depths;
+    const Moment *moment;
     double left, top, width, height; /* the part of the world in view */
     double x, y, scale;              /* where its corner lies in the frame, and how large */
     double between, large, flashes, crowd_flashes, usual_size;
@@ -58,7 +62,11 @@ EXPORT int step_size(int step) {
 }
 
 INLINE int kind_of(const Sim *sim, const Scene *scene, int row) {
-    return I(kind)[row] > 0 && I(kind)[row] < scene->kinds ? I(kind)[row] : 0;
+    const Moment *moment = scene->moment;
+    int64_t kind = I(kind)[row];
+    if (moment->swaps && has_looks(sim, moment, row) && moment->looks[L_sprite][row])
+        kind = (int64_t)moment->swaps + moment->looks[L_sprite][row] - 1;
+    return kind > 0 && kind < scene->kinds ? kind : 0;
 }
 
 INLINE bool is_foe(const Sim *sim, int row) {
@@ -191,6 +199,7 @@ static void describe(const Sim *sim, Scene *scene, int row, int part) {
         sim->floats[scene->opacity][row],
         age_of(sim, scene, row) * STEP,
         ((double)I(expires)[row] - I(born)[row]) * STEP,
+        frame_of(sim, scene->moment, &scene->moment->acts[kind], row, age_of(sim, scene, row)),
     };
 }
 
@@ -214,41 +223,116 @@ static void add_trail(const Sim *sim, Scene *scene, const Style *style, int row)
     }
 }
 
-static void add_pose(const Sim *sim, Scene *scene, int row, double flashes) {
-    int kind = kind_of(sim, scene, row);
+/* A little past the vertical, so that one that walks straight down does not flicker. */
+INLINE bool is_flipped(const Style *style, double angle) {
+    double facing = style->flips ? angle / 360 : 0;
+    return magnitude(facing - round_down(facing) - 0.5) < 0.242;
+}
+
+INLINE uint64_t scale_step(double scale) { return (uint64_t)clamp(scale * 16 + 0.5, 1, 31) ^ 16; }
+
+/* Move and bend a pose. Pixel art is bent in the key of its picture, so that no back end ever
+ * resamples it. */
+INLINE void take_stance(Pose *pose, uint64_t *key, const Act *act, Stance stance, double pixels,
+                        double angle, bool flipped) {
+    pose->x += stance.x * pixels, pose->y += stance.y * pixels;
+    if ((angle += stance.angle)) angle -= 360 * round_down(angle / 360);
+    if (act->small) {
+        uint64_t turn = clamp((flipped ? 360 - angle : angle) * (64.0 / 360) + 0.5, 0, 64);
+        *key |= (turn & 63) << TURN_AT | scale_step(stance.scale_x) << ACROSS_AT |
+                scale_step(stance.scale_y) << DOWN_AT;
+        angle = 0, stance = UPRIGHT;
+    }
+    pose->angle = angle;
+    pose->scale_x = flipped ? -stance.scale_x : stance.scale_x, pose->scale_y = stance.scale_y;
+}
+
+INLINE Stance stance_of(const Sim *sim, const Moment *moment, const Act *act, int row, double age,
+                        bool stiff) {
+    Stance stance = UPRIGHT;
+    if (act->gait && stiff)
+        stance.y = act->gait[is_moving(sim, row)][phase_of(sim, act, row, age)].y;
+    else if (act->gait)
+        stance = walking(sim, moment, act, row, age);
+    if (act->wind_up && has_looks(sim, moment, row)) {
+        stance = attacking(sim, moment, act, row, stance);
+        if (stiff) stance = (Stance){stance.x, stance.y, 0, 1, 1};
+    }
+    return stance;
+}
+
+/* To the steps that the software painter bakes, so that a crowd looks the same on a GPU. */
+INLINE Stance stepped(Stance stance) {
+    stance.angle = round_down(stance.angle * (64.0 / 360) + 0.5) * (360.0 / 64);
+    stance.scale_x = round_down(stance.scale_x * 16 + 0.5) / 16;
+    stance.scale_y = round_down(stance.scale_y * 16 + 0.5) / 16;
+    return stance;
+}
+
+static void add_pose(const Sim *sim, Scene *scene, int row, int kind, double flashes) {
     const Style *style = &scene->styles[kind];
-    bool foe = is_foe(sim, row), glowing = scene->glows || !foe || style->aura;
-    double pixels = greater(F(radius)[row] * style->scale * 2 * scene->scale, 2);
+    const Moment *moment = scene->moment;
+    Act *act = &moment->acts[kind];
+    bool foe = is_foe(sim, row), common = foe && !style->aura, glowing = scene->glows || !common;
+    double radius = F(radius)[row] * style->scale, pixels = greater(radius * 2 * scene->scale, 2);
     double age = age_of(sim, scene, row), opacity = sim->floats[scene->opacity][row];
     if (foe && scene->fade_in) opacity *= lesser(0.3 + age / ARRIVAL_TICKS, 1);
     if (F(safe_until)[row] > sim->tick) opacity *= 0.7;
     double angle = (style->rotates ? F(angle)[row] : 0) + style->spin * age * STEP;
-    if (angle) angle -= 360 * round_down(angle / 360);
-    /* A little past the vertical, so that one that walks straight down does not flicker. */
-    double facing = style->flips ? F(angle)[row] / 360 : 0;
-    bool flipped = magnitude(facing - round_down(facing) - 0.5) < 0.242;
     /* The larger it is, the less it reacts: a boss under fire must not be a strobe. */
     double shock = shock_of(sim, row) / 3.0, share = 44 * scene->scale / pixels;
     if (shock && share < 1) shock *= share * root(share);
+    Stance stance =
+        stance_of(sim, moment, act, row, age, (common && moment->crowded) || radius > SUPPLE);
+    if (common && !moment->crowded) stance = stepped(stance);
+    if (shock) stance.scale_x = 1 + 0.2 * shock, stance.scale_y = 1 - 0.2 * shock;
     /* A throng is dimmed, so that shots and bosses stand out from it. */
     uint32_t tint = glowing ? tint_of(sim, row) : scaled(tint_of(sim, row), 0.75);
-    uint64_t key = (uint64_t)kind << 32 | size_step(pixels);
+    uint64_t key = (uint64_t)kind << KIND_AT | size_step(pixels);
+    if (act->roles || has_looks(sim, moment, row))
+        key |= (uint64_t)frame_of(sim, moment, act, row, age) << FRAME_AT;
     bool hostile = I(team)[row] == ENEMY && I(role)[row] == SHOT;
-    Pose pose = {
-        number_key(scene->pictures, key | (glowing ? GLOWING : 0) | (hostile ? HOSTILE : 0)),
-        across_of(sim, scene, row),
-        down_of(sim, scene, row),
-        angle,
-        (flipped ? -1 : 1) * (1 + 0.2 * shock),
-        1 - 0.2 * shock,
-        color_of(tint, opacity),
-    };
+    Pose pose = {.x = across_of(sim, scene, row), .y = down_of(sim, scene, row)};
+    take_stance(&pose, &key, act, stance, pixels, angle, is_flipped(style, F(angle)[row]));
+    pose.picture =
+        number_key(scene->pictures, key | (glowing ? GLOWING : 0) | (hostile ? HOSTILE : 0));
+    pose.color = color_of(tint, opacity);
     scene->poses[scene->posed++] = pose;
     if (shock * flashes > 0) {
         pose.picture = number_key(scene->pictures, key | SILHOUETTE);
         pose.color = color_of(0xffffff, shock * 0.85 * flashes * opacity);
         scene->poses[scene->posed++] = pose;
     }
+}
+
+static void add_remains(Scene *scene, const Remains *dead) {
+    int kind = clamp(dead->kind, 0, scene->kinds - 1);
+    const Style *style = &scene->styles[kind];
+    const Act *act = &scene->moment->acts[kind];
+    double since = scene->moment->seconds - dead->began, opacity = dead->opacity;
+    if (!(since < dead->seconds) || !style->drawn || style->muted) return;
+    double radius = extent(dead->radius) * style->scale, pixels = radius * 2 * scene->scale;
+    uint64_t key = (uint64_t)kind << KIND_AT | size_step(pixels) | (scene->glows ? GLOWING : 0);
+    bool flipped = is_flipped(style, dead->angle);
+    Stance stance = UPRIGHT;
+    if (act->roles && act->roles->death.count) {
+        key |= (uint64_t)frame_at(&act->roles->death, since * RATE) << FRAME_AT;
+    } else {
+        /* In steps, so that all who die of one kind share their variants. */
+        double steps = DYING_STEPS * dead->seconds / 0.4;
+        stance = ending_at(radius > SUPPLE ? NO_ENDING : act->ending,
+                           round_down(since / dead->seconds * steps) / steps, &opacity);
+        if (flipped) stance.x = -stance.x, stance.angle = -stance.angle;
+        if (act->roles) key |= (uint64_t)frame_at(&act->roles->idle, 0) << FRAME_AT;
+    }
+    Pose pose = {.x = within_reach((dead->x - scene->left) * scene->scale + scene->x),
+                 .y = within_reach((dead->y - scene->top) * scene->scale + scene->y)};
+    take_stance(&pose, &key, act, stance, pixels, (style->rotates ? dead->angle : 0) + dead->spun,
+                flipped);
+    pose.picture = number_key(scene->pictures, key);
+    pose.color =
+        color_of(dead->tint ? (uint32_t)clamp(dead->tint, 0, INT32_MAX) : 0xffffff, opacity);
+    scene->poses[scene->posed++] = pose;
 }
 
 /* Strike out the common enemies that have several of their own size drawn right over them. */
@@ -275,9 +359,13 @@ EXPORT void pose_all(const Sim *sim, Scene *scene) {
     forget_keys(scene->pictures);
     scene->posed = scene->players = scene->figured = scene->trailed = 0;
     if (scene->usual_size > 0) thin_throng(sim, scene);
+    /* The dead lie under the living, and so never hide a danger. */
+    for (int n = 0; n < scene->moment->remains_count; n++)
+        add_remains(scene, &scene->moment->remains[n]);
     for (int n = 0; n < scene->seen; n++) {
         int row = scene->rows[n];
-        const Style *style = &scene->styles[kind_of(sim, scene, row)];
+        int kind = kind_of(sim, scene, row);
+        const Style *style = &scene->styles[kind];
         if (!row || style->muted) continue;
         int part = part_of(sim, style, row), before = scene->posed;
         if (style->trail && scene->trailed < scene->most_trails * TAIL)
@@ -285,7 +373,8 @@ EXPORT void pose_all(const Sim *sim, Scene *scene) {
         if (part == AS_FIGURE || part == AS_WARNING)
             describe(sim, scene, row, part);
         else
-            add_pose(sim, scene, row, part == AS_PLAYER ? scene->flashes : scene->crowd_flashes);
+            add_pose(sim, scene, row, kind,
+                     part == AS_PLAYER ? scene->flashes : scene->crowd_flashes);
         if (part == AS_PLAYER) scene->players += scene->posed - before;
     }
     for (int n = 0; n < scene->auras; n++) describe(sim, scene, scene->aura_rows[n], AS_AURA);

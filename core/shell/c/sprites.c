@@ -46,10 +46,11 @@ EXPORT int add_sprites(Mesh *mesh, const Pose *poses, int first, int count, cons
             double turn = within_reach(pose.angle) * RADIANS;
             cosine = exact_cos(turn), sine = exact_sin(turn);
         }
-        x -= (width * cosine - height * sine) / 2, y -= (width * sine + height * cosine) / 2;
-        /* A picture at its own size lies on whole pixels, or it would blur. */
-        if (!pose.angle && magnitude(pose.scale_x) == 1 && pose.scale_y == 1)
-            x = round_down(x + 0.5), y = round_down(y + 0.5);
+        /* A picture at its own size lies on whole pixels, or it would blur. One that is bent has
+         * its middle in the same place, or it would jump each time that it straightens. */
+        double half_x = slot->width / 2, half_y = slot->height / 2;
+        x = round_down(x - half_x + 0.5) + half_x - (width * cosine - height * sine) / 2;
+        y = round_down(y - half_y + 0.5) + half_y - (width * sine + height * cosine) / 2;
         add_textured(mesh, slot, x, y, width * cosine, width * sine, -height * sine,
                      height * cosine, premultiplied(pose.color, light));
     }

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from prismcade.core.shell import theme
 from prismcade.core.shell.paint import lettering, pixels, plates
 from prismcade.core.shell.paint import text as typeset
+from prismcade.core.shell.paint.clips import resting_frame
 from prismcade.core.shell.paint.drawlist import (
     Arc,
     Box,
@@ -275,8 +276,9 @@ class Painter:
         opacity: float = 1,
     ) -> None:
         """Draw content's picture by its centre, `size` across."""
-        picture = self.sprites.lit(body, round(size * self.scale))
-        color, turn = faded(_apart(tint or "#ffffff")[0], opacity), round(angle / 3) * 3 % 360
+        frame, step = resting_frame(body, self.sprites.time), round(angle / 3) * 3 % 360
+        picture, turn = self.sprites.turned(body, round(size * self.scale), 0, frame, step)
+        color = faded(_apart(tint or "#ffffff")[0], opacity)
         self.add(Stamp(picture, *self.at(x, y), color, turn, False, self.owner))
 
     def glow(self, x: float, y: float, radius: float, color: str, strength: float = 1) -> None:

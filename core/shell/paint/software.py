@@ -8,6 +8,7 @@ import pygame
 from pygame import Surface
 
 from prismcade.core.shell.paint import pixels
+from prismcade.core.shell.paint.bending import Bend, bent
 from prismcade.core.shell.paint.cache import Cache
 from prismcade.core.shell.paint.drawlist import (
     WHITE,
@@ -86,7 +87,7 @@ class Software:
         picture, x, y, color, angle, light, owner = item
         surface = self._get(owner, picture)
         if surface and angle:
-            surface = self._get(owner, (_turned, surface, angle, 1, 1))
+            surface = self._get(owner, (bent, surface, Bend(angle)))
         if surface and color != WHITE:
             surface = self._get(owner, (_colored, surface, _rounded(color)))
         if surface:
@@ -139,21 +140,10 @@ def _stretched(picture: Surface, size: tuple[int, int], color: Rgba) -> Surface:
     return pygame.transform.smoothscale(colored, size)
 
 
-def _turned(picture: Surface, angle: float, across: float, down: float) -> Surface:
-    if across < 0 or down < 0:
-        picture = pygame.transform.flip(picture, across < 0, down < 0)
-    if abs(across) != 1 or abs(down) != 1:
-        size = round(picture.width * abs(across)), round(picture.height * abs(down))
-        picture = pygame.transform.smoothscale(picture, (max(1, size[0]), max(1, size[1])))
-    if angle % 90:
-        return pygame.transform.rotozoom(picture, -angle, 1)
-    return pygame.transform.rotate(picture, -angle) if angle else picture
-
-
 def _variant(cache: Cache, picture: Surface, key: int) -> Surface:
     if key >> 19 != _PLAIN >> 19:
         across, down = (((key >> at & 255) - 128) / 16 for at in (27, 19))
-        picture = cache.get(_turned, picture, (key >> 35) * 360 / 64, across, down)
+        picture = cache.get(bent, picture, Bend((key >> 35) * 360 / 64, across, down))
     if key & 0x7FFFF == _PLAIN & 0x7FFFF:
         return picture
     red, green, blue = ((key >> at & 31) * 255 // 31 for at in (10, 5, 0))

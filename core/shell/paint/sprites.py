@@ -9,7 +9,9 @@ from pygame import Surface
 
 from prismcade.core.content.files import FileError
 from prismcade.core.shell.paint import pixels
+from prismcade.core.shell.paint.bending import STRAIGHT, Bend, bent
 from prismcade.core.shell.paint.cache import Cache
+from prismcade.core.shell.paint.clips import resting_frame
 from prismcade.core.shell.paint.drawlist import Picture
 from prismcade.core.shell.paint.pictures import Pictures
 from prismcade.core.shell.paint.pixels import BLACK, WHITE, Rgba, halo, ink, mix, rgba, vector
@@ -36,6 +38,8 @@ class Sprites:
         self.cache = Cache(megabytes)
         self.pictures = Pictures(self.cache)
         self.report = report
+        self.time = 0.0
+        """The seconds by which pictures that are no entities play their frames."""
         self._broken: set[str] = set()
 
     def clear(self) -> None:
@@ -48,42 +52,65 @@ class Sprites:
         return max(width, height) <= LARGEST
 
     def lit(
-        self, body: Body, width: int, height: int = 0, glow: bool = True, hostile: bool = False
+        self,
+        body: Body,
+        width: int,
+        height: int = 0,
+        glow: bool = True,
+        hostile: bool = False,
+        frame: int = 0,
+        bend: Bend = STRAIGHT,
     ) -> Picture:
         """A picture that fits a square of `width`; or with a `height`, stretched to both.
 
         A `hostile` one is set on a dark rim, to stand out from whatever it flies over.
         """
         width, height = min(max(1, width), LARGEST), min(height, LARGEST)
-        return self._lit, body, width, height, body.glow if glow else 0, hostile
+        picture = self._lit, body, width, height, frame, body.glow if glow else 0, hostile
+        return picture if bend == STRAIGHT else (self._bent, picture, body, frame, bend)
 
-    def silhouette(self, body: Body, width: int) -> Picture:
+    def silhouette(self, body: Body, width: int, frame: int, bend: Bend) -> Picture:
         """Its outline, filled with white."""
-        return self._silhouette, body, width
+        picture = self._silhouette, body, width, frame
+        return picture if bend == STRAIGHT else (self._bent, picture, body, frame, bend)
 
-    def get(self, body: Body, width: int, height: int = 0) -> Surface:
-        """As `lit`, but baked. Raises NotReady."""
-        return self.cache.get(*self.lit(body, width, height))
+    def turned(
+        self, body: Body, width: int, height: int, frame: int, angle: float
+    ) -> tuple[Picture, float]:
+        """As `lit`, with the angle to draw it at: 0 for one that is turned as it is baked."""
+        if angle and self.pictures.may_be_pixel_art(body):
+            return self.lit(body, width, height, frame=frame, bend=Bend(angle)), 0
+        return self.lit(body, width, height, frame=frame), angle
 
-    def _lit(self, body: Body, width: int, height: int, glow: float, hostile: bool) -> Surface:
-        picture = self.cache.get(self._bare, body, width, height)
+    def get(self, body: Body, width: int, height: int = 0, frame: int | None = None) -> Surface:
+        """As `lit`, but baked; by default, in the frame that it stands in. Raises NotReady."""
+        frame = resting_frame(body, 0) if frame is None else frame
+        return self.cache.get(*self.lit(body, width, height, frame=frame))
+
+    def _lit(
+        self, body: Body, width: int, height: int, frame: int, glow: float, hostile: bool
+    ) -> Surface:
+        picture = self.cache.get(self._bare, body, width, height, frame)
         reach = round(2 + 1.8 * math.sqrt(min(width, height * 2 or width)))
         if hostile:
             picture = halo(picture, max(2, reach // 3), BLACK, 4, 0.9)
             glow *= 1.5
         return halo(picture, reach, rgba(body.color), 0.8 * glow) if glow else picture
 
-    def _silhouette(self, body: Body, width: int) -> Surface:
-        white = self.cache.get(self._bare, body, width, 0).copy()
+    def _silhouette(self, body: Body, width: int, frame: int) -> Surface:
+        white = self.cache.get(self._bare, body, width, 0, frame).copy()
         pygame.surfarray.pixels3d(white)[:] = pygame.surfarray.array_alpha(white)[..., None]
         return white
 
-    def _bare(self, body: Body, width: int, height: int) -> Surface:
+    def _bent(self, picture: Picture, body: Body, frame: int, bend: Bend) -> Surface:
+        return bent(self.cache.get(*picture), bend, self.pictures.is_pixel_art(body, frame))
+
+    def _bare(self, body: Body, width: int, height: int, frame: int) -> Surface:
         if body.sprite in SHAPES:
             return _shape(body.sprite, width, height, rgba(body.color))
         if body.sprite not in self._broken:
             try:
-                return self.pictures.get(body.sprite, width, height)
+                return self.pictures.get(body.sprite, width, height, body.provenance.sheet, frame)
             except FileError as error:
                 self._broken.add(body.sprite)
                 name = Path(body.sprite).name

@@ -7,15 +7,19 @@ import numpy as np
 from prismcade.core.shell.paint import Painter, Sprites, pixels
 from prismcade.core.shell.paint.drawlist import POSE, Crowd, Owner, Picture
 from prismcade.core.shell.stage import scene, work
+from prismcade.core.shell.stage.acting import Acting
 from prismcade.core.shell.stage.geometry import Figure, draw_figure
 from prismcade.core.sim.model.definitions import Body
 from prismcade.core.sim.run import Run
 
 #: With more enemies than this in view, glows only blur the crowd, and they triple its cost.
 _THRONG = 1200
+#: With more than this, they bob, but neither rock nor squash: each of those is a picture to bake.
+_CROWD = 150
 _RICH_FIGURES = 24
 #: A picture with more pixels across than this is not baked before it is needed.
 _LARGEST_EXPECTED = 512
+_MOST_FRAMES_EXPECTED = 32
 _MOST_REMEMBERED = 4096
 
 
@@ -24,8 +28,10 @@ class Entities:
 
     def __init__(self, run: Run, sprites: Sprites) -> None:
         self._sprites = sprites
-        self._bodies = run.prefabs.bodies
-        self._scene = scene.Scene(run.table, self._bodies)
+        self.acting = Acting(run, sprites)
+        self._bodies = self.acting.bodies
+        self._scene = scene.Scene(run.table, self.acting.moment)
+        self._scene.add_kinds(self._bodies)
         self._scene.styles["drawn"][[0, run.prefabs.index[run.mode.id]]] = False
         self._scene.state.large, self._scene.state.glows = work.LARGE, True
         self._muted: Collection[str] = ()
@@ -49,23 +55,29 @@ class Entities:
             across = 2 * body.radius * body.sprite_scale * scale
             if body.sprite != "none" and body.shape == "circle" and across <= _LARGEST_EXPECTED:
                 hostile = body.role == "shot" and body.team == "enemy"
-                yield self._sprites.lit(
-                    body, scene.step_size(scene.size_step(across)), 0, True, hostile
-                )
+                size, sheet = scene.step_size(scene.size_step(across)), body.provenance.sheet
+                for frame in range(min(len(sheet.frames), _MOST_FRAMES_EXPECTED) if sheet else 1):
+                    yield self._sprites.lit(body, size, 0, True, hostile, frame)
 
     def look(self, pen: Painter, between: float) -> None:
         """Find what is in view."""
         state = self._scene.state
         (state.left, state.top), (state.width, state.height) = pen.origin, pen.view
         (state.x, state.y), state.scale, state.between = pen.edges[:2], pen.scale, between
+        self.acting.begin_frame(between)
+        if len(self._bodies) > state.kinds:
+            self._scene.add_kinds(self._bodies[state.kinds :])
         self._scene.look_over()
 
     def claims(self) -> dict[str, float]:
         """The work of painting what is in view, by content id."""
         totals = self._scene.census[:, : scene.SEEN] @ work.ENTITIES
         kinds = totals.nonzero()[0]
-        ids = [self._bodies[kind].id for kind in kinds.tolist()]
-        return dict(zip(ids, totals.take(kinds).tolist(), strict=True))
+        claims: dict[str, float] = {}
+        for kind, total in zip(kinds.tolist(), totals.take(kinds).tolist(), strict=True):
+            id = self._bodies[kind].id  # A swapped sprite has that of its wearer.
+            claims[id] = claims.get(id, 0) + total
+        return claims
 
     def leave_out(self, ids: Collection[str]) -> None:
         census = self._scene.census
@@ -87,16 +99,29 @@ class Entities:
         state.crowd_flashes = flashes * (1 if struck <= 8 else 0.4 if struck <= 24 else 0)
         state.flashes, state.fade_in = flashes, self.fade_in
         state.most_trails = round(scene.MOST_TRAILS * quality)
+        moment = self.acting.moment
+        moment.crowded = self.foes > _CROWD * max(quality, 0.3) * (0.7 if moment.crowded else 1)
+        self.acting.prepare(census[:, scene.SEEN])
         self._poses, self._trails, rows = self._scene.pose_all()
+        self.acting.report_unknown()
         known = self._recipes
         self._pictures = [
             known.get(key) or self._recipe(key) for key in self._scene.pictures.found()
         ]
         self._figures, self.warnings, self.auras = [], [], []
-        for kind, part, after, shape, *sizes, color, tint, opacity, age, lifetime in rows:
+        for kind, part, after, shape, *sizes, color, tint, opacity, age, lifetime, frame in rows:
             colors = pixels.unpack(int(color)), pixels.unpack(int(tint))
             figure = Figure._make(
-                (self._bodies[int(kind)], int(shape), *sizes, *colors, opacity, age, lifetime)
+                (
+                    self._bodies[int(kind)],
+                    int(shape),
+                    *sizes,
+                    *colors,
+                    opacity,
+                    age,
+                    lifetime,
+                    int(frame),
+                )
             )
             if part == scene.AS_FIGURE:
                 self._figures.append((int(after), figure))
@@ -104,14 +129,15 @@ class Entities:
                 (self.warnings if part == scene.AS_WARNING else self.auras).append(figure)
 
     def _recipe(self, key: int) -> tuple[Picture, Owner]:
-        body, size = self._bodies[key >> 32], scene.step_size(key & 255)
+        kind, size, frame, bend = scene.read_key(key)
+        body = self._bodies[kind]
         if key & scene.LIGHT:
             recipe: tuple[Picture, Owner] = (pixels.light, size), None
         elif key & scene.SILHOUETTE:
-            recipe = self._sprites.silhouette(body, size), body.id
+            recipe = self._sprites.silhouette(body, size, frame, bend), body.id
         else:
             looks = bool(key & scene.GLOWING), bool(key & scene.HOSTILE)
-            recipe = self._sprites.lit(body, size, 0, *looks), body.id
+            recipe = self._sprites.lit(body, size, 0, *looks, frame, bend), body.id
         if len(self._recipes) >= _MOST_REMEMBERED:
             self._recipes.clear()
         self._recipes[key] = recipe

@@ -42,6 +42,7 @@ class Figure(NamedTuple):
     opacity: float
     age: float
     lifetime: float
+    frame: int = 0
 
     @property
     def progress(self) -> float:
@@ -114,9 +115,10 @@ def draw_figure(pen: Painter, figure: Figure, rich: bool) -> None:
         _arc(pen, figure, rich)
 
 
-def _stamp(pen: Painter, figure: Figure, size: tuple[int, int], at: Point, angle: int) -> None:
+def _stamp(pen: Painter, figure: Figure, size: tuple[int, int], at: Point, angle: float) -> None:
     body, color = figure.body, faded(figure.tint, round(figure.opacity * 16) / 16)
-    pen.add(Stamp(pen.sprites.lit(body, *size), *at, color, angle, False, body.id))
+    picture, angle = pen.sprites.turned(body, *size, figure.frame, angle)
+    pen.add(Stamp(picture, *at, color, angle, False, body.id))
 
 
 def _rect(pen: Painter, figure: Figure) -> None:

@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prismcade.core.shell.paint import pixels
+from prismcade.core.shell.paint.bending import Bend
 from prismcade.core.shell.paint.drawlist import POSE
 from prismcade.core.shell.paint.mesh import Distinct, routine
+from prismcade.core.shell.stage.acting import MOST_REMAINS, Moment
 from prismcade.core.sim.entities.columns import Table
 from prismcade.core.sim.model.definitions import Body, marked
 from prismcade.core.sim.model.values import SHAPES
@@ -20,11 +22,11 @@ from prismcade.core.sim.physics.library import function
 AS_FIGURE, AS_SPRITE, AS_WARNING, AS_PLAYER, AS_AURA = range(5)
 """The part that an entity plays in a frame."""
 GLOWING, HOSTILE, SILHOUETTE, LIGHT = (1 << bit for bit in range(8, 12))
-"""In a picture's key, above the step of its size. Its kind starts at bit 32."""
+"""In a picture's key, above the step of its size."""
 SEEN, FOES, STRUCK, SIZE = range(5, 9)
 """The columns of the census that come after the measures of painting."""
 MOST_TRAILS = 250
-_TAIL, _MOST_AURAS, _SPOTS, _FIGURE_COLUMNS = 7, 16, 1 << 15, 17
+_TAIL, _MOST_AURAS, _SPOTS, _FIGURE_COLUMNS = 7, 16, 1 << 15, 18
 _STYLE = np.dtype(
     members(
         (float, "scale spin"),
@@ -40,7 +42,7 @@ _look_over, _pose_all = routine("look_over"), routine("pose_all")
 
 class _Scene(ctypes.Structure):
     _fields_ = members(
-        (c_void_p, "styles census found rows poses trails figures pictures depths"),
+        (c_void_p, "styles census found rows poses trails figures pictures depths moment"),
         (c_double, "left top width height x y scale"),
         (c_double, "between large flashes crowd_flashes usual_size"),
         (c_int32, "kinds opacity fade_in glows most_trails"),
@@ -50,6 +52,13 @@ class _Scene(ctypes.Structure):
 
 
 assert function("scene_size", c_int64)() == ctypes.sizeof(_Scene), "the kernel must be built again"
+
+
+def read_key(key: int) -> tuple[int, int, int, Bend]:
+    """A picture's kind, size and frame, and how it is bent."""
+    across, down = (((key >> at & 31) ^ 16) / 16 for at in (54, 59))
+    bend = Bend((key >> 22 & 63) * 360 / 64, across, down)
+    return key >> 32 & (1 << 22) - 1, step_size(key & 255), key >> 12 & 1023, bend
 
 
 def _style(body: Body) -> tuple[float, ...]:
@@ -65,26 +74,31 @@ def _style(body: Body) -> tuple[float, ...]:
 class Scene:
     """Set the view in `state`, and call `look_over`; set the rest, and call `pose_all`."""
 
-    def __init__(self, table: Table, bodies: Sequence[Body]) -> None:
-        self.state = _Scene(kinds=len(bodies), opacity=table.at["opacity"])
+    def __init__(self, table: Table, moment: Moment) -> None:
+        self.state = _Scene(moment=ctypes.addressof(moment), opacity=table.at["opacity"])
         self._table = table
-        self._blocks: list[NDArray[Any]] = []
-        self.styles = self._share("styles", np.array([_style(it) for it in bodies], _STYLE))
-        self.census = self._share("census", np.zeros((len(bodies), SIZE + 1)))
+        self._blocks: dict[str, NDArray[Any]] = {}
+        self.styles: NDArray[Any] = np.empty(0, _STYLE)
+        self.census: NDArray[Any] = np.empty((0, SIZE + 1))
         self._share("found", np.empty(ROWS, np.int32))
         self._share("rows", np.empty(ROWS, np.int32))
         self._share("depths", np.empty(_SPOTS, np.uint8))
         # An entity that has just been hit has a second pose, for its flash.
-        self._poses = self._share("poses", np.empty(2 * ROWS, POSE))
+        self._poses = self._share("poses", np.empty(2 * ROWS + MOST_REMAINS, POSE))
         self._trails = self._share("trails", np.empty((MOST_TRAILS + 1) * _TAIL, POSE))
         self._figures = self._share("figures", np.empty((ROWS + _MOST_AURAS, _FIGURE_COLUMNS)))
         self.pictures = Distinct()
         self.state.pictures = self.pictures.address
 
     def _share(self, name: str, block: NDArray[Any]) -> NDArray[Any]:
-        self._blocks.append(block)
+        self._blocks[name] = block
         setattr(self.state, name, block.ctypes.data)
         return block
+
+    def add_kinds(self, bodies: Sequence[Body]) -> None:
+        styles = np.append(self.styles, np.array([_style(it) for it in bodies], _STYLE))
+        self.styles, self.state.kinds = self._share("styles", styles), len(styles)
+        self.census = self._share("census", np.zeros((len(styles), SIZE + 1)))
 
     def look_over(self) -> None:
         _look_over(ctypes.byref(self._table.kernel.sim), ctypes.byref(self.state))

@@ -90,6 +90,8 @@ class Stage:
         else:
             self._rare_room -= 1
         self.effects.show(effect, self.quality)
+        if effect.type == "death":
+            self.entities.acting.bury(effect)
 
     def advance(self, seconds: float, speed: float = 1) -> None:
         """Let real time pass, in which the game runs at a speed."""
@@ -100,6 +102,7 @@ class Stage:
         if not self.run.prompts:
             self.notices.advance(seconds * speed)
         self._floor.advance(seconds * speed)
+        self.entities.acting.advance(seconds * speed)
         self.effects.advance(seconds * speed, self.quality)
 
     def to_world(self, x: float, y: float) -> Point:
@@ -118,6 +121,7 @@ class Stage:
         canvas = Screen(
             run, between, self.time, self._settings.color_symbols, self.best, self.control
         )
+        self._sprites.time = self.time
         self.draw_hooks(canvas)
         self.entities.look(self.world_pen(screen), between)
         self.budget.begin_frame(canvas.claims | self.entities.claims(), screen.scale)

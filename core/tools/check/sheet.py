@@ -67,6 +67,7 @@ class Camera:
                 summarize(run, run.world.player, final)
         else:
             self._stage.plan(pen)
+            self._stage.entities.pose(1, 0)  # which finds the animations that do not exist
         if not (self._keep and stage and subject and subject.alive) or run.prompts:
             return
         interest = self._interest(subject)
@@ -108,10 +109,13 @@ def undrawable(bodies: Iterable[Body]) -> dict[str, str]:
         sprites.pictures.patience += _PATIENCE_EACH
         name = Path(body.sprite).name
         try:
-            picture = sprites.get(body, 64)
+            # An animation may well begin or end with nothing.
+            count = len(body.provenance.sheet.frames) if body.provenance.sheet else 1
+            frames = (sprites.get(body, 64, 0, it) for it in range(0, count, count // 16 + 1))
+            seen = any(pygame.surfarray.array_alpha(it).any() for it in frames)
         except NotReady:
             return found | {body.id: f"The pictures take too long to draw. It stopped at {name}."}
-        if problems or not pygame.surfarray.array_alpha(picture).any():
+        if problems or not seen:
             found[body.id] = (problems or [f"{name} draws nothing."])[0]
     return found
 
