@@ -4,14 +4,14 @@ It knows only what a player sees: enemies, shots, warnings, obstacles, walls and
 """
 
 import math
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from prismcade import STEP, Bot, Entity, Group, Option, Verb, World, exact, hookimpl
+from prismcade import STEP, Bot, Entity, Group, Verb, World, exact, hookimpl
+from prismcade.plugins.geowar.picks import choose
 
 Floats = NDArray[Any]
 Way = tuple[float, float]
@@ -37,7 +37,6 @@ _MOMENTS = _DELAY + np.array([[0.15], [0.35], [0.6], [0.9]])
 _URGENCY = np.array([1, 0.8, 0.5, 0.3])
 _SIGHT, _NEAREST = 520, 40
 _HURT, _STUCK = 0.6, 0.6
-_LEAVES = 0.15
 
 
 @attrs.frozen(kw_only=True)
@@ -47,30 +46,13 @@ class Autoplay(Verb):
     @hookimpl
     def autoplay(self, world: World, bot: Bot) -> None:
         if world.prompt is not None:
-            # In a shop it may leave at any time, since something may be on sale for nothing.
-            if not (world.prompt.can_leave and bot.random.random() < _LEAVES):
-                worth = [_worth(world, option, bot) for option in world.prompt.options]
-                bot.actions["choose"] = worth.index(max(worth))
+            choose(world, bot)
             return
         way, planned = bot.memory.get(_PLAN, ((0.0, 0.0), (0.0, 0.0)))
         if world.tick % _REACTION == 0:
             way = planned
             bot.memory[_PLAN] = way, _best_way(world, bot.player, way)
         bot.actions["move"] = way
-
-
-def _worth(world: World, option: Option, bot: Bot) -> float:
-    """How much it wants a card: healing when hurt, otherwise weapons before items."""
-    if option.disabled:
-        return -1
-    content, player = None, bot.player
-    with suppress(Exception):  # An option's id may be another pack's bare one, or nobody's.
-        content = world.content(option.id) if option.id else None
-    if content is None:
-        return 0
-    if "heal" in dict(content.verbs):
-        return 3 if player.health < player.max_health * 0.45 else 0
-    return bot.random.random() + (1.5 if content.kind == "weapon" else 1)
 
 
 def _ways(tilt: float) -> Floats:

@@ -58,7 +58,9 @@ class Hand:
     def take(self, index: int) -> None:
         """A card, or the rest that an empty hand offers."""
         if self._cards:
-            self._player.give(self._cards[index].id)
+            self._player.give((gear := self._cards[index]).id)
+            if gear.sounds.pickup:
+                self._player.world.sound(gear.sounds.pickup)
         else:
             self._player.heal(self._rules.heal * self._player.max_health)
 

@@ -44,8 +44,9 @@ class Shoot(Verb):
     """How near a foe must be."""
     count: Annotated[int, Range(1, 1000)] = 1
     """Shots in a volley."""
-    aim: Literal["nearest", "each", "around"] = "nearest"
-    """A fan at the nearest foe, a shot at each of the nearest, or a ring."""
+    aim: Literal["nearest", "each", "around", "facing"] = "nearest"
+    """A fan at the nearest foe, a shot at each of the nearest, a ring, or a ring that starts the
+    way that it or its holder faces."""
     gap: Degrees = 12
     """The angle between the shots of a fan."""
     attach: bool = False
@@ -75,7 +76,9 @@ class Shoot(Verb):
 
     def _volley(self, world: World, entity: Entity, foe: Entity) -> None:
         count, toward = _count(entity, self.count), entity.angle_to(foe)
-        if self.aim == "around":
+        if self.aim == "facing":
+            toward = ((entity.held and entity.owner) or entity).angle
+        if self.aim in ("around", "facing"):
             ring(entity, self.shot, count, toward, attach=self.attach)
             return
         if self.aim == "each" and count > 1:
@@ -128,6 +131,8 @@ class Orbit(Verb):
     """From the centre, before `area`."""
     turn: Degrees = 200
     """Degrees a second."""
+    sound: SoundId = ""
+    """Played once for each turn."""
 
     def update(self, world: World, group: Group) -> None:
         for entity in group:
@@ -135,6 +140,8 @@ class Orbit(Verb):
             key = (id(self), "angle")
             angle = entity.state.get(key, 0) + self.turn * entity.attack_speed * STEP
             entity.state[key] = angle % 360
+            if self.sound and not 0 <= angle < 360:
+                world.sound(self.sound)
             distance = self.distance * entity["area"]
             for place, blade in enumerate(blades):
                 blade.offset_x, blade.offset_y = along(angle + 360 * place / len(blades), distance)
@@ -148,11 +155,15 @@ class Ray(Verb):
     """A projectile with the shape `beam`. Its `rehit` is how often it hurts."""
     range: Pixels = 300
     """How far it reaches, before `area`."""
+    sound: SoundId = ""
+    """Played when it lights up."""
 
     def update(self, world: World, group: Group) -> None:
         for entity in group:
             for beam in _keep(entity, self, self.shot, 1):
                 foe = entity.nearest_foe(self.range * entity["area"], not beam.phasing)
+                if self.sound and foe and beam.hidden:
+                    world.sound(self.sound)
                 beam.hidden = beam.intangible = foe is None
                 if foe is not None:
                     beam.angle, beam.length = entity.angle_to(foe), entity.distance_to(foe)

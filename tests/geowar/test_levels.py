@@ -12,7 +12,7 @@ ITEMS = [
     "ring_of_haste",
     "crown_of_experience",
 ]
-FULL = WEAPONS + ITEMS
+FULL = [*WEAPONS, "lance", *ITEMS]
 
 
 def offered(prompt):
@@ -53,9 +53,9 @@ def test_several_levels_queue(field):
 
 
 def test_taking_a_card_again_raises_its_rank_to_five_and_then_it_is_not_offered(field):
-    arena = field(armed=True)
+    arena = field(give=dict.fromkeys(FULL, 1))
     seen = set()
-    for _ in range(55 - 1):
+    for _ in range(12 * 4):
         cards = offered(arena.level_up())
         seen.update(cards)
         before = arena.ranks()
@@ -63,7 +63,7 @@ def test_taking_a_card_again_raises_its_rank_to_five_and_then_it_is_not_offered(
         card = next(card for card in cards if card != "health_potion")
         arena.choose(cards.index(card))
         assert arena.ranks() == {**before, card: before.get(card, 0) + 1}
-    assert seen == {*WEAPONS, *ITEMS, "health_potion"}
+    assert seen == {*FULL, "health_potion"}
     assert set(arena.ranks().values()) == {5}
     assert arena.level_up() is None
 
@@ -71,11 +71,11 @@ def test_taking_a_card_again_raises_its_rank_to_five_and_then_it_is_not_offered(
 @pytest.mark.parametrize("off", [[], ["geowar:health_potion"]], ids=["potion", "rest"])
 def test_a_full_build_takes_its_heal_unasked(field, off):
     arena = field(give=dict.fromkeys(FULL, 5), disable=off)
-    arena.player.health, arena.player["bonus_cards"] = 1, 1
+    arena.player.health = 1
     arena.spawn("gem", 0, 0, value=30)
     arena.step(3)
     assert arena.player.level > 3 and len(arena.events("heal")) > 2
-    assert (arena.world.prompt, arena.world.tick, arena.player["bonus_cards"]) == (None, 4, 0)
+    assert (arena.world.prompt, arena.world.tick) == (None, 4)
 
 
 @pytest.mark.parametrize("hook", ["offer", "level_up"])

@@ -1,0 +1,1 @@
+"""One weapon to a file, with a script of the same name if it has a twist."""
