@@ -8,7 +8,7 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 import numpy as np
 
-from benchmarks import bullets, contest, crowds, games, packs, processes, release
+from benchmarks import bullets, contest, crowds, games, maps, packs, processes, release
 from benchmarks.report import HEADER
 
 MEASURES = {
@@ -22,6 +22,7 @@ MEASURES = {
     "lua": release.lua,
     "memory": processes.memory,
     "crowds": crowds.crowds,
+    "maps": maps.maps,
     "bullets": bullets.bullets,
     "packs": packs.packs,
     "hours": processes.hours,

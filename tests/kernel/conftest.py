@@ -1,18 +1,23 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from prismcade.core.sim.entities.columns import Table
 from prismcade.core.sim.model.definitions import Crowd, Mode
+from prismcade.core.sim.model.provenance import Provenance
 from prismcade.core.sim.physics import layout
 
 
 class Field:
     """A kernel with no run round it. Its columns are written straight, past every check."""
 
-    def __init__(self, walls="none", **crowd):
+    def __init__(self, walls="none", grid=None, **crowd):
         self.table = Table({})
         self.kernel, self.columns = self.table.kernel, {**self.table.f, **self.table.i}
-        self.kernel.set_arena(Mode(width=4000, height=4000, walls=walls, crowd=Crowd(**crowd)))
+        side, map = (4000, None) if grid is None else (300, SimpleNamespace(walls=grid))
+        rest = {"crowd": Crowd(**crowd), "provenance": Provenance(map=map)}
+        self.kernel.set_arena(Mode(width=side, height=side, walls=walls, **rest))
 
     def add(self, role, x, y, **values):
         sim, count = self.kernel.sim, np.broadcast(x, y).size
@@ -28,6 +33,8 @@ class Field:
         """Gives each stop, with the source and the target that it was for."""
         kernel, stops = self.kernel, []
         kernel.begin_tick(kernel.sim.tick + 1)
+        if kernel.has_walls:
+            kernel.follow_players()
         kernel.move()
         for routine in (kernel.block, kernel.resolve):
             while stop := routine():

@@ -29,13 +29,20 @@ def scramble(it, rng, count, share):
     it.kernel.sim.top = max(it.kernel.sim.top, count + 1)
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(36))
 def test_no_values_make_it_crash_hang_or_hand_out_a_wild_row(field, seed):
     rng, count = np.random.default_rng(seed), [3, 40, 250][seed % 3]
-    it = field(layout.WALLS[seed // 3 % 3], pressure=[0, 1, 10, 1e-300][seed % 4])
-    kernel, sim, share = it.kernel, it.kernel.sim, [0.01, 0.1, 0.6, 1][seed // 6]
+    shape, solid = [(9, 9), (1, 70), (60, 75), (3, 1)][seed % 4], [0.1, 0.4, 1][seed // 4 % 3]
+    grid = (
+        None
+        if seed < 24
+        else (rng.choice([1, 3], shape) * (rng.random(shape) < solid)).astype(np.uint8)
+    )
+    it = field(layout.WALLS[seed // 3 % 3], grid, pressure=[0, 1, 10, 1e-300][seed % 4])
+    kernel, sim, share = it.kernel, it.kernel.sim, [0.01, 0.1, 0.6, 1][seed // 6 % 4]
     kernel.keep_tallies(np.zeros((3, len(layout.TALLIES))))
     sim.watched, sim.players[:] = True, rng.choice(WHOLE, layout.SEATS).tolist()
+    sim.players[:2] = sim.players[:2] if grid is None else (1, 2)
     for _ in range(6):
         scramble(it, rng, count, share)
         it.tick()
@@ -62,6 +69,14 @@ def test_no_values_make_it_crash_hang_or_hand_out_a_wild_row(field, seed):
             found.append(kernel.spawn(row, [0, 12, 6], [numbers] * 3, 30, odd))
         assert all(0 <= row < layout.ROWS for each in found for row in each)
         kernel.toward_foes(rows)
+        kernel.toward_foes(rows, round_walls=True)
+        assert 0 <= kernel.foe_in_sight(index, odd) < layout.ROWS
+        for ends in mixed(rng, rng.uniform(0, 300, 50), WILD, share / 2).reshape(-1, 5).tolist():
+            assert np.isfinite(kernel.find_path(*ends)).all() and kernel.in_sight(*ends[:4]) in (
+                0,
+                1,
+            )
+            assert 0 <= kernel.free_shares(1, *ends)[0] <= 1
         kernel.store(index, int(rng.choice(WHOLE)), odd)
         assert np.isfinite(kernel.free_place(odd, *rng.choice(WILD, 2).tolist())).all()
         for source, target in rows.astype(np.int32).reshape(-1, 2).tolist():

@@ -82,8 +82,7 @@ class Kernel:
         self._in_state = self._bind("rows_in_state", c_int)
         self._dying = self._bind("dying")
         self._take_turns = self._bind("take_turns", c_int, c_double)
-        self._toward_foes = self._bind("toward_foes", c_int)
-        self._ways_to_foes = self._bind("ways_to_foes", c_int)
+        self._toward_foes = self._bind("toward_foes", c_int, c_int)
         self._free_shares = self._bind("free_shares", c_int)
         self._find_path = self._bind("find_path", *[c_double] * 5)
         self._foe_in_sight = self._bind("foe_in_sight", c_int, c_double)
@@ -199,13 +198,12 @@ class Kernel:
         return self._found[: self._take_turns(self._hand_in(rows), seconds)].copy()
 
     def toward_foes(self, rows: Rows, round_walls: bool = False) -> tuple[Floats, Floats, Floats]:
-        routine = self._ways_to_foes if round_walls else self._toward_foes
-        count, lanes = routine(self._hand_in(rows)), self._lanes
+        count, lanes = self._toward_foes(self._hand_in(rows), bool(round_walls)), self._lanes
         return lanes[0][:count].copy(), lanes[1][:count].copy(), lanes[2][:count].copy()
 
     def nearest_foe(self, row: int) -> int:
         self._rows[0] = row
-        self._toward_foes(1)
+        self._toward_foes(1, False)
         foe: int = self._found.item(0)
         return foe
 

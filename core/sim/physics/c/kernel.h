@@ -219,7 +219,6 @@ static inline bool is_walled(const Sim *sim, int row) {
 
 /* stats.c, rows.c, queries.c */
 int list_foes(const Sim *sim, int team, int32_t *foes);
-EXPORT int toward_foes(Sim *sim, int count);
 EXPORT int rows_in_state(Sim *sim, int state);
 EXPORT void store(Sim *sim, int field, int row, double value);
 bool fit_to_store(const Sim *sim, int lanes, int count);
@@ -271,7 +270,8 @@ static inline void shape_reach(const Sim *sim, int row, double *across, double *
     if (shape == RECT) *across = extent(F(width)[row]) / 2, *down = extent(F(height)[row]) / 2;
 }
 
-/* walls.c */
+/* walls.c, paths.c */
+void lead_round_walls(Sim *sim, int count);
 Point clear_of_walls(Sim *sim, Point at, double radius, bool walled, bool reachable);
 bool are_joined(const Sim *sim, Point one, Point other);
 double squeezed_by(const Sim *sim, int row);

@@ -6,15 +6,22 @@
 #include "terrain.h"
 
 /* The costs of a step. One beside a wall costs more, so that ways keep off corners. */
-enum { STRAIGHT = 5, DIAGONAL = 7, CRAMPED = 3, LEAST_SLICE = 4096, MOST_POINTS = 1000 };
+enum {
+    STRAIGHT = 5,
+    DIAGONAL = 7,
+    CRAMPED = 3,
+    SLICE = 1024,
+    CLOSE = 10 * STRAIGHT,
+    MOST_POINTS = 1000
+};
 /* How near a foe who is no player has to be for a chaser to look for a straight way to it. */
 #define NEARBY 600
 
 /* The least that the rest of the way can cost, if the search has a goal. */
 static inline int estimate(const Terrain *map, const Search *search, int cell) {
     if (search->goal < 0) return 0;
-    int across = __builtin_abs(cell % map->columns - search->goal % map->columns);
-    int down = __builtin_abs(cell / map->columns - search->goal / map->columns);
+    int across = __builtin_abs(cell % map->grid.columns - search->goal % map->grid.columns);
+    int down = __builtin_abs(cell / map->grid.columns - search->goal / map->grid.columns);
     return STRAIGHT * (across + down) + (DIAGONAL - 2 * STRAIGHT) * (across < down ? across : down);
 }
 
@@ -52,49 +59,74 @@ static int go_on(const Terrain *map, Search *search, int most) {
         if (cell == search->goal) break;
         unlist(search, cell, estimate(map, search, cell));
         const int so_far = search->nodes[cell].cost + (map->gap[cell] < 2 ? CRAMPED : 0);
-        for (int exits = map->exits[cell]; exits; exits &= exits - 1) {
-            int step = __builtin_ctz((unsigned)exits), other = cell + map->steps[step];
+        const unsigned exits = map->exits[cell];
+        unsigned better = 0;
+        for (int step = 0; step < 8; step++) { /* A step that it cannot take stays where it is. */
+            const Node *other =
+                &search->nodes[cell + (map->steps[step] & -(int)(exits >> step & 1))];
+            int cost = so_far + (step < 4 ? STRAIGHT : DIAGONAL);
+            better |= (unsigned)((other->round != search->round) | (other->cost > cost)) << step;
+        }
+        for (; better; better &= better - 1) {
+            int step = __builtin_ctz(better), other = cell + map->steps[step];
             int cost = so_far + (step < 4 ? STRAIGHT : DIAGONAL);
             bool met = search->nodes[other].round == search->round;
-            if (met && search->nodes[other].cost <= cost) continue;
             int rest = estimate(map, search, other);
             if (met) unlist(search, other, rest);
             enlist(search, other, cost, rest);
-            search->way[other] = (uint8_t)((step ^ 2) + 1);
+            search->way[other] = (uint8_t)((step ^ 2) | TAKEN | search->way[cell] << 4);
         }
     }
     return settled;
 }
 
+static inline int step_of(int way) { return way & TAKEN ? way & 7 : NO_STEP; }
+
 static inline int onward(const Terrain *map, const Search *search, int cell) {
-    return search->way[cell] ? cell + map->steps[search->way[cell] - 1] : cell;
+    return cell + map->steps[step_of(search->way[cell])];
+}
+
+static void forget_view(const Terrain *map, PathField *field) {
+    const int columns = map->grid.columns, column = field->cell % columns,
+              line = field->cell / columns;
+    const int left = column > SIGHT ? column - SIGHT : 0;
+    const int right = column + SIGHT < columns ? column + SIGHT : columns - 1;
+    for (int y = line > SIGHT ? line - SIGHT : 0; y <= line + SIGHT && y < map->grid.lines; y++)
+        for (int x = left; x <= right; x++) field->open[y * columns + x] = 0;
 }
 
 /* A cell has a free line to the middle if both the steps that the line lies between lead to such
  * cells. That errs toward the field, which is never wrong. */
 static void look_round(const Terrain *map, PathField *field) {
+    const int column = field->cell % map->grid.columns, line = field->cell / map->grid.columns;
     for (int quarter = 4; quarter < 8; quarter++) {
-        const int sx = STEP_X[quarter], sy = STEP_Y[quarter];
+        const int sx = STEP_X[quarter], sy = STEP_Y[quarter] * map->grid.columns;
         const int back_x = sx > 0 ? 2 : 0, back_y = sy > 0 ? 3 : 1;
-        for (int down = 0; down <= SIGHT; down++)
-            for (int across = 0; across <= SIGHT; across++) {
-                int column = field->column + sx * across, line = field->line + sy * down;
-                if (column < 0 || line < 0 || column >= map->columns || line >= map->lines) break;
-                int exits = map->exits[line * map->columns + column];
-                int x = SIGHT + sx * across, y = SIGHT + sy * down, open = 1;
-                if (across > down) open &= exits >> back_x & field->open[y][x - sx];
-                if (down > across) open &= exits >> back_y & field->open[y - sy][x];
-                if (across && down) open &= exits >> (quarter ^ 2) & field->open[y - sy][x - sx];
-                field->open[y][x] = (uint8_t)open;
+        const int wide = sx > 0 ? map->grid.columns - 1 - column : column;
+        const int high = sy > 0 ? map->grid.lines - 1 - line : line;
+        for (int down = 0, any = 1; any && down <= SIGHT && down <= high; down++) {
+            any = 0;
+            for (int across = 0; across <= SIGHT && across <= wide; across++) {
+                const int cell = field->cell + sx * across + sy * down, exits = map->exits[cell];
+                int free = 1;
+                if (across > down) free &= exits >> back_x & field->open[cell - sx];
+                if (down > across) free &= exits >> back_y & field->open[cell - sy];
+                if (across && down) free &= exits >> (quarter ^ 2) & field->open[cell - sx - sy];
+                any |= free, field->open[cell] = (uint8_t)free;
             }
+        }
     }
+}
+
+static bool is_close(const Search *search, int cell) {
+    return search->nodes[cell].round == search->round && search->nodes[cell].cost <= CLOSE;
 }
 
 /* Once a tick, whoever asks: a bot's questions must not change what the chasers do. */
 EXPORT void follow_players(Sim *sim) {
     Terrain *map = sim->terrain;
     find_havens(sim);
-    const int cells = map->columns * map->lines;
+    const int cells = map->grid.columns * map->grid.lines;
     for (int seat = 0; seat < SEATS; seat++) {
         const int player = valid(sim->players[seat]);
         if (!I(seat)[player] || !alive(sim, player)) continue;
@@ -104,73 +136,114 @@ EXPORT void follow_players(Sim *sim) {
         const bool first = !search->round;
         if (!map->region[cell]) continue;
         if (first || cell != field->cell) {
-            field->cell = cell, field->column = cell % map->columns,
-            field->line = cell / map->columns;
+            forget_view(map, field);
+            field->cell = cell;
             look_round(map, field);
         }
-        if (first || map->region[cell] != map->region[search->root] ||
-            (!search->waiting && cell != search->root))
+        const bool elsewhere = !first && map->region[cell] != map->region[search->root];
+        for (int at = 0; elsewhere && at < cells; at++) search->way[at] = 0;
+        if (first || elsewhere || (!search->waiting && cell != search->root)) {
+            const int last = search->root;
             begin(map, search, cell, -1);
-        go_on(map, search, first ? cells : cells / 32 > LEAST_SLICE ? cells / 32 : LEAST_SLICE);
+            go_on(map, search, first ? cells : SLICE);
+            /* The far ways are good enough while the places that they lead to are close by. */
+            if (is_close(search, last) && is_close(search, field->anchor))
+                search->waiting = 0;
+            else
+                field->anchor = cell;
+        } else {
+            go_on(map, search, cells / 64 > SLICE ? cells / 64 : SLICE);
+        }
     }
 }
 
-static inline bool is_open(const PathField *field, int column, int line) {
-    unsigned x = (unsigned)(column - field->column + SIGHT),
-             y = (unsigned)(line - field->line + SIGHT);
-    return x <= 2 * SIGHT && y <= 2 * SIGHT && field->open[y][x];
+/* To aim some steps ahead rounds the turns off. A large body has to aim past its own edge. */
+static Point far_aim(const Terrain *map, const Search *search, int cell, double radius) {
+    for (int steps = 0; steps < lesser(radius * 1.5 / map->grid.least, 12); steps++)
+        cell = onward(map, search, cell);
+    return middle_of(map, cell);
 }
 
-/* As `toward_foes`, but round walls, to the player who is nearest by that way. The distance is
- * infinite while the way is not straight. One with no way to anybody heads straight on. */
-EXPORT int ways_to_foes(Sim *sim, int count) {
-    count = toward_foes(sim, count);
+/* Only players have fields. Until the way to another foe is straight, a chaser goes to a player. */
+static bool goes_straight(Sim *sim, int row, int foe, double square) {
+    const Point from = {place(F(x)[row]), place(F(y)[row])},
+                to = {place(F(x)[foe]), place(F(y)[foe])};
+    return !foe || (square < NEARBY * NEARBY && free_share(sim, from, to, 0) >= 1);
+}
+
+/* Of the players' fields that reach a cell, the one with the shortest way from it. */
+static int nearest_field(const Terrain *map, const int *seats, int count, int cell) {
+    int nearest = seats[0], least = INT32_MAX;
+    for (int each = 0; each < count; each++) {
+        const PathField *field = &map->fields[seats[each]];
+        int cost = field->search.nodes[cell].cost;
+        if (map->region[cell] == map->region[field->cell] && cost < least)
+            nearest = seats[each], least = cost;
+    }
+    return nearest;
+}
+
+/* Turns the vectors that `toward_foes` has found into ways to walk, to the player who is nearest
+ * on foot. The distance becomes infinite where that is not straight. With no way, nothing changes.
+ */
+void lead_round_walls(Sim *sim, int count) {
     const Terrain *map = sim->terrain;
-    if (!map) return count;
-    int seats[SEATS], sought = 0;
+    int seats[SEATS], players[SEATS], sought = 0;
     for (int seat = 0; seat < SEATS; seat++) {
-        int player = valid(sim->players[seat]);
+        int player = players[seat] = valid(sim->players[seat]);
         if (I(seat)[player] && tangible(sim, player) && !I(hidden)[player] &&
             map->fields[seat].search.round)
             seats[sought++] = seat;
     }
-    for (int at = 0; at < count; at++) {
-        const int row = valid(sim->rows[at]), foe = (int)sim->found[at];
-        if (!foe || I(phasing)[row]) continue;
-        const Point here = {F(x)[row], F(y)[row]};
-        /* Nobody else has a field. Until the way to them is straight, it goes to a player. */
-        if (!I(seat)[foe] && sim->lanes[2][at] < NEARBY &&
-            free_share(sim, here, (Point){F(x)[foe], F(y)[foe]}, 0) >= 1)
-            continue;
-        int column = column_at(map, here.x), line = line_at(map, here.y);
-        int cell = line * map->columns + column, seat = -1;
-        if (!map->exits[cell])
-            cell = map->host[cell], column = cell % map->columns, line = cell / map->columns;
-        for (int each = 0; each < sought; each++) {
-            const PathField *other = &map->fields[seats[each]];
-            if (map->region[cell] == map->region[other->cell] &&
-                (seat < 0 ||
-                 other->search.nodes[cell].cost < map->fields[seat].search.nodes[cell].cost))
-                seat = seats[each];
-        }
-        if (seat < 0) continue;
-        const PathField *field = &map->fields[seat];
-        const int player = valid(sim->players[seat]);
-        const bool straight = is_open(field, column, line) || !field->search.way[cell];
-        if (straight && player == foe) continue;
-        double dx = F(x)[player] - here.x, dy = F(y)[player] - here.y;
-        if (!straight) {
-            /* To aim some steps ahead, and past its own edge, rounds the turns off. */
-            const int ahead = (int)clamp(F(radius)[row] * 1.5 * map->per_x + 1, 2, 12);
-            for (int steps = 0, way; steps < ahead && (way = field->search.way[cell]); steps++)
-                column += STEP_X[way - 1], line += STEP_Y[way - 1], cell += map->steps[way - 1];
-            dx = (column + 0.5) * map->width - here.x, dy = (line + 0.5) * map->height - here.y;
-        }
-        const double far = length_of(dx, dy), scale = 1 / (far + 1e-100);
-        sim->lanes[0][at] = dx * scale, sim->lanes[1][at] = dy * scale;
-        sim->lanes[2][at] = straight ? far : __builtin_inf();
+    const Layout grid = map->grid;
+    double *across = sim->lanes[0], *down = sim->lanes[1], *far = sim->lanes[2];
+    const int64_t *rows = sim->rows, *foes = sim->found;
+    const double *xs = F(x), *ys = F(y);
+    /* The first two steps are looked up as one. They serve all whom they lead past their own edge.
+     */
+    const double small = grid.least * 4 / 3;
+    const bool narrow = grid.least < 2 * SLIM; /* or else every free cell has room to stand */
+    for (int each = 0; each < sought; each++)
+        fetch(map, map->fields[seats[each]].search.way, count),
+            fetch(map, map->fields[seats[each]].open, count);
+    Point leaps[256];
+    for (int way = 0; way < 256 && sought; way++) {
+        int one = step_of(way), two = step_of(way >> 4);
+        leaps[way] = (Point){(STEP_X[one] + STEP_X[two] + 0.5) * grid.width,
+                             (STEP_Y[one] + STEP_Y[two] + 0.5) * grid.height};
     }
-    return count;
+    for (int first = 0; sought && first < count; first += LANES) {
+        int four[LANES];
+        Floats x, y;
+        for (int lane = 0; lane < LANES; lane++) {
+            four[lane] = first + lane < count ? valid(rows[first + lane]) : NOBODY;
+            x[lane] = (float)xs[four[lane]], y[lane] = (float)ys[four[lane]];
+        }
+        const Ints columns = whole_cells(x * (float)grid.per_x, (float)grid.last_column);
+        const Ints lines = whole_cells(y * (float)grid.per_y, (float)grid.last_line);
+        for (int lane = 0; lane < LANES; lane++) {
+            const int at = first + lane, row = four[lane];
+            if (!row || I(phasing)[row] ||
+                (!I(seat)[foes[at]] && goes_straight(sim, row, (int)foes[at], far[at])))
+                continue;
+            int column = columns[lane], line = lines[lane], cell = line * grid.columns + column;
+            if (narrow && !map->exits[cell])
+                cell = map->host[cell], column = cell % grid.columns, line = cell / grid.columns;
+            const int seat = sought > 1 ? nearest_field(map, seats, sought, cell) : seats[0];
+            const PathField *field = &map->fields[seat];
+            const int way = field->search.way[cell];
+            Point aim = {column * grid.width + leaps[way].x, line * grid.height + leaps[way].y};
+            if (field->open[cell]) {
+                aim = (Point){xs[players[seat]], ys[players[seat]]};
+            } else {
+                if (!way) continue;
+                if (F(radius)[row] > small)
+                    aim = far_aim(map, &field->search, cell, F(radius)[row]);
+                far[at] = __builtin_inf();
+            }
+            across[at] = aim.x - xs[row], down[at] = aim.y - ys[row];
+        }
+    }
 }
 
 /* Lists the corners of a short way for a circle, and then its end, in the first two lanes. Gives

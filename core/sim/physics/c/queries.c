@@ -79,7 +79,7 @@ int list_foes(const Sim *sim, int team, int32_t *foes) {
 
 /* For each of the rows, its nearest foe; and in the lanes, the unit vector to it and the distance.
  * The foes of neutrals are the player's side. */
-int toward_foes(Sim *sim, int count) {
+EXPORT int toward_foes(Sim *sim, int count, int round_walls) {
     int known[2] = {-1, -1};
     const double *xs = F(x), *ys = F(y);
     double *across = sim->lanes[0], *down = sim->lanes[1], *far = sim->lanes[2];
@@ -104,9 +104,10 @@ int toward_foes(Sim *sim, int count) {
         }
         across[at] = way_x, down[at] = way_y, far[at] = best, found[at] = nearest;
     }
+    if (round_walls && sim->terrain) lead_round_walls(sim, count);
     for (int at = 0; at < count; at++) {
-        far[at] = root(far[at]);
-        double scale = 1 / (far[at] + 1e-100);
+        double length = length_of(across[at], down[at]), scale = 1 / (length + 1e-100);
+        far[at] = far[at] == __builtin_inf() ? far[at] : length;
         across[at] *= scale, down[at] *= scale;
     }
     return count;

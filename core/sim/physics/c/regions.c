@@ -5,8 +5,9 @@ EXPORT int64_t terrain_size(void) { return sizeof(Terrain); }
 
 /* The cell that a step leads to, or -1 at the map's edge. */
 static int beside(const Terrain *map, int cell, int step) {
-    int column = cell % map->columns + STEP_X[step], line = cell / map->columns + STEP_Y[step];
-    bool inside = column >= 0 && column < map->columns && line >= 0 && line < map->lines;
+    int column = cell % map->grid.columns + STEP_X[step],
+        line = cell / map->grid.columns + STEP_Y[step];
+    bool inside = column >= 0 && column < map->grid.columns && line >= 0 && line < map->grid.lines;
     return inside ? cell + map->steps[step] : -1;
 }
 
@@ -26,7 +27,7 @@ static void measure_gaps(Terrain *map, int cells) {
 /* Gives each cell that has -1 the value of the nearest that has another. */
 static void spread(Terrain *map, int32_t *values, bool through_walls) {
     int count = 0;
-    for (int cell = 0; cell < map->columns * map->lines; cell++)
+    for (int cell = 0; cell < map->grid.columns * map->grid.lines; cell++)
         if (values[cell] >= 0) map->queue[count++] = cell;
     for (int at = 0; at < count; at++)
         for (int step = 0; step < 4; step++) {
@@ -67,15 +68,23 @@ EXPORT void survey(Sim *sim, const uint8_t *walls, int columns, int lines, doubl
                    double height) {
     Terrain *map = sim->terrain;
     const int cells = columns * lines;
-    map->columns = columns, map->lines = lines, map->width = width, map->height = height;
-    map->per_x = 1 / width, map->per_y = 1 / height, map->least = lesser(width, height);
+    map->grid.columns = columns, map->grid.lines = lines, map->grid.width = width,
+    map->grid.height = height;
+    map->grid.per_x = 1 / width, map->grid.per_y = 1 / height,
+    map->grid.least = lesser(width, height);
     for (int step = 0; step < 8; step++) map->steps[step] = STEP_Y[step] * columns + STEP_X[step];
     for (int cell = 0; cell < cells; cell++) map->walls[cell] = walls[cell];
+    map->grid.last_column = columns - 1, map->grid.last_line = lines - 1;
     measure_gaps(map, cells);
+    for (int cell = 0; cell < cells; cell++)
+        for (int step = 0; step < 8 && map->gap[cell] < 2; step++) {
+            int other = beside(map, cell, step);
+            if (walls[cell] || (other >= 0 && walls[other]))
+                map->beside[cell] |= (uint8_t)(1 << step);
+        }
     for (int cell = 0; cell < cells; cell++) {
-        Point way;
-        bool roomy = (map->gap[cell] - 0.5) * map->least >= SLIM ||
-                     (!walls[cell] && overlap(map, middle_of(map, cell), SLIM, &way) < 0.01);
+        bool roomy = (map->gap[cell] - 0.5) * map->grid.least >= SLIM ||
+                     (!walls[cell] && overlap(map, middle_of(map, cell), SLIM) < 0.01);
         map->host[cell] = roomy ? cell : -1;
     }
     for (int cell = 0; cell < cells; cell++)
@@ -112,7 +121,7 @@ void find_havens(Sim *sim) {
         map->reached[seat] = region;
     }
     if (!changed) return;
-    const int cells = map->columns * map->lines;
+    const int cells = map->grid.columns * map->grid.lines;
     for (int cell = 0; cell < cells; cell++)
         map->haven[cell] = map->host[cell] == cell && is_reached(map, cell) ? cell : -1;
     spread(map, map->haven, true);

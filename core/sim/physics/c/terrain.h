@@ -3,7 +3,8 @@
 
 #include "kernel.h"
 
-enum { MOST_CELLS = 1 << 20, WALL = 1, TALL = 2, BUCKETS = 32, SIGHT = 48 };
+enum { MOST_CELLS = 1 << 20, WALL = 1, TALL = 2, BUCKETS = 32, SIGHT = 48, NO_STEP = 8 };
+enum { ALL_STEPS = 255, TAKEN = 8 };
 /* Ways lead only through gaps that are twice this wide. */
 #define SLIM 8.0
 
@@ -17,18 +18,26 @@ typedef struct {
     int32_t root, goal, waiting, bucket, heads[BUCKETS];
     uint32_t round;
     Node nodes[MOST_CELLS];
-    uint8_t way[MOST_CELLS]; /* the step toward the root, from 1; or 0 for none */
+    uint8_t way[MOST_CELLS]; /* two steps to the root, four bits each, with TAKEN or else 0 */
 } Search;
 
 typedef struct {
     Search search;
-    int32_t cell, column, line;                 /* the player's */
-    uint8_t open[2 * SIGHT + 1][2 * SIGHT + 1]; /* where the straight line to there is free */
+    int32_t anchor;           /* the root of the last search that was not cut short */
+    int32_t cell;             /* the player's */
+    uint8_t open[MOST_CELLS]; /* where the straight line to there is free */
 } PathField;
 
-struct Terrain {
-    int32_t columns, lines, steps[8], largest, reached[SEATS];
+typedef struct {
+    int32_t columns, lines;
     double width, height, per_x, per_y, least; /* of a cell; `least` is its shorter side */
+    double last_column, last_line;
+} Layout;
+
+struct Terrain {
+    Layout grid;
+    int32_t steps[9], largest, reached[SEATS];
+    uint8_t beside[MOST_CELLS]; /* a bit for each step that leads into a wall; all, in one */
     uint8_t walls[MOST_CELLS];
     uint8_t gap[MOST_CELLS];    /* in cells, to the nearest wall */
     uint8_t exits[MOST_CELLS];  /* a bit for each step to a cell with room to stand */
@@ -43,25 +52,39 @@ struct Terrain {
 };
 
 /* The four straight steps, and then the diagonals. Step n ^ 2 undoes step n. */
-static const int STEP_X[8] = {1, 0, -1, 0, 1, -1, -1, 1}, STEP_Y[8] = {0, 1, 0, -1, 1, 1, -1, -1};
+static const int STEP_X[9] = {1, 0, -1, 0, 1, -1, -1, 1}, STEP_Y[9] = {0, 1, 0, -1, 1, 1, -1, -1};
 
 /* A place outside the map counts as in the nearest cell. */
-static inline int column_at(const Terrain *map, double x) {
-    return (int)clamp(x * map->per_x, 0, map->columns - 1);
+static inline int column_at(const Layout *grid, double x) {
+    return (int)clamp(x * grid->per_x, 0, grid->last_column);
 }
-static inline int line_at(const Terrain *map, double y) {
-    return (int)clamp(y * map->per_y, 0, map->lines - 1);
+static inline int line_at(const Layout *grid, double y) {
+    return (int)clamp(y * grid->per_y, 0, grid->last_line);
 }
 static inline int cell_at(const Terrain *map, Point at) {
-    return line_at(map, at.y) * map->columns + column_at(map, at.x);
+    return line_at(&map->grid, at.y) * map->grid.columns + column_at(&map->grid, at.x);
 }
 static inline Point middle_of(const Terrain *map, int cell) {
-    return (Point){(cell % map->columns + 0.5) * map->width,
-                   (cell / map->columns + 0.5) * map->height};
+    return (Point){(cell % map->grid.columns + 0.5) * map->grid.width,
+                   (cell / map->grid.columns + 0.5) * map->grid.height};
+}
+
+/* The same for four places at once, given in cells along one axis. NaN gives 0. */
+INLINE Ints whole_cells(Floats at, float last) {
+    const Ints positive = (Ints)at & (at > 0), within = (Floats)positive < last;
+    const Floats most = {last, last, last, last};
+    return __builtin_convertvector((Floats)((positive & within) | ((Ints)most & ~within)), Ints);
+}
+
+/* Before so many look-ups all over a grid. It has left the processor's cache since the last tick,
+ * and comes back several times faster in order. */
+static inline void fetch(const Terrain *map, const volatile uint8_t *grid, int look_ups) {
+    const int cells = map->grid.columns * map->grid.lines;
+    for (int cell = 0; cell < cells && look_ups > cells / 64; cell += 64) (void)grid[cell];
 }
 
 /* walls.c, regions.c */
-double overlap(const Terrain *map, Point at, double radius, Point *way);
+double overlap(const Terrain *map, Point at, double radius);
 double free_share(Sim *sim, Point from, Point to, double radius);
 void find_havens(Sim *sim);
 bool is_reached(const Terrain *map, int cell);

@@ -12,39 +12,78 @@
 #define SWELL 0.5
 
 static double girth(const Terrain *map, double radius) {
-    return lesser(greater(radius, LEAST_RADIUS), MOST_RADIUS * map->least);
+    return lesser(greater(radius, LEAST_RADIUS), MOST_RADIUS * map->grid.least);
+}
+
+static inline double square_between(Point one, Point other) {
+    return (one.x - other.x) * (one.x - other.x) + (one.y - other.y) * (one.y - other.y);
 }
 
 /* How far walls are from a place, at least. */
 static inline double clearance(const Terrain *map, Point at) {
-    return (map->gap[cell_at(map, at)] - 1) * map->least;
+    return (map->gap[cell_at(map, at)] - 1) * map->grid.least;
+}
+
+typedef struct {
+    int column, line, steps;
+} Reach;
+
+/* For a square that reaches less than a cell each way: its cell, and a bit for each step to a wall
+ * that it overlaps. All are set if it may be in one. */
+INLINE Reach reach_of(const Terrain *map, const Layout *grid, Point at, double half) {
+    const int column = column_at(grid, at.x), line = line_at(grid, at.y);
+    const int beside = map->beside[line * grid->columns + column];
+    const double across = at.x - column * grid->width, down = at.y - line * grid->height;
+    int sides = (across + half > grid->width) | (down + half > grid->height) << 1 |
+                (across < half) << 2 | (down < half) << 3;
+    int corners = sides & (sides >> 1 | sides << 3);
+    return (Reach){column, line, (sides | corners << 4 | -(beside == ALL_STEPS)) & beside};
+}
+
+/* Keeps the vector from a cell to a place, if it is the shortest so far. */
+INLINE void measure(const Layout *grid, int column, int line, Point at, double *square,
+                    Point *way) {
+    double dx = at.x - clamp(at.x, column * grid->width, (column + 1) * grid->width);
+    double dy = at.y - clamp(at.y, line * grid->height, (line + 1) * grid->height);
+    if (dx * dx + dy * dy < *square) *square = dx * dx + dy * dy, *way = (Point){dx, dy};
 }
 
 /* How deep a circle is in the walls, and the way out: which is 0, 0 if its centre is in one. */
-double overlap(const Terrain *map, Point at, double radius, Point *way) {
-    const int left = column_at(map, at.x - radius), right = column_at(map, at.x + radius),
-              bottom = line_at(map, at.y + radius);
-    double nearest = radius * radius;
-    *way = (Point){0, 0};
-    for (int line = line_at(map, at.y - radius); line <= bottom; line++)
-        for (int column = left; column <= right; column++) {
-            if (!map->walls[line * map->columns + column]) continue;
-            double dx = at.x - clamp(at.x, column * map->width, (column + 1) * map->width);
-            double dy = at.y - clamp(at.y, line * map->height, (line + 1) * map->height);
-            if (dx * dx + dy * dy < nearest) nearest = dx * dx + dy * dy, *way = (Point){dx, dy};
+INLINE double depth_in_walls(const Terrain *map, Point at, double radius, Point *way) {
+    const Layout *grid = &map->grid;
+    const double inner = radius - TOUCHING;
+    double nearest = inner * inner;
+    const Reach near = reach_of(map, grid, at, inner);
+    if (radius < grid->least && near.steps != ALL_STEPS) {
+        for (unsigned steps = (unsigned)near.steps; steps; steps &= steps - 1) {
+            int step = __builtin_ctz(steps);
+            measure(grid, near.column + STEP_X[step], near.line + STEP_Y[step], at, &nearest, way);
         }
-    if (nearest == radius * radius) return 0;
+    } else {
+        const int left = column_at(grid, at.x - radius), right = column_at(grid, at.x + radius),
+                  bottom = line_at(grid, at.y + radius);
+        for (int line = line_at(grid, at.y - radius); line <= bottom; line++)
+            for (int column = left; column <= right; column++)
+                if (map->walls[line * grid->columns + column])
+                    measure(grid, column, line, at, &nearest, way);
+    }
+    if (nearest == inner * inner) return 0;
     double far = root(nearest), scale = 1 / (far + 1e-100);
     *way = (Point){way->x * scale, way->y * scale};
     return radius - far;
 }
 
+double overlap(const Terrain *map, Point at, double radius) {
+    Point way = {0, 0};
+    return depth_in_walls(map, at, radius, &way);
+}
+
 /* The share of a line that comes before the first cell with one of these kinds of wall. */
 static double cast(Sim *sim, Point from, Point to, int kinds) {
     const Terrain *map = sim->terrain;
-    const double start[] = {from.x * map->per_x, from.y * map->per_y},
-                 by[] = {(to.x - from.x) * map->per_x, (to.y - from.y) * map->per_y};
-    const int size[] = {map->columns, map->lines};
+    const double start[] = {from.x * map->grid.per_x, from.y * map->grid.per_y},
+                 by[] = {(to.x - from.x) * map->grid.per_x, (to.y - from.y) * map->grid.per_y};
+    const int size[] = {map->grid.columns, map->grid.lines};
     double share = 0, end = 1, next[2];
     for (int axis = 0; axis < 2; axis++) {
         if (by[axis] == 0) {
@@ -96,19 +135,19 @@ double free_share(Sim *sim, Point from, Point to, double radius) {
     const Terrain *map = sim->terrain;
     double share = cast(sim, from, to, WALL), dx = to.x - from.x, dy = to.y - from.y;
     if (!(radius > 0)) return share;
-    Point way;
     radius = girth(map, radius);
-    radius -= overlap(map, from, radius, &way);
+    radius -= overlap(map, from, radius);
     const double length = length_of(dx, dy) + 1e-100, most = share * length;
-    const double stride = greater(radius, map->least / 2) / 2;
+    const double stride = greater(radius, map->grid.least / 2) / 2;
     double gone = 0, step = stride;
     /* A stride that ends in a wall is halved, until it is too short to matter. */
     for (int tries = 0; gone < most && tries < 8192; tries++) {
         double far = lesser(gone + step, most);
         Point at = {from.x + dx * (far / length), from.y + dy * (far / length)};
         double spare = clearance(map, at) - radius;
-        sim->searched += spare > 0 ? 1 : 1 + (int64_t)(radius * map->per_x * radius * map->per_y);
-        if (spare > 0 || overlap(map, at, radius, &way) <= 0.01)
+        sim->searched +=
+            spare > 0 ? 1 : 1 + (int64_t)(radius * map->grid.per_x * radius * map->grid.per_y);
+        if (spare > 0 || overlap(map, at, radius) <= 0.01)
             gone = far, step = greater(spare, step < stride ? step : stride);
         else if ((step /= 2) < 0.01)
             return gone / length;
@@ -130,15 +169,15 @@ typedef struct {
     bool free, corner, wedged; /* it is wedged between two walls if either meets it with a corner */
 } Room;
 
-static Room push_out(const Sim *sim, Point at, double radius, bool walled) {
+INLINE Room push_out(const Sim *sim, Point at, double radius, bool walled) {
     bool corner = false;
     for (int pushes = 0;; pushes++) {
-        Point way;
+        Point way = {0, 0};
         at = confined(sim, at, radius, walled);
-        double depth = overlap(sim->terrain, at, radius, &way);
+        double depth = depth_in_walls(sim->terrain, at, radius, &way);
         if (depth <= TOUCHING || pushes == 4)
-            return (Room){at, depth <= TOUCHING, corner, corner && pushes > 1};
-        corner |= way.x != 0 && way.y != 0;
+            return (Room){at, depth <= TOUCHING, corner, corner & (pushes > 1)};
+        corner |= (way.x != 0) & (way.y != 0);
         at = (Point){at.x + way.x * depth, at.y + way.y * depth};
     }
 }
@@ -156,13 +195,15 @@ static Point to_haven(Sim *sim, Point at) {
     int haven = map->haven[cell_at(map, at)];
     if (haven < 0) return at; /* The map is all wall. */
     Point middle = middle_of(map, haven);
-    return (Point){clamp(at.x, middle.x - map->width * 0.4, middle.x + map->width * 0.4),
-                   clamp(at.y, middle.y - map->height * 0.4, middle.y + map->height * 0.4)};
+    return (Point){
+        clamp(at.x, middle.x - map->grid.width * 0.4, middle.x + map->grid.width * 0.4),
+        clamp(at.y, middle.y - map->grid.height * 0.4, middle.y + map->grid.height * 0.4)};
 }
 
 static bool is_buried(const Terrain *map, Point at) {
     return map->walls[cell_at(map, at)] && at.x >= 0 && at.y >= 0 &&
-           at.x <= map->columns * map->width && at.y <= map->lines * map->height;
+           at.x <= map->grid.columns * map->grid.width &&
+           at.y <= map->grid.lines * map->grid.height;
 }
 
 /* A place near this one where a circle overlaps no wall, or failing that its centre is in none.
@@ -176,14 +217,14 @@ Point clear_of_walls(Sim *sim, Point at, double radius, bool walled, bool reacha
     const int region = map->region[cell_at(map, at)];
     Room room = step_clear(sim, at, radius, walled);
     if (room.free && map->region[cell_at(map, room.at)] == region) return room.at;
-    const int column = column_at(map, at.x), line = line_at(map, at.y);
+    const int column = column_at(&map->grid, at.x), line = line_at(&map->grid, at.y);
     double nearest = __builtin_inf();
     Point best = at;
     for (int y = line - MOST_RADIUS; y <= line + MOST_RADIUS; y++)
         for (int x = column - MOST_RADIUS; x <= column + MOST_RADIUS; x++) {
-            if (x < 0 || y < 0 || x >= map->columns || y >= map->lines) continue;
-            int cell = y * map->columns + x;
-            if (map->region[cell] != region || (map->gap[cell] - 0.5) * map->least < radius)
+            if (x < 0 || y < 0 || x >= map->grid.columns || y >= map->grid.lines) continue;
+            int cell = y * map->grid.columns + x;
+            if (map->region[cell] != region || (map->gap[cell] - 0.5) * map->grid.least < radius)
                 continue;
             Point middle = middle_of(map, cell);
             double far = length_of(middle.x - at.x, middle.y - at.y);
@@ -202,55 +243,112 @@ double squeezed_by(const Sim *sim, int row) {
     return sim->terrain->squeezer[row] == I(id)[row] ? sim->terrain->squeeze[row] : 0;
 }
 
-/* Takes a fighter's move again, sliding along walls. One field serves bodies of all sizes, so an
- * enemy that it leads to too narrow a gap squeezes through. */
-static void slide(Sim *sim, int row, Point at, Point goal) {
-    Terrain *map = sim->terrain;
-    const bool walled = is_walled(sim, row);
-    const double full = girth(map, F(radius)[row]);
-    const double thinnest = lesser(greater(SLIM, map->least / 2) - 0.5, full);
-    double radius = clamp(full - squeezed_by(sim, row) + SWELL, thinnest, full);
+/* From anywhere, and by any distance. It gets thinner if it starts where it does not fit. */
+__attribute__((noinline)) static Room stride(Sim *sim, Point at, Point goal, double *radius,
+                                             bool walled) {
+    const Terrain *map = sim->terrain;
     const double dx = goal.x - at.x, dy = goal.y - at.y, length = length_of(dx, dy);
-    if (is_buried(map, at)) at = clear_of_walls(sim, at, radius, walled, true);
-    Room room = step_clear(sim, at, radius, walled);
-    while (!room.free && radius > LEAST_RADIUS)
-        radius = greater(radius * 0.9, LEAST_RADIUS), room = step_clear(sim, at, radius, walled);
-    if (room.free) at = room.at;
-    bool wedged = false, corner = false;
-    const Point start = at;
+    if (is_buried(map, at)) at = clear_of_walls(sim, at, *radius, walled, true);
+    Room room = step_clear(sim, at, *radius, walled);
+    while (!room.free && *radius > LEAST_RADIUS)
+        *radius = greater(*radius * 0.9, LEAST_RADIUS), room = step_clear(sim, at, *radius, walled);
+    Room end = {room.free ? room.at : at, true, false, false};
     double left = length;
     for (int strides = 0; left > 0 && strides < MOST_STRIDES; strides++) {
-        double stride = lesser(left, greater(radius / 2, clearance(map, at) - radius));
-        Point ahead = {at.x + dx * (stride / length), at.y + dy * (stride / length)};
-        room = push_out(sim, ahead, radius, walled);
-        wedged |= room.wedged, corner |= room.corner, left -= stride;
-        if (!room.free || magnitude(room.at.x - at.x) + magnitude(room.at.y - at.y) < 1e-9) break;
-        at = room.at;
+        double far = lesser(left, greater(*radius / 2, clearance(map, end.at) - *radius));
+        Point ahead = {end.at.x + dx * (far / length), end.at.y + dy * (far / length)};
+        room = push_out(sim, ahead, *radius, walled);
+        end.wedged |= room.wedged, end.corner |= room.corner, left -= far;
+        if (!room.free || square_between(room.at, end.at) < 1e-18) break;
+        end.at = room.at;
     }
+    return end;
+}
+
+/* Takes a fighter's move again, sliding along walls. One field serves bodies of all sizes, so an
+ * enemy that it leads to too narrow a gap squeezes through. */
+static void slide(Sim *sim, int row, Point from, Point goal) {
+    Terrain *map = sim->terrain;
+    const bool walled = is_walled(sim, row);
+    const double full = girth(map, F(radius)[row]), wanted = square_between(from, goal);
+    const double thinnest = lesser(greater(SLIM, map->grid.least / 2) - 0.5, full);
+    double radius = clamp(full - squeezed_by(sim, row) + SWELL, thinnest, full);
+    /* One that ends clear, and well over the place where it began, has crossed nothing. */
+    Room end = push_out(sim, goal, radius, walled);
+    if (!end.free || 4 * greater(wanted, square_between(from, end.at)) > radius * radius)
+        end = stride(sim, from, goal, &radius, walled);
     /* Ways pass nearer to corners than a large body can. */
-    wedged |= corner && radius > 2 * SLIM && length_of(at.x - start.x, at.y - start.y) < length / 2;
-    if (wedged && I(detours)[row]) radius -= SQUEEZE + SWELL;
-    map->squeezer[row] = radius < full ? I(id)[row] : 0, map->squeeze[row] = full - radius;
-    F(x)[row] = place(at.x), F(y)[row] = place(at.y);
+    bool stalled = radius > 2 * SLIM && end.corner && 4 * square_between(from, end.at) < wanted;
+    if ((end.wedged || stalled) && I(detours)[row])
+        radius = greater(radius - SQUEEZE - SWELL, lesser(radius, thinnest));
+    if (radius < full) map->squeeze[row] = full - radius;
+    map->squeezer[row] = radius < full ? I(id)[row] : 0;
+    F(x)[row] = place(end.at.x), F(y)[row] = place(end.at.y);
+}
+
+typedef double Doubles __attribute__((vector_size(8 * LANES), aligned(8), may_alias));
+#define FOUR(name) (*(const Doubles *)&F(name)[first])
+#define ROUNDED(doubles) __builtin_convertvector(doubles, Floats)
+#define MAGNITUDES(doubles) ((Floats)((Ints)ROUNDED(doubles) & INT32_MAX))
+
+/* Lists the fighters and shots that may have met a wall, as `reach_of` would find them. In a crowd
+ * it is a toss-up which have, so nothing branches on that. */
+static int list_near_walls(Sim *sim, int32_t *rows) {
+    const Terrain *map = sim->terrain;
+    const Layout grid = map->grid;
+    const float per_x = (float)grid.per_x, per_y = (float)grid.per_y;
+    const float per_least = (float)(1 / grid.least);
+    int count = 0;
+    fetch(map, map->beside, sim->top), fetch(map, map->gap, sim->top);
+    for (int first = 0, top = sim->top; first < top; first += LANES) {
+        const Ints moving = (*(const Ints *)&I(role)[first] <= SHOT) &
+                            (*(const Ints *)&I(state)[first] == LIVE) &
+                            (*(const Ints *)&I(phasing)[first] == 0);
+        const Floats moved =
+            MAGNITUDES(FOUR(x) - FOUR(prev_x)) + MAGNITUDES(FOUR(y) - FOUR(prev_y));
+        const Floats radius = ROUNDED(FOUR(radius)), x = ROUNDED(FOUR(x)) * per_x,
+                     y = ROUNDED(FOUR(y)) * per_y;
+        /* In cells, and with more than a float rounds away. */
+        const Ints large = radius > moved + (float)LEAST_RADIUS;
+        const Floats half =
+            ((Floats)(((Ints)radius & large) | ((Ints)(moved + (float)LEAST_RADIUS) & ~large)) +
+             0.05f) *
+            per_least;
+        const Ints columns = whole_cells(x, (float)grid.last_column),
+                   lines = whole_cells(y, (float)grid.last_line);
+        const Floats across = x - ROUNDED(columns), down = y - ROUNDED(lines);
+        const Ints sides = ((across + half > 1) & 1) | ((down + half > 1) & 2) |
+                           ((across < half) & 4) | ((down < half) & 8);
+        const Ints steps = sides | (sides & (sides >> 1 | sides << 3)) << 4;
+        const Ints cells = lines * grid.columns + columns;
+        /* It is near if the nearest wall is at most so many cells off. Within one, the steps tell.
+         */
+        const Ints gaps = (whole_cells(half, 254) + 1) & ~(half < 1);
+        const Ints thin = *(const Ints *)&map->squeezer[first];
+        for (int lane = 0; lane < LANES; lane++) {
+            int near =
+                (map->beside[cells[lane]] & steps[lane]) | (map->gap[cells[lane]] <= gaps[lane]);
+            rows[count] = first + lane, count += ((near | thin[lane]) & moving[lane]) != 0;
+        }
+    }
+    return count;
 }
 
 /* It comes after solids have had their say. A shot ends at the wall, and may still hit on the way
  * there. What is attached, and beams and arcs, are areas and reach over walls. */
 void stop_at_walls(Sim *sim) {
-    const Terrain *map = sim->terrain;
-    for (int row = 1, top = sim->top; row < top; row++) {
-        if (I(role)[row] > SHOT || I(state)[row] != LIVE || I(phasing)[row]) continue;
-        Point from = {F(prev_x)[row], F(prev_y)[row]}, to = {F(x)[row], F(y)[row]};
-        double moved = greater(magnitude(to.x - from.x), magnitude(to.y - from.y));
-        if (moved + F(radius)[row] < clearance(map, to) && !squeezed_by(sim, row)) continue;
-        from = (Point){place(from.x), place(from.y)}, to = (Point){place(to.x), place(to.y)};
+    int32_t *rows = sim->scratch->cells;
+    for (int at = 0, count = list_near_walls(sim, rows); at < count; at++) {
+        const int row = rows[at];
+        Point from = {place(F(prev_x)[row]), place(F(prev_y)[row])};
+        Point to = {place(F(x)[row]), place(F(y)[row])};
         if (I(role)[row] == FIGHTER) {
             slide(sim, row, from, to);
-        } else if (moved > 0 && !I(anchor)[row] && I(shape)[row] <= RECT) {
+        } else if ((to.x != from.x || to.y != from.y) && !I(anchor)[row] && I(shape)[row] <= RECT) {
             double share = cast(sim, from, to, TALL);
             if (share >= 1) continue;
-            F(x)
-            [row] = from.x + (to.x - from.x) * share, F(y)[row] = from.y + (to.y - from.y) * share;
+            F(x)[row] = from.x + (to.x - from.x) * share;
+            F(y)[row] = from.y + (to.y - from.y) * share;
             I(expires)[row] = sim->tick;
         }
     }
