@@ -68,11 +68,14 @@ def _misnamed_objects(catalog: Catalog, modes: list[Mode]) -> Iterator[Finding]:
         types = dict.fromkeys(it.type for it in markers(mode) if it.type not in ("", PLAYER))
         unknown = [it for it in types if not body_of(it, mode, catalog.all, catalog.renamed)]
         ids = [id for id, it in catalog.all.items() if isinstance(it, Body)] if unknown else []
+        said = []
         for type in unknown[:_MOST_CLASSES]:
             same = [id for id in (PLAYER, *ids) if type.lower() in (id, id.partition(":")[2])]
             if ":" in type or same:
                 hint = f" Did you mean '{same[0]}'?" if same else did_you_mean(type, ids)
-                yield mode.id, "map", f"Objects of the class {shown(type)} spawn nothing.{hint}"
+                said.append(f"Objects of the class {shown(type)} spawn nothing.{hint}")
+        if said:
+            yield mode.id, "map", " ".join(said)
 
 
 def _lints(holder: Content | Verb) -> bool:

@@ -6,6 +6,8 @@ from random import Random
 import numpy as np
 import pytest
 
+from prismcade.core.sim.model.inputs import Bot
+
 HOOK = """
     ............
     .########...
@@ -259,8 +261,6 @@ def test_nothing_that_geo_war_brings_lands_in_a_wall_or_a_sealed_room(play):
 
 
 def test_geo_war_s_bot_fetches_loot_from_behind_a_wall_and_its_questions_change_nothing(play):
-    from prismcade.core.sim.model.inputs import Bot
-
     wide = " ".join(["." * 24] * 5 + [f"......{it}......" for it in HOOK.split()] + ["." * 24] * 5)
     chest = {"type": "geowar:big_gem", "x": 16 * 32, "y": 5 * 32}
     run, twin = (play(wide, chest, mode="geowar:survival", character="archer") for _ in range(2))

@@ -117,6 +117,14 @@ class Pictures:
         except FileError:
             return small
 
+    def whole(self, file: str, side: int) -> Surface:
+        """A sheet to cut from: a bitmap as it is, or an SVG file drawn to fit a square."""
+        if not file.lower().endswith(".svg"):
+            side = PICTURE_LIMIT
+        elif any(map(Path(file).is_relative_to, _STOCK)):
+            return self._sheets.get(draw_stock, Path(file), side)
+        return (self._sheets if side > KEPT_AT else self._cache).get(self._decoded, file, side)
+
     def _decoded(self, file: str, side: int) -> Surface:
         key = file, side
         if key in self._refused:

@@ -48,6 +48,11 @@ class Sprites:
         self.pictures.clear()
         self._broken.clear()
 
+    def give_up(self, file: str, user: str, error: FileError) -> None:
+        if file not in self._broken:
+            self._broken.add(file)
+            self.report(f"{user}: the picture {Path(file).name} cannot be drawn. {error.reason}")
+
     def fits(self, width: int, height: int) -> bool:
         return max(width, height) <= LARGEST
 
@@ -112,9 +117,7 @@ class Sprites:
             try:
                 return self.pictures.get(body.sprite, width, height, body.provenance.sheet, frame)
             except FileError as error:
-                self._broken.add(body.sprite)
-                name = Path(body.sprite).name
-                self.report(f"{body.id}: the picture {name} cannot be drawn. {error.reason}")
+                self.give_up(body.sprite, body.id, error)
         return _shape("hexagon", width, height, rgba(body.color))
 
 

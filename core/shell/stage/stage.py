@@ -66,6 +66,11 @@ class Stage:
         self.budget = Budget(self._sprites)
         self.entities = Entities(run, self._sprites)
         self._floor = Floor(run.mode.backdrop, (run.mode.width, run.mode.height))
+        self._scenery = None
+        if run.mode.provenance.map:
+            from prismcade.core.shell.stage.scenery import Scenery
+
+            self._scenery = Scenery(run, run.mode.provenance.map)
         self.effects = Effects(run, self._settings, self._floor, self.comfort)
         self._expected: deque[Picture] = deque()
         self._expected_at = 0.0
@@ -124,7 +129,8 @@ class Stage:
         self._sprites.time = self.time
         self.draw_hooks(canvas)
         self.entities.look(self.world_pen(screen), between)
-        self.budget.begin_frame(canvas.claims | self.entities.claims(), screen.scale)
+        scenery = self._scenery.look(self.world_pen(screen)) if self._scenery else {}
+        self.budget.begin_frame(canvas.claims | self.entities.claims() | scenery, screen.scale)
         self.entities.leave_out(self.budget.muted)
         return canvas
 
@@ -140,7 +146,11 @@ class Stage:
         rich = len(entities.warnings) <= _RICH_ZONES * quality
         screen.frame.charge, screen.frame.soon = budget.charge, self._expect(screen.scale)
 
-        self._floor.draw(world, max(0, run.tick - 1 + between) * STEP, quality)
+        clock, scenery = max(0, run.tick - 1 + between) * STEP, self._scenery
+        if not (scenery and scenery.fill(world)):
+            self._floor.draw(world, clock, quality)
+        if scenery and scenery.name not in budget.muted:
+            scenery.draw(world, clock, above=False)
         self._light_player(world, between)
         canvas.below.paint(world, budget)
         for zone in entities.warnings:
@@ -154,6 +164,8 @@ class Stage:
         for zone in entities.warnings:
             draw_zone_edge(world, zone, rich)
         entities.draw_players(world)
+        if scenery and scenery.name not in budget.muted:
+            scenery.draw(world, clock, above=True)
         self._ring_player(world, between)
         canvas.above.paint(world, budget)
         self.comfort.draw(screen)

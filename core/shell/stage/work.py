@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.definitions import VIEW
@@ -14,6 +15,7 @@ _CALL, _CORNER, _FIGURE = 8_000, 4_000, 50_000
 _WASHED, _ROW = 6, 300
 #: A picture of more pixels than this is as good as made afresh each time: the cache holds few.
 LARGE, _AFRESH = 1_500_000, 40
+_TILE = 2_000
 _MOST_ROWS = 32_000
 ENTITIES = np.array([1, _AFRESH, _FIGURE, 2 * _WASHED, _ROW], float)
 """For what c/poses.c measures: the area of small and of large sprites, and the number, area and
@@ -23,6 +25,10 @@ rows of figures, which are a few layers deep."""
 def picture(width: float, height: float) -> float:
     area = width * height
     return _CALL + area * (_AFRESH if area > LARGE else 1)
+
+
+def tiles(areas: NDArray[np.float64]) -> float:
+    return float((_TILE + areas * np.where(areas > LARGE, _AFRESH, 1)).sum())
 
 
 def text(length: int, size: float) -> float:

@@ -1,5 +1,6 @@
 """Outlines what each entity really collides with."""
 
+import numpy as np
 import pygame
 
 from prismcade.core.shell import theme
@@ -15,11 +16,13 @@ from prismcade.core.sim.physics import layout as c
 from prismcade.core.sim.run import Run
 
 _COLORS = {c.NEUTRAL: theme.GOLD, c.PLAYER: theme.GOOD, c.ENEMY: "#ffffff"}
+_MOST_SIDES = 5000
 _SIZES = ("radius", "width", "height", "length", "arc", "angle")
 
 
 def draw_hitboxes(pen: Painter, run: Run, between: float) -> None:
     """`pen` draws in the world's coordinates."""
+    _trace_walls(pen, run)
     table, top = run.table, run.table.top
     f, i = table.f, table.i
     rows = (table.live() & (i["role"][:top] != c.NO_ROLE) & (i["intangible"][:top] == 0)).nonzero()[
@@ -48,6 +51,20 @@ def draw_outline(pen: Painter, entity: Entity, color: str) -> None:
     shape = record_of(entity).ints[INT_AT["shape"]]
     sizes["radius"] += 4
     _trace(pen, _outline(shape, entity.x, entity.y, *sizes.values()), color)
+
+
+def _trace_walls(pen: Painter, run: Run) -> None:
+    """The sides that walls in view share with what is not the same."""
+    if (map := run.mode.provenance.map) is None:
+        return
+    size = np.array([run.mode.width, run.mode.height]) / map.walls.shape[::-1]
+    left, top = np.maximum(pen.origin / size - 1, 0).astype(int).tolist()
+    right, bottom = np.maximum(np.add(pen.origin, pen.view) / size + 2, 0).astype(int).tolist()
+    walls = map.walls[top:bottom, left:right]
+    for axis, (across, down) in enumerate(((1, 0), (0, 1))):
+        for line, column in np.argwhere(np.diff(walls, axis=axis))[:_MOST_SIDES].tolist():
+            x, y = ((left + column + down, top + line + across) * size).tolist()
+            pen.rect(x - 1, y - 1, size[0] * across + 2, size[1] * down + 2, theme.GOLD)
 
 
 def _trace(pen: Painter, points: list[Point], color: str) -> None:
