@@ -50,7 +50,7 @@ def excitement(run: Run, recent: deque[tuple[int, Effect]]) -> float:
     ages = [(run.tick - tick, effect.type) for tick, effect in recent]
     if run.prompts or any(type == "notice" and age < 4 * RATE for age, type in ages):
         return 0
-    left, top = camera.corner(run, 1)
+    left, top = camera.framing(run, 1).corner(VIEW)
 
     def cells(label: str, margin: float) -> int:
         """Counts the squares that have something in them, so that a heap is worth little."""

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-import attrs
 from reference_blocks import Blocks, bounds, code, doc, keys, nested, signature, table, takes
 
 import prismcade
@@ -72,7 +71,7 @@ def kinds_page(library: Library) -> Blocks:
     kinds = stock(library, library.kinds)
     names = {cls: name for name, cls in kinds.items()}
     bases = (base for cls in kinds.values() for base in cls.__mro__[-2:0:-1] if base not in names)
-    shared = {base: f"Any {base.__name__.lower()}" for base in bases if attrs.has(base)}
+    shared = {base: f"Any {base.__name__.lower()}" for base in bases if hasattr(base, "pool")}
     names, tables = shared | names, dict[str, Table]()
     anchors = {
         cls: re.sub(r"[^\w-]", "", name.lower().replace(" ", "-")) for cls, name in names.items()

@@ -28,7 +28,7 @@ from prismcade.core.modding.packs.state import Choices, State
 from prismcade.core.modding.plugins import FoundPlugins, Plugin, discover
 from prismcade.core.modding.wiring import Wiring
 from prismcade.core.sim.model.blueprint import Blueprint
-from prismcade.core.sim.model.definitions import Character, Content, Mode, Verb
+from prismcade.core.sim.model.definitions import Character, Content, Mode, NamedBackdrop, Verb
 from prismcade.core.sim.model.fields import FIELDS, Field
 
 CORE_KINDS: dict[str, type[Content]] = {
@@ -36,6 +36,7 @@ CORE_KINDS: dict[str, type[Content]] = {
     "character": Character,
     "sound": Sound,
     "music": Music,
+    "backdrop": NamedBackdrop,
 }
 
 

@@ -15,10 +15,13 @@ from prismcade.core.shell.audio import Audio
 from prismcade.core.shell.controls.devices import Devices
 from prismcade.core.shell.events import Event
 from prismcade.core.shell.pacing import Pacing
-from prismcade.core.shell.paint import Painter, Sprites
+from prismcade.core.shell.paint import DrawList, Painter, Sprites
 from prismcade.core.shell.paint.text import printable
 from prismcade.core.shell.stage.banners import Toasts
+from prismcade.core.shell.stage.view import NARROW
 from prismcade.core.shell.window import Window
+from prismcade.core.sim.model.canvas import Point
+from prismcade.core.sim.model.definitions import VIEW
 from prismcade.core.storage.interrupts import deferred_interrupt
 from prismcade.core.storage.settings import Settings
 
@@ -54,6 +57,14 @@ class Scene:
     def draw(self, pen: Painter) -> None:
         """Draw the whole view, unless it is an overlay."""
 
+    def least_width(self) -> float:
+        """How much of the middle of its page it needs. In a tall view, the rest is cut off."""
+        return VIEW[0]
+
+    def view_within(self, size: Point) -> Point:
+        """The logical size that it shows in a window, unless it is an overlay."""
+        return VIEW
+
     def cursor(self) -> int | None:
         """The system cursor to show, if any."""
         return None if self.app.devices.pad else pygame.SYSTEM_CURSOR_ARROW
@@ -81,7 +92,9 @@ class App:
         self.sprites = Sprites(self._complain)
         self.window = Window(settings, self.sprites, self._complain)
         self.audio = Audio(self._complain)
-        self.devices = Devices(self.window.to_view, self.toast)
+        self.devices = Devices(self._to_page, self.toast)
+        self._pen = Painter(DrawList(*VIEW), self.sprites)
+        """That of the scene on top."""
         self._warnings = warnings
         self._frames = 0
         self._waited = 0.0
@@ -175,6 +188,10 @@ class App:
             # Looking for gamepads can take a while, so the first frame is shown before it.
             self.devices.open_pads()
 
+    def _to_page(self, x: float, y: float) -> Point:
+        (across, down), frame = self.window.share_of(x, y), self._pen.frame
+        return self._pen.logical(across * frame.width, down * frame.height)
+
     def _handle(self, event: Event) -> None:
         alt = self.devices.held("left_alt") or self.devices.held("right_alt")
         if event.type == "press" and (event.control == "f11" or (event.control == "enter" and alt)):
@@ -188,11 +205,14 @@ class App:
         began = time.perf_counter()
         self.sprites.pictures.begin_frame()
         self.sprites.time = time.perf_counter()
-        pen = Painter(self.window.begin(), self.sprites)
         first = max((at for at, scene in enumerate(self.scenes) if not scene.overlay), default=0)
-        for scene in (*self.scenes[first:], *self.gadgets):
-            scene.draw(pen)
-        self.toasts.draw(pen)
+        pen = Painter(self.window.begin(self.scenes[first].view_within), self.sprites)
+        for scene in self.scenes[first:]:
+            self._pen = pen.centred(VIEW, scene.least_width())
+            scene.draw(self._pen)
+        for gadget in self.gadgets:
+            gadget.draw(pen.centred())
+        self.toasts.draw(pen.centred(VIEW, NARROW))
         self.window.paint(pen.frame)
         painted = time.perf_counter()
         self.pacing.draw_seconds = painted - began

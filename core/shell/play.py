@@ -19,6 +19,7 @@ from prismcade.core.shell.results import ResultsScene
 from prismcade.core.shell.session import Record, Session
 from prismcade.core.shell.sources import Source
 from prismcade.core.sim.model.blueprint import Blueprint, Options
+from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.cast import characters
 from prismcade.core.sim.model.definitions import VIEW
 from prismcade.core.sim.model.events import Effect
@@ -242,6 +243,12 @@ class PlayScene(Scene):
             pen.title(str(number), VIEW[0] / 2, VIEW[1] / 3, 96, theme.GOLD)
         if self.meters and not covered:
             self.meters.draw(pen)
+
+    def least_width(self) -> float:
+        return VIEW[0] if self.meters else self.session.least_width
+
+    def view_within(self, size: Point) -> Point:
+        return self.session.stage.view.within(size)
 
     def cursor(self) -> int | None:
         if self.session.prompt or self._source or self.app.devices.pad:

@@ -13,6 +13,7 @@ from prismcade.core.shell.paint.painter import LEADING
 from prismcade.core.shell.paint.pixels import fade
 from prismcade.core.shell.paint.text import wrap
 from prismcade.core.shell.prize import BOTTOM, BURST, OPEN, PLACE, draw_prize
+from prismcade.core.shell.stage.view import NARROW
 from prismcade.core.sim.model.definitions import VIEW, Body, Character
 from prismcade.core.sim.model.inputs import Option, default_choice
 from prismcade.core.sim.run import Run
@@ -95,6 +96,16 @@ class PromptView:
             self.age = answered.age
             self._first = max(0, min(answered._first, len(self._main) - self._shown))
             self.focus = min(answered.focus, len(self._faces) - 1)
+
+    @property
+    def least_width(self) -> float:
+        """How much of the middle of the page it needs."""
+        if self.prompt.style == "start":
+            return NARROW
+        if self._shop or self._roster or len(self._main) > self._shown:
+            return VIEW[0]
+        boxes = 2 * (_MIDDLE - min(box[0] for box in self._boxes().values()))
+        return min(VIEW[0], max(boxes, _PAGE + 100) + 40)
 
     def leaves(self, event: Event) -> bool:
         """Whether the event means `Leave`, and so does not pause the game."""
@@ -210,19 +221,21 @@ class PromptView:
             self._start(pen, any(pad))
             return
         pen.dim(self._veil * min(1, 0.3 + self.age * 6))
-        boxes = self._boxes()
+        boxes, room = self._boxes(), pen.view[0] - 80
         if self.prompt.style == "story":
             self._story(pen)
         elif self._prize:
             draw_prize(pen, self._prize, self.age)
             if self.age < BURST:
                 return
-            pen.title(self.prompt.title, _MIDDLE, 36, 44, theme.GOLD)
+            pen.title(self.prompt.title, _MIDDLE, 36, 44, theme.GOLD, width=room)
         else:
             top = _LIST[1] if self._shop else boxes[self._visible[0]][1]
-            pen.title(self.prompt.title, _MIDDLE, top - (84 if self.prompt.text else 62), 50)
+            pen.title(
+                self.prompt.title, _MIDDLE, top - (84 if self.prompt.text else 62), 50, width=room
+            )
             color = theme.GOLD if self._shop else theme.MUTED
-            pen.text(self.prompt.text, _MIDDLE, top - 38, 20, color, "center", 1100)
+            pen.text(self.prompt.text, _MIDDLE, top - 38, 20, color, "center", room)
         time = self.age - self._focused_at
         bottom = max(y + height for _, y, _, height in boxes.values())
         if self._roster:
@@ -243,7 +256,7 @@ class PromptView:
         hint = self._hint(*pad)
         if self._prize and self.prompt.text:
             hint = f"{self.prompt.text}. {hint}"
-        pen.text(hint, _MIDDLE, bottom + 30, 17 * self._text_size, theme.MUTED, "center", 1200)
+        pen.text(hint, _MIDDLE, bottom + 30, 17 * self._text_size, theme.MUTED, "center", room)
 
     def _hand(self, pen: Painter, boxes: dict[int, Box], time: float) -> float:
         """Gives how far the last card still has to slide. What lies under the cards keeps that
@@ -301,14 +314,15 @@ class PromptView:
         attrs.evolve(self._faces[index], key=0).card(pen, _DETAIL, index == self.focus, time)
 
     def _start(self, pen: Painter, pad: bool) -> None:
-        height = len(wrap(self.prompt.text, 21, _PAGE)[:6]) * 21 * LEADING
+        page = min(_PAGE, pen.view[0] - 60)
+        height = len(wrap(self.prompt.text, 21, page)[:6]) * 21 * LEADING
         top = 250 - height / 2
         pen.rect(0, top - 64, VIEW[0], height + 178, fade(theme.BACKGROUND, 0.78))
         for y in (top - 64, top + height + 114):
             pen.rect(0, y, VIEW[0], 1.5, theme.LINE)
-        pen.title(self.prompt.title, _MIDDLE, top - 6, 64)
+        pen.title(self.prompt.title, _MIDDLE, top - 6, 64, width=pen.view[0] - 80)
         pen.paragraph(
-            self.prompt.text, _MIDDLE - _PAGE / 2, top + 44, _PAGE, 21, align="center", lines=6
+            self.prompt.text, _MIDDLE - page / 2, top + 44, page, 21, align="center", lines=6
         )
         call = "Press any button" if pad else "Press any key or click"
         color = fade(theme.GOLD, 0.8 + 0.2 * math.sin(self.age * 4))

@@ -9,6 +9,7 @@ from prismcade.core.shell.sources import Source
 from prismcade.core.shell.stage import Stage
 from prismcade.core.sim.model.blueprint import Blueprint, Options
 from prismcade.core.sim.model.clock import STEP
+from prismcade.core.sim.model.definitions import VIEW
 from prismcade.core.sim.model.events import Effect
 from prismcade.core.sim.model.inputs import CHOOSE, Actions
 from prismcade.core.sim.run import Run
@@ -67,6 +68,11 @@ class Session:
     @property
     def done(self) -> bool:
         return self.run.over or self.exhausted
+
+    @property
+    def least_width(self) -> float:
+        """How much of the middle of the page its prompt needs."""
+        return self.prompt.least_width if self.prompt else VIEW[0]
 
     @property
     def between(self) -> float:

@@ -13,6 +13,7 @@ from prismcade.core.shell.paint.software import Software
 from prismcade.core.shell.prompts import PromptView
 from prismcade.core.shell.stage import Stage
 from prismcade.core.shell.stage.banners import Toasts
+from prismcade.core.shell.stage.view import NARROW
 from prismcade.core.sim.model.clock import RATE, STEP
 from prismcade.core.sim.model.definitions import VIEW
 from prismcade.core.sim.model.events import Effect
@@ -27,7 +28,10 @@ class Snapshot:
     """An off-screen camera. For recent effects to show, pass `listen` to the run as a listener,
     and call `watch` before its first step."""
 
-    def __init__(self, size: tuple[int, int] = VIEW, settings: Settings | None = None) -> None:
+    def __init__(
+        self, size: tuple[int, int] | None = None, settings: Settings | None = None
+    ) -> None:
+        """With no size, a picture has that of the mode's view."""
         self.problems: list[str] = []
         """What could not be drawn."""
         self._size = size
@@ -53,12 +57,14 @@ class Snapshot:
     def frame(self, run: Run) -> Surface:
         """The run as a player would see it now."""
         self._sprites.pictures.begin_frame()
-        pen = Painter(DrawList(*self._size), self._sprites)
-        self._restage(run).draw(pen)
+        stage = self._restage(run)
+        width, height = self._size or map(round, stage.view.within(VIEW))
+        pen = Painter(DrawList(width, height), self._sprites).centred()
+        stage.draw(pen)
         if run.prompts:
             view = PromptView(run)
             view.age = 1
-            view.draw(pen)
+            view.draw(pen.centred(VIEW, view.least_width))
         surface = self._software.picture(pen.frame)
         for file in sorted(self._sprites.pictures.late)[:1]:
             self._note(f"The pictures take too long to draw, so {Path(file).name} is left out.")
@@ -66,7 +72,7 @@ class Snapshot:
         for problem in (*run.guard.faults, *self.problems):
             toasts.add(str(problem), theme.BAD)
         toasts.advance(1)
-        pen = Painter(DrawList(*self._size), self._sprites)
+        pen = Painter(DrawList(width, height), self._sprites).centred(VIEW, NARROW)
         toasts.draw(pen)
         self._software.paint(pen.frame, surface)
         return surface

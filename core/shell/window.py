@@ -64,10 +64,15 @@ def has_display() -> bool:
     return True
 
 
-def letterbox(size: tuple[int, int]) -> pygame.Rect:
+def letterbox(size: tuple[int, int], view: Point = VIEW) -> pygame.Rect:
     """The largest part of an area that has the view's proportions, in its middle."""
-    scale = min(size[0] / VIEW[0], size[1] / VIEW[1])
-    width, height = (max(1, round(it * scale)) for it in VIEW)
+    scale = min(size[0] / view[0], size[1] / view[1])
+    width, height = (max(1, round(it * scale)) for it in view)
+    # A view has whole logical pixels, and its rounding must not leave a sliver of black.
+    width, height = (
+        whole if whole - part <= scale / 2 else part
+        for part, whole in ((width, size[0]), (height, size[1]))
+    )
     return pygame.Rect((size[0] - width) // 2, (size[1] - height) // 2, width, height)
 
 
@@ -94,6 +99,7 @@ class Window:
             box = placed(box.size, usable_area())
         self._choice = settings.drawing
         self._typing = False
+        self._shown: Point = VIEW
         self._open(box, "Prismcade", self._choice)
         self.refresh_rate = min(max(60, *pygame.display.get_desktop_refresh_rates()), 240)
         self._cursor: int | None = pygame.SYSTEM_CURSOR_ARROW
@@ -133,8 +139,9 @@ class Window:
             self._reopen("software")
             self._warn(f"The graphics card has failed, so drawing is now in software: {reason}")
 
-    def begin(self) -> DrawList:
-        """An empty frame, for as many pixels as will be painted."""
+    def begin(self, view_within: Callable[[Point], Point] = lambda _: VIEW) -> DrawList:
+        """An empty frame, for as many pixels as will be painted. `view_within` gives the logical
+        size to show in a window of some size."""
         if self._choice != self._settings.drawing:
             self._choice = self._settings.drawing
             self._reopen(self._choice)
@@ -148,7 +155,8 @@ class Window:
             self._size = self.native.size
             self._settings.window_width = max(self._size[0], _SMALLEST[0])
             self._settings.window_height = max(self._size[1], _SMALLEST[1])
-        self._view = letterbox(self.screen.size())
+        self._shown = view_within(self.screen.size())
+        self._view = letterbox(self.screen.size(), self._shown)
         return DrawList(*self.screen.resolution(self._view))
 
     def paint(self, frame: DrawList) -> None:
@@ -182,10 +190,10 @@ class Window:
         """With vsync, this waits for the screen."""
         self.screen.show()
 
-    def to_view(self, x: float, y: float) -> Point:
-        """The logical place under a place in the window."""
-        view = letterbox(self.native.size)
-        return (x - view.x) * VIEW[0] / view.w, (y - view.y) * VIEW[1] / view.h
+    def share_of(self, x: float, y: float) -> Point:
+        """How far across and down the frame a place in the window is, from 0 to 1."""
+        view = letterbox(self.native.size, self._shown)
+        return (x - view.x) / view.w, (y - view.y) / view.h
 
     def set_cursor(self, cursor: int | None) -> None:
         """One of SDL's system cursors, or None to hide it."""

@@ -104,7 +104,7 @@ class Run:
         self.population = population = Population(
             table, prefabs, records, dispatch, scripts, effects
         )
-        self.staging = Staging()
+        self.staging = Staging(self.clock)
         guard.clean_ups += [
             self.staging.drop_sources,
             self.drop_prompts,

@@ -21,7 +21,7 @@ from prismcade.core.sim.model.definitions import Body, Content, Key, Level, Mode
 from prismcade.core.sim.model.events import Effect, LevelUp, Offer, checked
 from prismcade.core.sim.model.inputs import SEAT_COLORS, Input, Option, Prompt, PromptStyle
 from prismcade.core.sim.model.markers import markers
-from prismcade.core.sim.model.staging import LONGEST_FADE, Tune, within
+from prismcade.core.sim.model.staging import LONGEST_FADE, ZOOMS, Aim, Tune, within
 from prismcade.core.sim.runtime.budget import OFFERS
 from prismcade.core.sim.runtime.vocabulary import Steps
 
@@ -439,11 +439,35 @@ class World:
         if (tune := self._staged(id, "music")) is not None:
             self._run.staging.tune = Tune(tune, fade, volume, self._run.guard.acting.source)
 
+    def backdrop(self, id: str = "", fade: float = 1, speed: float = 1) -> None:
+        """Fade to a backdrop in `fade` seconds; with no id, back to the mode's own. `speed`
+        multiplies its drift, and can be changed in every tick. Only a look."""
+        fade, speed = within("fade", fade, 0, LONGEST_FADE), within("speed", speed, -1e4, 1e4)
+        if (found := self._staged(id, "backdrop")) is not None:
+            self._run.staging.show(found, fade, speed, self._run.guard.acting.source)
+
+    def camera(
+        self,
+        x: float | None = None,
+        y: float | None = None,
+        zoom: float = 1,
+        seconds: float = 0.5,
+        follow: Entity | None = None,
+    ) -> None:
+        """Glide the view's middle to a place, or on to an entity that it then follows, and zoom
+        from 0.25 to 4. With neither, it follows the players. Only a look."""
+        x, y = (None if it is None else within("a place", it, -1e6, 1e6) for it in (x, y))
+        if not isinstance(follow, Entity | None):
+            raise TypeError(f"follow must be an entity, not {follow!r}")
+        aim = Aim(x, y, within("zoom", zoom, *ZOOMS), follow)
+        seconds = within("seconds", seconds, 0, LONGEST_FADE)
+        self._run.staging.aim(aim, seconds, self._run.guard.acting.source)
+
     def _staged(self, id: str, kind: str) -> str | None:
         """The full id of content that must be of a kind. None if it is off."""
         if not (found := id and self.content(id)):
             return None if id else ""
-        if not found.matches(kind):
+        if found.kind != kind:
             raise ValueError(f"'{found.id}' is of the kind {found.kind}, and is no {kind}")
         return found.id
 

@@ -18,10 +18,11 @@ from prismcade.core.sim.model.definitions import Content
 
 _LIBRARIES = ("prismcade", "numpy", "pluggy", "lupa")
 #: These cannot change what happens in a run.
-_HEARD_ONLY = ("sound", "music")
+_STAGING = ("sound", "music", "backdrop")
 _SEEN_ONLY = frozenset(
     {"sprite", "color", "glow", "trail", "spin", "layer", "sounds", "backdrop", "description"}
     | {"renamed_from", "frames", "motion"}
+    | {"view_width", "view_height", "max_view_width", "max_view_height"}
 )
 
 
@@ -108,7 +109,7 @@ def _describe(library: Library) -> Setup:
         content={
             id: _digest(_unplaced(catalog.data(id), held) if placed(content) else catalog.data(id))
             for id, content in catalog.content.items()
-            if content.kind not in _HEARD_ONLY
+            if content.kind not in _STAGING
         },
         off=library.disabled,
         versions=dict(_versions()),

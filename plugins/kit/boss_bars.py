@@ -2,7 +2,7 @@
 
 import attrs
 
-from prismcade import VIEW, Canvas, Pixels, Verb, World, hookimpl
+from prismcade import Canvas, Pixels, Verb, World, hookimpl
 from prismcade.plugins.kit.horde.elites import ELITE
 
 _ACROSS, _MOST, _GAP = 3, 9, 16
@@ -26,8 +26,12 @@ class BossBars(Verb):
         bosses = sorted(world.find("boss"), key=lambda boss: boss.id)[:_MOST]
         for start in range(0, len(bosses), _ACROSS):
             row = bosses[start : start + _ACROSS]
-            width = min(520, (self.width + _GAP) / min(_ACROSS, len(bosses)) - _GAP)
-            left = (VIEW[0] - len(row) * (width + _GAP) + _GAP) / 2
+            width = min(
+                520,
+                (min(self.width, canvas.width - 2 * _GAP) + _GAP) / min(_ACROSS, len(bosses))
+                - _GAP,
+            )
+            left = (canvas.width - len(row) * (width + _GAP) + _GAP) / 2
             y = self.y + start // _ACROSS * 40
             for place, boss in enumerate(row):
                 x = left + place * (width + _GAP)

@@ -7,14 +7,15 @@ import attrs
 from prismcade import VIEW, Canvas, Color, Pixels, Range, Verb, World, hookimpl
 
 _DIM, _RECORD = "#9aa6d0", "#ffe62e"
+_RIGHT = VIEW[0] - 24
 
 
 @attrs.frozen(kw_only=True)
 class ScoreDisplay(Verb):
     """For a mode: show the score, and under it the player's best."""
 
-    x: Pixels = VIEW[0] - 24
-    """Its place on the screen."""
+    x: Pixels = _RIGHT
+    """Its place on the screen. By default it keeps to the right of a view of any width."""
     y: Pixels = 30
     """The middle of its figures."""
     size: Annotated[float, Range(8, 200)] = 32
@@ -28,8 +29,9 @@ class ScoreDisplay(Verb):
     def draw(self, world: World, canvas: Canvas) -> None:
         # Cut, not rounded, as the results and the table of scores have it.
         score, best = int(world.score), int(canvas.best)
-        canvas.text(f"{score:,}", self.x, self.y, self.size, self.color, self.align)
+        x = canvas.width - 24 if self.x == _RIGHT else self.x
+        canvas.text(f"{score:,}", x, self.y, self.size, self.color, self.align)
         if best:
             words, color = ("New best", _RECORD) if score > best else (f"Best {best:,}", _DIM)
             y, size = self.y + self.size * 0.9, max(16, round(self.size * 0.36))
-            canvas.text(words, self.x, y, size, color, self.align)
+            canvas.text(words, x, y, size, color, self.align)

@@ -11,43 +11,80 @@ from prismcade.plugins.runner.hues import Hue
 from prismcade.plugins.runner.race import GEARS, Race, hue_named, mixtures
 from prismcade.plugins.runner.swatches import DIM, FAINT, INK, WHITE, faded, swatch
 
-_LEFT = (track.LEFT - 60) / 2
-_RIGHT = VIEW[0] - _LEFT
-_SCORE = ScoreDisplay(x=_LEFT, y=96, size=56, align="center")
+#: The least room beside the track in which the HUD goes there, and not above and below it.
+_SIDE = 170
 
 
 def draw(world: World, canvas: Canvas, race: Race) -> None:
-    """The sides are empty halfway down, where the start screen's title goes."""
-    _score(world, canvas, race)
-    if secondaries := mixtures(world):
-        _slots(world, canvas, race)
-        _chart(world, canvas, race, secondaries)
+    side, band = (canvas.width - track.WIDTH) / 2, (canvas.height - VIEW[1]) / 2
+    if side >= _SIDE:
+        _sides(world, canvas, race, side * 5 / 12 + max(0, 360 - side) / 24)
     else:
-        _colour(world, canvas, race)
+        _bands(world, canvas, race, band)
+    # What stands on the track moves off it, as far as a tall view has room.
+    if mixtures(world):
+        _slots(world, canvas, race, band + VIEW[1] - 48 + min(band, 88))
     if race.state == "play":
-        _next_gate(world, canvas, race)
-    canvas.text("STEER", _RIGHT, 60, 16, DIM, "center")
-    canvas.text(canvas.control("move"), _RIGHT, 90, 18, WHITE, "center")
-    canvas.text(f"or hold {canvas.control('follow')}", _RIGHT, 116, 16, DIM, "center")
+        _next_gate(world, canvas, race, max(30, band - 32))
 
 
-def _score(world: World, canvas: Canvas, race: Race) -> None:
-    canvas.text("DISTANCE", _LEFT, 50, 16, DIM, "center")
-    _SCORE.draw(world, canvas)
-    canvas.text("PASSED", _LEFT, 440, 16, DIM, "center")
-    canvas.text(str(race.gates), _LEFT, 478, 36, WHITE, "center")
-    canvas.text("TOP SPEED" if race.gear == GEARS else "SPEED", _LEFT, 570, 16, DIM, "center")
+def _sides(world: World, canvas: Canvas, race: Race, left: float) -> None:
+    """They are empty halfway down, where the start screen's title goes."""
+    right = canvas.width - left
+    canvas.text("DISTANCE", left, 50, 16, DIM, "center")
+    ScoreDisplay(x=left, y=96, size=min(56, left * 0.42), align="center").draw(world, canvas)
+    canvas.text("PASSED", left, 440, 16, DIM, "center")
+    canvas.text(str(race.gates), left, 478, 36, WHITE, "center")
+    canvas.text("TOP SPEED" if race.gear == GEARS else "SPEED", left, 570, 16, DIM, "center")
+    _speed(canvas, race, left, 636, 1)
+    canvas.text("STEER", right, 60, 16, DIM, "center")
+    canvas.text(canvas.control("move"), right, 90, 18, WHITE, "center")
+    canvas.text(f"or hold {canvas.control('follow')}", right, 116, 16, DIM, "center")
+    if secondaries := mixtures(world):
+        canvas.text("MIXES", right, 440, 16, DIM, "center")
+        step, width = min(68, 230 / len(secondaries)), min(236, 2 * left - 12)
+        for index, hue in enumerate(secondaries):
+            _mix(world, canvas, race, hue, right, 492 + index * step, width, step - 8)
+    else:
+        canvas.text("YOU ARE", right, 440, 16, DIM, "center")
+        swatch(world, canvas, race.worn, right, 512, 88)
+        if race.worn:
+            canvas.text(race.worn.name.upper(), right, 584, 22, WHITE, "center")
+
+
+def _bands(world: World, canvas: Canvas, race: Race, band: float) -> None:
+    middle, top = canvas.width / 2, max(0, band - 150)
+    left, right = middle - track.WIDTH / 2 + 16, middle + track.WIDTH / 2 - 16
+    canvas.text("DISTANCE", left, top + 18, 16, DIM)
+    ScoreDisplay(x=left, y=top + 50, size=36, align="left").draw(world, canvas)
+    canvas.text("PASSED", right, top + 18, 16, DIM, "right")
+    canvas.text(str(race.gates), right, top + 50, 36, WHITE, "right")
+    if band < 140:
+        return
+    _speed(canvas, race, middle, top + 64, 0.8)
+    y = band + VIEW[1] + 88 + min(band - 88, 80) / 2
+    if secondaries := mixtures(world):
+        width = min(186, track.WIDTH / len(secondaries))
+        for index, hue in enumerate(secondaries):
+            x = middle + (index - (len(secondaries) - 1) / 2) * width
+            _mix(world, canvas, race, hue, x, y, width - 14, 46)
+    elif race.worn:
+        swatch(world, canvas, race.worn, middle, y - 64, 64)
+        canvas.text(race.worn.name.upper(), middle, y - 8, 22, WHITE, "center")
+
+
+def _speed(canvas: Canvas, race: Race, middle: float, bottom: float, size: float) -> None:
     progress = race.course.pace.progress(race.distance) if race.course else 0
     for gear in range(GEARS):
-        x, height = _LEFT + (gear - GEARS / 2) * 30 + 3, 14 + 8 * gear
-        canvas.rect(x, 636 - height, 24, height, FAINT, corner=3)
+        x, height = middle + ((gear - GEARS / 2) * 30 + 3) * size, (14 + 8 * gear) * size
+        canvas.rect(x, bottom - height, 24 * size, height, FAINT, corner=3)
         if (filled := height * min(progress * GEARS - gear, 1)) >= 1:
-            canvas.rect(x, 636 - filled, 24, filled, WHITE, corner=3)
+            canvas.rect(x, bottom - filled, 24 * size, filled, WHITE, corner=3)
 
 
-def _slots(world: World, canvas: Canvas, race: Race) -> None:
+def _slots(world: World, canvas: Canvas, race: Race, y: float) -> None:
     """Under the runner, where the eyes already are."""
-    x, y = track.MIDDLE, VIEW[1] - 48
+    x = canvas.width / 2
     _plate(canvas, x, y + 8, 290, 72)
     merged = race.worn if race.worn and race.worn.mixes else None
     hues = [*(hue_named(world, id) for id in race.slots), merged]
@@ -56,25 +93,16 @@ def _slots(world: World, canvas: Canvas, race: Race) -> None:
         canvas.text(name, x + (index - 1) * 96, y + 32, 13, DIM, "center")
 
 
-def _chart(world: World, canvas: Canvas, race: Race, secondaries: Sequence[Hue]) -> None:
-    canvas.text("MIXES", _RIGHT, 440, 16, DIM, "center")
-    step = min(68, 230 / len(secondaries))
-    for index, hue in enumerate(secondaries):
-        y = 492 + index * step
-        if hue is race.worn:
-            canvas.rect(_RIGHT - 118, y - step / 2 + 4, 236, step - 8, WHITE, stroke=2, corner=12)
-        hues = [*(hue_named(world, id) for id in hue.mixes), hue]
-        _sum(world, canvas, hues, _RIGHT, y, min(44, step - 12), 80)
+def _mix(world: World, canvas: Canvas, race: Race, hue: Hue, *box: float) -> None:
+    """One line of the mixing chart, by its middle and size."""
+    x, y, width, height = box
+    if hue is race.worn:
+        canvas.rect(x - width / 2, y - height / 2, width, height, WHITE, stroke=2, corner=12)
+    hues = [*(hue_named(world, id) for id in hue.mixes), hue]
+    _sum(world, canvas, hues, x, y, round(min(width / 5.36, height - 4)), round(width / 2.95))
 
 
-def _colour(world: World, canvas: Canvas, race: Race) -> None:
-    canvas.text("YOU ARE", _RIGHT, 440, 16, DIM, "center")
-    swatch(world, canvas, race.worn, _RIGHT, 512, 88)
-    if race.worn:
-        canvas.text(race.worn.name.upper(), _RIGHT, 584, 22, WHITE, "center")
-
-
-def _next_gate(world: World, canvas: Canvas, race: Race) -> None:
+def _next_gate(world: World, canvas: Canvas, race: Race, y: float) -> None:
     """Fields have to be chosen before their gate is in sight, so it is announced until then."""
     rows, top = list(race.course.rows if race.course else ()), race.distance + track.RUNNER_Y
     # With no field left before it, a gate in sight is settled: the one after it matters now.
@@ -85,7 +113,7 @@ def _next_gate(world: World, canvas: Canvas, race: Race) -> None:
         return
     ids = sorted({piece.hue for piece in gate.pieces if piece})
     hues = [hue for id in ids if (hue := hue_named(world, id))]
-    x, y = track.MIDDLE, 30
+    x = canvas.width / 2
     spelt_out = len(hues) == 1 and hues[0].mixes
     width = 86 + (156 if spelt_out else 42 * len(hues))
     _plate(canvas, x, y, width, 48)

@@ -40,7 +40,7 @@ class View(Verb):
             _mark(world, canvas, piece)
         for player in world.players:
             _runner(world, canvas, player)
-        _rails(canvas.above, race, distance)
+        _rails(canvas.above, race, distance, (canvas.height - VIEW[1]) / 2)
         hud.draw(world, canvas, race)
         if race.state in ("boot", "loading"):
             _loading(world, canvas, race, scroll.primaries)
@@ -76,15 +76,20 @@ def _trail(pen: Pen, player: Entity, distance: float) -> None:
             older = [(x - half, y + 1), (x + half, y + 1)]
 
 
-def _rails(pen: Pen, race: Race, distance: float) -> None:
-    """The sides hide the ends of sliding rows, and wear the runner's colour."""
+def _rails(pen: Pen, race: Race, distance: float, band: float) -> None:
+    """The sides hide the ends of sliding rows, and wear the runner's colour. A tall view has a
+    band above and below, in which no more of the course shows than in any other."""
     color = race.worn.color if race.worn else WHITE
-    pen.rect(-100, -100, track.LEFT + 100, VIEW[1] + 200, BLACK)
-    pen.rect(track.RIGHT, -100, track.LEFT + 100, VIEW[1] + 200, BLACK)
+    top, height = -band - 100, VIEW[1] + 2 * band + 200
+    pen.rect(-100, top, track.LEFT + 100, height, BLACK)
+    pen.rect(track.RIGHT, top, track.LEFT + 100, height, BLACK)
+    for y, seam in ((top, -2), (VIEW[1], VIEW[1])) if band else ():
+        pen.rect(track.LEFT, y, track.WIDTH, band + 100, INK)
+        pen.rect(track.LEFT, seam, track.WIDTH, 2, faded(color, 0.35))
     for edge, out in ((track.LEFT, -1), (track.RIGHT, 1)):
         for width, strength in ((18, 0.07), (9, 0.16), (3, 0.9)):
             left = edge - width if out < 0 else edge
-            pen.rect(left, -100, width, VIEW[1] + 200, faded(color, strength))
+            pen.rect(left, top, width, height, faded(color, strength))
         # Streaks rush by outside, more of them with each gear.
         for streak in range(2 + 2 * race.gear if race.distance else 0):
             length = 40 + 18 * race.gear
@@ -122,8 +127,8 @@ def _runner(world: World, canvas: Canvas, player: Entity) -> None:
 def _loading(world: World, canvas: Canvas, race: Race, primaries: tuple[str, ...]) -> None:
     """The mode's colours whirl in, and then the curtain lifts."""
     cover = min(1, (1 - race.loaded) * 4)
-    x, y = VIEW[0] / 2, VIEW[1] / 2 - 30
-    canvas.rect(0, 0, *VIEW, faded(BLACK, cover))
+    x, y = canvas.width / 2, canvas.height / 2 - 30
+    canvas.rect(0, 0, canvas.width, canvas.height, faded(BLACK, cover))
     if cover < 1:
         return
     hues = [hue for id in primaries if (hue := hue_named(world, id))] + mixtures(world)

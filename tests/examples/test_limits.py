@@ -28,7 +28,7 @@ from prismcade.core.saved import values as saved
 from prismcade.core.shell.paint import decoding
 from prismcade.core.shell.stage import budget, canvas
 from prismcade.core.sim.entities import looks
-from prismcade.core.sim.model import animation, tilemap
+from prismcade.core.sim.model import animation, definitions, staging, tilemap
 from prismcade.core.sim.physics.layout import MAX_ENTITIES
 from prismcade.core.sim.runtime import budget as run_budget
 from prismcade.core.sim.runtime import chain
@@ -84,6 +84,8 @@ FIGURES = {
     "A recording": [recordings.LONGEST_SOUND_FILE, recordings.LONGEST_MUSIC_FILE],
     "Decoding a recording": [recordings.RECORDING_SECONDS, decoder.DECODER_MEMORY],
     "A recipe": [sounds.MOST_PARTS, sounds.LONGEST_MUSIC],
+    "Layers of a backdrop": [definitions.MOST_LAYERS],
+    "A fade or glide": [staging.LONGEST_FADE],
     "Work in a frame": [budget.PAINTING, budget.MUTED_FRAMES],
     "Work on new pictures and texts, for each pack": [budget.BAKING, budget.BAKING_A_FRAME],
     "Calls of a pen in a frame, on one layer": [canvas.MOST_CALLS],

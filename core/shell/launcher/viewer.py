@@ -25,6 +25,7 @@ from prismcade.core.shell.paint.text import wrap
 from prismcade.core.shell.session import Session
 from prismcade.core.shell.stage.backdrop import Floor
 from prismcade.core.sim.model.blueprint import Options
+from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.clock import RATE
 from prismcade.core.sim.model.events import Effect
 from prismcade.core.sim.model.inputs import CHOOSE
@@ -239,6 +240,13 @@ class ViewerScene(Scene):
         toggle = "Again" if session.done else "Play" if self.paused else "Pause"
         hints = [("space", "pad:a", toggle), (*SIDEWAYS, "Skip 10 s"), (*UPRIGHT, "Speed")]
         draw_hints(pen, self.app, [*hints, ("escape", "pad:b", "Close")], 689)
+
+    def least_width(self) -> float:
+        prompt = self.session and self.session.prompt
+        return max(_BAR[2] + 24, prompt.least_width if prompt else 0)
+
+    def view_within(self, size: Point) -> Point:
+        return self.session.stage.view.within(size) if self.session else super().view_within(size)
 
     def cursor(self) -> int | None:
         playing = self.session and not (self.paused or self.session.done)

@@ -48,6 +48,8 @@ class Stamp(NamedTuple):
     light: bool = False
     """Whether it is added to what is under it."""
     owner: Owner = None
+    scale: float = 1
+    """For a passing moment: the software painter scales it afresh in each frame."""
 
 
 class Stretch(NamedTuple):
@@ -67,6 +69,8 @@ class Crowd(NamedTuple):
     """Each with its owner. Crowds that share one list have it looked up once."""
     poses: NDArray[np.void]
     light: bool = False
+    tiled: bool = False
+    """Whether they lie edge to edge, all at one scale, which must then not be rounded."""
 
 
 class Box(NamedTuple):

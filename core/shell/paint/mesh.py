@@ -94,9 +94,9 @@ class Mesh:
         return self._add(_add_sprites, poses, first, count, slots, pictures, texture, light)
 
     def stamp(self, item: items.Stamp, slot: bytes, texture: int) -> None:
-        _, x, y, color, angle, light, _ = item
+        _, x, y, color, angle, light, _, scale = item
         if abs(x) + abs(y) < 1e6:
-            pose = items.pack_pose(0, x, y, angle, 1, 1, *color)
+            pose = items.pack_pose(0, x, y, angle, scale, scale, *color)
             self._add(_add_sprites, pose, 0, 1, slot, 1, texture, light)
 
     def stretch(self, item: items.Stretch, slot: bytes) -> None:

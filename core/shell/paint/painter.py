@@ -64,6 +64,24 @@ class Painter:
         pen.origin, pen.scale = origin, self.scale * zoom
         return pen
 
+    def centred(self, size: Point = VIEW, least_width: float = 0) -> Painter:
+        """A pen for the same part of the frame, with a page of this size in its middle. The page
+        is as large as fits, or so that at least `least_width` of it does."""
+        pen, (left, top, right, bottom) = copy.copy(self), self.edges
+        across, down = (right - left) / (least_width or size[0]), (bottom - top) / size[1]
+        # A frame has whole pixels, so its shape is seldom just that of the page.
+        fits = abs(across - down) * size[1] <= 1
+        pen.scale = max(across if fits else min(across, down), 1e-3)
+        width, height = (size[0], size[1]) if fits and least_width in (0, size[0]) else pen.view
+        pen.origin = (size[0] - width) / 2, (size[1] - height) / 2
+        self.sprites.cache.suit(pen.scale)
+        return pen
+
+    def logical(self, x: float, y: float) -> Point:
+        """The logical place at a place in the frame's pixels."""
+        (left, top), edges, scale = self.origin, self.edges, self.scale
+        return (x - edges[0]) / scale + left, (y - edges[1]) / scale + top
+
     @contextmanager
     def inset(
         self, x: float, y: float, width: float, height: float, shows: float = VIEW[0]

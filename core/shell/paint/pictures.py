@@ -72,6 +72,20 @@ class Pictures:
         crisp = self._pixel_art[key] or (fit >= 2 and not _is_svg(file))
         return (pygame.transform.scale if crisp else resized)(picture, size)
 
+    def scenery(self, file: str, width: int, height: int) -> Surface:
+        """As `get`, for a picture that may fill the window, and is stretched to its size."""
+        side = max(width, height)
+        if _is_svg(file):
+            picture = self._whole(file, side)
+            if side > max(picture.size) == KEPT_AT:
+                with contextlib.suppress(FileError):
+                    picture = self._sheets.get(self._decoded, file, 2 * KEPT_AT)
+            return resized(picture, (width, height))
+        picture = self._sheets.get(self._decoded, file, PICTURE_LIMIT)
+        self._cache.work += picture.width * picture.height
+        crisp = width >= picture.width and _has_few_colors(picture)
+        return (pygame.transform.scale if crisp else resized)(picture, (width, height))
+
     def may_be_pixel_art(self, body: Body) -> bool:
         """By its size, which is known before it is decoded."""
         sheet = body.provenance.sheet
@@ -150,10 +164,14 @@ def _is_svg(file: str) -> bool:
 
 def _looks_like_pixel_art(picture: Surface) -> bool:
     """Small, in few colours, and with no soft edge."""
+    return max(picture.size) <= _PIXEL_ART_SIDE and _has_few_colors(picture)
+
+
+def _has_few_colors(picture: Surface) -> bool:
+    sample = pygame.transform.scale(picture, [min(it, _PIXEL_ART_SIDE) for it in picture.size])
     return (
-        max(picture.size) <= _PIXEL_ART_SIDE
-        and len(np.unique(pygame.surfarray.array_alpha(picture))) <= _PIXEL_ART_OPACITIES
-        and len(np.unique(pygame.surfarray.array2d(picture))) <= _PIXEL_ART_COLORS
+        len(np.unique(pygame.surfarray.array_alpha(sample))) <= _PIXEL_ART_OPACITIES
+        and len(np.unique(pygame.surfarray.array2d(sample))) <= _PIXEL_ART_COLORS
     )
 
 

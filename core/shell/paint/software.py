@@ -84,14 +84,36 @@ class Software:
         self._edges = box.left, box.top, box.right, box.bottom
 
     def _stamp(self, item: Stamp) -> None:
-        picture, x, y, color, angle, light, owner = item
+        picture, x, y, color, angle, light, owner, scale = item
         surface = self._get(owner, picture)
         if surface and angle:
             surface = self._get(owner, (bent, surface, Bend(angle)))
+        if surface and (scale != 1 or (color != WHITE and _is_large(surface))):
+            self._stamp_once(surface, item)
+            return
         if surface and color != WHITE:
             surface = self._get(owner, (_colored, surface, _rounded(color)))
         if surface:
             pixels.stamp(self._surface, surface, x, y, _BLENDS[light])
+
+    def _stamp_once(self, surface: Surface, item: Stamp) -> None:
+        """What would only crowd the cache is made afresh, as far as it shows."""
+        scale = item.scale
+        left, top = item.x - surface.width * scale / 2, item.y - surface.height * scale / 2
+        shown = self._surface.get_clip()
+        part = pygame.FRect((shown.x - left) / scale, (shown.y - top) / scale, 0, 0)
+        part.size = shown.w / scale + 2, shown.h / scale + 2
+        if not (part := part.clip(surface.get_rect())):
+            return
+        cut = pygame.Rect(part).inflate(2, 2).clip(surface.get_rect())
+        x, y = round(left + cut.x * scale), round(top + cut.y * scale)
+        size = round(left + cut.right * scale) - x, round(top + cut.bottom * scale) - y
+        surface = surface.subsurface(cut)
+        if size != cut.size:
+            surface = pygame.transform.scale(surface, size)
+        if item.color != WHITE:
+            surface = _colored(surface, item.color)
+        self._surface.blit(surface, (x, y), special_flags=_BLENDS[item.light])
 
     def _stretch(self, item: Stretch) -> None:
         picture, (left, top, right, bottom), color, light, owner = item
@@ -110,9 +132,12 @@ class Software:
             for number in {key >> _VARIANT_BITS for key in keys}
         }
         surfaces = np.empty(len(keys), object)
+        scale = float(poses["scale_x"][0]) if item.tiled and len(poses) else 1
         for index, key in enumerate(keys):
             number, variant = divmod(key, 1 << _VARIANT_BITS)
-            if (surface := bases[number]) and variant != _PLAIN:
+            if (surface := bases[number]) and scale != 1:
+                surface = pygame.transform.scale(surface, [it * scale + 1 for it in surface.size])
+            elif surface and variant != _PLAIN:
                 recipe = _variant, self._cache, surface, variant
                 surface = self._get(item.pictures[number][1], recipe)
             surfaces[index] = surface or _NOTHING
@@ -124,6 +149,10 @@ class Software:
         corners = zip(left, top, strict=True)
         placed = zip(surfaces.take(which).tolist(), corners, strict=True)
         self._surface.fblits(placed, _BLENDS[item.light])
+
+
+def _is_large(picture: Surface) -> bool:
+    return min(picture.size) > 200 and picture.width * picture.height > 250_000
 
 
 def _rounded(color: Rgba) -> Rgba:

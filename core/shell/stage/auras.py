@@ -31,8 +31,7 @@ def draw_aura(pen: Painter, figure: Figure, time: float, rich: bool) -> None:
     strength = (0.5 + 0.1 * math.sin(time * 3)) * figure.opacity
     size = round(radius / pen.scale / 4) * 4 * 2.6
     pen.owner = figure.body.id
-    place = _place(pen, figure)
-    pen.glow(place.x, place.y, size, pixels.code(figure.color), round(strength * 32) / 32)
+    pen.glow(*pen.logical(x, y), size, pixels.code(figure.color), round(strength * 32) / 32)
     pen.owner = None
     line = stroked(1.5 * pen.scale, pixels.faded(figure.color, 0.85 * figure.opacity))
     for reach, speed, dashes in ((1.35, 50, 3), (1.55, -32, 5)) if rich else ():
@@ -41,16 +40,14 @@ def draw_aura(pen: Painter, figure: Figure, time: float, rich: bool) -> None:
             pen.add(Arc(x, y, section, time * speed % 360 + dash * 360 / dashes, 220 / dashes))
 
 
-def _place(pen: Painter, figure: Figure) -> Vector2:
-    """For a pen whose origin is the view's top left."""
-    return Vector2(figure.x - pen.edges[0], figure.y - pen.edges[1]) / pen.scale
-
-
-def draw_arrows(pen: Painter, figures: list[Figure], time: float) -> None:
-    middle = Vector2(pen.view) / 2
+def draw_arrows(pen: Painter, world: Painter, figures: list[Figure], time: float) -> None:
+    """`world` is the pen that the figures were laid out for."""
+    middle, (left_edge, top_edge, right_edge, _) = Vector2(pen.view) / 2, world.edges
+    scale = (right_edge - left_edge) / pen.view[0]
     taken: list[Vector2] = []
     for figure in figures:
-        away, radius = _place(pen, figure) - middle, figure.radius / pen.scale
+        away = Vector2(figure.x - left_edge, figure.y - top_edge) / scale - middle
+        radius = figure.radius / scale
         if abs(away.x) < middle.x + radius and abs(away.y) < middle.y + radius:
             continue
         place = _on_rim(middle, away)
@@ -70,5 +67,5 @@ def draw_arrows(pen: Painter, figures: list[Figure], time: float) -> None:
 
 
 def _on_rim(middle: Vector2, way: Vector2) -> Vector2:
-    across, down = middle.x - _SIDE, middle.y - (_TOP if way.y < 0 else _BOTTOM)
+    across, down = middle.x - _SIDE, middle.y - min(_TOP if way.y < 0 else _BOTTOM, middle.y * 0.6)
     return middle + way / max(abs(way.x) / across, abs(way.y) / down)

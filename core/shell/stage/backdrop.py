@@ -33,7 +33,7 @@ class _Wave(NamedTuple):
 
 class Floor:
     def __init__(self, backdrop: Backdrop, arena: tuple[float, float] = VIEW) -> None:
-        self._backdrop = backdrop
+        self.backdrop = backdrop
         self._arena = arena
         self._waves: deque[_Wave] = deque(maxlen=_MOST_WAVES)
         self._time = 0.0
@@ -54,16 +54,29 @@ class Floor:
 
     def draw(self, pen: Painter, clock: float, quality: float = 1) -> None:
         """`clock` is the time that the grid has been drifting for."""
-        backdrop = self._backdrop
+        self.draw_ground(pen, clock, pen.scale)
+        self.draw_lines(pen, clock, quality)
+
+    def draw_ground(self, pen: Painter, clock: float, scale: float) -> None:
+        """`scale` is the pen's without the camera's zoom, which does not reach the stars."""
+        backdrop = self.backdrop
         color, lines = rgba(backdrop.color), rgba(backdrop.grid_color)
         if not backdrop.grid:
             pen.add(Box(pen.edges, (*color[:3], 255)))
         else:
             pen.add(Stretch((_gradient, color, lines), pen.edges))
-            self._stars(pen, mix(lines, WHITE, 0.45), backdrop.scroll * clock)
+            (x, y), (width, height) = pen.origin, pen.view
+            grown = 1 - pen.scale / scale
+            sky = pen.moved((x + width * grown / 2, y + height * grown / 2), scale / pen.scale)
+            self._stars(sky, mix(lines, WHITE, 0.45), backdrop.scroll * clock)
+
+    def draw_lines(self, pen: Painter, clock: float, quality: float, opacity: float = 1) -> None:
+        """The grid, and the edge of an arena that is not just what the view shows."""
+        lines = rgba(self.backdrop.grid_color)
+        if self.backdrop.grid:
             with pen.clip(0, 0, *self._arena):
-                self._grid(pen, lines, backdrop.scroll * clock, quality)
-        if self._arena != VIEW:
+                self._grid(pen, lines, self.backdrop.scroll * clock, quality, opacity)
+        if self._arena != VIEW and math.dist(self._arena, pen.view) > 2:
             self._edge(pen, mix(lines, rgba("#5a8cff"), 0.8))
 
     def _stars(self, pen: Painter, color: Rgba, drift: float) -> None:
@@ -76,8 +89,10 @@ class Floor:
         lights = [((pixels.light, 2 * max(2, round(it * pen.scale))), None) for it in (2, 3)]
         pen.add(Crowd(lights, stars, light=True))
 
-    def _grid(self, pen: Painter, color: Rgba, drift: float, quality: float) -> None:
-        spacing = max(self._backdrop.grid, 12)
+    def _grid(
+        self, pen: Painter, color: Rgba, drift: float, quality: float, opacity: float
+    ) -> None:
+        spacing = max(self.backdrop.grid, 12)
         joints = math.ceil(min(spacing, 512) / _JOINT)
         step = spacing / joints
         (left, top), (width, height) = pen.origin, pen.view
@@ -90,8 +105,8 @@ class Floor:
             step=step * pen.scale,
             joints=joints,
             thickness=max(1, int(pen.scale)),
-            minor=(*mix(color, rgba(self._backdrop.color), 0.15)[:3], 255),
-            major=(*mix(color, WHITE, 0.06)[:3], 255),
+            minor=_thinned(mix(color, rgba(self.backdrop.color), 0.15), opacity),
+            major=_thinned(mix(color, WHITE, 0.06), opacity),
             waves=[self._crest(pen, wave) for wave in waves],
         )
         pen.add(grid)
@@ -108,6 +123,12 @@ class Floor:
         corners = [pen.at(*it) for it in ((0, 0), (width, 0), (width, height), (0, height))]
         line = band(-0.01, 3 * pen.scale, color, 1)[:-1]
         pen.add(Path(corners, line + glow(3 * pen.scale + 0.5, 22 * pen.scale, color, 0.4), True))
+
+
+def _thinned(color: Rgba, opacity: float) -> Rgba:
+    """Premultiplied, as a grid takes it."""
+    red, green, blue, alpha = (round(it * opacity) for it in (*color[:3], 255))
+    return red, green, blue, alpha
 
 
 def _gradient(color: Rgba, tinge: Rgba) -> Surface:

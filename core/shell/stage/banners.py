@@ -9,7 +9,6 @@ from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.painter import LEADING
 from prismcade.core.shell.paint.pixels import fade
 from prismcade.core.shell.paint.text import wrap
-from prismcade.core.sim.model.definitions import VIEW
 
 #: A notice of more letters than this is a sentence, and reads better in plain type.
 _HEADLINE = 30
@@ -53,19 +52,21 @@ class Notices(_Board):
     """Banners across the upper part of the field."""
 
     def draw(self, pen: Painter) -> None:
-        y = 150.0
+        y, middle = 150.0, pen.view[0] / 2
+        room = min(900, 2 * middle - 64)
+        most = round(3 * 900 / room)
         for message in self.messages:
             color = fade(message.color or theme.ACCENT, message.strength)
             if len(message.text) <= _HEADLINE:
-                pen.title(message.text, VIEW[0] / 2, y + 20, 36, color)
+                pen.title(message.text, middle, y + 20, 36, color, width=2 * middle - 40)
                 y += 50
                 continue
-            lines = wrap(message.text, 24, 900)[:3]
+            lines = wrap(message.text, 24, room)[:most]
             width = max((pen.measure(line, 24) for line in lines), default=0) + 48
             height = len(lines) * 24 * LEADING + 16
             shade = fade(theme.BACKGROUND, 0.7 * message.strength)
-            pen.rect((VIEW[0] - width) / 2, y, width, height, shade, 0, 12)
-            pen.paragraph(message.text, VIEW[0] / 2 - 450, y + 8, 900, 24, color, "center", 3)
+            pen.rect(middle - width / 2, y, width, height, shade, 0, 12)
+            pen.paragraph(message.text, middle - room / 2, y + 8, room, 24, color, "center", most)
             y += height + 8
 
 
@@ -76,12 +77,13 @@ class Toasts(_Board):
         self.post(text, color or theme.ACCENT, min(10, 2.5 + len(text) / 20))
 
     def draw(self, pen: Painter) -> None:
-        bottom = VIEW[1] - 56.0
+        right, bottom = pen.logical(*pen.edges[2:])
+        bottom -= 56
         for message in reversed(self.messages):
             lines = wrap(message.text, 16, 460)[:5]
             width = max((pen.measure(line, 16) for line in lines), default=0) + 32
             height = len(lines) * 16 * LEADING + 20
-            left = VIEW[0] - (width + 16) * (1 - (1 - message.strength) ** 2)
+            left = right - (width + 16) * (1 - (1 - message.strength) ** 2)
             bottom -= height
             pen.panel(left, bottom, width, height, message.color)
             pen.paragraph(message.text, left + 16, bottom + 10, 460, 16, lines=5)

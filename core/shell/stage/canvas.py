@@ -5,7 +5,7 @@ its turn. They are checked at once, so that a mistake is blamed on the line that
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import get_args
 
 from prismcade.core.errors import did_you_mean
@@ -15,6 +15,7 @@ from prismcade.core.shell.paint.pixels import rgba
 from prismcade.core.shell.stage import camera, work
 from prismcade.core.shell.stage.budget import Budget
 from prismcade.core.sim.entities.entity import Entity
+from prismcade.core.sim.model.blueprint import Author
 from prismcade.core.sim.model.canvas import Align, Point
 from prismcade.core.sim.model.definitions import Body
 from prismcade.core.sim.model.events import checked
@@ -33,18 +34,23 @@ class Layer:
         """The work that each plugin and pack has asked for, on all layers."""
         self._run = run
         self._calls: list[tuple[str, Callable[..., None], tuple[object, ...]]] = []
+        self.authors: dict[str, Author] = {}
+        """Those who have drawn on it, by source."""
 
-    def paint(self, pen: Painter, budget: Budget) -> None:
+    def paint(self, pen: Painter, budget: Budget, others: Mapping[str, Painter] = {}) -> None:
+        """`others` has the sources that draw with another pen."""
         for source, method, arguments in self._calls:
             if source not in budget.muted:
-                pen.owner = source
-                method(pen, *arguments)
+                own = others.get(source, pen)
+                own.owner = source
+                method(own, *arguments)
         pen.owner = None
 
     def _note(self, cost: float, method: Callable[..., None], *arguments: object) -> None:
         if len(self._calls) >= MOST_CALLS:
             raise ValueError(f"a frame can take {MOST_CALLS:,} drawing calls on one layer")
-        source = self._run.guard.acting.source
+        author = self._run.guard.acting
+        self.authors[source := author.source] = author
         self.claims[source] += cost
         self._calls.append((source, method, arguments))
 
@@ -132,11 +138,27 @@ class Screen(Layer):
         symbols: bool,
         best: float,
         control: Callable[[str], str],
+        size: Point,
+        measuring: set[str],
     ) -> None:
+        """`measuring` gains the sources that ask for the size."""
         super().__init__(run, defaultdict(float))
         self.below, self.above = Layer(run, self.claims), Layer(run, self.claims)
         self.time, self.symbols, self.best = time, symbols, best
         self._between, self._control = between, control
+        self._size, self._measuring = size, measuring
+
+    @property
+    def width(self) -> float:
+        return self._measure()[0]
+
+    @property
+    def height(self) -> float:
+        return self._measure()[1]
+
+    def _measure(self) -> Point:
+        self._measuring.add(self._run.guard.acting.source)
+        return self._size
 
     def position(self, entity: Entity) -> Point:
         return camera.position(entity, self._between)

@@ -159,7 +159,7 @@ class _Layer:
         poses = np.frombuffer(bytearray(poses.data), POSE)  # NumPy would copy field by field.
         poses["x"] += self._corner[0]
         poses["y"] += self._corner[1]
-        pen.add(Crowd(pictures, poses))
+        pen.add(Crowd(pictures, poses, tiled=True))
 
 
 def _frame(tile: Tile, milliseconds: int) -> tilemap.Picture:

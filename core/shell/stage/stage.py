@@ -1,24 +1,28 @@
 """One frame of a run, from the floor up."""
 
+import contextlib
+import math
 from collections import deque
-from collections.abc import Callable
-from itertools import islice
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
 
 import numpy as np
 
 from prismcade.core.shell.controls.labels import describe
 from prismcade.core.shell.expected import of_game
-from prismcade.core.shell.paint import Painter, Sprites, pixels
-from prismcade.core.shell.paint.drawlist import Picture, Ribbon
+from prismcade.core.shell.paint import DrawList, Painter, Sprites, pixels
+from prismcade.core.shell.paint.drawlist import Box, Picture, Ribbon
+from prismcade.core.shell.paint.zooming import Baking, Enlarger
 from prismcade.core.shell.stage import camera
 from prismcade.core.shell.stage.auras import draw_arrows, draw_aura
-from prismcade.core.shell.stage.backdrop import Floor
+from prismcade.core.shell.stage.backdrops import Backdrops
 from prismcade.core.shell.stage.banners import Notices
 from prismcade.core.shell.stage.budget import Budget
 from prismcade.core.shell.stage.canvas import Screen
 from prismcade.core.shell.stage.comfort import Comfort
 from prismcade.core.shell.stage.effects import Effects
 from prismcade.core.shell.stage.entities import Entities
+from prismcade.core.shell.stage.view import View, designer, view_of
 from prismcade.core.shell.stage.zones import draw_zone, draw_zone_edge
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.canvas import Point
@@ -51,27 +55,31 @@ class Stage:
         self.control: Callable[[str], str] = lambda name: describe(run.mode.actions[name].bind)
         self.draw_hooks = run.draw
         self.time = 0.0
-        self.corner = camera.corner(run, 1)
-        """The place in the world at the top left of the last frame, shake included."""
+        self._baking, self._baked = Baking(), 1.0
+        self._pens: tuple[Painter, Painter] | None = None
+        """Of the last frame: the one that it was given, and the world's."""
         self.comfort = Comfort(settings)
         self.notices = Notices()
         self._settings = settings
         self._sprites = sprites
         self._room, self._rare_room = _MOST_COMMON, _MOST_RARE
         self.refresh()
+        self._frame(self.view.within(VIEW), 1, 1)
 
     def refresh(self) -> None:
         """Take in content that has been reloaded into the run."""
         run = self.run
         self.budget = Budget(self._sprites)
         self.entities = Entities(run, self._sprites)
-        self._floor = Floor(run.mode.backdrop, (run.mode.width, run.mode.height))
+        self._backdrops = Backdrops(run, self._sprites)
         self._scenery = None
         if run.mode.provenance.map:
             from prismcade.core.shell.stage.scenery import Scenery
 
             self._scenery = Scenery(run, run.mode.provenance.map)
-        self.effects = Effects(run, self._settings, self._floor, self.comfort)
+        self.effects = Effects(run, self._settings, self._backdrops.floor, self.comfort)
+        self.view = view_of(run.mode)
+        self._measuring: set[str] = set()
         self._expected: deque[Picture] = deque()
         self._expected_at = 0.0
         self._prominent = {body.id for body in run.prefabs.bodies if marked(body, "aura_marker")}
@@ -83,8 +91,8 @@ class Stage:
         if type in _COMMON and id not in self._prominent:
             if self._room <= 0:
                 return
-            x, y = x - self.corner[0], y - self.corner[1]
-            if not (-200 < x < VIEW[0] + 200 and -200 < y < VIEW[1] + 200):
+            left, top, right, bottom = self._near
+            if not (left < x < right and top < y < bottom):
                 return
             self._room -= 1
         elif type == "notice":
@@ -106,81 +114,143 @@ class Stage:
         self.comfort.advance(seconds)
         if not self.run.prompts:
             self.notices.advance(seconds * speed)
-        self._floor.advance(seconds * speed)
+        self._backdrops.floor.advance(seconds * speed)
         self.entities.acting.advance(seconds * speed)
         self.effects.advance(seconds * speed, self.quality)
 
     def to_world(self, x: float, y: float) -> Point:
-        """The place in the world under a place on the screen."""
-        return x + self.corner[0], y + self.corner[1]
+        """The place in the world under a place of the pen that the last frame was given."""
+        if self._pens is None:
+            return x / self.camera.zoom + self.corner[0], y / self.camera.zoom + self.corner[1]
+        return self._pens[1].logical(*self._pens[0].at(x, y))
 
-    def plan(self, screen: Painter, between: float = 1) -> Screen:
-        """Find all that a frame would hold, and mute what it has no room for. Draws nothing."""
-        run = self.run
+    def world_pen(self, pen: Painter) -> Painter:
+        """Draws in the world's coordinates, as the last frame showed them."""
+        return self._screen(pen).moved(self.corner, self.camera.zoom)
+
+    def _screen(self, pen: Painter) -> Painter:
+        """A pen for the part of the frame that shows the view."""
+        view = self.view.within(pen.view)
+        screen = pen.centred(view)
+        if max(screen.view[0] - view[0], screen.view[1] - view[1]) * screen.scale > 2:
+            screen.edges = screen.box(0, 0, *view)
+        screen.origin = 0, 0
+        return screen
+
+    def _frame(self, view: Point, between: float, scale: float) -> None:
+        aimed = camera.framing(self.run, between, view)
+        scale, width, height = (scale * aimed.zoom, *(it / aimed.zoom for it in view))
         # On whole pixels, or things that stand still would shimmer against each other.
         x, y = (
-            round((place + shake) * screen.scale) / screen.scale
-            for place, shake in zip(camera.corner(run, between), self.comfort.offset, strict=True)
+            round((place + shake / aimed.zoom) * scale) / scale
+            for place, shake in zip(aimed.corner(view), self.comfort.offset, strict=True)
         )
         self.corner = x, y
-        canvas = Screen(
-            run, between, self.time, self._settings.color_symbols, self.best, self.control
-        )
+        """The place in the world at the top left of the last frame, shake included."""
+        self.camera = camera.Framing(x + width / 2, y + height / 2, aimed.zoom)
+        self._near = x - 200, y - 200, x + width + 200, y + height + 200
+
+    def plan(self, pen: Painter, between: float = 1) -> tuple[Screen, Painter, Painter]:
+        """Find all that a frame would hold, and mute what it has no room for. Draws nothing.
+
+        Gives what the hooks drew, and the pens for the screen and the world.
+        """
+        run, screen, view = self.run, self._screen(pen), self.view.within(pen.view)
+        self._frame(view, between, screen.scale)
+        world = screen.moved(self.corner, self.camera.zoom)
+        self._pens, self._baked = (pen, world), self._baking.follow(self.camera.zoom)
+        if self._baked != self.camera.zoom:
+            # While the zoom glides, the world is drawn on a list of its own, and then enlarged.
+            scale = screen.scale * self._baked
+            width, height = (math.ceil(it * scale) for it in world.view)
+            world = Painter(DrawList(width, height), self._sprites).moved(self.corner)
+            world.scale = scale
+        symbols, known = self._settings.color_symbols, self._measuring
+        canvas = Screen(run, between, self.time, symbols, self.best, self.control, view, known)
         self._sprites.time = self.time
         self.draw_hooks(canvas)
-        self.entities.look(self.world_pen(screen), between)
-        scenery = self._scenery.look(self.world_pen(screen)) if self._scenery else {}
-        self.budget.begin_frame(canvas.claims | self.entities.claims() | scenery, screen.scale)
+        self.entities.look(world, between)
+        scenery = self._scenery.look(world) if self._scenery else {}
+        self.budget.begin_frame(canvas.claims | self.entities.claims() | scenery, world.scale)
         self.entities.leave_out(self.budget.muted)
-        return canvas
+        return canvas, screen, world
 
-    def world_pen(self, screen: Painter) -> Painter:
-        """Draws in the world's coordinates, as the last frame showed them."""
-        return screen.moved(self.corner)
-
-    def draw(self, screen: Painter, between: float = 1, hud: bool = True) -> None:
+    def draw(self, pen: Painter, between: float = 1, hud: bool = True) -> None:
         """Draw the run a share of the way from its last tick to this one."""
-        run, quality, budget, entities = self.run, self.quality, self.budget, self.entities
-        canvas, world = self.plan(screen, between), self.world_pen(screen)
-        entities.pose(quality, self._settings.flashes)
-        rich = len(entities.warnings) <= _RICH_ZONES * quality
-        screen.frame.charge, screen.frame.soon = budget.charge, self._expect(screen.scale)
+        canvas, screen, world = self.plan(pen, between)
+        self.entities.pose(self.quality, self._settings.flashes)
+        screen.frame.charge, screen.frame.soon = self.budget.charge, self._expect(screen.scale)
+        with _letterboxed(pen, screen):
+            self._draw_field(canvas, screen, world, between)
+            self.comfort.draw(screen)
+            if hud:
+                self._shade_edges(screen)
+                canvas.paint(screen, self.budget, self._usual_pens(canvas, screen))
+                draw_arrows(screen, world, self.entities.auras, self.time)
+                if not self.run.prompts and not self.run.over:
+                    self.notices.draw(screen)
 
-        clock, scenery = max(0, run.tick - 1 + between) * STEP, self._scenery
-        if not (scenery and scenery.fill(world)):
-            self._floor.draw(world, clock, quality)
+    def _draw_field(self, canvas: Screen, screen: Painter, world: Painter, between: float) -> None:
+        quality, budget, entities, scenery = self.quality, self.budget, self.entities, self._scenery
+        rich, tick = (
+            len(entities.warnings) <= _RICH_ZONES * quality,
+            camera.moment(self.run, between),
+        )
+        self._backdrops.look(tick)
+        if self._backdrops.changed or not (scenery and scenery.fill(screen)):
+            seen = screen.moved(self.corner, self.camera.zoom)
+            self._backdrops.draw_back(screen, seen, self.camera, self._baked, quality)
         if scenery and scenery.name not in budget.muted:
-            scenery.draw(world, clock, above=False)
+            scenery.draw(world, tick * STEP, above=False)
         self._light_player(world, between)
         canvas.below.paint(world, budget)
         for zone in entities.warnings:
             draw_zone(world, zone, rich)
         for figure in entities.auras:
-            draw_aura(screen, figure, self.time, quality > 0.5)
+            draw_aura(world, figure, self.time, quality > 0.5)
         self.effects.draw_light(world, quality)
         entities.draw_trails(world)
         entities.draw(world, quality)
+        self._enlarge(world, screen)
+        self._backdrops.draw_front(screen, self.camera, self._baked)
         self.effects.draw_words(world)
         for zone in entities.warnings:
             draw_zone_edge(world, zone, rich)
         entities.draw_players(world)
         if scenery and scenery.name not in budget.muted:
-            scenery.draw(world, clock, above=True)
+            scenery.draw(world, tick * STEP, above=True)
         self._ring_player(world, between)
         canvas.above.paint(world, budget)
-        self.comfort.draw(screen)
-        if hud:
-            self._shade_edges(screen)
-            canvas.paint(screen, budget)
-            draw_arrows(screen, entities.auras, self.time)
-            if not run.prompts and not run.over:
-                self.notices.draw(screen)
+        self._enlarge(world, screen)
+
+    def _enlarge(self, world: Painter, screen: Painter) -> None:
+        if world.frame is not screen.frame:
+            enlarger = Enlarger(self.camera.zoom / self._baked, screen.edges, screen.frame.clip)
+            screen.frame.items += map(enlarger.item, world.frame.items)
+            world.frame.items.clear()
+
+    def _usual_pens(self, canvas: Screen, screen: Painter) -> dict[str, Painter]:
+        """For hooks that know nothing of this mode's view, and draw on a screen of 1280 by 720."""
+        mode = self.run.mode
+        if self.view == View():
+            return {}
+        own = designer(mode, self.run.blueprint.content).provenance
+        usual = [
+            source
+            for source, author in canvas.authors.items()
+            if source not in self._measuring
+            and (author.home != own.source or author.pack not in ("", own.source))
+        ]
+        if usual and (mode.width, mode.height) == VIEW:
+            self.view = View()  # They may count on the screen's places being the arena's.
+        return dict.fromkeys(usual, screen.centred())
 
     def _expect(self, scale: float) -> deque[Picture]:
         """The pictures that this mode may yet need, and that have not been baked."""
         if scale != self._expected_at:
             bodies = of_game(self.run.prefabs.bodies[1:], self.run.mode)
-            self._expected = deque(islice(self.entities.expected(bodies, scale), _MOST_EXPECTED))
+            pictures = islice(self.entities.expected(bodies, scale), _MOST_EXPECTED)
+            self._expected = deque(chain(pictures, self._backdrops.expected(scale)))
             self._expected_at = scale
         return self._expected
 
@@ -197,7 +267,7 @@ class Stage:
 
     def _shade_edges(self, pen: Painter) -> None:
         """What passes under the HUD, along the top and bottom, is darkened: a crowd most."""
-        if strength := max(self._crowding, 0.5 * (self.run.mode.height > VIEW[1])):
+        if strength := max(self._crowding, 0.5 * (self.run.mode.height > self.view.least[1])):
             left, top, right, bottom = pen.edges
             for y, depth in ((top, 130 * pen.scale), (bottom, -100 * pen.scale)):
                 ribs = np.array([(left, y, 0, depth, 1), (right, y, 0, depth, 1)], float)
@@ -210,6 +280,16 @@ class Stage:
             radius = player.radius * player.content.sprite_scale + 9
             pen.circle(x, y, radius + 2, pixels.fade("#000000", 0.7 * strength), 6)
             pen.circle(x, y, radius, pixels.fade("#ffffff", 0.9 * strength), 2)
+
+
+@contextlib.contextmanager
+def _letterboxed(pen: Painter, screen: Painter) -> Iterator[None]:
+    if pen.edges == screen.edges:
+        yield
+        return
+    pen.add(Box(pen.edges, pixels.BLACK))
+    with screen.clip(0, 0, *screen.view):
+        yield
 
 
 def _visibility(entity: Entity) -> float:

@@ -68,7 +68,16 @@ class Pen(Protocol):
 
 
 class Canvas(Pen, Protocol):
-    """The screen, 1280 by 720 with the origin at the top left, over everything else."""
+    """The screen, with the origin at the top left, over everything else. It is 1280 by 720, unless
+    the mode has a view of its own and the hook is that mode's, or reads `width` or `height`."""
+
+    @property
+    def width(self) -> float:
+        """Of the view, in this frame."""
+
+    @property
+    def height(self) -> float:
+        """Of the view, in this frame."""
 
     @property
     def below(self) -> Pen:

@@ -32,7 +32,9 @@ if TYPE_CHECKING:
     from prismcade.core.sim.world import World
 
 VIEW = (1280, 720)
-"""The logical view, in pixels. A window of any size shows exactly this much."""
+"""The usual logical view, in pixels. A window of any size shows exactly this much, unless the mode
+has a view of its own."""
+MOST_LAYERS = 8
 
 _LOADER = {"loader": True}
 """Metadata of an attribute that the loader fills in: it is not a TOML key."""
@@ -321,6 +323,41 @@ class Crowd:
 
 
 @attrs.frozen(kw_only=True)
+class Layer:
+    """One picture of a backdrop."""
+
+    picture: Annotated[str, Asset("sprite")]
+    """An SVG or PNG file."""
+    width: Annotated[float, Range(4, 1e5)] = VIEW[0]
+    """The size that it is stretched to."""
+    height: Annotated[float, Range(4, 1e5)] = VIEW[1]
+    """The size that it is stretched to."""
+    x: Annotated[float, Range(-1e5, 1e5)] = 0
+    """Its left edge in the arena, while the camera is on the arena's middle."""
+    y: Annotated[float, Range(-1e5, 1e5)] = 0
+    """Its top edge, likewise."""
+    repeat: Literal["both", "x", "y", "none"] = "both"
+    """The ways in which it is laid side by side without end."""
+    parallax: Annotated[float, Range(0, 2)] = 1
+    """How it follows the camera's moves and zoom: 1 as the arena does, less for what is further
+    away, and 0 not at all."""
+    drift_x: Annotated[float, Range(-1e4, 1e4)] = 0
+    """Pixels a second to the right."""
+    drift_y: Annotated[float, Range(-1e4, 1e4)] = 0
+    """Pixels a second downward."""
+    opacity: Annotated[float, Range(0, 1)] = 1
+    """At 0 it is not drawn."""
+    tint: Color = "#ffffff"
+    """Multiplies its colours."""
+    front: bool = False
+    """Draws it over the entities, but under the players and the outlines of warnings."""
+
+    def __attrs_post_init__(self) -> None:
+        if not self.picture.lower().endswith((".svg", ".png")):
+            raise ValueError("a layer's picture must be an SVG or PNG file")
+
+
+@attrs.frozen(kw_only=True, slots=False)
 class Backdrop:
     """What is drawn under a mode's entities."""
 
@@ -332,6 +369,20 @@ class Backdrop:
     """Of the grid's lines."""
     scroll: Annotated[float, Range(-1e4, 1e4)] = 0
     """How fast the grid drifts down the screen. Only a look."""
+    layers: Mapping[str, Layer] = attrs.field(factory=dict, hash=False)
+    """Pictures between the floor and the grid, from the furthest, under names of your choice."""
+
+    def __attrs_post_init__(self) -> None:
+        if len(self.layers) > MOST_LAYERS:
+            raise ValueError(f"a backdrop has at most {MOST_LAYERS} layers, not {len(self.layers)}")
+
+
+@attrs.frozen(kw_only=True, eq=False, repr=False)
+class NamedBackdrop(Content, Backdrop):
+    """A backdrop that a script can change to, with `world.backdrop`."""
+
+    __eq__ = object.__eq__
+    __hash__ = Content.__hash__
 
 
 @attrs.frozen(kw_only=True, eq=False, repr=False)
@@ -346,6 +397,14 @@ class Mode(Body):
     """Of the arena. The view follows the player where the arena is larger than it."""
     height: Annotated[float, Range(64, 1e5)] = VIEW[1]
     """Of the arena."""
+    view_width: Annotated[float, Range(160, 4096)] = attrs.field(default=VIEW[0], metadata=_ADDED)
+    """How much of the arena every window shows."""
+    view_height: Annotated[float, Range(160, 4096)] = attrs.field(default=VIEW[1], metadata=_ADDED)
+    """How much of the arena every window shows."""
+    max_view_width: Annotated[float, Range(0, 4096)] = attrs.field(default=0, metadata=_ADDED)
+    """A wider window shows more, up to this."""
+    max_view_height: Annotated[float, Range(0, 4096)] = attrs.field(default=0, metadata=_ADDED)
+    """A taller window shows more, up to this."""
     map: Annotated[str, Asset("map")] = attrs.field(default="", metadata=_ADDED)
     """A Tiled map, as a .tmx or .tmj file. It sets `width` and `height`."""
     map_scale: Annotated[float, Range(0.25, 16)] = attrs.field(default=1, metadata=_ADDED)
@@ -371,6 +430,12 @@ class Mode(Body):
     default_sounds: Mapping[str, SoundId] = attrs.field(factory=dict)
     """Sounds by event type (`hit`, `death`, `level_up`...), where content names none."""
     sprite: Sprite = "none"
+
+
+def pictures_of_backdrop(piece: Content) -> list[str]:
+    """The files of its layers, if it is a backdrop or a mode."""
+    backdrop = piece.backdrop if isinstance(piece, Mode) else piece
+    return [it.picture for it in backdrop.layers.values()] if isinstance(backdrop, Backdrop) else []
 
 
 @attrs.frozen(kw_only=True, eq=False, repr=False)

@@ -10,7 +10,7 @@ import tomli_w
 from prismcade.core.errors import Fault
 from prismcade.core.modding.packs.manifest import API, PackError
 from prismcade.core.sim.model.clock import RATE
-from prismcade.core.sim.model.definitions import Body, Level
+from prismcade.core.sim.model.definitions import Body, Level, pictures_of_backdrop
 from prismcade.core.tools.check.determinism import play_twice
 from prismcade.core.tools.check.findings import Findings, about
 from prismcade.core.tools.check.labels import unknown_labels
@@ -72,6 +72,15 @@ class Checker:
         drawn_by_it = [it for it in bodies if Path(it.sprite).is_relative_to(pack.root)]
         for id, problem in undrawable(drawn_by_it).items():
             findings.error(about(pack, content[id], problem, "sprite"))
+        layers = [
+            Body(id=it.id, sprite=file)
+            for it in content.values()
+            for file in pictures_of_backdrop(it)
+            if Path(file).is_relative_to(pack.root)
+        ]
+        for id, problem in undrawable(layers).items():
+            key = "layers" if content[id].kind == "backdrop" else "backdrop"
+            findings.error(about(pack, content[id], problem, key))
         trials = survey.trials(self.seconds)
         staged = _stage_levels(trials, setup, pack.id, scratch)
         more = (scratch,) if staged != trials else ()

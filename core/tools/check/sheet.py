@@ -15,7 +15,7 @@ from prismcade.core.shell.paint import DrawList, Painter, Sprites
 from prismcade.core.shell.paint.cache import NotReady
 from prismcade.core.shell.paint.software import Software, new_surface
 from prismcade.core.shell.snapshot import Snapshot
-from prismcade.core.shell.stage import Stage, camera
+from prismcade.core.shell.stage import Stage
 from prismcade.core.shell.summary import summarize
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.definitions import VIEW, Body
@@ -44,7 +44,7 @@ class Camera:
     def __init__(self, keep: bool, run: Run) -> None:
         self._run, self._keep = run, keep
         self._best: dict[str, tuple[float, Surface]] = {}
-        self._snapshot = Snapshot()
+        self._snapshot = Snapshot(VIEW)
         self._snapshot.watch(run)
         self.problems: list[str] = []
         """What could not be drawn."""
@@ -89,9 +89,9 @@ class Camera:
     def _tile(self, subject: Entity) -> Surface:
         run, player = self._run, self._run.world.player
         frame = self._snapshot.frame(run)
-        left, top = camera.corner(run, 1)
+        world = self._stage.world_pen(Painter(DrawList(*VIEW), self._sprites))
         crop = pygame.Rect(0, 0, *(VIEW if subject is run.director else _CROP))
-        crop.center = (2 * subject.x + player.x) / 3 - left, (2 * subject.y + player.y) / 3 - top
+        crop.center = world.at((2 * subject.x + player.x) / 3, (2 * subject.y + player.y) / 3)
         return pygame.transform.smoothscale(frame.subsurface(crop.clamp(frame.get_rect())), TILE)
 
     def develop(self) -> dict[str, bytes]:

@@ -132,6 +132,6 @@ class Console(Scene):
             draw_outline(world, entity, theme.GOLD if entity is commands.kept else theme.ACCENT)
             heading = inspector.title(entity)
             facts = inspector.facts(session.run, entity)
-            view.draw_card(pen, heading, facts, entity.x - session.stage.corner[0])
+            view.draw_card(pen, heading, facts, pen.logical(*world.at(entity.x, entity.y))[0])
         view.draw_transcript(pen, self._transcript.entries, self._rows, self._scrolled)
         view.draw_line(pen, f"{commands.pack}>", self.line, self.app.time % 1 < 0.65)

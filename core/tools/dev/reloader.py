@@ -16,7 +16,7 @@ from prismcade.core.shell.stage import camera
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.blueprint import STOCK, Blueprint, Options
 from prismcade.core.sim.model.canvas import Point
-from prismcade.core.sim.model.definitions import VIEW, Body, Gear
+from prismcade.core.sim.model.definitions import Body, Gear, pictures_of_backdrop
 from prismcade.core.sim.run import Run
 from prismcade.core.sim.start import find_id
 
@@ -70,6 +70,7 @@ class Reloader:
                 image = body.provenance.sheet.image if body.provenance.sheet else ""
                 named = (body.sprite, image, *(file for _, _, file in body.provenance.lua))
                 files += [path for path in map(Path, named) if path.is_absolute()]
+            files += map(Path, pictures_of_backdrop(body))
         trees = {it for it in trees if it.is_dir() and trees.isdisjoint(it.parents)}
         folders = {file.parent for file in files if trees.isdisjoint((file, *file.parents))}
         return trees, {it for it in folders if it.is_dir()}, library.catalog.all_data_files | maps
@@ -172,7 +173,7 @@ def respawn(run: Run, spawn: Spawns) -> None:
 def scatter(run: Run, ids: Sequence[str], at: Point | None = None) -> list[Entity]:
     """Spawn in a patch round a place, or else in a ring round the player."""
     world, player = run.world, run.world.player
-    middle = camera.corner(run, 1)[1] + VIEW[1] / 2
+    middle = camera.framing(run, 1).y
     level = min(max(player.y, middle - _LEEWAY), middle + _LEEWAY)
     side = 1 if player.x + _DISTANCE < world.mode.width else -1
     made = []
