@@ -11,7 +11,7 @@ from prismcade.core.sim.model.definitions import Content, Mode
 class Game:
     title: str
     modes: tuple[Mode, ...]
-    """Its own default first, then its other modes, then those that others added."""
+    """By `order`. Of equals: its own default, then its other modes, then those of others."""
 
 
 def games_in(content: Mapping[str, Content]) -> list[Game]:
@@ -29,4 +29,6 @@ def title_of(mode: Mode) -> str:
 
 def _in_order(modes: list[Mode]) -> tuple[Mode, ...]:
     owner = modes[0].provenance.source
-    return tuple(sorted(modes, key=lambda it: (it.provenance.source != owner, not it.default)))
+    return tuple(
+        sorted(modes, key=lambda it: (it.order, it.provenance.source != owner, not it.default))
+    )

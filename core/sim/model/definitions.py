@@ -393,6 +393,9 @@ class Mode(Body):
     """The title of the game that it belongs to."""
     default: bool = attrs.field(default=False, metadata=_OWN)
     """Whether the game's bare name starts this mode."""
+    order: Count = attrs.field(default=100, metadata=_OWN | _ADDED)
+    """Its place among its game's modes in the launcher, lowest first; of equals, the `default`
+    leads. The first is the mode of the daily run there. A child does not inherit it."""
     width: Annotated[float, Range(64, 1e5)] = VIEW[0]
     """Of the arena. The view follows the player where the arena is larger than it."""
     height: Annotated[float, Range(64, 1e5)] = VIEW[1]
