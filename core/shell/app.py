@@ -207,12 +207,15 @@ class App:
         self.sprites.time = time.perf_counter()
         first = max((at for at, scene in enumerate(self.scenes) if not scene.overlay), default=0)
         pen = Painter(self.window.begin(self.scenes[first].view_within), self.sprites)
-        for scene in self.scenes[first:]:
-            self._pen = pen.centred(VIEW, scene.least_width())
-            scene.draw(self._pen)
-        for gadget in self.gadgets:
-            gadget.draw(pen.centred())
-        self.toasts.draw(pen.centred(VIEW, NARROW))
+        with pen.enlarging(self.settings.text_size) as large:
+            for scene in self.scenes[first:]:
+                self._pen = large.centred(VIEW, scene.least_width())
+                scene.draw(self._pen)
+                large.cover()
+            for gadget in self.gadgets:
+                gadget.draw(large.centred())
+            large.cover()
+            self.toasts.draw(large.centred(VIEW, NARROW))
         self.window.paint(pen.frame)
         painted = time.perf_counter()
         self.pacing.draw_seconds = painted - began

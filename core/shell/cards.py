@@ -56,7 +56,7 @@ class Face:
     body: Body | None
     key: int = 0
     scale: float = 1
-    """The player's size of text."""
+    """By the player's size of text. A card makes room for its words, so its pen adds nothing."""
 
     def fit(self, width: float, height: float, most: float = math.inf) -> tuple[float, float]:
         """The room for its picture, up to `most`, and the size of its words."""
@@ -110,7 +110,7 @@ class Face:
     def card(self, pen: Painter, box: Box, lit: bool, time: float, most: float = math.inf) -> None:
         """`time` is how long it has had the focus, and `most` the most room for its picture."""
         option, body, (x, y, width, height) = self.option, self.body, box
-        picture, size = self.fit(width, height, most)
+        (picture, size), pen = self.fit(width, height, most), pen.with_text_size()
         color = _DULL if option.disabled else body.color if body else theme.ACCENT
         middle, head = x + width / 2, self._head(picture)
         pen.panel(x, y, width, height, option.color or (color if lit else theme.LINE), lit)
@@ -166,6 +166,7 @@ class Face:
         """A card on its side: its words on the left, and its figures on the right."""
         option, (x, y, width, height) = self.option, box
         color = _DULL if option.disabled else self.body.color if self.body else theme.ACCENT
+        pen = pen.with_text_size()
         pen.panel(*box, color)
         left, across, column = x + 36, width * 0.62 - 60, width * 0.38
         pen.title(option.label, left, y + 44, 36, color, "left", across)
@@ -203,7 +204,7 @@ class Face:
     def _digit(self, pen: Painter, x: float, y: float, lit: bool) -> None:
         if self.key:
             pen.rect(x - 13, y - 13, 26, 26, theme.MUTED if lit else theme.LINE, 1.5, 6)
-            pen.text(str(self.key), x, y, 16, theme.MUTED, "center")
+            pen.with_text_size().text(str(self.key), x, y, 16 * self.scale, theme.MUTED, "center")
 
     def _plate(self, pen: Painter, box: Box, lit: bool) -> str:
         """Draw what is under a row or button, and give the colour of its label."""

@@ -41,7 +41,7 @@ def _meanings(run: Run, id: str, home: str) -> Iterable[str]:
 class PromptView:
     """One open prompt: which option has the focus, how it looks, and what answers it."""
 
-    def __init__(self, run: Run, text_size: float = 1) -> None:
+    def __init__(self, run: Run) -> None:
         self.prompt, _, author = run.prompts[0]
         self.age = 0.0
         content, options = run.blueprint.content, self.prompt.options
@@ -51,7 +51,7 @@ class PromptView:
                 filter(None, map(content.get, _meanings(run, option.id, author.home))), None
             )
             body = found if isinstance(found, Body) and found.sprite != "none" else None
-            return Face(option, body, key, text_size)
+            return Face(option, body, key)
 
         self._faces = [face(it, (index + 1) * (index < 9)) for index, it in enumerate(options)]
         cards = self.prompt.style == "cards"
@@ -59,7 +59,7 @@ class PromptView:
         cast = all(isinstance(it.body, Character) or it.option.disabled for it in self._faces)
         self._roster = cards and cast and len(options) >= _CARDS and not self._prize
         """Whether it shows a row of portraits, with the words of one below."""
-        self._text_size = text_size
+        self._text_size = 1.0
         self._shop = self.prompt.style == "shop"
         buttons = [index for index, option in enumerate(options) if option.button][-_BUTTONS:]
         apart = self._shop or (self.prompt.style == "cards" and len(buttons) < len(options))
@@ -203,7 +203,7 @@ class PromptView:
     def _page(self) -> tuple[float, float, float]:
         """The size of a story's text, and the top and height of its page."""
         room = _TEXT_HEIGHT - self._portrait
-        for size in (24, 21, 18, 15):
+        for size in (round(24 * self._text_size), 24, 21, 18, 15):
             height = len(wrap(self.prompt.text, size, _PAGE)) * size * LEADING
             if height <= room:
                 break
@@ -217,6 +217,8 @@ class PromptView:
 
     def draw(self, pen: Painter, pad: tuple[str, str] = ("", "")) -> None:
         """With the labels of the buttons that accept and go back, the hints are for a gamepad."""
+        self._resize(pen.enlarged(20) / 20)
+        pen.cover()
         if self.prompt.style == "start":
             self._start(pen, any(pad))
             return
@@ -256,7 +258,13 @@ class PromptView:
         hint = self._hint(*pad)
         if self._prize and self.prompt.text:
             hint = f"{self.prompt.text}. {hint}"
-        pen.text(hint, _MIDDLE, bottom + 30, 17 * self._text_size, theme.MUTED, "center", room)
+        pen.text(hint, _MIDDLE, bottom + 30, 17, theme.MUTED, "center", room)
+
+    def _resize(self, text_size: float) -> None:
+        if text_size != self._text_size:
+            self._text_size = text_size
+            for faces in (self._faces, self._prize):
+                faces[:] = [attrs.evolve(it, scale=text_size) for it in faces]
 
     def _hand(self, pen: Painter, boxes: dict[int, Box], time: float) -> float:
         """Gives how far the last card still has to slide. What lies under the cards keeps that
@@ -315,14 +323,15 @@ class PromptView:
 
     def _start(self, pen: Painter, pad: bool) -> None:
         page = min(_PAGE, pen.view[0] - 60)
-        height = len(wrap(self.prompt.text, 21, page)[:6]) * 21 * LEADING
+        size = pen.enlarged(21)
+        height = len(wrap(self.prompt.text, size, page)[:7]) * size * LEADING
         top = 250 - height / 2
         pen.rect(0, top - 64, VIEW[0], height + 178, fade(theme.BACKGROUND, 0.78))
         for y in (top - 64, top + height + 114):
             pen.rect(0, y, VIEW[0], 1.5, theme.LINE)
         pen.title(self.prompt.title, _MIDDLE, top - 6, 64, width=pen.view[0] - 80)
-        pen.paragraph(
-            self.prompt.text, _MIDDLE - page / 2, top + 44, page, 21, align="center", lines=6
+        pen.with_text_size().paragraph(
+            self.prompt.text, _MIDDLE - page / 2, top + 44, page, size, align="center", lines=7
         )
         call = "Press any button" if pad else "Press any key or click"
         color = fade(theme.GOLD, 0.8 + 0.2 * math.sin(self.age * 4))
@@ -337,6 +346,7 @@ class PromptView:
         top += self._portrait
         pen.title(self.prompt.title, _MIDDLE, top + 56, 44, width=_PAGE)
         left, lines = _MIDDLE - _PAGE / 2, int((_TEXT_HEIGHT - self._portrait) / size / LEADING)
+        pen = pen.with_text_size()
         pen.paragraph(self.prompt.text, left, top + 112, _PAGE, size, align="center", lines=lines)
 
 

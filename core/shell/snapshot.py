@@ -59,12 +59,13 @@ class Snapshot:
         self._sprites.pictures.begin_frame()
         stage = self._restage(run)
         width, height = self._size or map(round, stage.view.within(VIEW))
-        pen = Painter(DrawList(width, height), self._sprites).centred()
-        stage.draw(pen)
-        if run.prompts:
-            view = PromptView(run)
-            view.age = 1
-            view.draw(pen.centred(VIEW, view.least_width))
+        page = Painter(DrawList(width, height), self._sprites).centred()
+        with page.enlarging(self._settings.text_size) as pen:
+            stage.draw(pen)
+            if run.prompts:
+                view = PromptView(run)
+                view.age = 1
+                view.draw(pen.centred(VIEW, view.least_width))
         surface = self._software.picture(pen.frame)
         for file in sorted(self._sprites.pictures.late)[:1]:
             self._note(f"The pictures take too long to draw, so {Path(file).name} is left out.")

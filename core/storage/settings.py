@@ -24,6 +24,7 @@ RANGES: dict[str, tuple[float, float]] = {
     "difficulty": (0.25, 2),
     "shake": (0, 1),
     "flashes": (0, 1),
+    "text_size": (1, 1.5),
     "window_width": (320, 16384),
     "window_height": (180, 16384),
 }
@@ -41,6 +42,8 @@ class Settings:
     """Multiplies the damage that the player takes."""
     shake: float = 1.0
     flashes: float = 1.0
+    text_size: float = 1.0
+    """How much larger small text is drawn."""
     color_symbols: bool = True
     damage_numbers: bool = True
     free_scrolling: bool = False

@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from prismcade.core.shell import theme
 from prismcade.core.shell.app import App, Scene
 from prismcade.core.shell.events import Event
-from prismcade.core.shell.launcher.page import Box, Sheet, draw_button, draw_hints
+from prismcade.core.shell.launcher.page import Box, Sheet, draw_button, draw_hints, try_sheet
 from prismcade.core.shell.paint import Painter
+from prismcade.core.shell.paint.layout import enlarged
 from prismcade.core.shell.paint.painter import LEADING
 from prismcade.core.shell.paint.text import wrap
 from prismcade.core.shell.widgets import Button, Menu
@@ -36,7 +37,8 @@ class MessageScene(Scene):
         rows = [Button("Cancel" if confirm else "OK", app.pop)]
         if confirm:
             rows.append(Button(confirm[0], lambda: self._go_on(confirm[1]), color=theme.BAD))
-        text = sum(len(wrap(it, 20, _WIDTH - 56)) * 20 * LEADING + 12 for it in self.paragraphs)
+        size = int(enlarged(20, app.settings.text_size))
+        text = sum(len(wrap(it, size, _WIDTH - 56)) * size * LEADING + 12 for it in self.paragraphs)
         self._height = min(480, text + 92)
         self._top = (VIEW[1] - self._height - 48 * len(rows) - 20) / 2
         below = self._top + self._height - 4
@@ -55,11 +57,14 @@ class MessageScene(Scene):
     def draw(self, pen: Painter) -> None:
         pen.dim(0.75)
         pen.panel(_LEFT, self._top, _WIDTH, self._height + self.menu.height + 20, self._color)
-        sheet = Sheet(pen, (_LEFT, self._top, _WIDTH, self._height))
+        box = _LEFT, self._top, _WIDTH, self._height
+        self._describe(Sheet(try_sheet(pen, box, self._describe).pen, box))
+        self.menu.draw(pen)
+
+    def _describe(self, sheet: Sheet) -> None:
         sheet.heading(self.title, self._color)
         for paragraph in self.paragraphs:
             sheet.text(paragraph)
-        self.menu.draw(pen)
 
 
 _COLUMNS, _CELL = 13, 51

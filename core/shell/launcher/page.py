@@ -7,6 +7,7 @@ from prismcade.core.shell.app import App, Scene
 from prismcade.core.shell.events import Event
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.painter import LEADING
+from prismcade.core.shell.paint.text import wrap
 from prismcade.core.shell.stage.backdrop import Floor
 from prismcade.core.shell.widgets import Menu, Row
 from prismcade.core.sim.model.definitions import VIEW, Backdrop, Body
@@ -29,6 +30,8 @@ class Sheet:
 
     def __init__(self, pen: Painter, box: Box) -> None:
         self.pen = pen
+        self.cut = False
+        """Whether anything did not fit."""
         self.x, self.y = box[0] + _INSET, box[1] + _INSET - 4
         self.width, self.bottom = box[2] - 2 * _INSET, box[1] + box[3] - _INSET + 8
 
@@ -42,9 +45,11 @@ class Sheet:
         if text:
             room = min(lines, int((self.bottom - self.y) / (size * LEADING)))
             self.y += self.pen.paragraph(text, self.x, self.y, self.width, size, color, lines=room)
+            self.cut |= room < min(lines, len(wrap(text, size, self.width)))
             self.y += 12
 
     def fact(self, label: str, value: str, color: str = theme.TEXT) -> None:
+        self.cut |= bool(value) and self.y + 34 > self.bottom
         if value and self.y + 34 <= self.bottom:
             self.pen.rect(self.x, self.y, self.width, 1, "#1a2450")
             self.pen.text(label, self.x, self.y + 18, 18, theme.MUTED, width=self.width * 0.45)
@@ -61,6 +66,16 @@ class Sheet:
 
 
 Describe = Callable[[Sheet], object]
+
+
+def try_sheet(pen: Painter, box: Box, describe: Describe) -> Sheet:
+    """Write a sheet unseen. Its pen has the largest size of text at which nothing is cut."""
+    for size in dict.fromkeys(1 + (pen.text_size - 1) * it for it in (1, 0.6, 0.3, 0)):
+        with pen.clip(0, 0, 0, 0):
+            describe(sheet := Sheet(pen.with_text_size(size), box))
+        if not sheet.cut:
+            break
+    return sheet
 
 
 class Page(Scene):
@@ -111,10 +126,9 @@ class Page(Scene):
         left = MARGIN + self.menu_width + 32 if self.menu.rows else 340
         width = VIEW[0] - left - (MARGIN if self.menu.rows else left)
         # The sheet is written twice: first unseen, to learn how tall its panel must be.
-        with pen.clip(0, 0, 0, 0):
-            self._describe_row(trial := Sheet(pen, (left, TOP, width, HEIGHT)))
+        trial = try_sheet(pen, box := (left, TOP, width, HEIGHT), self._describe_row)
         pen.panel(left, TOP, width, min(HEIGHT, trial.y - TOP + 16))
-        self._describe_row(Sheet(pen, (left, TOP, width, HEIGHT)))
+        self._describe_row(Sheet(trial.pen, box))
         draw_hints(pen, self.app, self.hints())
 
     def _describe_row(self, sheet: Sheet) -> None:
@@ -158,26 +172,28 @@ def draw_button(
 
 def draw_hints(pen: Painter, app: App, hints: Sequence[Hint], y: float = 693) -> None:
     """A line of key caps with their meanings, for the device in use."""
+    small, size = min(pen.enlarged(14), 19), min(pen.enlarged(16), 22)
+    pen = pen.with_text_size()
 
     def cap(control: str) -> tuple[complex | str, float]:
         if way := _WAYS.get(control.removeprefix("pad:dpad_")):
             return way, 24
         label = app.devices.label(control)
-        return label, max(24, pen.measure(label, 14) + 14)
+        return label, max(24, pen.measure(label, small) + 14)
 
     parts = [
         ([cap(it) for it in (pad if app.devices.pad else key).split()], meaning)
         for key, pad, meaning in hints
     ]
-    widths = [sum(it + 4 for _, it in caps) + pen.measure(text, 16) + 32 for caps, text in parts]
+    widths = [sum(it + 4 for _, it in caps) + pen.measure(text, size) + 32 for caps, text in parts]
     x = (VIEW[0] - sum(widths) + 28) / 2
     for caps, meaning in parts:
         for face, width in caps:
-            pen.rect(x, y - 11, width, 22, "#1a2450", 0, 5)
+            pen.rect(x, y - small / 2 - 4, width, small + 8, "#1a2450", 0, 5)
             if isinstance(face, str):
-                pen.text(face, x + width / 2, y, 14, theme.TEXT, "center")
+                pen.text(face, x + width / 2, y, small, theme.TEXT, "center")
             else:
                 arrow(pen, x + width / 2, y, face, theme.TEXT, 5)
             x += width + 4
-        pen.text(meaning, x + 4, y, 16, theme.MUTED)
-        x += pen.measure(meaning, 16) + 32
+        pen.text(meaning, x + 4, y, size, theme.MUTED)
+        x += pen.measure(meaning, size) + 32

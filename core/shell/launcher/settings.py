@@ -30,6 +30,10 @@ _SECTIONS = {
         ),
     },
     "Picture": {
+        "text_size": (
+            "Text size",
+            "Makes small text larger, as far as there is room for it. Try 150% in a small window.",
+        ),
         "shake": ("Screen shake", "How hard the view shakes. At 0% it never does."),
         "flashes": (
             "Flashes",

@@ -204,6 +204,7 @@ class ViewerScene(Scene):
             ]
         else:
             lines.append(("It played exactly as it was recorded.", theme.GOOD, 20))
+        lines = [(text, color, int(pen.enlarged(size))) for text, color, size in lines]
         needed = sum(len(wrap(it, size, 584)) * size * LEADING + 12 for it, _, size in lines if it)
         height = min(560, 202 + needed)
         box = 320, 320 - height / 2, 640, height
@@ -215,6 +216,7 @@ class ViewerScene(Scene):
         sheet.fact("Played as", who)
         sheet.fact(ending(replay).capitalize() + " at", clock(result.ticks))
         sheet.y += 14
+        sheet.pen = pen.with_text_size()
         for line in lines:
             sheet.text(*line)
 

@@ -25,6 +25,7 @@ from prismcade.core.shell.paint.drawlist import (
     Stamp,
     Stretch,
 )
+from prismcade.core.shell.paint.layout import Line, TextLayout, enlarged
 from prismcade.core.shell.paint.pixels import WHITE, Rgba, faded, mix, rgba
 from prismcade.core.shell.paint.sections import band, stroked
 from prismcade.core.shell.paint.sprites import Sprites
@@ -35,6 +36,8 @@ from prismcade.core.sim.model.definitions import VIEW, Body
 _SMALL = 160
 _SHIFT = {"left": 0.5, "center": 0.0, "right": -0.5}
 LEADING = 1.3
+#: The height of a line's letters, against its size.
+_LETTERS = 0.84
 
 
 class Painter:
@@ -50,7 +53,37 @@ class Painter:
         """The logical place at the view's top left."""
         self.owner: Owner = None
         """The drawing that pays for baking the pictures that follow."""
+        self.text_size = 1.0
+        """The player's setting."""
+        self._layout: TextLayout | None = None
         sprites.cache.suit(self.scale)
+
+    @contextmanager
+    def enlarging(self, text_size: float) -> Iterator[Painter]:
+        """A pen that draws small text larger, as far as there is room."""
+        pen = self.with_text_size(text_size)
+        pen._layout = TextLayout(self.frame) if text_size > 1 else None
+        yield pen
+        pen.cover()
+
+    def with_text_size(self, text_size: float = 1) -> Painter:
+        """At 1, a pen for text that has been laid out at the size that it is to have."""
+        pen = copy.copy(self)
+        pen.text_size = text_size
+        return pen
+
+    def enlarged(self, size: float) -> float:
+        """The size that text has where there is room."""
+        return enlarged(size, self.text_size)
+
+    def cover(self) -> None:
+        """What follows lies over all so far, so neither's text makes way for the other."""
+        if self._layout:
+            self._layout.finish()
+
+    def _occupy(self, x: float, y: float, width: float, height: float) -> None:
+        if self._layout:
+            self._layout.shape((*self.at(x, y), *self.at(x + width, y + height)))
 
     @property
     def view(self) -> Point:
@@ -62,6 +95,7 @@ class Painter:
         """A pen for the same part of the frame, which shows another place in it."""
         pen = copy.copy(self)
         pen.origin, pen.scale = origin, self.scale * zoom
+        pen._layout = None  # Text that moves about must not change its size, or that of others.
         return pen
 
     def centred(self, size: Point = VIEW, least_width: float = 0) -> Painter:
@@ -87,7 +121,8 @@ class Painter:
         self, x: float, y: float, width: float, height: float, shows: float = VIEW[0]
     ) -> Iterator[Painter]:
         """A pen whose whole view, `shows` wide, lies in a rectangle of this one's."""
-        pen = self.moved((0, 0))
+        pen = self.moved((0, 0)).with_text_size()
+        self._occupy(x, y, width, height)
         pen.edges = self.box(x, y, width, height)
         pen.scale = max(1, pen.edges[2] - pen.edges[0]) / shows
         with self.clip(x, y, width, height):
@@ -135,16 +170,38 @@ class Painter:
         width: float = math.inf,
     ) -> None:
         """Draw a line whose middle is at `y`. To fit `width` it shrinks a little, then is cut."""
-        if (full := typeset.measure(text, size)) > width:
-            size = max(size * 0.8, size * width / full)
+        full, large = typeset.measure(text, size), size
+        if full > width:
+            size = large = max(size * 0.8, size * width / full)
             text = typeset.shorten(text, size, width)
+        elif self.text_size > 1:
+            large = min(self.enlarged(size), size * width / max(full, 1))
+        if not (self._layout and text):
+            self.add(self._line(text, x, y, large, color, align, self.owner))
+            return
+        across, down = min(full, width) * self.scale, size * _LETTERS * self.scale / 2
+        before, after = across * (0.5 - _SHIFT[align]), across * (0.5 + _SHIFT[align])
+        (left, middle), growth, owner = self.at(x, y), large / max(size, 1) - 1, self.owner
+        bounds = left - before, middle - down, left + after, middle + down
+
+        def redraw(share: float) -> Stamp:
+            points = max(size, math.floor(size + (large - size) * share))
+            return self._line(text, x, y, points, color, align, owner)
+
+        reach = before * growth, down * growth, after * growth, down * growth
+        frame = self.frame
+        self._layout.line(Line(len(frame.items), bounds, reach, frame.clip, self.scale, redraw))
+        self.add(redraw(0))
+
+    def _line(
+        self, text: str, x: float, y: float, size: float, color: str, align: Align, owner: Owner
+    ) -> Stamp:
         # Not rounded to whole points, which in a small window would make a line too long.
         (solid, fading), exact = _apart(color), min(max(1, round(size * self.scale, 2)), 600)
         line = plates.line, self.sprites.cache, typeset.printable(text), exact, solid
         left, middle = self.at(x, y)
-        self._stamp(
-            line, left + typeset.rendered_width(text, exact) * _SHIFT[align], middle, fading
-        )
+        left += typeset.rendered_width(text, exact) * _SHIFT[align]
+        return Stamp(line, left, middle, fading, 0, False, owner)
 
     def title(
         self,
@@ -167,6 +224,7 @@ class Painter:
             size, full = size * width / max(1, full), width
         (solid, fading), points = _apart(color), min(max(1, round(size * self.scale)), 600)
         x += full * (_SHIFT[align] - 0.5)
+        self._occupy(x, y - size * 0.38, full, size * 0.76)
         # A score changes all the time, and its figures do not.
         for part in capitals if capitals.replace(",", "").isdigit() else (capitals,):
             across = lettering.lettered_width(part, size)
@@ -185,13 +243,21 @@ class Painter:
         align: Align = "left",
         lines: int = 40,
     ) -> float:
-        """Draw wrapped text in a box with its top left at (x, y). Returns the height used."""
-        wrapped = list(typeset.wrap(text, size, width))
+        """Draw wrapped text in a box with its top left at (x, y). Returns the height used.
+
+        A larger size of text may take all the height of `lines`.
+        """
+        room = lines * size
+        for large in range(int(self.enlarged(size)), int(size), -1):
+            if len(typeset.wrap(text, large, width)) * large <= room:
+                size = large
+                break
+        wrapped, plain = list(typeset.wrap(text, size, width)), self.with_text_size()
         if len(wrapped) > lines > 0:
             wrapped[lines - 1] = typeset.shorten(f"{wrapped[lines - 1]}…", size, width)
         x += width * (0.5 - _SHIFT[align])
         for number, line in enumerate(wrapped[: max(0, lines)]):
-            self.text(line, x, y + (number + 0.5) * size * LEADING, size, color, align)
+            plain.text(line, x, y + (number + 0.5) * size * LEADING, size, color, align)
         return min(len(wrapped), max(0, lines)) * size * LEADING
 
     def rect(
@@ -207,6 +273,7 @@ class Painter:
         left, top, right, bottom = edges = self.box(x, y, width, height)
         if left == right or top == bottom:
             return
+        self._occupy(x, y, width, height)
         if corner or stroke:
             line, (solid, fading) = (
                 max(1, round(stroke * self.scale)) if stroke else 0,
@@ -221,6 +288,7 @@ class Painter:
         size, line = min(radius * self.scale, 8000), stroke * self.scale
         if size <= 0:
             return
+        self._occupy(x - radius, y - radius, 2 * radius, 2 * radius)
         solid, fading = _apart(color)
         if size <= _SMALL / 2:
             disc = plates.disc, round(size * 2) / 2, solid, round(min(line, size), 1)
@@ -240,6 +308,8 @@ class Painter:
             return
         placed, channels = [self.at(x, y) for x, y in points], rgba(color)
         xs, ys = zip(*placed, strict=True)
+        if self._layout:
+            self._layout.shape((min(xs), min(ys), max(xs), max(ys)))
         line = round(stroke * self.scale, 1)
         left, top = min(xs) - line - 1, min(ys) - line - 1
         if max(max(xs) - left, max(ys) - top) <= _SMALL:
@@ -279,6 +349,7 @@ class Painter:
         lit: bool = False,
     ) -> None:
         """Draw a dark plate with an edge of a colour, which glows if it is `lit`."""
+        self._occupy(x, y, width, height)
         size = round(width * self.scale), round(height * self.scale)
         plate = plates.plate, *size, rgba(color), lit, self.scale
         self._stamp(plate, *self.at(x + width / 2, y + height / 2), WHITE)
@@ -294,6 +365,7 @@ class Painter:
         opacity: float = 1,
     ) -> None:
         """Draw content's picture by its centre, `size` across."""
+        self._occupy(x - size / 2, y - size / 2, size, size)
         frame, step = resting_frame(body, self.sprites.time), round(angle / 3) * 3 % 360
         picture, turn = self.sprites.turned(body, round(size * self.scale), 0, frame, step)
         color = faded(_apart(tint or "#ffffff")[0], opacity)
@@ -308,6 +380,7 @@ class Painter:
 
     def dim(self, alpha: float = 0.7) -> None:
         """Darken everything so far, by a share from 0 to 1."""
+        self.cover()
         # A little blue reads as night, and not as grey.
         self.add(Box(self.edges, faded((0, 1, 8, 255), alpha)))
 

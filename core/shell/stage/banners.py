@@ -1,5 +1,6 @@
 """A game's notices, and the shell's own messages."""
 
+import math
 from collections import deque
 
 import attrs
@@ -54,19 +55,20 @@ class Notices(_Board):
     def draw(self, pen: Painter) -> None:
         y, middle = 150.0, pen.view[0] / 2
         room = min(900, 2 * middle - 64)
-        most = round(3 * 900 / room)
+        size, pen = pen.enlarged(24), pen.with_text_size()
+        most = math.ceil(3 * 900 / room * size / 24)
         for message in self.messages:
             color = fade(message.color or theme.ACCENT, message.strength)
             if len(message.text) <= _HEADLINE:
                 pen.title(message.text, middle, y + 20, 36, color, width=2 * middle - 40)
                 y += 50
                 continue
-            lines = wrap(message.text, 24, room)[:most]
-            width = max((pen.measure(line, 24) for line in lines), default=0) + 48
-            height = len(lines) * 24 * LEADING + 16
+            lines = wrap(message.text, size, room)[:most]
+            width = max((pen.measure(line, size) for line in lines), default=0) + 48
+            height = len(lines) * size * LEADING + 16
             shade = fade(theme.BACKGROUND, 0.7 * message.strength)
             pen.rect(middle - width / 2, y, width, height, shade, 0, 12)
-            pen.paragraph(message.text, middle - room / 2, y + 8, room, 24, color, "center", most)
+            pen.paragraph(message.text, middle - room / 2, y + 8, room, size, color, "center", most)
             y += height + 8
 
 
@@ -79,12 +81,14 @@ class Toasts(_Board):
     def draw(self, pen: Painter) -> None:
         right, bottom = pen.logical(*pen.edges[2:])
         bottom -= 56
+        size, pen = pen.enlarged(16), pen.with_text_size()
+        room = min(460 * size / 16, pen.view[0] - 64)
         for message in reversed(self.messages):
-            lines = wrap(message.text, 16, 460)[:5]
-            width = max((pen.measure(line, 16) for line in lines), default=0) + 32
-            height = len(lines) * 16 * LEADING + 20
+            lines = wrap(message.text, size, room)[:5]
+            width = max((pen.measure(line, size) for line in lines), default=0) + 32
+            height = len(lines) * size * LEADING + 20
             left = right - (width + 16) * (1 - (1 - message.strength) ** 2)
             bottom -= height
             pen.panel(left, bottom, width, height, message.color)
-            pen.paragraph(message.text, left + 16, bottom + 10, 460, 16, lines=5)
+            pen.paragraph(message.text, left + 16, bottom + 10, room, size, lines=5)
             bottom -= 8

@@ -186,6 +186,7 @@ class Stage:
             if hud:
                 self._shade_edges(screen)
                 canvas.paint(screen, self.budget, self._usual_pens(canvas, screen))
+                screen.cover()
                 draw_arrows(screen, world, self.entities.auras, self.time)
                 if not self.run.prompts and not self.run.over:
                     self.notices.draw(screen)
