@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import inspect
 from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from types import FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
@@ -142,18 +142,24 @@ def check_verb(verb: type[Verb], source: str) -> None:
 
 
 def _functions(holder: object) -> Iterator[tuple[str, Callable[..., Any]]]:
-    spaces = [getattr(holder, "__dict__", {})]
+    names = _routines(getattr(holder, "__dict__", {}))
     if not isinstance(holder, ModuleType | type):
-        spaces += [vars(base) for base in type(holder).__mro__[:-1]]
-    routines = (FunctionType, MethodType, staticmethod, classmethod)
-    names = [name for space in spaces for name, it in space.items() if isinstance(it, routines)]
+        names += _methods(type(holder))  # type: ignore[arg-type]
     for name in dict.fromkeys(names):
         function = getattr(holder, name)
         # A module also holds the built-in methods that it imported, such as `random.seed`.
-        if not name.startswith("__") and inspect.isfunction(
-            getattr(function, "__func__", function)
-        ):
+        if inspect.isfunction(getattr(function, "__func__", function)):
             yield name, function
+
+
+def _routines(space: Mapping[str, object]) -> list[str]:
+    kinds = (FunctionType, MethodType, staticmethod, classmethod)
+    return [name for name, it in space.items() if isinstance(it, kinds) and name[:2] != "__"]
+
+
+@lru_cache(maxsize=512)
+def _methods(cls: type) -> list[str]:
+    return [name for base in cls.__mro__[:-1] for name in _routines(vars(base))]
 
 
 def _arguments(function: Callable[..., Any]) -> tuple[str, ...]:

@@ -3,8 +3,9 @@
 The core knows of two such cases. Verbs and kinds bring their own, in their method `lint`.
 """
 
+import functools
 import inspect
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from prismcade.core.content.catalog import Catalog
 from prismcade.core.content.shapes import shown
@@ -45,7 +46,7 @@ def lint_content(catalog: Catalog, fields: Mapping[str, Field]) -> list[Fault]:
     for piece in content.values():
         holders: list[tuple[str, Content | Verb]] = [(f"{name}.", it) for name, it in piece.verbs]
         for prefix, holder in (("", piece), *holders):
-            if _lints(holder):
+            if inspect.isfunction(lint := type(holder).lint) and _lints(lint):
                 try:
                     _run(holder, Lint(piece, content, players.of(piece), prefix, found))
                 except CONTAINED as error:
@@ -78,10 +79,10 @@ def _misnamed_objects(catalog: Catalog, modes: list[Mode]) -> Iterator[Finding]:
             yield mode.id, "map", " ".join(said)
 
 
-def _lints(holder: Content | Verb) -> bool:
-    """Whether it has a `lint` that takes a check. Any other is a plugin's own business."""
-    method = type(holder).lint
-    if method in (Verb.lint, Content.lint) or not inspect.isfunction(method):
+@functools.lru_cache(maxsize=512)
+def _lints(method: Callable[..., object]) -> bool:
+    """Whether a `lint` takes a check. Any other is a plugin's own business."""
+    if method in (Verb.lint, Content.lint):
         return False
     arguments = list(inspect.signature(method).parameters.values())[1:]
     return len(arguments) == 1 and (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import pkgutil
 import re
@@ -37,8 +38,9 @@ class Plugin:
 
     def code(self, path: Path) -> ModuleType:
         """The module for a Python file beside this plugin's content."""
-        if self.module.__file__ and path.resolve() == Path(self.module.__file__).resolve():
-            return self.module
+        with contextlib.suppress(OSError):
+            if self.module.__file__ and path.samefile(self.module.__file__):
+                return self.module
         package, root = self.module.__package__, self.source.root
         if package and path.is_relative_to(root):
             parts = path.relative_to(root).with_suffix("").parts

@@ -50,7 +50,7 @@ class Registry:
         if not place.exists():
             raise FileNotFoundError(f"there is no content at {place}")
         found = sorted(place.rglob("*.toml"), key=Path.as_posix) if place.is_dir() else [place]
-        self._files += [it for it in found if it not in self._files and it.name[0] != "."]
+        self._files = list(dict.fromkeys(self._files + [it for it in found if it.name[0] != "."]))
 
     def assets(self, folder: str | Path) -> None:
         """Look for this plugin's sprites and sounds in a folder too."""

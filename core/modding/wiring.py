@@ -101,6 +101,8 @@ class Wiring:
 
     def _add(self, piece: _Piece, name: str) -> None:
         """pluggy only checks it, since each registration looks through all that are kept."""
+        if not piece.parts:
+            return
         try:
             self._manager.register(piece, name)
         finally:
