@@ -18,7 +18,9 @@ from prismcade.core.disk.files import user_home
 from prismcade.core.errors import UsageError, in_full
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.sim.model.blueprint import Options
-from prismcade.core.sim.physics.layout import MAX_ENTITIES
+from prismcade.core.sim.model.definitions import Mode
+from prismcade.core.sim.physics.layout import MAX_ENTITIES, SEATS
+from prismcade.core.sim.start import find_mode
 
 if TYPE_CHECKING:
     from prismcade.core.storage.saved import SavedFiles
@@ -49,8 +51,13 @@ NoMods = Annotated[bool, _flag("--no-mods", None, "Leave out the installed packs
 Seed = Annotated[
     int | None, _flag("--seed", "N", "The run's randomness.", _SETUP, min=0, max=2**63 - 1)
 ]
-CharacterName = Annotated[str, _flag("--character", "NAME", "Who to play as.", _SETUP)]
 Danger = Annotated[str, _flag("--danger", "N", "The level of danger, by number or id.", _SETUP)]
+CharacterName = Annotated[
+    str, _flag("--character", "NAME", "Who to play as; for several: mage,knight.", _SETUP)
+]
+Players = Annotated[
+    int, _flag("--players", "N", "How many play together.", _SETUP, min=1, max=SEATS)
+]
 Record = Annotated[Path | None, _flag("--record", "FILE", "Save a replay here.", _SETUP)]
 Spawn = Annotated[list[str] | None, _flag("--spawn", "ID[=N]", "Start with these around.", _SETUP)]
 Give = Annotated[list[str] | None, _flag("--give", "ID[=RANK]", "Start holding this.", _SETUP)]
@@ -116,6 +123,16 @@ def with_progress(given: Options, seeded: bool, unlocked: bool, daily: bool, dat
 def need_game(game: str, resume: Path | None) -> None:
     if not (game or resume):
         raise UsageError("Missing argument 'GAME'. To see them, run: prismcade list --kind mode")
+
+
+def too_many(library: Library, game: str, players: int) -> str:
+    """Why a mode is not for so many players; empty if it is."""
+    if players == 1 or players <= (mode := find_mode(library.blueprint, game)).players:
+        return ""
+    most = "has no co-op" if mode.players == 1 else f"is for up to {mode.players} players"
+    modes = (it for it in library.blueprint.content.values() if isinstance(it, Mode))
+    others = ", ".join([it.id for it in modes if it.players >= players][:8])
+    return f"'{mode.id}' {most}." + f" For {players}, there is {others}." * bool(others)
 
 
 def seconds(flag: str, value: float) -> float:

@@ -20,6 +20,7 @@ def play(
     seed: common.Seed = None,
     character: common.CharacterName = "",
     danger: common.Danger = "",
+    players: common.Players = 1,
     record: common.Record = None,
     spawn: common.Spawn = None,
     give: common.Give = None,
@@ -49,7 +50,7 @@ def play(
     from prismcade.core.shell.play import PlayScene, fresh_seed
 
     given = common.options(game, 0, character, spawn, give, level, start_at, invincible)
-    given = attrs.evolve(given, danger=danger)
+    given = attrs.evolve(given, danger=danger, players=players)
     common.need_game(game, resume)
     given = common.with_progress(given, seed is not None, unlocked, daily, date)
     if dev and resume:
@@ -62,6 +63,8 @@ def play(
 
         play_on(*prepare(resume, given, seed is not None, selection), _copies(record))
     library = common.load(selection)
+    if problem := common.too_many(library, game, players):
+        raise UserError(problem)
     blocked = False
     try:
         Run(library.blueprint, given)  # a wrong id is reported before any window opens

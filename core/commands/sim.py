@@ -17,7 +17,6 @@ from prismcade.core.commands.common import say, say_table
 from prismcade.core.errors import Fault, UsageError
 from prismcade.core.modding.library import Library
 from prismcade.core.sim.model.definitions import Gear
-from prismcade.core.sim.physics.layout import SEATS
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.wording import clock, on_danger
 from prismcade.core.tools.headless import Plan, Result, go_on, simulate, simulate_many
@@ -49,10 +48,8 @@ def sim(
     json: common.Json = False,
     seed: common.Seed = None,
     character: common.CharacterName = "",
-    players: Annotated[
-        int, typer.Option(metavar="N", min=1, max=SEATS, help="A bot in each of N seats.")
-    ] = 1,
     danger: common.Danger = "",
+    players: common.Players = 1,
     record: common.Record = None,
     spawn: common.Spawn = None,
     give: common.Give = None,
@@ -98,6 +95,8 @@ def sim(
             playback, library = prepare(resume, plans[0].options, seeded, selection)
         else:
             library = common.load(selection)
+            if problem := common.too_many(library, game, players):
+                common.warn(f"Warning: {problem} The bots take {players} seats all the same.")
         if playback:
             with common.open_saved() if saved else contextlib.nullcontext() as own:
                 results.append(go_on(library, plans[0], playback, own, _catch_up, common.warn))
@@ -110,7 +109,7 @@ def sim(
         elif runs == 1:
             results.append(simulate(library, plans[0]))
         else:
-            Run(library.blueprint, options)  # a wrong id is reported once, before any work
+            Run(library.blueprint, plans[0].options)  # a wrong id is reported once, before any work
             results += _with_progress(simulate_many(selection, plans), runs)
     if json:
         for result in results:

@@ -6,7 +6,7 @@ Command = Literal["", "up", "down", "left", "right", "accept", "back", "pause", 
 
 
 class Event(NamedTuple):
-    type: Literal["press", "release", "repeat", "move", "wheel", "drop", "text", "blur"]
+    type: Literal["press", "release", "repeat", "move", "wheel", "drop", "text", "blur", "unplug"]
     control: str = ""
     """The key or button, as bindings name it: `w`, `mouse:left`, `pad:a`."""
     command: Command = ""
@@ -20,6 +20,8 @@ class Event(NamedTuple):
     """What was typed, or the path of a file dropped on the window."""
     steps: int = 0
     """The wheel's turn in steps: one for each notch of a mouse, or swipe of a trackpad."""
+    pad: int | None = None
+    """Which gamepad it came from, if any."""
 
     @property
     def click(self) -> bool:

@@ -3,6 +3,7 @@
 import math
 import secrets
 from collections.abc import Callable
+from functools import partial
 
 import attrs
 import pygame
@@ -10,12 +11,13 @@ import pygame
 from prismcade.core.errors import Fault, UserError
 from prismcade.core.shell import theme
 from prismcade.core.shell.app import App, Scene
-from prismcade.core.shell.controls.person import Person
+from prismcade.core.shell.controls.party import Party
 from prismcade.core.shell.events import Event
 from prismcade.core.shell.meters import Meters
 from prismcade.core.shell.paint import Painter
-from prismcade.core.shell.pause import PauseScene
+from prismcade.core.shell.pause import PauseScene, pauses
 from prismcade.core.shell.results import ResultsScene
+from prismcade.core.shell.seating import Seating
 from prismcade.core.shell.session import Record, Session
 from prismcade.core.shell.sources import Source
 from prismcade.core.sim.model.blueprint import Blueprint, Options
@@ -69,6 +71,7 @@ class PlayScene(Scene):
         self.pauses_on_blur = True
         self.toasts_faults = True
         self._open = False
+        self._seating = Seating(app, self._reseat, self._quit)
         app.audio.load(blueprint.content.values())
         self.start(options, under_way)
 
@@ -79,26 +82,40 @@ class PlayScene(Scene):
         if self._saved and not under_way:
             options = self._saved.start(self.blueprint, options)
         mode = find_mode(self.blueprint, options.mode)
-        person = Person(mode, app.settings, app.devices)
-        source = self._source or person
+        party = self._seating.party(mode, options.players)
+        source = self._source or party
         session = Session(
             self.blueprint, options, source, app.settings, app.sprites, self._record, under_way
         )
         if self._saved and session.recorder:
             self._saved.follow(session.recorder)
         self._countdown = _COUNTDOWN if under_way and not session.prompt else 0
-        self.session, self.person, self._open = session, person, True
-        person.to_world, session.stage.control = session.stage.to_world, person.describe
+        self.session, self._open = session, True
+        self._seat(party)
         session.run.listeners.append(self._hear)
         for effect in session.opening_effects:
             self._hear(effect)
         self.meters = self.meters and Meters(session, app.pacing)
-        self._over_for = 0.0
+        self._over_for, self._has_chosen = 0.0, False
         self._surface()
 
+    def _seat(self, party: Party) -> None:
+        session = self.session
+        self.party, session.source = party, self._source or party
+        session.stage.control = party.describe
+        party.look_through(session.stage.to_world)
+
+    def _reseat(self) -> None:
+        run = self.session.run
+        if len(self._seating.seats) == run.options.players:
+            self._seat(self._seating.party(run.mode, run.options.players))
+            self._surface()
+        else:
+            self.restart(same_character=False)
+
     def restart(self, same_character: bool = True) -> None:
-        options, player = self._again(), self.session.run.player
-        character = player.content.id if player and same_character else ""
+        options = attrs.evolve(self._again(), players=len(self._seating.seats))
+        character = ",".join(it.content.id for it in self.session.run.world.party * same_character)
         options = attrs.evolve(options, character=character, retry=bool(character))
         if character:
             options = attrs.evolve(options, danger=self.session.run.danger)
@@ -150,7 +167,7 @@ class PlayScene(Scene):
 
     def enter(self) -> None:
         mode = self.session.run.mode
-        self.person.forget()
+        self.party.forget()
         self.app.window.native.title = f"{mode.game or mode.name} - Prismcade"
         self.app.audio.duck(False)
         self.app.audio.follow(self.session.run)
@@ -166,18 +183,23 @@ class PlayScene(Scene):
         if session.done:
             return
         pressed = event.control if event.type == "press" else ""
-        spare = pressed and not self.person.uses(pressed)
+        spare = pressed and not self.party.uses(pressed)
         if spare and pressed == "f3":
             self._toggle_meters()
             return
-        asked = event.command == "pause" or pressed in ("mouse:right", "mouse:middle")
+        if not self._source and (
+            self._seating.handle(session.run, event) or self._goes_back(event)
+        ):
+            return
+        asked = pauses(self.app, session.run, event, in_menu=bool(session.prompt))
         away = (
             event.type == "blur" and self.pauses_on_blur and not (session.prompt or session.paused)
-        )
-        leaves = not self._source and session.prompt and session.prompt.leaves(event)
+        ) or (event.type == "unplug" and event.pad in self.party.seats)
+        heard = session.prompt and self.party.may_answer(session.prompt.prompt.seat, event)
+        leaves = not self._source and heard and session.prompt and session.prompt.leaves(event)
         if not leaves and ((asked and spare) or pressed == "escape" or away):
             self.pause()
-        elif self._source:
+        elif self._source or (session.prompt and not heard):
             return
         elif prompt := session.prompt:
             focus, choice = prompt.focus, prompt.handle(event)
@@ -186,12 +208,24 @@ class PlayScene(Scene):
             elif choice is not None:
                 self.app.audio.play("menu_select")
                 if prompt.prompt.style != "start":
-                    self.person.forget()
+                    self.party.forget()
+                self._has_chosen = True
                 session.apply({CHOOSE: choice})
             elif prompt.focus != focus:
                 self.app.audio.play("menu_move")
         else:
-            self.person.handle(event)
+            self.party.handle(event)
+
+    def _goes_back(self, event: Event) -> bool:
+        """From the choices before a run: to the first of them, and from there out."""
+        if self.session.run.player or event.command != "back":
+            return False
+        self.app.audio.play("menu_back")
+        if self._has_chosen:
+            self.restart(same_character=False)
+        else:
+            self._quit()
+        return True
 
     def _toggle_meters(self) -> None:
         if self.meters:
@@ -200,13 +234,17 @@ class PlayScene(Scene):
 
     def pause(self) -> None:
         self.app.audio.duck(True)
-        self.app.push(PauseScene(self.app, self.session.run, self.restart, self._quit))
+        run, seat = self.session.run, partial(self._seating.open, self.session.run)
+        self.app.push(PauseScene(self.app, run, self.party, self.restart, seat, self._quit))
 
     def _quit(self) -> None:
         self.app.pop(self)
 
     def update(self, dt: float) -> None:
         session = self.session
+        if self._source is None and "vacant" in self.party.seats:
+            self._seating.open(session.run)
+            return
         if self._source is None:
             session.speed = self.app.settings.game_speed
         session.stage.quality = self.app.pacing.quality
@@ -235,12 +273,14 @@ class PlayScene(Scene):
         self.app.push(ResultsScene(self.app, session, self.restart, change, self._quit))
 
     def draw(self, pen: Painter) -> None:
-        devices, covered = self.app.devices, self.app.scenes[-1] is not self
-        pad = (devices.label("pad:a"), devices.label("pad:b")) if devices.pad else ("", "")
+        covered = self.app.scenes[-1] is not self
+        pad = self._seating.hint(self.party, self.session.prompt)
         self.session.draw(pen, not covered, pad)
         if self._countdown > 0 and not covered:
             number = math.ceil(3 * self._countdown / _COUNTDOWN)
             pen.title(str(number), VIEW[0] / 2, VIEW[1] / 3, 96, theme.GOLD)
+        if not (covered or self._source):
+            self._seating.draw(pen, self.session.run)
         if self.meters and not covered:
             self.meters.draw(pen)
 
@@ -251,6 +291,6 @@ class PlayScene(Scene):
         return self.session.stage.view.within(size)
 
     def cursor(self) -> int | None:
-        if self.session.prompt or self._source or self.app.devices.pad:
+        if self.session.prompt or self._source or all(it.on_pad for it in self.party.people):
             return super().cursor()
-        return pygame.SYSTEM_CURSOR_CROSSHAIR if self.person.uses("mouse") else None
+        return pygame.SYSTEM_CURSOR_CROSSHAIR if self.party.uses("mouse") else None

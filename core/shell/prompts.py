@@ -44,6 +44,8 @@ class PromptView:
     def __init__(self, run: Run) -> None:
         self.prompt, _, author = run.prompts[0]
         self.age = 0.0
+        self.keys = "Arrows and Enter"
+        """What the hint says to choose with."""
         content, options = run.blueprint.content, self.prompt.options
 
         def face(option: Option, key: int = 0) -> Face:
@@ -297,7 +299,7 @@ class PromptView:
         count = len(self._faces)
         if count == 1:
             return f"{accept or 'Enter or click'} to continue"
-        keys = f"Arrows and Enter, 1–{min(count, 9)}, or click"
+        keys = f"{self.keys}, 1–{min(count, 9)}, or click"
         hint = f"Stick to choose, {accept} to take" if accept else keys
         return f"{hint}. {back or 'Esc'} to leave" if self.prompt.can_leave else hint
 

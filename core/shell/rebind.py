@@ -7,16 +7,21 @@ import attrs
 from prismcade.core.content.controls import PAD_STICKS
 from prismcade.core.shell import theme
 from prismcade.core.shell.app import App, Scene
+from prismcade.core.shell.controls.halves import HALVES, half_actions, stored_as
 from prismcade.core.shell.controls.labels import on_pad, spell
 from prismcade.core.shell.events import Event
+from prismcade.core.shell.launcher.page import BACK, draw_back
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.stage.backdrop import Floor
 from prismcade.core.shell.widgets import Button, Heading, Menu, Row
 from prismcade.core.sim.model.definitions import VIEW, Action, Backdrop, Mode
+from prismcade.core.storage.settings import Settings
 
 _MIDDLE = VIEW[0] / 2
 #: These always pause, cancel or switch to full screen, so that no binding can trap the player.
 _RESERVED = ("escape", "pad:start", "pad:guide", "f11")
+ALWAYS_PAUSE = "escape", "pad:start", "pause"
+_PAUSE = "@pause"
 #: Someone with only a mouse cannot press Esc, so the question also goes away by itself.
 _PATIENCE = 6.0
 _DIRECTIONS = ("up", "left", "down", "right")
@@ -26,6 +31,12 @@ def action_label(name: str, action: Action) -> str:
     return action.label or name.rpartition(":")[2].replace("_", " ").capitalize()
 
 
+def pause_action(settings: Settings, mode: Mode) -> Action:
+    """What pauses, besides `ALWAYS_PAUSE`. A control that the game uses does not."""
+    bind = settings.chosen(mode).get(_PAUSE, ("p", "mouse:right", "mouse:middle"))
+    return Action(type="button", label="Pause", bind=tuple(bind))
+
+
 @attrs.define
 class _Question:
     """The controls that are being asked for, one after another."""
@@ -33,6 +44,7 @@ class _Question:
     name: str
     action: Action
     pad: bool
+    shared: bool
     parts: tuple[str, ...]
     answers: list[str] = attrs.field(factory=list)
     seconds: float = _PATIENCE
@@ -60,18 +72,33 @@ class ControlsScene(Scene):
         self._question: _Question | None = None
         self.menu = Menu(app, self._rows(), _MIDDLE - 380, 150, 760, 506, 46)
 
+    def _actions(self, shared: bool) -> dict[str, Action]:
+        """What cannot have a control in common, by the names that it is stored under: one
+        player's actions, or those of both halves of a `shared` keyboard."""
+        settings, mode = self.app.settings, self._mode
+        if not shared:
+            return {**settings.actions(mode), _PAUSE: pause_action(settings, mode)}
+        return {
+            stored_as(name, half): attrs.evolve(it, label=f"{action_label(name, it)} ({half})")
+            for half in HALVES
+            for name, it in half_actions(settings, mode, half).items()
+        }
+
     def _rows(self) -> list[Row]:
         rows: list[Row] = []
-        for heading, pad in (("Keyboard and mouse", False), ("Gamepad", True)):
+        sections = [("Keyboard and mouse", False, False), ("Gamepad", True, False)]
+        sections += [("Two on one keyboard", False, True)] * (self._mode.players > 1)
+        for heading, pad, shared in sections:
             rows.append(Heading(heading))
-            for name, action in self.app.settings.actions(self._mode).items():
+            for name, action in self._actions(shared).items():
+                fixed = ALWAYS_PAUSE[:2] if name == _PAUSE else ()
                 spelt = [
-                    spell(it, self.app.devices.label) for it in action.bind if on_pad(it) == pad
+                    spell(it, self.app.devices.label)
+                    for it in (*action.bind, *fixed)
+                    if on_pad(it) == pad
                 ]
-                value = "  or  ".join(spelt) or "None"
-                rows.append(
-                    Button(action_label(name, action), partial(self._ask, name, pad), value)
-                )
+                ask = partial(self._ask, name, pad, shared)
+                rows.append(Button(action_label(name, action), ask, "  or  ".join(spelt) or "None"))
         return [
             *rows,
             Heading(""),
@@ -79,9 +106,10 @@ class ControlsScene(Scene):
             Button("Back", self.app.pop),
         ]
 
-    def _ask(self, name: str, pad: bool) -> None:
-        action = self._mode.actions[name]
-        self._question = _Question(name, action, pad, _parts(action))
+    def _ask(self, name: str, pad: bool, shared: bool) -> None:
+        action = self._actions(shared)[name]
+        parts = _parts(self._mode.actions.get(name.rpartition("@")[0] if shared else name, action))
+        self._question = _Question(name, action, pad, shared, parts)
 
     def _reset(self) -> None:
         self.app.settings.reset_controls(self._mode)
@@ -95,10 +123,10 @@ class ControlsScene(Scene):
     def handle(self, event: Event) -> None:
         if self._question:
             self._answer(self._question, event)
-        elif event.command == "back":
+        elif event.command == "back" or (event.click and event.inside(*BACK)):
             self.app.audio.play("menu_back")
             self.app.pop()
-        else:
+        elif not self.menu.page(event):
             self.menu.handle(event)
 
     def _answer(self, question: _Question, event: Event) -> None:
@@ -126,7 +154,7 @@ class ControlsScene(Scene):
     def _bind(self, question: _Question, binding: str) -> None:
         """The new binding comes first. It replaces the first of its sort, and the rest stay."""
         settings, taken = self.app.settings, set(binding.split())
-        for name, action in settings.actions(self._mode).items():
+        for name, action in self._actions(question.shared).items():
             kept = [it for it in action.bind if taken.isdisjoint(it.split())]
             if name == question.name:
                 replaced = next((it for it in action.bind if _sort(it) == _sort(binding)), None)
@@ -149,6 +177,7 @@ class ControlsScene(Scene):
 
     def draw(self, pen: Painter) -> None:
         self._floor.draw(pen, 0)
+        draw_back(pen, self.app)
         pen.title("Controls", _MIDDLE, 70, 48)
         pen.text(self._mode.game or self._mode.name, _MIDDLE, 122, 20, theme.MUTED, "center", 900)
         self.menu.draw(pen)

@@ -24,6 +24,7 @@ _MARKS = {
     "daily": "as the daily run",
     "guest": "from another's replay, for nothing",
     "eased": "on eased settings",
+    **{f"{count}p": f"by {count} players" for count in (2, 3, 4)},
 }
 _MOST_FIGURES = 10
 

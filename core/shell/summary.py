@@ -199,7 +199,8 @@ class SummaryView:
         pen.text(f"← {keys[0]}", x + _INSET, y, 16, theme.MUTED)
         pen.text(f"{keys[1]} →", x + width - _INSET, y, 16, theme.MUTED, "right")
         if several:
-            words = f"{self._run.world.party[self.seat - 1].content.name}  ·  {words}"
+            name = [it.content.name for it in self._run.world.party[self.seat - 1 : self.seat]]
+            words = "  ·  ".join((*name, words))
             left = x + (width - min(pen.measure(words, 17), width / 2)) / 2
             draw_badge(pen, self.seat, left - 20, y, 20)
         pen.text(words, x + width / 2, y, 17, theme.TEXT, "center", width / 2)

@@ -258,6 +258,15 @@ class Menu:
             return False
         return True
 
+    def page(self, event: Event) -> bool:
+        """Go ten rows on or back, if the event asks for that. Returns whether it did."""
+        if event.command not in ("next", "previous"):
+            return False
+        way = event._replace(type="repeat", command="down" if event.command == "next" else "up")
+        for _ in range(10):
+            self.handle(way)
+        return True
+
     def _mouse(self, event: Event) -> bool:
         if self._dragged and self.app.devices.held("mouse:left") and event.type == "move":
             self._dragged.point(self._share(self._dragged, event.x), True)

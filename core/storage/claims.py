@@ -41,6 +41,9 @@ def false_marks(replay: Replay, here: Setup) -> str:
     for name, part in replay.setup.sources.items():
         if (kind := here.sources.get(name, part).kind) != part.kind:
             return f"It lists {name} as {shown(part.kind)}, but that is {shown(kind)}."
+    for name in replay.setup.bystanders:
+        if name in here.mods:
+            return f"It says that {name} touches nothing in this mode, but it does."
     earned = marks_of(
         replay.setup, cheats=options.cheats, difficulty=options.difficulty, speed=speed
     ) + marks_of_start(options)
@@ -53,7 +56,7 @@ def false_marks(replay: Replay, here: Setup) -> str:
 def unchecked(replay: Replay, here: Setup) -> str:
     """A sentence on what a header says that playing it here cannot show."""
     things = ["its date", "the game speed", "the machine and versions that it names"]
-    if replay.setup.mods != here.mods:
+    if {*replay.setup.mods, *replay.setup.bystanders} != {*here.mods, *here.bystanders}:
         things.append("its mods, since others are on here")
     if not replay.complete:
         things.append("whatever came after it was cut off")

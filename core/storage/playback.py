@@ -114,7 +114,8 @@ class Playback:
             run.stop()
         played = self._result(run)
         wrong = false_result(self.replay, played, self._before_last_step or played)
-        if wrong := wrong or false_marks(self.replay, describe(library)):
+        here = describe(library, run)
+        if wrong := wrong or false_marks(self.replay, here):
             self._diverge(run.tick, wrong)
 
     def _known_as(self, run: Run) -> dict[str, str]:

@@ -73,7 +73,7 @@ class Recorder:
         self.best = 0
         """The score to beat, for whoever shows one."""
         self.closed = False
-        self.setup = describe(library)
+        self.setup = describe(library, run)
         self._copy, self._keep = copy, keep
         self._settings = settings or Settings()
         self._slowest = self._settings.game_speed

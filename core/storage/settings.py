@@ -61,9 +61,13 @@ class Settings:
         """The game whose controls a mode shares."""
         return game_of(mode)
 
+    def chosen(self, mode: Mode) -> dict[str, list[str]]:
+        """The controls that the player has changed in a mode's game."""
+        return self._carried_over(mode) | self.bindings.get(self.group(mode), {})
+
     def actions(self, mode: Mode) -> dict[str, Action]:
         """The mode's actions, with the player's controls in place of the defaults."""
-        own = self._carried_over(mode) | self.bindings.get(self.group(mode), {})
+        own = self.chosen(mode)
         return {
             name: attrs.evolve(action, bind=tuple(own[name])) if name in own else action
             for name, action in mode.actions.items()

@@ -15,6 +15,7 @@ from prismcade.core.modding.library import Library
 from prismcade.core.modding.plugin_files import file_digest, file_digests
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.model.definitions import Content
+from prismcade.core.sim.run import Run
 
 _LIBRARIES = ("prismcade", "numpy", "pluggy", "lupa")
 #: These cannot change what happens in a run.
@@ -49,11 +50,14 @@ class Setup:
     """The ids, plugins and packs that the player had switched off."""
     versions: dict[str, str] = attrs.field(factory=dict)
     platform: str = ""
+    bystanders: tuple[str, ...] = ()
+    """The packs that were on, but touch nothing in the run."""
 
     @property
     def mods(self) -> tuple[str, ...]:
-        """The packs, and the plugins that are not Prismcade's own."""
-        return tuple(sorted(name for name, part in self.sources.items() if part.kind != "stock"))
+        """The packs that take part, and the plugins that are not Prismcade's own."""
+        outside = {name for name, part in self.sources.items() if part.kind != "stock"}
+        return tuple(sorted(outside - set(self.bystanders)))
 
 
 def marks_of(setup: Setup, *, cheats: bool, difficulty: float, speed: float) -> tuple[str, ...]:
@@ -67,16 +71,21 @@ def marks_of(setup: Setup, *, cheats: bool, difficulty: float, speed: float) -> 
 
 
 def marks_of_start(options: Options) -> tuple[str, ...]:
-    """The marks that follow those, for a run that goes by no locks."""
-    return ("unlocked",) * options.unlocked + ("daily",) * bool(options.daily)
+    """The marks that follow those: for a run that goes by no locks, or has several players."""
+    several = (f"{options.players}p",) * (options.players > 1)
+    return ("unlocked",) * options.unlocked + ("daily",) * bool(options.daily) + several
 
 
-def describe(library: Library) -> Setup:
-    """The setup of runs on this library."""
+def describe(library: Library, run: Run | None = None) -> Setup:
+    """The setup of runs on this library, or of one of them."""
     if id(library) not in _described:
         _described[id(library)] = _describe(library)
         weakref.finalize(library, _described.pop, id(library))
-    return _described[id(library)]
+    if run is None or not library.packs:
+        return _described[id(library)]
+    from prismcade.core.storage.bystanders import bystanders
+
+    return attrs.evolve(_described[id(library)], bystanders=bystanders(library, run))
 
 
 # Digesting all content takes long enough to be felt at each restart.

@@ -192,8 +192,11 @@ def _obstacles(world: World, player: Entity, walks: _Walks) -> Floats:
 
 
 def _goal(world: World, player: Entity, horde: Group, bosses: Group) -> Way:
-    """The way that it would go if nothing were there: to loot, a shrine or a great foe, or
-    to the middle."""
+    """The way that it would go if nothing were there: to a fallen friend, loot, a shrine or a great
+    foe, or to the middle."""
+    if fallen := [it for it in world.party if it.alive and it not in world.players]:
+        friend = min(fallen, key=player.distance_to)
+        return friend.x - player.x, friend.y - player.y
     hurt = player.health < player.max_health * _HURT
     loot, gear = world.group("pickup"), world.group("item")
     gear = gear.where(gear["rank"] == 0)

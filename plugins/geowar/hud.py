@@ -21,31 +21,37 @@ def _clock(seconds: float) -> str:
 
 @attrs.frozen(kw_only=True)
 class Hud(Verb):
-    """For a mode: show health, experience, time, score, gear and when the next boss comes."""
+    """For a mode: show health, experience, time, score, gear and when the next boss comes.
+
+    With several players, it leaves what is each one's own to `party_panels`.
+    """
 
     @hookimpl
     def draw(self, world: World, canvas: Canvas) -> None:
-        player = world.player
-        _health(canvas, player)
-        needed = player["experience_needed"]
-        share = min(1, player["experience"] / needed) if needed else 0
-        canvas.bar(_MARGIN, 8, _WIDTH - 2 * _MARGIN, 8, share, _EXPERIENCE)
-        canvas.text(f"Level {player.level:.0f}", _MARGIN, 66, 20, _EXPERIENCE)
-
+        if len(world.party) == 1:
+            _player(canvas, world.player)
         canvas.text(_clock(world.time), _WIDTH / 2, 38, 32, align="center")
         canvas.text(_outlook(world), _WIDTH / 2, 64, 16, _DIM, "center")
         _SCORE.draw(world, canvas)
-
-        weapons = [gear for gear in player.gear if gear.matches("weapon")]
-        _gear(canvas, weapons, _MARGIN + _SLOT / 2, 1)
-        items = [gear for gear in player.gear if gear not in weapons]
-        _gear(canvas, items, _WIDTH - _MARGIN - _SLOT / 2, -1)
 
         if world.tick < _HINT_SECONDS * 60 and "move" in world.input and world.prompt is None:
             hint = f"Move with {canvas.control('move')}. Your weapons fire by themselves."
             width = len(hint) * 10 + 40
             canvas.rect((_WIDTH - width) / 2, _HEIGHT - 130, width, 40, _PANEL, corner=20)
             canvas.text(hint, _WIDTH / 2, _HEIGHT - 110, 20, align="center")
+
+
+def _player(canvas: Canvas, player: Entity) -> None:
+    _health(canvas, player)
+    needed = player["experience_needed"]
+    share = min(1, player["experience"] / needed) if needed else 0
+    canvas.bar(_MARGIN, 8, _WIDTH - 2 * _MARGIN, 8, share, _EXPERIENCE)
+    canvas.text(f"Level {player.level:.0f}", _MARGIN, 66, 20, _EXPERIENCE)
+
+    weapons = [gear for gear in player.gear if gear.matches("weapon")]
+    _gear(canvas, weapons, _MARGIN + _SLOT / 2, 1)
+    items = [gear for gear in player.gear if gear not in weapons]
+    _gear(canvas, items, _WIDTH - _MARGIN - _SLOT / 2, -1)
 
 
 def _health(canvas: Canvas, player: Entity) -> None:

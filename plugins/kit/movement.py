@@ -23,6 +23,7 @@ from prismcade import (
     hookimpl,
 )
 from prismcade.plugins.kit.geometry import along, direction
+from prismcade.plugins.kit.players import keep_together
 
 #: The steps in one swing of a weave. A power of two, so that a mask wraps an index.
 _PHASES = 4096
@@ -37,18 +38,20 @@ def _swing(weave: float, circle: float) -> NDArray[np.float64]:
 
 @attrs.frozen(kw_only=True)
 class Walk(Verb):
-    """For a mode: each player moves with a stick action."""
+    """For a mode: each player moves with a stick action. Several cannot walk out of one view."""
 
     action: str = "move"
     """The name of the action."""
 
     def update(self, world: World, group: Group) -> None:
-        for player in world.players:
+        for player in (players := world.players):
             if not player.steered:
                 (x, y), speed = world.input_of(player).vector(self.action), player.speed
                 player.vx, player.vy = x * speed, y * speed
                 if x or y:
                     player.angle = direction(x, y)
+        if len(players) > 1:
+            keep_together(world, [it for it in players if not it.steered])
 
 
 @attrs.frozen(kw_only=True)

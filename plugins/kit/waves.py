@@ -28,13 +28,13 @@ from prismcade.plugins.kit.horde.danger import danger_of
 from prismcade.plugins.kit.horde.elites import ELITES
 from prismcade.plugins.kit.horde.roster import horde
 from prismcade.plugins.kit.kinds import Enemy
-from prismcade.plugins.kit.players import top_level
+from prismcade.plugins.kit.players import middle, top_level
 from prismcade.plugins.kit.scaling import scale
 from prismcade.plugins.kit.timing import INSTANT
 
 _OWED = "prismcade:enemies owed"
 _MARGIN = 50
-#: The view follows one player. The others get this much room.
+#: A player near the edge of a shared view gets this much room.
 _CLEARANCE = 300
 _TRIES, _GOLDEN_ANGLE = 8, 137.5
 
@@ -64,9 +64,10 @@ def out_of_sight(world: World, angle: float) -> tuple[float, float]:
 
 def _beyond_view(world: World, angle: float) -> tuple[float, float]:
     mode, player = world.mode, world.player
+    x, y = middle(world)
     half_x, half_y = VIEW[0] / 2, VIEW[1] / 2
-    centre_x = min(max(player.x, half_x), max(half_x, mode.width - half_x))
-    centre_y = min(max(player.y, half_y), max(half_y, mode.height - half_y))
+    centre_x = min(max(x, half_x), max(half_x, mode.width - half_x))
+    centre_y = min(max(y, half_y), max(half_y, mode.height - half_y))
 
     def room(place: tuple[float, float]) -> float:
         players = world.players or [player]

@@ -101,6 +101,14 @@ def test_scores_show_marks_and_modes_that_are_gone(launch, home):
     assert "gone:mode" in visitor.labels
 
 
+def test_a_mode_with_only_marked_runs_does_not_pass_one_off_as_its_best(launch, home):
+    Saves(home).scores.add(Score(mode="geowar:blitz", score=99000, marks=("cheats", "2p")))
+    visitor = launch()
+    visitor.open("Scores")
+    values = {row.label: row.value for row in visitor.scene.menu.rows if row.focusable}
+    assert values["Blitz"] == "Cheats · 2 players · 99,000"
+
+
 def test_settings_and_controls_are_changed_saved_and_reset(launch, home):
     visitor = launch()
     visitor.open("Controls")

@@ -1,4 +1,6 @@
+import ctypes
 import textwrap
+from pathlib import Path
 
 import pygame
 import pytest
@@ -26,6 +28,10 @@ aim = { type = "pointer", bind = ["mouse", "pad:right_stick"] }
 fire = { type = "button", bind = ["mouse:left", "space", "pad:right_trigger"] }
 turn = { type = "dial", bind = ["wheel", "q e"] }
 pick = { type = "number", bind = ["1 2 3"] }
+
+[mode.party]
+extends = "range"
+players = 4
 
 [character.dot]
 appears = { mode = "range" }
@@ -168,7 +174,7 @@ class Seat:
     def post(self, type, **fields):
         pygame.event.post(pygame.Event(type, fields))
 
-    def set(self, control, down, at=(0, 0)):
+    def set(self, control, down, at=(0, 0), pad=99):
         if control in SCANCODES:
             self.post(pygame.KEYDOWN if down else pygame.KEYUP, scancode=SCANCODES[control], key=0)
         elif control in MOUSE_BUTTONS:
@@ -176,17 +182,17 @@ class Seat:
             self.post(type, button=MOUSE_BUTTONS[control], pos=self.pixel(*at))
         else:
             type = pygame.CONTROLLERBUTTONDOWN if down else pygame.CONTROLLERBUTTONUP
-            self.post(type, button=PAD_BUTTONS[control], instance_id=99)
+            self.post(type, button=PAD_BUTTONS[control], instance_id=pad)
 
-    def tap(self, *controls, at=(0, 0)):
+    def tap(self, *controls, at=(0, 0), pad=99):
         """Down and up again, with no frame between."""
         for control in controls:
-            self.set(control, True, at)
-            self.set(control, False, at)
+            self.set(control, True, at, pad)
+            self.set(control, False, at, pad)
 
-    def press(self, *controls, at=(0, 0)):
+    def press(self, *controls, at=(0, 0), pad=99):
         for control in controls:
-            self.tap(control, at=at)
+            self.tap(control, at=at, pad=pad)
             self.frames()
 
     def pixel(self, x, y):
@@ -199,8 +205,8 @@ class Seat:
     def wheel(self, amount):
         self.post(pygame.MOUSEWHEEL, precise_y=float(amount))
 
-    def tilt(self, axis, value):
-        self.post(pygame.CONTROLLERAXISMOTION, axis=axis, value=value * 32767, instance_id=99)
+    def tilt(self, axis, value, pad=99):
+        self.post(pygame.CONTROLLERAXISMOTION, axis=axis, value=value * 32767, instance_id=pad)
 
 
 @pytest.fixture
@@ -222,3 +228,13 @@ def open_seat(library):
 def seat(open_seat, monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     return open_seat()
+
+
+@pytest.fixture
+def sdl(seat):
+    """The SDL that pygame has loaded, which can make virtual gamepads."""
+    lines = Path("/proc/self/maps").read_text().splitlines()
+    library = ctypes.CDLL(next(it.split(None, 5)[5] for it in lines if "libSDL2-2" in it))
+    library.SDL_JoystickFromInstanceID.restype = ctypes.c_void_p
+    library.SDL_SetHint(b"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", b"1")
+    return library

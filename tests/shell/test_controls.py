@@ -116,7 +116,7 @@ def test_a_gamepad_steers_aims_and_fires(seat):
     seat.tilt(3, 0)
     ((x, y),) = seat.values("aim")
     assert math.degrees(math.atan2(y - player.y, x - player.x)) == 90, "the aim stays when let go"
-    assert seat.scene.person.describe("fire") == "RT"
+    assert seat.scene.party.describe("fire") == "RT"
 
 
 def test_losing_focus_pauses_and_lets_go_of_the_keys(seat):
@@ -152,7 +152,7 @@ def open_controls(seat, row):
 def test_rebound_keys_work_at_once_and_the_old_ones_do_not(seat):
     open_controls(seat, 0)
     seat.press("i", "j", "j", "k", "l", "escape", "escape")
-    assert seat.scene.person.describe("move") == "IJKL"
+    assert seat.scene.party.describe("move") == "IJKL"
     for key, way in (("j", (-1, 0)), ("a", None), ("left", (-1, 0))):
         seat.tap(key)
         assert seat.values("move") == [way]

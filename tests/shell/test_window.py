@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pygame
 import pytest
@@ -51,7 +50,7 @@ def test_wasd_sits_right_on_azerty_with_true_labels(x11, open_seat):
     x11(FOCUS)
     x11("xdotool keydown 25")  # the key left of E, by its code
     until(seat, lambda: seat.sent[-1].get("move") == (0, -1))
-    assert seat.scene.person.describe("move") == "ZQSD"
+    assert seat.scene.party.describe("move") == "ZQSD"
     assert seat.app.devices.label("semicolon") == "M"
 
 
@@ -65,16 +64,6 @@ def test_aim_stays_true_in_a_resized_window(x11, open_seat):
     until(seat, lambda: sum(it.get("turn", 0) for it in seat.sent) == 3)
     (shot,) = (it for it in seat.sent if it.get("fire"))
     assert shot["aim"] == (seat.run.player.x + 200, seat.run.player.y - 60)
-
-
-@pytest.fixture
-def sdl(seat):
-    """The SDL that pygame has loaded, which can make virtual gamepads."""
-    lines = Path("/proc/self/maps").read_text().splitlines()
-    library = ctypes.CDLL(next(it.split(None, 5)[5] for it in lines if "libSDL2-2" in it))
-    library.SDL_JoystickFromInstanceID.restype = ctypes.c_void_p
-    library.SDL_SetHint(b"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", b"1")
-    return library
 
 
 @linux
@@ -159,8 +148,8 @@ runs = []
 def tick(world):
     if world.tick == 5:
         runs.append(world)
-        # Esc, Down, Enter restarts; Esc, Up, Enter quits.
-        for code in (41, 81 if len(runs) == 1 else 82, 40):
+        # Esc, and twice Down and Enter, restarts; Esc, Up, Enter quits.
+        for code in (41, 81, 40, 81, 40) if len(runs) == 1 else (41, 82, 40):
             for type in (pygame.KEYDOWN, pygame.KEYUP):
                 pygame.event.post(pygame.Event(type, scancode=code))
 """

@@ -177,6 +177,8 @@ class Operations:
         subject, member = self._property(kind, number, name)
         if self._mod.looks and not kind.only_in:
             self._refuse(f"set '{name}'")
+        if not self._mod.quotas.has_acted and not kind.only_in:
+            self._mod.quotas.changed()
         if member is None and kind is api.EVENT:
             check_value(name, value)
             subject[name] = value

@@ -29,6 +29,11 @@ class Quotas:
         if self._changes % (limits.KEPT // 10) == 0:
             self._audit()
 
+    @property
+    def has_acted(self) -> bool:
+        """Whether the mod has done anything to the run, if only to listen."""
+        return self._changes > 0
+
     def searched(self) -> None:
         """The run remembers every label that it is asked about."""
         labels = self._run.prefabs.masks

@@ -44,17 +44,23 @@ _REPEAT_AFTER, _REPEAT_EVERY = 0.38, 0.09
 
 
 class Devices:
-    """All gamepads count as one, so a player can pick up any of them."""
+    """Each gamepad has a number. SDL gives a new one to a pad that is plugged back, so here a
+    pad that arrives takes over that of one which has gone, and with it its player."""
 
     def __init__(self, to_view: Callable[[float, float], Point], tell: Callable[[str], object]):
         self.pointer: Point = VIEW[0] / 2, VIEW[1] / 3
         self.pad = False
         """Whether the last thing touched was a gamepad."""
         self.last_pressed = ""
+        self.last_pad: int | None = None
+        """The gamepad of the last press, if it was on one."""
+        self.unplugged: dict[int, str] = {}
+        """The number and name of each gamepad that has gone, the latest last."""
+        self._numbers: dict[int, int] = {}
         self._to_view, self._tell = to_view, tell
         self._held: set[tuple[int | None, str]] = set()
         self._axes: dict[tuple[int, int], float] = {}
-        self._leaning: dict[str, Command] = {}
+        self._leaning: set[tuple[int, str]] = set()
         self._pads: dict[int, controller.Controller] = {}
         self._repeating: Event | None = None
         self._repeat_in = self._time = 0.0
@@ -77,13 +83,22 @@ class Devices:
         self._pads.clear()
         controller.quit()
 
-    def held(self, control: str) -> bool:
-        return any(control in (name, "any") for _, name in self._held)
+    @property
+    def pads(self) -> list[int]:
+        return list(self._pads)
 
-    def stick(self, name: str) -> Point:
-        """The tilt of the stick that is pushed furthest, with the dead zone taken out."""
+    def name(self, pad: int) -> str:
+        return (self._pads[pad].name if pad in self._pads else "") or "Gamepad"
+
+    def held(
+        self, control: str, counts: Callable[[int | None, str], bool] = lambda *_: True
+    ) -> bool:
+        return any(control in (name, "any") and counts(pad, name) for pad, name in self._held)
+
+    def stick(self, name: str, pad: int | None = None) -> Point:
+        """The tilt of one pad's stick, or else the furthest of all, with no dead zone."""
         across, down = PAD_STICKS[name]
-        pads = {pad for pad, _ in self._axes}
+        pads = {it for it, _ in self._axes if pad in (None, it)}
         tilts = [(self._axes.get((it, across), 0), self._axes.get((it, down), 0)) for it in pads]
         x, y = max(tilts, key=lambda tilt: math.hypot(*tilt), default=(0, 0))
         if (length := math.hypot(x, y)) <= DEAD_ZONE:
@@ -124,15 +139,15 @@ class Devices:
                 event.button in _BUTTONS
             ):
                 down = event.type == pygame.CONTROLLERBUTTONDOWN
-                yield from self._change(event.instance_id, _BUTTONS[event.button], down)
+                yield from self._change(self._number(event), _BUTTONS[event.button], down)
             case pygame.CONTROLLERAXISMOTION:
-                yield from self._tilt(event.instance_id, event.axis, event.value / 32767)
+                yield from self._tilt(self._number(event), event.axis, event.value / 32767)
             case pygame.CONTROLLERDEVICEADDED:
                 self._plug(event.device_index)
             case pygame.JOYDEVICEADDED:
                 self._mention_unmapped(event.device_index)
             case pygame.CONTROLLERDEVICEREMOVED:
-                yield from self._unplug(event.instance_id)
+                yield from self._unplug(self._number(event))
             case pygame.WINDOWFOCUSLOST | pygame.WINDOWMINIMIZED:
                 yield from self._let_go(lambda _: True)
                 yield Event("blur")
@@ -143,21 +158,25 @@ class Devices:
             case pygame.TEXTINPUT:
                 yield Event("text", text=event.text)
 
+    def _number(self, event: pygame.Event) -> int:
+        id: int = event.instance_id
+        return self._numbers.get(id, id)
+
     def _change(self, pad: int | None, control: str, down: bool) -> Iterator[Event]:
         if down != ((pad, control) in self._held):
             self._held ^= {(pad, control)}
             command = _COMMANDS.get(control, "")
             if control == "tab" and (self.held("left_shift") or self.held("right_shift")):
                 command = "previous"
-            yield self._event(control, command, down)
+            yield self._event(pad, control, command, down)
 
-    def _event(self, control: str, command: Command, down: bool) -> Event:
+    def _event(self, pad: int | None, control: str, command: Command, down: bool) -> Event:
         if not down:
-            if self._repeating and self._repeating.control == control:
+            if self._repeating and (self._repeating.pad, self._repeating.control) == (pad, control):
                 self._repeating = None
-            return Event("release", control, "", *self.pointer)
-        self.pad, self.last_pressed = on_pad(control), control
-        event = Event("press", control, command, *self.pointer)
+            return Event("release", control, "", *self.pointer, pad=pad)
+        self.pad, self.last_pressed, self.last_pad = on_pad(control), control, pad
+        event = Event("press", control, command, *self.pointer, pad=pad)
         self._repeating = event if command in ("up", "down", "left", "right") else None
         self._repeat_in = _REPEAT_AFTER
         return event
@@ -167,19 +186,20 @@ class Devices:
         if axis in _TRIGGERS and not _RELEASED < value < _PRESSED:
             yield from self._change(pad, _TRIGGERS[axis], value >= _PRESSED)
         elif axis in _STICKS:
-            yield from self._lean(_STICKS[axis])
+            yield from self._lean(pad, _STICKS[axis])
 
-    def _lean(self, stick: str) -> Iterator[Event]:
-        x, y = self.stick(stick)
-        length, before = math.hypot(x, y), self._leaning.get(stick, "")
+    def _lean(self, pad: int, stick: str) -> Iterator[Event]:
+        x, y = self.stick(stick, pad)
+        length, before = math.hypot(x, y), (pad, stick) in self._leaning
         self.pad = self.pad or length > _RELEASED
         if before and length < _RELEASED:
-            del self._leaning[stick]
-            yield self._event(stick, "", False)
+            self._leaning.remove((pad, stick))
+            yield self._event(pad, stick, "", False)
         elif not before and length > _PRESSED:
+            self._leaning.add((pad, stick))
             across: Command = "right" if x > 0 else "left"
-            way = self._leaning[stick] = across if abs(x) > abs(y) else "down" if y > 0 else "up"
-            yield self._event(stick, way if stick == "pad:left_stick" else "", True)
+            way: Command = across if abs(x) > abs(y) else "down" if y > 0 else "up"
+            yield self._event(pad, stick, way if stick == "pad:left_stick" else "", True)
 
     def _plug(self, index: int) -> None:
         try:
@@ -187,8 +207,13 @@ class Devices:
             id = pad.as_joystick().get_instance_id()
         except (pygame.error, RuntimeError):
             return  # not a gamepad, or gone again already
-        if id not in self._pads:
-            self._pads[id] = pad
+        if id not in self._numbers:
+            gone = sorted(
+                self.unplugged, key=lambda it: self.unplugged[it] == (pad.name or "Gamepad")
+            )
+            number = self._numbers[id] = gone[-1] if gone else id
+            self.unplugged.pop(number, None)
+            self._pads[number] = pad
             self._pad_labels = pad_labels(pad.name or "")
             self._tell(f"Gamepad connected: {pad.name}")
 
@@ -202,6 +227,7 @@ class Devices:
                 )
 
     def _unplug(self, id: int) -> Iterator[Event]:
+        self.unplugged[id] = self.name(id)
         if pad := self._pads.pop(id, None):
             pad.quit()
         self._tell("Gamepad disconnected")
@@ -209,11 +235,12 @@ class Devices:
         if self.pad:
             self.pad = False
             yield Event("blur")
+        yield Event("unplug", pad=id)
 
     def _let_go(self, applies: Callable[[int | None], bool]) -> Iterator[Event]:
         for pad, control in list(self._held):
             if applies(pad):
                 yield from self._change(pad, control, False)
         self._axes = {key: value for key, value in self._axes.items() if not applies(key[0])}
-        for stick in list(self._leaning):
-            yield from self._lean(stick)
+        for leaning in list(self._leaning):
+            yield from self._lean(*leaning)

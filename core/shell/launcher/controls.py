@@ -6,7 +6,7 @@ from prismcade.core.shell.controls.labels import describe
 from prismcade.core.shell.launcher.arcade import Arcade
 from prismcade.core.shell.launcher.games import games_in
 from prismcade.core.shell.launcher.page import Page, Sheet
-from prismcade.core.shell.rebind import ControlsScene, action_label
+from prismcade.core.shell.rebind import ALWAYS_PAUSE, ControlsScene, action_label, pause_action
 from prismcade.core.shell.widgets import Button, Row
 from prismcade.core.sim.model.definitions import Mode
 from prismcade.core.storage.settings import Settings
@@ -46,4 +46,5 @@ class ControlsPage(Page):
             sheet.fact(
                 action_label(name, action), describe(action.bind, devices.label, devices.pad)
             )
-        sheet.fact("Pause", devices.label("pad:start" if devices.pad else "escape"))
+        pause = *pause_action(self.app.settings, mode).bind, *ALWAYS_PAUSE
+        sheet.fact("Pause", describe(pause, devices.label, devices.pad))

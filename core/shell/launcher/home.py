@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 
 import pygame
 
+from prismcade.core.errors import UserError
 from prismcade.core.modding.library import Library
 from prismcade.core.shell import theme
 from prismcade.core.shell.app import Scene
@@ -35,8 +36,10 @@ from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.cache import NotReady
 from prismcade.core.shell.play import fresh_seed
 from prismcade.core.shell.stage.backdrop import Floor
+from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.model.cast import characters
 from prismcade.core.sim.model.definitions import Content, Mode
+from prismcade.core.sim.run import Run
 from prismcade.core.storage.progress import locks
 from prismcade.core.storage.setup import describe, marks_of
 from prismcade.core.storage.wording import clock
@@ -101,8 +104,7 @@ class HomeScene(Scene):
         self._modes: dict[str, str] = {}
         self._library: Library | None = None
         self._previews: dict[str, Preview] = {}
-        self._bests: dict[str, int] = {}
-        self._marks: tuple[str, ...] = ()
+        self._bests: dict[str, tuple[int, tuple[str, ...]]] = {}
 
     @property
     def mode(self) -> Mode | None:
@@ -121,25 +123,14 @@ class HomeScene(Scene):
         return self._previews[mode.id]
 
     def enter(self) -> None:
-        library, settings = self._arcade.library, self.app.settings
+        library = self._arcade.library
         if library is not self._library:
             before = self.games[self._at].title if self.games else ""
             self._library, self.games = library, games_in(library.blueprint.content)
             self._at = next((at for at, it in enumerate(self.games) if it.title == before), 0)
             self._previews.clear()
             self.link = self.link or ("" if self.games else "Mods")
-        marks = marks_of(
-            describe(library),
-            cheats=False,
-            difficulty=settings.difficulty,
-            speed=settings.game_speed,
-        )
-        scores, self._marks = self._arcade.saves.scores, marks
-        modes, renamed = (
-            [it.id for game in self.games for it in game.modes],
-            library.catalog.renamed,
-        )
-        self._bests = {id: scores.best(id, marks, renamed) for id in modes}
+        self._bests.clear()
         self._look_back()
         self.app.audio.load(library.blueprint.content.values())
         self.app.audio.music("menu_music")
@@ -168,6 +159,21 @@ class HomeScene(Scene):
         from prismcade.core.shell.launcher.progress import ProgressPage
 
         self.app.push(ProgressPage(self._arcade))
+
+    def _best(self, mode: Mode) -> tuple[int, tuple[str, ...]]:
+        """The score that a run of the mode would have to beat, and the marks that it would have."""
+        if mode.id not in self._bests:
+            library, settings = self._arcade.library, self.app.settings
+            setup = describe(library)
+            with suppress(UserError):  # Only a run can tell which packs take part in it.
+                if library.packs:
+                    setup = describe(library, Run(library.blueprint, Options(mode=mode.id)))
+            marks = marks_of(
+                setup, cheats=False, difficulty=settings.difficulty, speed=settings.game_speed
+            )
+            best = self._arcade.saves.scores.best(mode.id, marks, library.catalog.renamed)
+            self._bests[mode.id] = best, marks
+        return self._bests[mode.id]
 
     def _cards(self) -> Iterator[tuple[int, Box]]:
         shown = _window(len(self.games), _MOST_CARDS, self._at)
@@ -325,9 +331,9 @@ class HomeScene(Scene):
         pen.panel(x - 4, y - 4, width + 8, height + 8, color, lit=True)
         preview.draw(pen, _SCREEN)
 
-        best = self._bests.get(mode.id, 0)
+        best, earned = self._best(mode)
         right = x + width + 4
-        marks = "".join(_MARKS.get(it, "") for it in self._marks)
+        marks = "".join(_MARKS.get(it, "") for it in earned)
         if best:
             pen.text(f"Your best{marks}", right, 40, 16, theme.MUTED, "right")
             pen.title(f"{best:,}", right, 72, 34, theme.GOLD, "right", 280)

@@ -21,7 +21,8 @@ TOP, HEIGHT = 112, 552
 BACKDROP = Backdrop(grid_color="#121a3e", scroll=10)
 MARK_WORDS = {"mods": "Mods", "cheats": "Cheats", "eased": "Eased"}
 MARK_WORDS |= {"unlocked": "Unlocked", "daily": "Daily"}
-_BACK: Box = (MARGIN, 36, 108, 44)
+MARK_WORDS |= {f"{count}p": f"{count} players" for count in (2, 3, 4)}
+BACK: Box = (MARGIN, 36, 108, 44)
 _INSET = 28
 
 
@@ -107,20 +108,15 @@ class Page(Scene):
         self.menu.rows = list(self.rows())
 
     def handle(self, event: Event) -> None:
-        if event.command == "back" or (event.click and event.inside(*_BACK)):
+        if event.command == "back" or (event.click and event.inside(*BACK)):
             self.app.audio.play("menu_back")
             self.app.pop()
-        elif event.command in ("next", "previous"):
-            way = event._replace(type="repeat", command="down" if event.command == "next" else "up")
-            for _ in range(10):
-                self.menu.handle(way)
-        else:
+        elif not self.menu.page(event):
             self.menu.handle(event)
 
     def draw(self, pen: Painter) -> None:
         self._floor.draw(pen, self.app.time)
-        draw_button(pen, _BACK, "Back", pointed_at(self.app, _BACK), indent=10)
-        arrow(pen, MARGIN + 22, 58, -1, theme.MUTED)
+        draw_back(pen, self.app)
         pen.title(self.title, VIEW[0] / 2, 58, 42, width=880)
         self.menu.draw(pen)
         left = MARGIN + self.menu_width + 32 if self.menu.rows else 340
@@ -168,6 +164,11 @@ def draw_button(
     pen.panel(*box, color if lit else theme.LINE, lit)
     ink = theme.TEXT if lit else "#c3cdec"
     pen.text(label, x + width / 2 + indent, y + height / 2, 20, ink, "center", width - 20)
+
+
+def draw_back(pen: Painter, app: App) -> None:
+    draw_button(pen, BACK, "Back", pointed_at(app, BACK), indent=10)
+    arrow(pen, MARGIN + 22, 58, -1, theme.MUTED)
 
 
 def draw_hints(pen: Painter, app: App, hints: Sequence[Hint], y: float = 693) -> None:

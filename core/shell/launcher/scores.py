@@ -40,7 +40,7 @@ class ScoresPage(Page):
                 row = Button(
                     content[id].name if id in content else id,
                     partial(arcade.watch, path) if path else lambda: None,
-                    f"{scores[0].score:,}" if scores else "",
+                    _best(scores[0]) if scores else "",
                 )
                 if path:
                     self._watchable.add(row)
@@ -87,6 +87,11 @@ class ScoresPage(Page):
             color = theme.PINK if score.marks else theme.GOOD
             pen.text(" · ".join(notes), x + sheet.width, y, 16, color, "right", 188)
         sheet.y = y + _STEP / 2 + 4
+
+
+def _best(score: Score) -> str:
+    """Where a mode has only marked runs, its row must not pass one off as a plain best."""
+    return " · ".join((*(MARK_WORDS.get(it, it) for it in score.marks), f"{score.score:,}"))
 
 
 def _table(scores: list[Score]) -> list[Score]:

@@ -39,10 +39,12 @@ def moment(run: Run, between: float) -> float:
     return max(0, run.tick - 1 + between)
 
 
-def framing(run: Run, between: float, view: Point = VIEW) -> Framing:
-    now = _aimed(run, Aim(), between, view)
+def framing(run: Run, between: float, view: Point = VIEW, rest: Point | None = None) -> Framing:
+    """`rest` is the place to follow while no script says otherwise; by default, the player."""
+    rest = rest or _focus(run, between)
+    now = _aimed(run, Aim(), between, view, rest)
     for aim, span in run.staging.glides:
-        goal, share = _aimed(run, aim, between, view), span.share(moment(run, between))
+        goal, share = _aimed(run, aim, between, view, rest), span.share(moment(run, between))
         if span.length > 1:
             share *= share * (3 - 2 * share)
         # The view's size changes evenly, so each edge goes straight to its place.
@@ -54,8 +56,8 @@ def framing(run: Run, between: float, view: Point = VIEW) -> Framing:
     return now
 
 
-def _aimed(run: Run, aim: Aim, between: float, view: Point) -> Framing:
-    focus = position(aim.follow, between) if aim.follow is not None else _focus(run, between)
+def _aimed(run: Run, aim: Aim, between: float, view: Point, rest: Point) -> Framing:
+    focus = position(aim.follow, between) if aim.follow is not None else rest
     arena, most = (run.mode.width, run.mode.height), view_of(run.mode).most
     x, y = (
         _inside(aim.zoom, *axis) if given is None else given

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import get_args
 
 from prismcade.core.errors import did_you_mean
+from prismcade.core.shell.badges import draw_badge
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.lettering import can_letter
 from prismcade.core.shell.paint.pixels import rgba
@@ -162,6 +163,10 @@ class Screen(Layer):
 
     def position(self, entity: Entity) -> Point:
         return camera.position(entity, self._between)
+
+    def badge(self, player: Entity, x: float, y: float, size: float = 24) -> None:
+        seat, size = self._run.world.seat_of(player), _size(size)
+        self._note(8 * work.box(size, size), draw_badge, seat, *_numbers(x, y), size)
 
     def control(self, action: str) -> str:
         if action not in self._run.mode.actions:

@@ -22,6 +22,7 @@ from prismcade.core.shell.stage.canvas import Screen
 from prismcade.core.shell.stage.comfort import Comfort
 from prismcade.core.shell.stage.effects import Effects
 from prismcade.core.shell.stage.entities import Entities
+from prismcade.core.shell.stage.party import Middle, draw_marks
 from prismcade.core.shell.stage.view import View, designer, view_of
 from prismcade.core.shell.stage.zones import draw_zone, draw_zone_edge
 from prismcade.core.sim.entities.entity import Entity
@@ -58,6 +59,7 @@ class Stage:
         self._baking, self._baked = Baking(), 1.0
         self._pens: tuple[Painter, Painter] | None = None
         """Of the last frame: the one that it was given, and the world's."""
+        self._middle = Middle(run)
         self.comfort = Comfort(settings)
         self.notices = Notices()
         self._settings = settings
@@ -112,6 +114,7 @@ class Stage:
         self._room = round(_MOST_COMMON * max(self.quality, 0.2))
         self._rare_room = _MOST_RARE
         self.comfort.advance(seconds)
+        self._middle.advance(seconds)
         if not self.run.prompts:
             self.notices.advance(seconds * speed)
         self._backdrops.floor.advance(seconds * speed)
@@ -138,7 +141,7 @@ class Stage:
         return screen
 
     def _frame(self, view: Point, between: float, scale: float) -> None:
-        aimed = camera.framing(self.run, between, view)
+        aimed = camera.framing(self.run, between, view, self._middle.focus(between))
         scale, width, height = (scale * aimed.zoom, *(it / aimed.zoom for it in view))
         # On whole pixels, or things that stand still would shimmer against each other.
         x, y = (
@@ -221,6 +224,7 @@ class Stage:
         if scenery and scenery.name not in budget.muted:
             scenery.draw(world, tick * STEP, above=True)
         self._ring_player(world, between)
+        draw_marks(self.run, world, between)
         canvas.above.paint(world, budget)
         self._enlarge(world, screen)
 
@@ -256,10 +260,10 @@ class Stage:
         return self._expected
 
     def _light_player(self, pen: Painter, between: float) -> None:
-        player = self.run.player
-        if player and (shown := _visibility(player)) and self.quality > 0.5:
-            color = player.tint or player.content.color
-            pen.glow(*camera.position(player, between), 130, color, 0.12 * shown)
+        for player in self.run.world.players:
+            if (shown := _visibility(player)) and self.quality > 0.5:
+                color = player.tint or player.content.color
+                pen.glow(*camera.position(player, between), 130, color, 0.12 * shown)
 
     @property
     def _crowding(self) -> float:
@@ -276,7 +280,8 @@ class Stage:
 
     def _ring_player(self, pen: Painter, between: float) -> None:
         player = self.run.player
-        if player and (strength := self._crowding * _visibility(player)):
+        alone = self.run.options.players == 1  # Several have rings of their own.
+        if player and alone and (strength := self._crowding * _visibility(player)):
             x, y = camera.position(player, between)
             radius = player.radius * player.content.sprite_scale + 9
             pen.circle(x, y, radius + 2, pixels.fade("#000000", 0.7 * strength), 6)

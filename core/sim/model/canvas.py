@@ -102,5 +102,8 @@ class Canvas(Pen, Protocol):
     def position(self, entity: Entity) -> Point:
         """Where the entity is drawn in this frame, which falls between two ticks."""
 
+    def badge(self, player: Entity, x: float, y: float, size: float = 24) -> None:
+        """Draw the mark of a player's seat, centred: its colour, shape and number."""
+
     def control(self, action: str) -> str:
         """What the player presses for an action, as it is printed on their keyboard or pad."""

@@ -46,7 +46,7 @@ local function trade(buyer, stock, sold)
       game.sound("till_sound")
     end
     trade(buyer, stock, sold)
-  end, { style = "shop", text = text })
+  end, { style = "shop", text = text, player = buyer })
 end
 
 --- The time that it has left, and from afar an arrow that leads the player to it.
