@@ -46,7 +46,7 @@ def _paint(stage: Stage, sprites: Sprites, size: tuple[int, int], gpu: bool) -> 
     from prismcade.core.shell.screens import GpuScreen
 
     def listed() -> DrawList:
-        pen = Painter(DrawList(*size), sprites)
+        pen = Painter(DrawList(*size, gpu), sprites)
         stage.draw(pen, 1, True)
         return pen.frame
 

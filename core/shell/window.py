@@ -157,7 +157,7 @@ class Window:
             self._settings.window_height = max(self._size[1], _SMALLEST[1])
         self._shown = view_within(self.screen.size())
         self._view = letterbox(self.screen.size(), self._shown)
-        return DrawList(*self.screen.resolution(self._view))
+        return DrawList(*self.screen.resolution(self._view), isinstance(self.screen, GpuScreen))
 
     def paint(self, frame: DrawList) -> None:
         try:

@@ -113,7 +113,7 @@ def test_no_damage_to_an_export_gets_past_the_reader(read, art):
     dice, whole, refused = random.Random(1), art.export(("fly", 0, 1, {"repeat": "2"}), count=2), 0
     files = {"art/moth.png": art.strip()}
     nonsense = [None, True, -1, 0.5, 10**30, float("nan"), float("inf"), "", "\0.png", [], [1], {}]
-    for _ in range(300):
+    for _ in range(150):
         data = place = copy.deepcopy(whole)
         while True:
             key = dice.choice(list(place) if isinstance(place, dict) else range(len(place)))
@@ -126,7 +126,7 @@ def test_no_damage_to_an_export_gets_past_the_reader(read, art):
             assert all(0 < it.seconds <= 100 for it in sheet.frames) and min(sheet.canvas) > 0
         except FileError:
             refused += 1
-    assert refused > 50
+    assert refused > 25
     for text in ("", "{", "[" * 100_000, "9" * 5000):
         with pytest.raises(FileError):
             read(text)

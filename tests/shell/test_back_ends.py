@@ -4,6 +4,7 @@ The GPU here is Mesa's, through SDL's offscreen driver.
 """
 
 import ctypes.util
+import io
 
 import numpy as np
 import pygame
@@ -108,6 +109,30 @@ def test_shapes_and_upright_pictures_agree_to_the_pixel(library, compare):
         pen.picture(library.blueprint.content["geowar:lich"], 900.5, 350, 121, tint="#ff8040")
 
     assert (compare(draw) > 8).mean() < 0.001
+
+
+@needs_mesa
+def test_pixel_art_is_sharp_on_both_however_it_moves(make_library, compare):
+    checks, data = pygame.Surface((8, 8)), io.BytesIO()
+    pygame.surfarray.pixels_red(checks)[:] = np.indices((8, 8)).sum(0) % 2 * 255
+    pygame.image.save(checks, data, "checks.png")
+    toml = '[enemy.checks]\nextends = "red"\nsprite = "checks.png"\nspin = 50'
+    run = Run(make_library(toml, {"checks.png": data.getvalue()}).blueprint, Options(mode="range"))
+    stage = Stage(run, Settings(), compare.sprites)
+    for n, radius in enumerate((3, 11, 37.5, 90)):
+        run.world.spawn("range:checks", 1600.3 + 250 * n, 2000, radius=radius)
+    for _ in range(40):
+        run.step({})
+
+    def draw(pen):
+        pen.frame.for_gpu = True
+        stage.draw(pen, 0.5, hud=False)
+        pen.picture(run.blueprint.content["range:checks"], 640, 120, 99, angle=33)
+        picture = Software(compare.sprites.cache).picture(pen.frame)
+        reds = pygame.surfarray.array_red(picture)
+        assert not ((reds > 10) & (reds < 255)).any()
+
+    assert compare(draw).max() < 4
 
 
 @needs_mesa

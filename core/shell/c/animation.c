@@ -1,24 +1,7 @@
 /* Frames, attacks and deaths. */
 #include "animation.h"
 
-/* One that has ended stays on its last frame. */
-EXPORT int frame_at(const Clip *clip, double ticks) {
-    int last = clip->count - 1;
-    if (last <= 0) return clip->first;
-    const double *starts = clip->starts;
-    double span = starts[last + 1] - starts[0], cycle = span;
-    double head = starts[1] - starts[0], tail = starts[last + 1] - starts[last];
-    if (clip->pingpong) cycle += span - head - tail;
-    /* A hair later, so that a frame that begins on a tick is not missed by rounding. */
-    double time = clamp(ticks + 1e-6, 0, lesser(clip->length - 1e-3, 1e10)) * clip->pace;
-    time -= cycle * (int64_t)(time / cycle);
-    if (time >= span) time = 2 * span - (clip->reverse ? head : tail) - time;
-    if (clip->reverse) time = span - time;
-    int at = clamp(time / span * clip->count, 0, last);
-    while (at > 0 && starts[at] - starts[0] > time) at--;
-    while (at < last && starts[at + 1] - starts[0] <= time) at++;
-    return clip->first + at;
-}
+EXPORT int clip_frame(const Clip *clip, double ticks) { return frame_at(clip, ticks); }
 
 static const Clip *asked_for(Act *act, int name) {
     for (int n = 0; n < act->clip_count; n++)
@@ -39,7 +22,8 @@ static double since_attack(const Moment *moment, int row) {
     return greater(moment->now - (until <= moment->now ? greater(struck, until) : struck), 0);
 }
 
-int frame_of(const Sim *sim, const Moment *moment, Act *act, int row, double age) {
+/* The frame that a script, an attack or a hit calls for; below 0 if none does. */
+int reacting(const Sim *sim, const Moment *moment, Act *act, int row) {
     const Roles *roles = act->roles;
     const int32_t (*looks)[ROWS] = moment->looks;
     bool told = has_looks(sim, moment, row);
@@ -64,7 +48,7 @@ int frame_of(const Sim *sim, const Moment *moment, Act *act, int row, double age
         double since = moment->now - bearing->hurt_at;
         if (since < roles->hurt.once) return frame_at(&roles->hurt, since);
     }
-    return frame_at(is_moving(sim, row) ? &roles->move : &roles->idle, age);
+    return -1;
 }
 
 /* It crouches and draws back, trembles at the last, and then lunges the way that it faces. */

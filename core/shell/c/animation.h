@@ -14,9 +14,11 @@ enum { NO_ENDING, POP, TOPPLE, MELT, FADE, SPIN };
 typedef struct {
     const double *starts; /* of each of its frames, and then its end, as the sheet times them */
     double pace;          /* the sheet's time that passes in a tick */
+    double rate;          /* frames in a unit of that time, on average */
+    double cycle, cycles; /* that time for one round, and the rounds in a unit of it */
     double length;        /* of all its repeats; FOREVER for a loop */
     double once;          /* the same, but of one round for a loop */
-    int32_t first, count, reverse, pingpong;
+    int32_t first, count, reverse;
 } Clip;
 
 /* The clips that play by themselves. One that the sheet lacks has no frames. */
@@ -64,11 +66,11 @@ typedef struct {
     double ease;    /* the share of the way to its new pace and lean that a picture goes */
     int32_t swaps;  /* the kind of the first swapped sprite; 0 while there is none */
     int32_t remains_count;
+    int32_t smooth;  /* whether a GPU paints it */
     int32_t crowded; /* whether common enemies only bob, which takes no baking and no turning */
 } Moment;
 
-EXPORT int frame_at(const Clip *clip, double ticks);
-int frame_of(const Sim *sim, const Moment *moment, Act *act, int row, double age);
+int reacting(const Sim *sim, const Moment *moment, Act *act, int row);
 Stance attacking(const Sim *sim, const Moment *moment, const Act *act, int row, Stance stance);
 Stance ending_at(int ending, double share, double *opacity);
 
@@ -78,6 +80,35 @@ INLINE bool is_moving(const Sim *sim, int row) {
 
 INLINE bool has_looks(const Sim *sim, const Moment *moment, int row) {
     return moment->looks[L_id][row] == I(id)[row];
+}
+
+/* One that has ended stays on its last frame. */
+INLINE int frame_at(const Clip *clip, double ticks) {
+    int last = clip->count - 1;
+    if (last <= 0) return clip->first;
+    const double *starts = clip->starts;
+    double span = starts[last + 1] - starts[0];
+    /* A hair later, so that a frame that begins on a tick is not missed by rounding. */
+    double time = clamp(ticks + 1e-6, 0, lesser(clip->length - 1e-3, 1e10)) * clip->pace;
+    time -= clip->cycle * (int64_t)(time * clip->cycles);
+    if (time >= span) { /* A ping-pong is on its way back, past the frame that it turned on. */
+        int far = clip->reverse ? 0 : last;
+        time = 2 * span - (starts[far + 1] - starts[far]) - time;
+    }
+    if (clip->reverse) time = span - time;
+    int at = clamp(time * clip->rate, 0, last);
+    for (time += starts[0]; at > 0 && starts[at] > time;) at--;
+    while (at < last && starts[at + 1] <= time) at++;
+    return clip->first + at;
+}
+
+INLINE int frame_of(const Sim *sim, const Moment *moment, Act *act, int row, double age) {
+    const Roles *roles = act->roles;
+    if (has_looks(sim, moment, row) || (roles && moment->now - I(hit_at)[row] < roles->hurt.once)) {
+        int frame = reacting(sim, moment, act, row);
+        if (frame >= 0) return frame;
+    }
+    return roles ? frame_at(is_moving(sim, row) ? &roles->move : &roles->idle, age) : 0;
 }
 
 /* Members of a crowd are out of step with each other. */

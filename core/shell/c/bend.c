@@ -14,13 +14,17 @@ INLINE uint64_t texel(const Image *image, int x, int y) {
     return (color | color << 24) & 0xff00ff00ff00ff;
 }
 
+INLINE int least(int a, int b) { return a < b ? a : b; }
+
 INLINE uint64_t mixed(uint64_t a, uint64_t b, int share) {
     return (a * (256 - share) + b * share + 0x80008000800080) >> 8 & 0xff00ff00ff00ff;
 }
 
 /* `steps` has the way across and down the source for a pixel across the target, and for one down.
- * The target is clear to begin with. */
-EXPORT void bend_picture(const Image *from, const Image *to, const double *steps, int crisp) {
+ * The target is clear to begin with; `margins` gets how much stays so on both sides, each way. */
+EXPORT void bend_picture(const Image *from, const Image *to, const double *steps, int crisp,
+                         int32_t *margins) {
+    int side = (to->width - 1) / 2, top = (to->height - 1) / 2;
     for (int y = 0; y < to->height; y++) {
         uint32_t *row = to->pixels + (int64_t)y * (to->pitch / 4);
         double left = (1 - to->width) / 2.0, down = y + (1 - to->height) / 2.0, one = 1 << 24;
@@ -39,6 +43,10 @@ EXPORT void bend_picture(const Image *from, const Image *to, const double *steps
                             mixed(texel(from, at, line + 1), texel(from, at + 1, line + 1), across),
                             along);
             row[x] = color | color >> 24;
+            if (!color) continue;
+            side = least(side, least(x, to->width - 1 - x));
+            top = least(top, least(y, to->height - 1 - y));
         }
     }
+    margins[0] = side, margins[1] = top;
 }

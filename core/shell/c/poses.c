@@ -13,7 +13,7 @@ enum { EXACT = 64, MOST_SIZE = 180 };
 enum { GLOWING = 1 << 8, HOSTILE = 1 << 9, SILHOUETTE = 1 << 10, LIGHT = 1 << 11 };
 enum { FRAME_AT = 12, TURN_AT = 22, KIND_AT = 32, ACROSS_AT = 54, DOWN_AT = 59 };
 /* A picture with a larger radius than this is not bent by its motion: that is dear to bake. */
-enum { SUPPLE = 200, DYING_STEPS = 12 };
+enum { SUPPLE = 200, DYING_RATE = 30 };
 enum { AS_FIGURE, AS_SPRITE, AS_WARNING, AS_PLAYER, AS_AURA };
 
 /* How a kind is drawn. */
@@ -261,7 +261,7 @@ INLINE Stance stance_of(const Sim *sim, const Moment *moment, const Act *act, in
     return stance;
 }
 
-/* To the steps that the software painter bakes, so that a crowd looks the same on a GPU. */
+/* To the steps that the software painter bakes, so that either back end paints the list alike. */
 INLINE Stance stepped(Stance stance) {
     stance.angle = round_down(stance.angle * (64.0 / 360) + 0.5) * (360.0 / 64);
     stance.scale_x = round_down(stance.scale_x * 16 + 0.5) / 16;
@@ -284,13 +284,12 @@ static void add_pose(const Sim *sim, Scene *scene, int row, int kind, double fla
     if (shock && share < 1) shock *= share * root(share);
     Stance stance =
         stance_of(sim, moment, act, row, age, (common && moment->crowded) || radius > SUPPLE);
-    if (common && !moment->crowded) stance = stepped(stance);
+    if (common && !moment->crowded && !moment->smooth) stance = stepped(stance);
     if (shock) stance.scale_x = 1 + 0.2 * shock, stance.scale_y = 1 - 0.2 * shock;
     /* A throng is dimmed, so that shots and bosses stand out from it. */
     uint32_t tint = glowing ? tint_of(sim, row) : scaled(tint_of(sim, row), 0.75);
     uint64_t key = (uint64_t)kind << KIND_AT | size_step(pixels);
-    if (act->roles || has_looks(sim, moment, row))
-        key |= (uint64_t)frame_of(sim, moment, act, row, age) << FRAME_AT;
+    key |= (uint64_t)frame_of(sim, moment, act, row, age) << FRAME_AT;
     bool hostile = I(team)[row] == ENEMY && I(role)[row] == SHOT;
     Pose pose = {.x = across_of(sim, scene, row), .y = down_of(sim, scene, row)};
     take_stance(&pose, &key, act, stance, pixels, angle, is_flipped(style, F(angle)[row]));
@@ -319,7 +318,7 @@ static void add_remains(Scene *scene, const Remains *dead) {
         key |= (uint64_t)frame_at(&act->roles->death, since * RATE) << FRAME_AT;
     } else {
         /* In steps, so that all who die of one kind share their variants. */
-        double steps = DYING_STEPS * dead->seconds / 0.4;
+        double steps = dead->seconds * (scene->moment->smooth ? 1000 : DYING_RATE);
         stance = ending_at(radius > SUPPLE ? NO_ENDING : act->ending,
                            round_down(since / dead->seconds * steps) / steps, &opacity);
         if (flipped) stance.x = -stance.x, stance.angle = -stance.angle;

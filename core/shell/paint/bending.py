@@ -2,7 +2,7 @@
 
 import math
 import struct
-from ctypes import c_char_p, c_int
+from ctypes import c_char_p, c_int, c_int32, c_void_p
 from typing import NamedTuple
 
 import pygame
@@ -11,7 +11,7 @@ from pygame import Surface
 from prismcade.core.shell.paint import pixels
 from prismcade.core.sim.physics.library import function
 
-_bend_picture = function("bend_picture", None, c_char_p, c_char_p, c_char_p, c_int)
+_bend_picture = function("bend_picture", None, c_char_p, c_char_p, c_char_p, c_int, c_void_p)
 
 
 class Bend(NamedTuple):
@@ -41,8 +41,9 @@ def bent(picture: Surface, bend: Bend, crisp: bool = False) -> Surface:
     sides = zip(extents, picture.size, strict=True)
     result = pixels.blank(*(old + 2 * math.ceil((new - old) / 2 - 1e-6) for new, old in sides))
     steps = struct.pack("4d", cos / across, -sin / down, sin / across, cos / down)
-    _bend_picture(_image(picture), _image(result), steps, crisp)
-    return result
+    _bend_picture(_image(picture), _image(result), steps, crisp, margins := (c_int32 * 2)())
+    # The corners of a glow are clear, and would make one that is turned dearer to copy.
+    return result.subsurface(result.get_rect().inflate(-2 * margins[0], -2 * margins[1])).copy()
 
 
 def _image(surface: Surface) -> bytes:

@@ -19,8 +19,8 @@ _STATES = "idle", "move"
 class Clip(ctypes.Structure):
     _fields_ = (
         ("starts", c_void_p),
-        *((name, c_double) for name in ("pace", "length", "once")),
-        *((name, c_int32) for name in ("first", "count", "reverse", "pingpong")),
+        *((name, c_double) for name in ("pace", "rate", "cycle", "cycles", "length", "once")),
+        *((name, c_int32) for name in ("first", "count", "reverse")),
     )
 
 
@@ -28,7 +28,7 @@ class Roles(ctypes.Structure):
     _fields_ = tuple((name, Clip) for name in (*_STATES, *_REACTIONS))
 
 
-_frame_at = function("frame_at", c_int, ctypes.POINTER(Clip), c_double)
+_frame_at = function("clip_frame", c_int, ctypes.POINTER(Clip), c_double)
 
 
 class Clips:
@@ -50,15 +50,16 @@ class Clips:
         reverse = tag.direction.endswith("reverse")
         pingpong = tag.direction.startswith("pingpong") and count > 1
         pace = span / (tag.seconds * RATE * count) if tag.seconds else 1
-        length = span * (tag.repeat or 1)
+        cycle, length = span, span * (tag.repeat or 1)
         if pingpong:
             # Each way after the first leaves out the frame that it turns on.
             ends = starts[1] - starts[0], starts[-1] - starts[-2]
             near, far = ends[::-1] if reverse else ends
-            ways = tag.repeat or 2
+            cycle, ways = 2 * span - near - far, tag.repeat or 2
             length = span * ways - far * (ways // 2) - near * ((ways - 1) // 2)
         lengths = length / pace if tag.repeat else _FOREVER, length / pace
-        return Clip(starts.ctypes.data, pace, *lengths, tag.first, count, reverse, pingpong)
+        rates = pace, count / span, cycle, 1 / cycle
+        return Clip(starts.ctypes.data, *rates, *lengths, tag.first, count, reverse)
 
 
 def _untagged(sheet: Sheet) -> Tag:

@@ -143,8 +143,10 @@ Item = Stamp | Stretch | Crowd | Clip | Shape
 
 
 class DrawList:
-    def __init__(self, width: int, height: int) -> None:
+    def __init__(self, width: int, height: int, for_gpu: bool = False) -> None:
         self.width, self.height = width, height
+        self.for_gpu = for_gpu
+        """Whether an angle or a scale costs nothing. Either back end can paint any list."""
         self.items: list[Item] = []
         self.clip: Edges = 0, 0, width, height
         """That of the next item."""

@@ -44,7 +44,7 @@ class Moment(ctypes.Structure):
     _fields_ = members(
         (c_void_p, "acts looks bearings remains"),
         (c_double, "now seconds ease"),
-        (c_int32, "swaps remains_count crowded"),
+        (c_int32, "swaps remains_count smooth crowded"),
     )
 
 

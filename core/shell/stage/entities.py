@@ -14,8 +14,8 @@ from prismcade.core.sim.run import Run
 
 #: With more enemies than this in view, glows only blur the crowd, and they triple its cost.
 _THRONG = 1200
-#: With more than this, they bob, but neither rock nor squash: each of those is a picture to bake.
-_CROWD = 150
+#: With more than this, and no GPU, they only bob: each angle and scale is a picture to bake.
+_CROWD = 100
 _RICH_FIGURES = 24
 #: A picture with more pixels across than this is not baked before it is needed.
 _LARGEST_EXPECTED = 512
@@ -64,6 +64,7 @@ class Entities:
         state = self._scene.state
         (state.left, state.top), (state.width, state.height) = pen.origin, pen.view
         (state.x, state.y), state.scale, state.between = pen.edges[:2], pen.scale, between
+        self.acting.moment.smooth = pen.frame.for_gpu
         self.acting.begin_frame(between)
         if len(self._bodies) > state.kinds:
             self._scene.add_kinds(self._bodies[state.kinds :])
@@ -100,7 +101,8 @@ class Entities:
         state.flashes, state.fade_in = flashes, self.fade_in
         state.most_trails = round(scene.MOST_TRAILS * quality)
         moment = self.acting.moment
-        moment.crowded = self.foes > _CROWD * max(quality, 0.3) * (0.7 if moment.crowded else 1)
+        most = (_THRONG if moment.smooth else _CROWD) * max(quality, 0.3)
+        moment.crowded = self.foes > most * (0.7 if moment.crowded else 1)
         self.acting.prepare(census[:, scene.SEEN])
         self._poses, self._trails, rows = self._scene.pose_all()
         self.acting.report_unknown()

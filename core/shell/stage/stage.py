@@ -166,7 +166,8 @@ class Stage:
             # While the zoom glides, the world is drawn on a list of its own, and then enlarged.
             scale = screen.scale * self._baked
             width, height = (math.ceil(it * scale) for it in world.view)
-            world = Painter(DrawList(width, height), self._sprites).moved(self.corner)
+            frame = DrawList(width, height, pen.frame.for_gpu)
+            world = Painter(frame, self._sprites).moved(self.corner)
             world.scale = scale
         symbols, known = self._settings.color_symbols, self._measuring
         canvas = Screen(run, between, self.time, symbols, self.best, self.control, view, known)
