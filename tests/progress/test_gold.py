@@ -115,3 +115,10 @@ def test_twists_go_by_the_date_and_change_players_and_enemies(fair):
 def test_unlocked_marks_the_run(at_fair, tmp_path):
     at_fair("sim", "fair:night", "--seconds", 1, "--unlocked", "--record", tmp_path / "a.replay")
     assert read_header(tmp_path / "a.replay").marks == ("mods", "unlocked")
+
+
+def test_mod_check_tries_an_upgrades_script_and_warns_of_nothing(cli, make_pack):
+    content = '[achievement.a]\n[upgrade.u]\nscript = "u.lua"\nappears.mode = "runner"'
+    pack = make_pack(content, u='return function(self) game.achieve("a") self.owner:heal(1) end')
+    done = cli("mod", "check", pack.root, "--seconds", 1)
+    assert done.status == 0 and "demo:u " in done.out and not done.err

@@ -122,6 +122,8 @@ class Survey:
 
     def _can_try(self, content: Content) -> bool:
         """A shot means nothing without what fires it, and a sound is not met."""
+        if content.everywhere is True:
+            return isinstance(content, Body)
         if not isinstance(content, Body):
             return bool(content.appears) or (isinstance(content, Level) and bool(content.played_in))
         by_itself = bool(content.appears) or content.role not in ("shot", "none")
@@ -142,6 +144,8 @@ class Survey:
                 yield about(self._pack, it, f"{it.id} never appeared while the bots played.")
             for mode in self._declared_modes(it):
                 pools = {entry.pool or it.pool for entry in appearances(it, mode)}
+                # What is earned or bought is read as the run starts, or on the day of a twist.
+                pools -= {it.pool} if it.everywhere is True else set()
                 for pool in sorted(
                     pools - self._pools_of_others(mode) - {Character.pool, Level.pool}
                 ):

@@ -277,7 +277,7 @@ class _Referee:
         """Let it be for a while, and then put another in the player's way."""
         self._subject = self._place(content.id, 160, self._summoner())
         self._watch(self._trial.seconds / 8, "nearby")
-        self._place(content.id, 0)
+        self._place(content.id, 0, self._summoner() if content.everywhere is True else None)
         self._watch(self._trial.seconds / 8, "touch")
 
     def _live(self) -> None:

@@ -7,6 +7,7 @@ from prismcade import Content, Entity, World
 from prismcade.plugins.kit.horde.danger import danger_of
 from prismcade.plugins.kit.progress.achievements import Condition, has
 from prismcade.plugins.kit.progress.gold import EARNED
+from prismcade.plugins.kit.summary import holdings
 
 
 class Figures:
@@ -34,6 +35,11 @@ class Figures:
         def among(entities: list[Entity]) -> list[Entity]:
             return [it for it in entities if has(it.content, label, writer)]
 
+        def held() -> list[list[int]]:
+            return [
+                [n for it, n in holdings(each) if has(it, label, writer)] for each in self._players
+            ]
+
         match figure := condition.figure:
             case "killed" | "taken" | "spawned" | "damage":
                 counts = self.tally(figure)
@@ -45,11 +51,9 @@ class Figures:
             case "playing":
                 return len(among(self._players))
             case "held":
-                return max(len(among(it.gear)) for it in self._players)
+                return max(map(len, held()))
             case "rank":
-                return max(
-                    (it.rank for each in self._players for it in among(each.gear)), default=0
-                )
+                return max(max(ranks, default=0) for ranks in held())
             case "present":
                 return world.count(label)
         plain: dict[str, float] = {
