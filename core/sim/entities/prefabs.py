@@ -77,13 +77,16 @@ class Prefabs:
         raise type(error)(str(error).replace("There", "there", 1))
 
     def find(self, id: str) -> Content | None:
-        """The content with this id; None if it is switched off, or locked."""
+        """The content with this id; None if it is switched off, or locked to whoever asks.
+
+        No lock holds against an option, a tool or a test, which act in no plugin's name.
+        """
         full = self.resolve(id)
-        out = full in self._guard.off or full in self._locks.locked
+        out = full in self._guard.off or (full in self._locks.locked and self._guard.acting.source)
         return None if out else self._content.get(full)
 
     def bring(self, id: str) -> Content | None:
-        """The same, to put into play. No lock holds against an option, a tool or a test."""
+        """The same, to put into play. What those bring in is open for the rest of the run."""
         if not self._guard.acting.source:
             self._locks.lift(self.resolve(id))
         return self.find(id)
