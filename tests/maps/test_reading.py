@@ -83,7 +83,7 @@ def test_it_reads_the_same_as_windows_saves_it(tiled, saved):
     data = saved + text.encode() if isinstance(saved, bytes) else text.encode(saved)
     (tiled.folder / "maze.tmx").write_bytes(data)
     tiled.write("all.toml", '[mode.maze]\nmap = "Maze.TMX"')
-    assert tiled.library().catalog.maps[0].digest == clean.digest
+    assert tiled.library().catalog.content["demo:maze"].provenance.map.digest == clean.digest
 
 
 def test_an_infinite_map_ends_where_its_tiles_do(tiled):

@@ -5,11 +5,13 @@ The GPU here is Mesa's, through SDL's offscreen driver.
 
 import ctypes.util
 import io
+from pathlib import Path
 
 import numpy as np
 import pygame
 import pytest
 
+from prismcade.core.modding.library import Selection, load_library
 from prismcade.core.shell import screens, window
 from prismcade.core.shell.app import App, Scene
 from prismcade.core.shell.paint import DrawList, Painter, Sprites, atlas, sdl
@@ -249,3 +251,11 @@ def test_a_games_pictures_are_read_before_they_are_needed(library, seat):
     pen.frame.items[:] = [it for it in pen.frame.items if hasattr(it, "poses")]
     seat.app.window.paint(pen.frame)
     assert scene.session.stage.entities.foes >= 3
+
+
+@needs_mesa
+def test_a_map_looks_the_same_on_both(compare):
+    crypt = Selection(mods=(Path(__file__).parents[2] / "mods" / "the_crypt",), no_mods=True)
+    options = Options(mode="the_crypt:crypt", character="knight")
+    stage = staged(load_library(crypt), compare.sprites, options, 1)
+    assert (compare(lambda pen: stage.draw(pen, 0.5, hud=False)) > 8).mean() < 0.01

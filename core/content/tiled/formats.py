@@ -17,6 +17,8 @@ from prismcade.core.content.shapes import shown
 FILE_LIMIT = 32 * MB
 MOST_ELEMENTS = 1_200_000
 _FARTHEST = 1e7
+#: Of a name, a path or a number. One value may be read for each of thousands of objects.
+_LONGEST = 1000
 
 _LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer"}
 _LAYERS |= {"group": "group"}
@@ -68,7 +70,7 @@ class Table:
         value = self.data.get(key, default)
         if not isinstance(value, str):
             raise self._wrong(key, "text")
-        return value
+        return value[:_LONGEST]
 
     def color(self, key: str) -> tuple[str, float]:
         """As `#rrggbb`, or empty, and its opacity. Tiled writes that first."""
@@ -76,6 +78,10 @@ class Table:
         if len(digits) not in (0, 6, 8) or digits.strip("0123456789abcdef"):
             raise self._wrong(key, "a colour")
         return digits and f"#{digits[-6:]}", int(digits[:-6] or "ff", 16) / 255
+
+    def count(self, key: str) -> int:
+        found = self.data.get(key)
+        return len(found) if isinstance(found, list | dict) else 0
 
     def table(self, key: str) -> "Table":
         return Table(self.data.get(key, {}), self.file)
@@ -94,19 +100,21 @@ class Table:
     def properties(self) -> dict[str, Any]:
         """By their names in lower case. Before Tiled 1.2, JSON had them as one table."""
         if isinstance(old := self.data.get("properties"), dict):
-            return {name.lower(): value for name, value in old.items()}
+            return {name[:_LONGEST].lower(): value for name, value in old.items()}
         return {it.text("name").strip().lower(): _value(it) for it in self.tables("properties")}
 
 
 def _number(value: Any) -> float:
     try:
-        return float(value)
+        return math.nan if isinstance(value, str) and len(value) > _LONGEST else float(value)
     except (TypeError, ValueError, OverflowError):
         return math.nan
 
 
 def _truth(value: Any) -> bool:
-    return str(value).strip().lower() not in ("false", "0", "0.0", "no")
+    if isinstance(value, str):
+        return value[:_LONGEST].strip().lower() not in ("false", "0", "no")
+    return bool(value)
 
 
 def _value(property: Table) -> Any:

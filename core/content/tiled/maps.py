@@ -220,7 +220,9 @@ class _Reader:
         return tilemap.TileLayer(layer.look, cells)
 
     def _outlines(self, stamp: Stamp, look: Look) -> Iterator[walls.Points]:
-        for points in walls.outlines(self._tilesets[stamp.tile], stamp):
+        entry = self._tilesets[stamp.tile]
+        self._spend(ITEM * len(entry.shapes))
+        for points in walls.outlines(entry, stamp):
             self._spend(ITEM + 20 * len(points))
             yield points + np.array([look.x, look.y])
 
@@ -230,6 +232,7 @@ class _Reader:
             return own, own.properties()
         template = self._files.read(self._files.find(own, "template"))
         base = template.table("object")
+        self._spend(len(base.data) + 20 * base.count("properties"))
         data = base.data | own.data | {"type": own.type or base.type}
         if "gid" in base and "gid" not in own:
             data["gid"] = self._tilesets.adopt(base.whole("gid"), template.table("tileset"))

@@ -34,7 +34,7 @@ class _Tileset:
             table = Table({"tiles": listed}, table.file)
         self._tiles = {it.whole("id", None): it for it in table.tables("tiles")}
         self._properties = self.table.properties()
-        files.spend(table, ITEM + 20 * len(self._tiles))
+        files.spend(table, ITEM + 20 * (table.count("tiles") + self.table.count("properties")))
 
     def _picture(self, id: int) -> Picture:
         table, sheet = self.table, self._sheet
@@ -57,7 +57,9 @@ class _Tileset:
     def entry(self, id: int, cell: tuple[int, int]) -> Entry:
         table, own = self.table, self._tiles.get(id) or Table({}, self.table.file)
         steps = own.tables("animation")
-        self._files.spend(table, ITEM * (1 + len(steps)) + len(self._properties))
+        self._files.spend(
+            table, ITEM * (1 + len(steps)) + len(self._properties) + 20 * own.count("properties")
+        )
         still = self._picture(id)
         frames = [(self._picture(it.whole("tileid")), it.whole("duration")) for it in steps]
         offset, side = table.table("tileoffset"), table.text("objectalignment", "unspecified")
@@ -73,6 +75,7 @@ class _Tileset:
             (1 + ("bottom" in side) - ("top" in side)) / 2,
         )
         shapes = own.table("objectgroup").tables("objects")
+        self._files.spend(table, 20 * len(shapes))
         return Entry(tile, own.type, self._properties | own.properties(), shapes, anchor)
 
 
@@ -81,6 +84,7 @@ class Tilesets:
 
     def __init__(self, map: Table, files: Files, cell: tuple[int, int]) -> None:
         self._map, self._files, self._cell = map, files, cell
+        files.spend(map, ITEM * map.count("tilesets"))
         self._listed = {it.whole("firstgid", 1, 1): it for it in map.tables("tilesets")}
         self._by_file = {
             files.find(it, "source"): first for first, it in self._listed.items() if "source" in it

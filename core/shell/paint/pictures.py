@@ -112,7 +112,7 @@ class Pictures:
         if _is_svg(sheet.image):
             image = self._whole(sheet.image, min(side * max(sheet.size), KEPT_AT))
         else:
-            image = self._sheets.get(self._decoded, sheet.image, PICTURE_LIMIT)
+            image = self.sheet(sheet.image, PICTURE_LIMIT)
         across, down = image.width / sheet.size[0], image.height / sheet.size[1]
         canvas = blank(sheet.canvas[0] * across, sheet.canvas[1] * down)
         part = [round(it * by) for it, by in zip(frame[:4], (across, down) * 2, strict=True)]
@@ -131,9 +131,9 @@ class Pictures:
         except FileError:
             return small
 
-    def whole(self, file: str, side: int) -> Surface:
+    def sheet(self, file: str, side: int) -> Surface:
         """A sheet to cut from: a bitmap as it is, or an SVG file drawn to fit a square."""
-        if not file.lower().endswith(".svg"):
+        if not _is_svg(file):
             side = PICTURE_LIMIT
         elif any(map(Path(file).is_relative_to, _STOCK)):
             return self._sheets.get(draw_stock, Path(file), side)

@@ -46,7 +46,7 @@ def bake(sprites: Sprites, picture: Picture, cut: Cut, width: int, height: int) 
     while max(picture.size) * detail > PICTURE_LIMIT:
         detail //= 2
     try:
-        sheet = sprites.pictures.whole(picture.file, max(picture.size) * detail)
+        sheet = sprites.pictures.sheet(picture.file, max(picture.size) * detail)
     except FileError as error:
         sprites.give_up(picture.file, "A map", error)
         return pixels.blank(1, 1)
