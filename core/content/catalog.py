@@ -21,7 +21,7 @@ from prismcade.core.declared import Hook
 from prismcade.core.errors import Fault, UserError
 from prismcade.core.sim.model.definitions import Body, Content, Verb
 from prismcade.core.sim.model.fields import Field
-from prismcade.core.sim.model.tilemap import TileMap
+from prismcade.core.sim.model.tilemap import MapFile
 
 
 @attrs.frozen
@@ -73,8 +73,8 @@ class Catalog:
         return {path for paths in self.data_files.values() for path in paths}
 
     @property
-    def maps(self) -> list[TileMap]:
-        return [it.provenance.map for it in self.content.values() if it.provenance.map]
+    def maps(self) -> list[MapFile]:
+        return [it.provenance.map_file for it in self.content.values() if it.provenance.map_file]
 
     def data(self, id: str) -> dict[str, Any]:
         """Every key of a piece, defaults too, as data that JSON can hold."""

@@ -10,7 +10,7 @@ import attrs
 from prismcade.core.content import renames, tuning
 from prismcade.core.content.controls import CONTROLS
 from prismcade.core.content.documents import Definition, Documents, registered
-from prismcade.core.content.files import FileError
+from prismcade.core.content.map_files import MapFiles
 from prismcade.core.content.media import check_media
 from prismcade.core.content.paths import Finder
 from prismcade.core.content.recordings import SUFFIXES
@@ -21,7 +21,6 @@ from prismcade.core.errors import UserError, did_you_mean, not_loaded
 from prismcade.core.sim.model.animation import Sheet
 from prismcade.core.sim.model.blueprint import STOCK
 from prismcade.core.sim.model.definitions import Content, Verb
-from prismcade.core.sim.model.tilemap import TileMap
 from prismcade.core.sim.model.values import SHAPES
 
 #: The longest chain of `extends`.
@@ -87,9 +86,7 @@ class Names:
             self._old_ids.setdefault(id, []).append(old)
         self.data_files: dict[str, set[Path]] = {}
         """What each source has named in keys of the type `File`."""
-        self.maps: dict[str, TileMap] = {}
-        """Those that content names, by their paths."""
-        self._map_readers: dict[Source, Callable[[Path], TileMap]] = {}
+        self.maps = MapFiles()
         self._finder = Finder()
         self.check_media = functools.cache(check_media)
         self.export = functools.cache(self._read_export)
@@ -296,17 +293,6 @@ class Names:
         found = self._finder.find(text, folders, None if source.trusted else source.root)
         if type == "data":
             self.data_files.setdefault(source.name, set()).add(found)
-        if type == "map" and str(found) not in self.maps:
-            self.maps[str(found)] = self._read_map(found, source)
+        if type == "map":
+            self.maps.open(found, source)
         return str(found)
-
-    def _read_map(self, path: Path, source: Source) -> TileMap:
-        from prismcade.core.content.tiled.maps import reader
-
-        if source not in self._map_readers:
-            self._map_readers[source] = reader(source)
-        try:
-            return self._map_readers[source](path)
-        except FileError as error:
-            place = Path(error.file).name + (f":{error.line}" if error.line else "")
-            raise UserError(f"{place}: {error.reason}") from None

@@ -21,7 +21,7 @@ from prismcade.core.content.sheets import sheet_of
 from prismcade.core.errors import Fault
 from prismcade.core.sim.model.definitions import Body, Content, has_body_key
 from prismcade.core.sim.model.provenance import Provenance
-from prismcade.core.sim.model.tilemap import TileMap
+from prismcade.core.sim.model.tilemap import MapFile
 from prismcade.core.sim.model.values import Ref
 
 _EXTRA = "extra_scripts"
@@ -339,18 +339,18 @@ class Resolver:
             sheet=sheet_of(self._names, content) if isinstance(content, Body) else None,
             written=frozenset(data),
             implied=implied,
-            map=map,
+            map_file=map,
             map_scale=scale,
         )
         # Its needs can only be read off the finished object, which nobody else has seen yet.
         object.__setattr__(content, "provenance", provenance)
         return content
 
-    def _map(self, table: Table, keys: dict[str, Any]) -> tuple[TileMap | None, float]:
+    def _map(self, table: Table, keys: dict[str, Any]) -> tuple[MapFile | None, float]:
         """A mode's map and its scale. They set the arena's size among the keys."""
         if not (keys.get("map") and tuning.has_key(table.cls, "map")):
             return None, 1
-        map = self._names.maps[keys["map"]]
+        map = self._names.maps.opened[keys["map"]]
         scale = keys.get("map_scale", 1) if tuning.has_key(table.cls, "map_scale") else 1
         width, height = keys["width"], keys["height"] = map.size[0] * scale, map.size[1] * scale
         if min(width, height) < 64 or max(width, height) > 1e5:

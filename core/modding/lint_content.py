@@ -65,7 +65,10 @@ def lint_content(catalog: Catalog, fields: Mapping[str, Field]) -> list[Fault]:
 
 def _misnamed_objects(catalog: Catalog, modes: list[Mode]) -> Iterator[Finding]:
     """A map's classes may be anything, so only one that is nearly an id is worth a word."""
+    stock = {source.name for source in catalog.sources if source.stock}
     for mode in modes:
+        if mode.provenance.source in stock and "map" not in mode.provenance.packs:
+            continue  # Its map has not been read yet.
         types = dict.fromkeys(it.type for it in markers(mode) if it.type not in ("", PLAYER))
         unknown = [it for it in types if not body_of(it, mode, catalog.all, catalog.renamed)]
         ids = [id for id, it in catalog.all.items() if isinstance(it, Body)] if unknown else []

@@ -114,7 +114,7 @@ def _changed(old: Blueprint, new: Blueprint) -> set[str]:
             return None
         found = content.provenance
         # A map is read anew with each load, and is always taken to have changed.
-        return _plain(content), found.parents, found.needs, found.sheet, id(found.map)
+        return _plain(content), found.parents, found.needs, found.sheet, id(found.map_file)
 
     return {id for id, it in new.content.items() if facts(it) != facts(old.content.get(id))}
 

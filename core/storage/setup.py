@@ -98,10 +98,10 @@ def _describe(library: Library) -> Setup:
     plugins = {it.source.name: it for it in library.plugins if not it.source.stock}
     files = {name: file_digests(it, named.get(name, ())) for name, it in plugins.items()}
     held = {str(path): file_digest(path) for path in catalog.all_data_files}
-    held |= {it.files[0]: it.digest for it in catalog.maps}
+    held |= {it.path: it.digest for it in catalog.maps}
 
     def placed(content: Content) -> bool:
-        return bool(named or content.provenance.map)
+        return bool(named or content.provenance.map_file)
 
     return Setup(
         sources={

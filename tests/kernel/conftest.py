@@ -5,7 +5,6 @@ import pytest
 
 from prismcade.core.sim.entities.columns import Table
 from prismcade.core.sim.model.definitions import Crowd, Mode
-from prismcade.core.sim.model.provenance import Provenance
 from prismcade.core.sim.physics import layout
 
 
@@ -16,7 +15,7 @@ class Field:
         self.table = Table({})
         self.kernel, self.columns = self.table.kernel, {**self.table.f, **self.table.i}
         side, map = (4000, None) if grid is None else (300, SimpleNamespace(walls=grid))
-        rest = {"crowd": Crowd(**crowd), "provenance": Provenance(map=map)}
+        rest = {"crowd": Crowd(**crowd), "provenance": SimpleNamespace(map=map)}
         self.kernel.set_arena(Mode(width=side, height=side, walls=walls, **rest))
 
     def add(self, role, x, y, **values):

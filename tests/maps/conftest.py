@@ -10,6 +10,7 @@ from prismcade.core.content.source import Source
 from prismcade.core.content.tiled.maps import reader
 from prismcade.core.modding.library import Selection, load_library
 from prismcade.core.sim.model.blueprint import Options
+from prismcade.core.sim.model.tilemap import MapFile
 from prismcade.core.sim.run import Run
 
 CONTENT = """
@@ -132,7 +133,8 @@ def play(tmp_path_factory):
     def start(map, *objects, mode="demo:maze", **options):
         map = tiled.read(tiled.drawn(map, *objects) if isinstance(map, str) else map)
         old = blueprint().content[mode]
-        provenance = attrs.evolve(old.provenance, map=map)
+        file = MapFile("", map.size, map.digest, lambda: map)
+        provenance = attrs.evolve(old.provenance, map_file=file)
         new = attrs.evolve(old, width=map.size[0], height=map.size[1], provenance=provenance)
         content = {**blueprint().content, mode: new}
         return Run(attrs.evolve(blueprint(), content=content), Options(mode=mode, **options))

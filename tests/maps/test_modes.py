@@ -4,10 +4,11 @@ from random import Random
 
 import pytest
 
-from prismcade.core.modding.library import Selection
+from prismcade.core.modding.library import Selection, load_library
 from prismcade.core.sim.hot_reload import hot_reload, obstacle
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.model.inputs import Bot
+from prismcade.core.sim.model.markers import body_of, markers
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.setup import describe, differences
 from prismcade.core.tools.dev.reloader import Reloader
@@ -112,3 +113,13 @@ def test_a_plugin_s_own_key_or_verb_called_map_is_left_alone(lab):
     toml += '[character.me]\nappears.mode = "trip"'
     world = lab(toml, python, mode="lab:trip").world
     assert (world.mode.map, world.mode.verbs[0][1].zoom, world.has_walls) == ("Europe", 2, False)
+
+
+def test_stock_maps_are_what_their_first_lines_promise_and_name_only_real_content():
+    library = load_library(Selection(no_mods=True))
+    files, content = library.catalog.maps, library.catalog.all
+    assert files and not any(it.read.cache_info().currsize for it in files)
+    assert all(it.read().size == it.size for it in files)
+    for mode in (it for it in content.values() if it.provenance.map):
+        types = {it.type for it in markers(mode)} - {"", "player"}
+        assert all(body_of(it, mode, content, {}) for it in types)

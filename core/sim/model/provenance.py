@@ -6,7 +6,7 @@ from typing import Any
 import attrs
 
 from prismcade.core.sim.model.animation import Sheet
-from prismcade.core.sim.model.tilemap import TileMap
+from prismcade.core.sim.model.tilemap import MapFile, TileMap
 
 
 @attrs.frozen(kw_only=True)
@@ -41,7 +41,11 @@ class Provenance:
     """The keys and verbs that it, a parent or a patch set. The others have their defaults."""
     implied: frozenset[str] = frozenset()
     """The keys that its labels turn on where nobody sets them."""
-    map: TileMap | None = attrs.field(default=None, eq=False, repr=False)
-    """What a mode's `map` holds."""
+    map_file: MapFile | None = attrs.field(default=None, eq=False, repr=False)
+    """What a mode's `map` names."""
     map_scale: float = 1
     """Its `map_scale`, unless its kind uses that key otherwise."""
+
+    @property
+    def map(self) -> TileMap | None:
+        return self.map_file.read() if self.map_file else None

@@ -1,5 +1,6 @@
 """A map as it is once read: plain data, in the map's own pixels from its top left corner."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -123,6 +124,15 @@ class TileMap(NamedTuple):
     """All that it was read from, with its pictures."""
     digest: str
     """Of all in it that can change a run."""
+
+
+class MapFile(NamedTuple):
+    """A map, and what is known of it before it is read."""
+
+    path: str
+    size: tuple[int, int]
+    digest: str
+    read: Callable[[], TileMap]
 
 
 def stamp(number: int, tile: Tile, box: Box) -> Stamp:

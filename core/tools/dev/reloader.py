@@ -63,7 +63,7 @@ class Reloader:
         trees |= {path.parent for path in self.good.python if path.name == "__init__.py"}
         trees |= {path for source in library.catalog.sources for path in source.assets}
         plugins = [source for source in library.catalog.sources if not source.pack]
-        maps = {Path(file) for it in library.catalog.maps for file in it.files}
+        maps = {Path(file) for it in library.catalog.maps for file in it.read().files}
         files = [*given, *self.good.python, *maps, *(file for it in plugins for file in it.files)]
         for body in library.blueprint.content.values():
             if isinstance(body, Body):
@@ -84,6 +84,8 @@ class Reloader:
             faults = [fault for fault in library.faults if fault.source not in known]
             # Lua is compiled, and `start` hooks fire, only when a run begins.
             if not faults:
+                for map in library.catalog.maps:
+                    map.read()
                 options = attrs.evolve(same_again(run, library.blueprint), spawn=spawn)
                 opening = Run(library.blueprint, options).guard.faults
                 faults = [fault for fault in opening if fault not in library.faults]

@@ -29,8 +29,16 @@ local function wake_the_abbot()
   game.sound("knell_sound")
   game.effect("shake", { size = 0.6 })
   game.music("requiem", 2)
-  game.wait(2)
-  return game.spawn("abbot", altar[1], altar[2])
+  game.camera({ x = altar[1], y = altar[2], zoom = 1.5, seconds = 1 })
+  for _, enemy in ipairs(game.find("", "enemy")) do -- Nothing may strike while the view is away.
+    game.effect("burst", enemy.x, enemy.y, enemy.radius, "#b06aff")
+    enemy:remove()
+  end
+  game.wait(1)
+  local abbot = game.spawn("abbot", altar[1], altar[2])
+  game.wait(1)
+  game.camera({ seconds = 0.7 })
+  return abbot
 end
 
 return function(self)
@@ -38,7 +46,7 @@ return function(self)
   local all = #cold
   self:on("draw", function(canvas)
     if cold[1] then
-      canvas:text(("Braziers lit: %d of %d"):format(all - #cold, all), 640, 64, 16, FIRE, "center")
+      canvas:text(("Braziers lit: %d of %d"):format(all - #cold, all), canvas.width / 2, 64, 16, FIRE, "center")
       if cold[1]:distance_to(game.player) > cold[1].tuning.reach then
         draw_way(canvas, cold[1])
       end
