@@ -95,7 +95,8 @@ class LobbyScene(Scene):
                 self._draw_vacant(pen, x, first=seat == len(devices))
         self._begin.value = f"{len(devices)} player{'s' * (len(devices) != 1)}"
         self.menu.draw(pen)
-        hint = f"To leave a seat, press your Shift again, or {self.app.devices.label('pad:b')}."
+        back = self.app.devices.label("pad:b")
+        hint = f"To leave a seat, press your Shift again, or {back} on a pad."
         pen.text(hint, _MIDDLE, 684, 17, theme.MUTED, "center")
 
     def _draw_seat(self, pen: Painter, seat: int, device: Device, x: float) -> None:

@@ -90,7 +90,7 @@ class Seating:
             color = SEAT_COLORS[prompt.seat - 1]
             pen.rect(3, 3, VIEW[0] - 6, VIEW[1] - 6, color, 5, 12)
             for x in (44, VIEW[0] - 44):
-                draw_badge(pen, prompt.seat, x, VIEW[1] / 6, 40)
+                draw_badge(pen, prompt.seat, x, 44, 36)
         if self._can_join(run):
             label = self._app.devices.label
             keys = f"{label(_JOIN_KEY)}, or {label(_JOIN_BUTTON)} on a pad"

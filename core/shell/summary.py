@@ -7,7 +7,9 @@ from prismcade.core.shell import theme
 from prismcade.core.shell.badges import draw_badge
 from prismcade.core.shell.controls.devices import Devices
 from prismcade.core.shell.events import Event
+from prismcade.core.shell.launcher.page import arrow
 from prismcade.core.shell.paint import Painter
+from prismcade.core.shell.paint.text import measure
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.definitions import Body, Gear
 from prismcade.core.sim.model.inputs import SEAT_COLORS
@@ -17,6 +19,7 @@ from prismcade.core.sim.run import Run
 from prismcade.core.storage.wording import clock
 
 _HEADING, _LINE, _TILE, _TILE_ROW, _INSET, _TABS = 38, 29, 50, 62, 20, 40
+_UNDER = 18
 _MOST_WEAPONS, _MOST_EARNED = 7, 40
 
 
@@ -112,33 +115,52 @@ class SummaryView:
         pages = []
         for seat, sections in enumerate(sheets, 1):
             columns = self._flow(sections, height)
+            if len(columns) < self._columns:  # Shorter columns fill the page better.
+                tallest = max((self._height(it) for it in sections.values()), default=height)
+                trials = (self._flow(sections, it) for it in range(int(tallest), int(height), 30))
+                columns = next((it for it in trials if len(it) <= self._columns), columns)
             starts = range(0, len(columns), self._columns)
             pages += [_Page(seat, columns[at : at + self._columns]) for at in starts]
         return pages
 
     def _flow(self, sections: Sections, height: float) -> list[list[_Row]]:
-        """A section that a column can hold is kept in one piece."""
+        """A section goes under those of the last column, or else of another on that page which has
+        the room. It is split only if no column can hold it."""
         columns: list[list[_Row]] = [[]]
 
-        def make_room(needed: float) -> bool:
-            full = sum(row.height for row in columns[-1]) + needed > height
-            columns.extend([[]] if full and columns[-1] else [])
-            return full
+        def room(column: list[_Row]) -> float:
+            return height - sum(row.height for row in column)
 
         for name, entries in sections.items():
-            heading, rows = _Row(_HEADING, name), list(self._rows(entries))
-            make_room(_HEADING + sum(row.height for row in rows))
-            columns[-1].append(heading)
-            for row in rows:
-                columns[-1] += [heading, row] if make_room(row.height) else [row]
+            heading, needed = _Row(_HEADING, name), self._height(entries)
+            page = columns[(len(columns) - 1) // self._columns * self._columns :]
+            column = next((it for it in page[::-1] if not it or room(it) >= needed), None)
+            if column is None:
+                columns.append(column := [])
+            column.append(heading)
+            for row in self._rows(entries):
+                if room(column) < row.height:
+                    columns.append(column := [heading])
+                column.append(row)
         return columns
+
+    def _height(self, entries: list[Entry]) -> float:
+        return _HEADING + sum(row.height for row in self._rows(entries))
+
+    def _is_long(self, entry: Entry) -> bool:
+        """Whether its value needs a line of its own."""
+        needed = measure(entry.label, 17) + measure(entry.value, 16) + 32 * bool(entry.id)
+        return bool(entry.label and entry.value) and needed > self._width
 
     def _rows(self, entries: list[Entry]) -> Iterator[_Row]:
         tiles, across = [it for it in entries if it.tile], int(self._width / _TILE)
         for at in range(0, len(tiles), across):
             yield _Row(_TILE_ROW, entries=tuple(tiles[at : at + across]))
         for entry in (it for it in entries if not it.tile):
-            yield _Row(_LINE + 8 * (entry.share is not None), entries=(entry,))
+            yield _Row(
+                _LINE + 8 * (entry.share is not None) + _UNDER * self._is_long(entry),
+                entries=(entry,),
+            )
 
     def handle(self, event: Event) -> bool:
         """Returns whether the event turned the page."""
@@ -183,10 +205,14 @@ class SummaryView:
         if body:
             pen.picture(body, x + 12, y, 24)
             x += 32
-        room = max((right - x) / 2, right - x - pen.measure(entry.label, 17) - 10)
-        used = min(room, pen.measure(entry.value, 16))
-        pen.text(entry.label, x, y, 17, width=right - x - used - 8)
-        pen.text(entry.value, right, y, 16, theme.MUTED, "right", room)
+        if self._is_long(entry):
+            pen.text(entry.label, x, y, 17, width=right - x)
+            y += _UNDER
+            pen.text(entry.value, x, y, 15, theme.MUTED, width=right - x)
+        else:
+            used = pen.measure(entry.value, 16)
+            pen.text(entry.label, x, y, 17, width=max(1, right - x - used - 6))
+            pen.text(entry.value, right, y, 16, theme.MUTED, "right", right - x)
         if entry.share is not None:
             color = body.color if body else theme.ACCENT
             pen.bar(x, y + 12, right - x, 5, entry.share * filled, color)
@@ -196,8 +222,10 @@ class SummaryView:
         y += height - _TABS / 2 - 2
         words = f"{self._at + 1} / {len(self._pages)}"
         pen.rect(x + _INSET, y - _TABS / 2, width - 2 * _INSET, 1, theme.LINE)
-        pen.text(f"← {keys[0]}", x + _INSET, y, 16, theme.MUTED)
-        pen.text(f"{keys[1]} →", x + width - _INSET, y, 16, theme.MUTED, "right")
+        arrow(pen, x + _INSET + 6, y, -1, theme.MUTED)
+        pen.text(keys[0], x + _INSET + 20, y, 16, theme.MUTED)
+        arrow(pen, x + width - _INSET - 6, y, 1, theme.MUTED)
+        pen.text(keys[1], x + width - _INSET - 20, y, 16, theme.MUTED, "right")
         if several:
             name = [it.content.name for it in self._run.world.party[self.seat - 1 : self.seat]]
             words = "  ·  ".join((*name, words))

@@ -55,6 +55,7 @@ class StatSheet(Verb):
         player = summary.player
         if not summary.final:
             summary.line("Stats", "Level", int(player.level))
-            summary.line("Stats", "Health", f"{player.health:,.0f} / {player.max_health:,.0f}")
+            health = f"{max(1, player.health):,.0f} / {player.max_health:,.0f}"
+            summary.line("Stats", "Health", health if player in player.world.players else "Down")
             for field in self.fields:
                 summary.line("Stats", *figure(field, player[field]))

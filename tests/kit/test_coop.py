@@ -1,5 +1,6 @@
 """Revival, and keeping to one view."""
 
+import math
 from random import Random
 
 import pytest
@@ -132,3 +133,22 @@ def test_one_who_is_thrown_past_a_wall_is_not_dragged_back_through_it():
     wall = arena.world.spawn("geowar:wall", 2100, two.y, width=40, height=4000)
     arena.step(seconds=2, move=(-1, 0), **{"move@2": (-1, 0)})
     assert one.x == 500 and two.x == pytest.approx(wall.x + 20 + two.radius, abs=1)
+
+
+def test_walking_apart_on_a_map_puts_nobody_in_a_wall():
+    random, arena = (
+        Random(1),
+        Arena("geowar:frost_citadel", players=4, without=["waves"], invincible=True),
+    )
+    world = arena.world
+    for player in world.party:
+        player.speed = 750
+    for _ in range(8):
+        ways = [(random.uniform(-9, 9), random.uniform(-9, 9)) for _ in range(4)]
+        moves = dict(zip(("move", "move@2", "move@3", "move@4"), ways, strict=True))
+        for _ in range(40):
+            before = [(it.x, it.y) for it in world.party]
+            arena.step(bot=bool(world.prompt), **moves)
+            for it, place in zip(world.party, before, strict=True):
+                assert math.dist((it.x, it.y), place) < 2 * 750 / 60
+                assert world.free_place(it.x, it.y, it.radius - 2) == pytest.approx((it.x, it.y))

@@ -144,3 +144,11 @@ def test_the_view_frames_all_who_stand_and_glides_when_one_falls(seat):
     assert 1900 < stage.to_world(640, 0)[0] <= 2004
     seat.wait(1.5)
     assert stage.to_world(640, 0)[0] == pytest.approx(1550, abs=6)
+
+
+def test_a_run_of_two_is_resumed_as_if_unbroken(cli, tmp_path):
+    file, flags = tmp_path / "two.replay", ("geowar", "--players", 2, "--bot", "idle")
+    cli("sim", *flags, "--seconds", 2, "--record", file)
+    resumed = cli("sim", "--resume", file, "--bot", "idle", "--seconds", 4, "--json").json
+    assert resumed == cli("sim", *flags, "--seconds", 4, "--json").json
+    assert len(resumed["damage_taken"]) == 2

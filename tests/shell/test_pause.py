@@ -89,3 +89,14 @@ def test_a_summary_that_goes_wrong_is_only_muted(make_pack, code, problem):
     before = arena.result()["state_hash"]
     summarize(arena._run, arena.player, final=False)
     assert problem in arena.faults[0].message and arena.result()["state_hash"] == before
+
+
+def test_results_name_what_was_unlocked(make_pack):
+    pack = make_pack('[achievement.first]\n[item.prize]\nlocked_by = "first"')
+    arena = Arena("geowar", mods=[pack.root])
+    arena.world.achieve("demo:first")
+    sheet = summarize(arena._run, arena.player, final=True)
+    assert (lines(sheet, "Unlocked"), list(lines(sheet, "Achievements"))) == (
+        {"Prize": "item"},
+        ["First"],
+    )
