@@ -109,6 +109,8 @@ def with_progress(given: Options, seeded: bool, unlocked: bool, daily: bool, dat
         raise UsageError("--date goes with --daily.")
     if daily and seeded:
         raise UsageError("--daily cannot go with --seed or --runs: the date sets its one seed.")
+    if daily and given.danger:
+        raise UsageError("--daily cannot go with --danger: it is the same run for everybody.")
     given = attrs.evolve(given, unlocked=unlocked)
     if not daily:
         return given

@@ -34,6 +34,8 @@ from prismcade.plugins.kit.timing import INSTANT
 
 _OWED = "prismcade:enemies owed"
 _MARGIN = 50
+#: The seconds before a full arena is counted again.
+_RECOUNT = 0.1
 #: A player near the edge of a shared view gets this much room.
 _CLEARANCE = 300
 _TRIES, _GOLDEN_ANGLE = 8, 137.5
@@ -126,9 +128,10 @@ class Waves(Verb):
         owed = world.state.get((_OWED, id(self)), 1.0) + rate * STEP
         if rate and owed >= 1:
             room = self.most - world.count("enemy")
+            pause = rate * _RECOUNT if room <= 0 else 0
             while owed >= 1 and room > 0 and (sent := self._send_pack(world)):
                 owed, room = owed - sent, room - sent
-            owed = min(owed, 0.99)
+            owed = min(owed, 0.99 - pause)
         world.state[_OWED, id(self)] = owed
         if surges := _beats(now, self.surge_every):
             size = round(rate * self.surge) * surges

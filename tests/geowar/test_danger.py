@@ -82,9 +82,12 @@ def test_the_flag_is_kept_in_the_replay_and_its_score(cli, tmp_path):
     assert cli("replay", file, "--verify").status == 0
 
 
-@pytest.mark.parametrize(("game", "hint"), [("geowar", "1, 2, 3, 4, 5"), ("neo", "no levels")])
+@pytest.mark.parametrize(
+    ("game", "hint"),
+    [("geowar", "1, 2, 3, 4, 5"), ("neo", "no levels"), ("geowar --daily", "for everybody")],
+)
 def test_a_wrong_level_is_refused_with_the_choices(cli, game, hint):
-    outcome = cli("sim", game, "--danger", 9)
+    outcome = cli("sim", *game.split(), "--danger", 9)
     assert outcome.status == 2 and hint in outcome.err
 
 

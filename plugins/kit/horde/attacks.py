@@ -48,7 +48,7 @@ class _Turns:
 
 @attrs.frozen(kw_only=True)
 class _Announced(Verb):
-    ticks_per_update: ClassVar[int] = 10
+    ticks_per_update: ClassVar[int] = 15
 
     every: Annotated[float, Range(0.1, 1e6)] = 5
     """The least seconds between two attacks of one entity, before attack speed."""

@@ -12,6 +12,7 @@ from prismcade import (
     Entity,
     Pixels,
     Range,
+    Summary,
     Verb,
     World,
     hookimpl,
@@ -57,7 +58,7 @@ class Dangers(Verb):
 
     x: Pixels = VIEW[0] - 20
     """Where on the screen its name ends."""
-    y: Pixels = 90
+    y: Pixels = 116
     """How far down that is."""
 
     @hookimpl
@@ -79,3 +80,8 @@ class Dangers(Verb):
         if (danger := danger_of(world)).level > 1:
             canvas.sprite(danger.id, self.x - 11, self.y, 22)
             canvas.text(danger.name, self.x - 28, self.y, 16, danger.color, "right")
+
+    @hookimpl
+    def summary(self, world: World, summary: Summary) -> None:
+        if summary.final and (level := danger_of(world).level) > 1:
+            summary.line("", "Danger", level)

@@ -74,7 +74,8 @@ class Achievement(Key):
 
 def is_collected(body: Body) -> bool:
     """Whether the collection has a place for it."""
-    return body.role not in ("shot", "none") and body.sprite != "none"
+    bodiless = body.kind in ("prismcade:elite", "prismcade:landmark")
+    return (bodiless or body.role not in ("shot", "none")) and body.sprite != "none"
 
 
 def has(content: Content, label: str, writer: Content) -> bool:

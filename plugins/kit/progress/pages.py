@@ -15,7 +15,9 @@ _SECTIONS = {
     "weapon": "Weapons",
     "item": "Items",
     "enemy": "Enemies",
+    "prismcade:elite": "Elites",
     "boss": "Bosses",
+    "prismcade:landmark": "Landmarks",
 }
 
 
