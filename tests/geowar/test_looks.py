@@ -9,7 +9,7 @@ from prismcade.testing import Arena
 
 def words(arena):
     """All the text that the mode draws."""
-    canvas = MagicMock(time=0, best=0)
+    canvas = MagicMock(time=0, best=0, width=1280, height=720)
     canvas.position.return_value = (0, 0)
     arena._run.draw(canvas)
     assert not arena.faults

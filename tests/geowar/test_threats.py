@@ -112,6 +112,7 @@ def test_a_shield_stops_four_piercing_shots_from_the_front_and_none_from_behind(
 
     assert shoot(30, 180) == (5, False)
     assert [shoot(-40, 0) for _ in range(5)] == [(5, False)] * 4 + [(10, True)]
+    assert bearer.animation == "bare"
 
 
 def test_the_drummer_heals_and_hastens_those_near_it_for_a_while(field):

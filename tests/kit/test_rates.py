@@ -96,3 +96,26 @@ def test_mana_swells_evenly():
     mote = arena.spawn("neo:mana", 500)
     arena.step(3)
     assert mote.radius == pytest.approx(9 + 14 * 3 / 60)
+
+
+def test_a_verb_with_ticks_per_update_skips_the_ticks_between(lab):
+    python = """
+import attrs
+from prismcade import Verb, hookimpl
+
+@attrs.frozen
+class Look(Verb):
+    ticks_per_update = 20
+
+    def update(self, world, group):
+        world.log(world.tick)
+
+@hookimpl(specname="register")
+def add(registry):
+    registry.verb("look", Look)
+"""
+    arena = lab("[enemy.owl.look]", python)
+    arena.spawn("lab:owl", 300, 0)
+    arena.step(60)
+    first, *later = map(int, arena.result()["log"])
+    assert later == [first + 20, first + 40]
