@@ -8,7 +8,7 @@ from prismcade.plugins.kit import BossRotation, ScoreDisplay
 _WIDTH, _HEIGHT = VIEW
 _MARGIN, _SLOT, _SLOTS_ACROSS = 20, 44, 12
 _DIM, _PANEL, _EDGE = "#9fb0d8", "#0a0e20c8", "#34488c"
-_EXPERIENCE, _GOLD, _HEALTHY, _HURT = "#2fe8c0", "#ffd54a", "#5dff9b", "#ff4d6d"
+_EXPERIENCE, _GOLD, _HEALTHY, _HURT = "#2fe8c0", "#ffd54a", "#5dff9b", "#ff8c9e"
 _LOW_HEALTH = 0.35
 _HINT_SECONDS = 6
 _SCORE = ScoreDisplay(x=_WIDTH - _MARGIN, y=38, size=28, color=_GOLD)
@@ -58,6 +58,8 @@ def _health(canvas: Canvas, player: Entity) -> None:
     share = player.health / player.max_health
     color = _HURT if share < _LOW_HEALTH else _HEALTHY
     canvas.bar(_MARGIN, 28, 180, 20, share, color)
+    if share < _LOW_HEALTH:
+        _alarm(canvas)
     # A sliver of health is still alive, so it never reads 0.
     shown = max(1, round(player.health)) if player.health else 0
     canvas.text(f"{shown} / {player.max_health:.0f}", _MARGIN + 190, 38, 18, color)
@@ -65,6 +67,12 @@ def _health(canvas: Canvas, player: Entity) -> None:
         # In a fight nobody looks at the corner.
         x, y = canvas.position(player)
         canvas.above.bar(x - 20, y + player.radius + 13, 40, 5, share, color)
+
+
+def _alarm(canvas: Canvas) -> None:
+    """Low health has a shape too, for those to whom red and green are alike."""
+    canvas.rect(_MARGIN - 3, 25, 186, 26, "#ffffff", 2, 7)
+    canvas.text("LOW", _MARGIN + 172, 38, 16, align="right")
 
 
 def _outlook(world: World) -> str:

@@ -44,6 +44,7 @@ typedef struct {
     double left, top, width, height; /* the part of the world in view */
     double x, y, scale;              /* where its corner lies in the frame, and how large */
     double between, large, flashes, crowd_flashes, usual_size;
+    double friendly; /* the opacity of the players' own shots */
     int32_t kinds, opacity, fade_in, glows, most_trails;
     int32_t seen, auras, posed, players, figured, trailed;
     int32_t aura_rows[MOST_AURAS];
@@ -172,6 +173,11 @@ static uint32_t tinted(const Sim *sim, const Style *style, int row) {
     return color;
 }
 
+INLINE double opacity_of(const Sim *sim, const Scene *scene, int row) {
+    bool friendly = I(team)[row] == PLAYER && I(role)[row] == SHOT;
+    return sim->floats[scene->opacity][row] * (friendly ? scene->friendly : 1);
+}
+
 /* From 0xRRGGBB. */
 INLINE Color color_of(uint32_t rgb, double opacity) {
     return (rgb >> 16 & 255) | (rgb & 0xff00) | (rgb & 255) << 16 |
@@ -196,7 +202,7 @@ static void describe(const Sim *sim, Scene *scene, int row, int part) {
         shape == ARC ? F(arc)[row] : 360,
         tinted(sim, &scene->styles[kind], row),
         tint_of(sim, row),
-        sim->floats[scene->opacity][row],
+        opacity_of(sim, scene, row),
         age_of(sim, scene, row) * STEP,
         ((double)I(expires)[row] - I(born)[row]) * STEP,
         frame_of(sim, scene->moment, &scene->moment->acts[kind], row, age_of(sim, scene, row)),
@@ -275,7 +281,7 @@ static void add_pose(const Sim *sim, Scene *scene, int row, int kind, double fla
     Act *act = &moment->acts[kind];
     bool foe = is_foe(sim, row), common = foe && !style->aura, glowing = scene->glows || !common;
     double radius = F(radius)[row] * style->scale, pixels = greater(radius * 2 * scene->scale, 2);
-    double age = age_of(sim, scene, row), opacity = sim->floats[scene->opacity][row];
+    double age = age_of(sim, scene, row), opacity = opacity_of(sim, scene, row);
     if (foe && scene->fade_in) opacity *= lesser(0.3 + age / ARRIVAL_TICKS, 1);
     if (F(safe_until)[row] > sim->tick) opacity *= 0.7;
     double angle = (style->rotates ? F(angle)[row] : 0) + style->spin * age * STEP;

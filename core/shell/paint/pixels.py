@@ -17,6 +17,8 @@ Rgba = drawlist.Rgba
 OVER = pygame.BLEND_PREMULTIPLIED
 WHITE = drawlist.WHITE
 BLACK: Rgba = (0, 0, 0, 255)
+#: What each channel adds to brightness with protanopia, and how much of that is enough.
+_WITHOUT_RED, _VIVID = (0.114, 0.783, 0.103), 0.33
 
 
 @lru_cache(maxsize=4096)
@@ -103,6 +105,17 @@ def ink(color: Rgba, stroke: float = 0) -> str:
     return f'fill="{paint}" fill-opacity="{opacity}"'
 
 
+@lru_cache(maxsize=256)
+def vivid(color: Rgba) -> Rgba:
+    """Paler, if it would be dim to somebody who cannot see red."""
+    for tenths in range(10):
+        red, green, blue, _ = paler = mix(color, WHITE, tenths / 10)
+        seen = zip(_WITHOUT_RED, (red, green, blue), strict=True)
+        if sum(weight * (it / 255) ** 2.2 for weight, it in seen) >= _VIVID:
+            break
+    return paler
+
+
 def halo(picture: Surface, reach: int, color: Rgba, strength: float, cover: float = 0.5) -> Surface:
     """The picture on a glow of its outline, `reach` pixels larger on each side.
 
@@ -122,6 +135,20 @@ def halo(picture: Surface, reach: int, color: Rgba, strength: float, cover: floa
     glow = pygame.transform.smoothscale(glow, size)
     glow.blit(padded, (0, 0), special_flags=OVER)
     return glow
+
+
+def outlined(picture: Surface, width: int) -> Surface:
+    """With a white line round all that is not clear, which does not show through it."""
+    padded = blank(picture.width + 2 * width, picture.height + 2 * width)
+    padded.blit(picture, (width, width), special_flags=OVER)
+    grown = solid = np.minimum(pygame.surfarray.array_alpha(padded), 85) * 3
+    for axis in (0, 1) * width:
+        grown = np.maximum(grown, np.maximum(np.roll(grown, 1, axis), np.roll(grown, -1, axis)))
+    line = blank(*padded.size)
+    pygame.surfarray.pixels_alpha(line)[:] = edge = grown - solid
+    pygame.surfarray.pixels3d(line)[:] = edge[..., None]
+    line.blit(padded, (0, 0), special_flags=OVER)
+    return line
 
 
 def multiplied(picture: Surface, color: Rgba = WHITE, opacity: float = 1) -> Surface:

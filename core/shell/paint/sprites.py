@@ -68,7 +68,7 @@ class Sprites:
     ) -> Picture:
         """A picture that fits a square of `width`; or with a `height`, stretched to both.
 
-        A `hostile` one is set on a dark rim, to stand out from whatever it flies over.
+        A `hostile` one has a white edge on a dark rim, to stand out whatever its hue looks like.
         """
         width, height = min(max(1, width), LARGEST), min(height, LARGEST)
         picture = self._lit, body, width, height, frame, body.glow if glow else 0, hostile
@@ -98,6 +98,7 @@ class Sprites:
         picture = self.cache.get(self._bare, body, width, height, frame)
         reach = round(2 + 1.8 * math.sqrt(min(width, height * 2 or width)))
         if hostile:
+            picture = pixels.outlined(picture, 1 + (width > 40))
             picture = halo(picture, max(2, reach // 3), BLACK, 4, 0.9)
             glow *= 1.5
         return halo(picture, reach, rgba(body.color), 0.8 * glow) if glow else picture

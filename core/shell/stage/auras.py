@@ -17,7 +17,7 @@ _BADGE = 22
 _CHEVRON = (19, 10), (0, 2), (-19, 10)
 
 
-def draw_aura(pen: Painter, figure: Figure, time: float, rich: bool) -> None:
+def draw_aura(pen: Painter, figure: Figure, time: float, rich: bool, light: float) -> None:
     radius, x, y = (
         min(figure.radius * figure.body.sprite_scale, 400 * pen.scale),
         figure.x,
@@ -28,12 +28,12 @@ def draw_aura(pen: Painter, figure: Figure, time: float, rich: bool) -> None:
         left - 3 * radius < x < right + 3 * radius and top - 3 * radius < y < bottom + 3 * radius
     ):
         return
-    strength = (0.5 + 0.1 * math.sin(time * 3)) * figure.opacity
+    strength = (0.5 + 0.1 * math.sin(time * 3)) * figure.opacity * light
     size = round(radius / pen.scale / 4) * 4 * 2.6
     pen.owner = figure.body.id
     pen.glow(*pen.logical(x, y), size, pixels.code(figure.color), round(strength * 32) / 32)
     pen.owner = None
-    line = stroked(1.5 * pen.scale, pixels.faded(figure.color, 0.85 * figure.opacity))
+    line = stroked(1.5 * pen.scale, pixels.faded(figure.color, 0.85 * figure.opacity * light))
     for reach, speed, dashes in ((1.35, 50, 3), (1.55, -32, 5)) if rich else ():
         section = [(radius * reach + offset, color, opacity) for offset, color, opacity in line]
         for dash in range(dashes):

@@ -34,6 +34,8 @@ _TALLY = 0.3
 _FLOAT_SECONDS = 0.75
 #: How many new numbers look for a free place in a frame.
 _TRIES = 16
+#: Pale enough to be read without seeing red.
+_HURT = "#ff94a6"
 _DULL = rgba("#8a93a8")
 
 
@@ -101,10 +103,10 @@ class Effects:
                     self._floor.disturb(x, y, 520, color)
             case "hurt":
                 self.sparks.burst(x, y, min(16, math.ceil(size * 2)), 70, rgba(theme.BAD))
-                self._count(effect, theme.BAD, 22, 2)
+                self._count(effect, _HURT, 22, 2)
                 if size >= 1:
                     self._comfort.shake(0.5)
-                    self._comfort.flash(0.5, rgba("#ff1030"))
+                    self._comfort.flash(0.5, rgba("#ff5040"))
             case "heal":
                 self._count(effect, theme.GOOD, 19, 2)
             case "death":

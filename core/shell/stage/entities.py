@@ -41,6 +41,8 @@ class Entities:
         self.in_view = 0
         self.foes = 0
         """How many enemy fighters are in view."""
+        self.prominent = 0
+        """How many of those in view have an aura."""
         self.warnings: list[Figure] = []
         self.auras: list[Figure] = []
         """All that has an aura and is not hidden, in view or not."""
@@ -86,11 +88,13 @@ class Entities:
             muted = self._scene.styles["muted"] = [it.id in ids for it in self._bodies]
             census[muted] = 0
         self._muted = tuple(ids)
+        self.prominent = int(census[:, scene.SEEN] @ self._scene.styles["aura"])
         self.in_view, self.foes, self._struck = map(
             int, census.sum(axis=0)[scene.SEEN : scene.SIZE]
         )
 
-    def pose(self, quality: float, flashes: float) -> None:
+    def pose(self, quality: float, flashes: float, friendly: float = 1) -> None:
+        """`friendly` is the opacity of the players' own shots."""
         state, census, struck = self._scene.state, self._scene.census, self._struck
         # The limit is lower for glows that are off, so that they never flicker at it.
         state.glows = self.foes <= _THRONG * max(quality, 0.3) * (1 if state.glows else 0.7)
@@ -98,7 +102,7 @@ class Entities:
         state.usual_size = commonest[scene.SIZE] if self.foes > 2 * _THRONG else 0
         # Many flashing at once would be one large flash, which only `Comfort` may make.
         state.crowd_flashes = flashes * (1 if struck <= 8 else 0.4 if struck <= 24 else 0)
-        state.flashes, state.fade_in = flashes, self.fade_in
+        state.flashes, state.fade_in, state.friendly = flashes, self.fade_in, friendly
         state.most_trails = round(scene.MOST_TRAILS * quality)
         moment = self.acting.moment
         most = (_THRONG if moment.smooth else _CROWD) * max(quality, 0.3)

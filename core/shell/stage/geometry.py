@@ -9,7 +9,7 @@ import numpy as np
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.drawlist import Arc, Path, Ribbon, Stamp, Stop
 from prismcade.core.shell.paint.outlines import sector
-from prismcade.core.shell.paint.pixels import WHITE, Rgba, faded, mix
+from prismcade.core.shell.paint.pixels import WHITE, Rgba, faded, mix, vivid
 from prismcade.core.shell.paint.sections import band, glow, mirrored
 from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.clock import STEP
@@ -208,7 +208,7 @@ def _arc(pen: Painter, figure: Figure, rich: bool) -> None:
             ring(tongue, opening, min(outer * 0.08, 18 * scale))
     elif figure.body.sprite != "ring" or figure.shape == c.ARC:
         ring(band(0, outer, color, 0.22 * strength))
-    edge, half = mix(color, WHITE, 0.4), max(0.1, 1.25 * scale - 0.5)
+    edge, half = mix(vivid(color), WHITE, 0.4), max(0.1, 1.25 * scale - 0.5)
     inside = light(-half - 1, -reach / 2)[::-1]
     line = [(-half, edge, strength), (half, edge, strength)]
     trace(pen, figure, [*inside, *line, *light(half + 1, reach)])

@@ -44,7 +44,7 @@ class _Scene(ctypes.Structure):
     _fields_ = members(
         (c_void_p, "styles census found rows poses trails figures pictures depths moment"),
         (c_double, "left top width height x y scale"),
-        (c_double, "between large flashes crowd_flashes usual_size"),
+        (c_double, "between large flashes crowd_flashes usual_size friendly"),
         (c_int32, "kinds opacity fade_in glows most_trails"),
         (c_int32, "seen auras posed players figured trailed"),
         (c_int32 * _MOST_AURAS, "aura_rows"),

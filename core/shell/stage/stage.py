@@ -23,6 +23,7 @@ from prismcade.core.shell.stage.comfort import Comfort
 from prismcade.core.shell.stage.effects import Effects
 from prismcade.core.shell.stage.entities import Entities
 from prismcade.core.shell.stage.party import Middle, draw_marks
+from prismcade.core.shell.stage.turmoil import Turmoil, draw_beacon, draw_clearing
 from prismcade.core.shell.stage.view import View, designer, view_of
 from prismcade.core.shell.stage.zones import draw_zone, draw_zone_edge
 from prismcade.core.sim.entities.entity import Entity
@@ -38,8 +39,6 @@ _COMMON = frozenset(("spawn", "hit", "death", "pickup", "blocked", "burst", "rip
 _MOST_COMMON = 120
 #: Of the other effects, which are seldom many.
 _MOST_RARE = 200
-#: With this many enemies in view, the player is ringed so as not to be lost among them.
-_CROWD = 100
 _RICH_ZONES = 32
 _SHADE = (0, 0.84), (0.35, 0.72), (1, 0)
 _MOST_EXPECTED = 600
@@ -62,6 +61,7 @@ class Stage:
         self._middle = Middle(run)
         self.comfort = Comfort(settings)
         self.notices = Notices()
+        self.turmoil = Turmoil()
         self._settings = settings
         self._sprites = sprites
         self._room, self._rare_room = _MOST_COMMON, _MOST_RARE
@@ -104,7 +104,7 @@ class Stage:
             return
         else:
             self._rare_room -= 1
-        self.effects.show(effect, self.quality)
+        self.effects.show(effect, self.quality * (1 - 0.8 * self.turmoil.level))
         if effect.type == "death":
             self.entities.acting.bury(effect)
 
@@ -114,6 +114,7 @@ class Stage:
         self._room = round(_MOST_COMMON * max(self.quality, 0.2))
         self._rare_room = _MOST_RARE
         self.comfort.advance(seconds)
+        self.turmoil.advance(seconds)
         self._middle.advance(seconds)
         if not self.run.prompts:
             self.notices.advance(seconds * speed)
@@ -182,7 +183,8 @@ class Stage:
     def draw(self, pen: Painter, between: float = 1, hud: bool = True) -> None:
         """Draw the run a share of the way from its last tick to this one."""
         canvas, screen, world = self.plan(pen, between)
-        self.entities.pose(self.quality, self._settings.flashes)
+        self.turmoil.look(self.entities)
+        self.entities.pose(self.quality, self._settings.flashes, 1 - 0.5 * self.turmoil.level)
         screen.frame.charge, screen.frame.soon = self.budget.charge, self._expect(screen.scale)
         with _letterboxed(pen, screen):
             self._draw_field(canvas, screen, world, between)
@@ -197,10 +199,8 @@ class Stage:
 
     def _draw_field(self, canvas: Screen, screen: Painter, world: Painter, between: float) -> None:
         quality, budget, entities, scenery = self.quality, self.budget, self.entities, self._scenery
-        rich, tick = (
-            len(entities.warnings) <= _RICH_ZONES * quality,
-            camera.moment(self.run, between),
-        )
+        rich = len(entities.warnings) <= _RICH_ZONES * quality
+        tick = camera.moment(self.run, between)
         self._backdrops.look(tick)
         if self._backdrops.changed or not (scenery and scenery.fill(screen)):
             seen = screen.moved(self.corner, self.camera.zoom)
@@ -212,7 +212,7 @@ class Stage:
         for zone in entities.warnings:
             draw_zone(world, zone, rich)
         for figure in entities.auras:
-            draw_aura(world, figure, self.time, quality > 0.5)
+            draw_aura(world, figure, self.time, quality > 0.5, 1 - 0.6 * self.turmoil.level)
         self.effects.draw_light(world, quality)
         entities.draw_trails(world)
         entities.draw(world, quality)
@@ -221,10 +221,12 @@ class Stage:
         self.effects.draw_words(world)
         for zone in entities.warnings:
             draw_zone_edge(world, zone, rich)
+        self._mark_players(world, between, draw_clearing)
         entities.draw_players(world)
         if scenery and scenery.name not in budget.muted:
             scenery.draw(world, tick * STEP, above=True)
-        self._ring_player(world, between)
+        if self.run.options.players == 1:  # Several have rings of their own.
+            self._mark_players(world, between, draw_beacon)
         draw_marks(self.run, world, between)
         canvas.above.paint(world, budget)
         self._enlarge(world, screen)
@@ -266,27 +268,19 @@ class Stage:
                 color = player.tint or player.content.color
                 pen.glow(*camera.position(player, between), 130, color, 0.12 * shown)
 
-    @property
-    def _crowding(self) -> float:
-        """From 0 on an open field to 1 in a crush."""
-        return round(min(1, max(0, self.entities.foes / _CROWD - 1)) * 16) / 16
-
     def _shade_edges(self, pen: Painter) -> None:
         """What passes under the HUD, along the top and bottom, is darkened: a crowd most."""
-        if strength := max(self._crowding, 0.5 * (self.run.mode.height > self.view.least[1])):
+        if strength := max(self.turmoil.level, 0.5 * (self.run.mode.height > self.view.least[1])):
             left, top, right, bottom = pen.edges
             for y, depth in ((top, 130 * pen.scale), (bottom, -100 * pen.scale)):
                 ribs = np.array([(left, y, 0, depth, 1), (right, y, 0, depth, 1)], float)
                 pen.add(Ribbon(ribs, [(at, pixels.BLACK, it * strength) for at, it in _SHADE]))
 
-    def _ring_player(self, pen: Painter, between: float) -> None:
-        player = self.run.player
-        alone = self.run.options.players == 1  # Several have rings of their own.
-        if player and alone and (strength := self._crowding * _visibility(player)):
-            x, y = camera.position(player, between)
-            radius = player.radius * player.content.sprite_scale + 9
-            pen.circle(x, y, radius + 2, pixels.fade("#000000", 0.7 * strength), 6)
-            pen.circle(x, y, radius, pixels.fade("#ffffff", 0.9 * strength), 2)
+    def _mark_players(self, pen: Painter, between: float, mark: Callable[..., None]) -> None:
+        for player in self.run.world.players if self.turmoil.level else ():
+            if strength := self.turmoil.level * _visibility(player):
+                radius = player.radius * player.content.sprite_scale
+                mark(pen, camera.position(player, between), radius, strength)
 
 
 @contextlib.contextmanager

@@ -52,16 +52,17 @@ class Bottom(Verb):
     def draw(self, world: World, canvas: Canvas) -> None:
         width, bottom, pen = world.mode.width, world.mode.height, canvas.below
         hurt = world.tick - world.state.get(LEAKED_AT, -60) < 30
-        color = "#ff3050" if hurt else "#8fa4ff"
+        color = "#ffb0ba" if hurt else "#8fa4ff"
         for height, alpha in ((26, "14"), (13, "22"), (4, "ff")):
             pen.rect(0, bottom - height, width, height, color + alpha)
         enemies = world.group("enemy", "enemy")
         close = enemies.where((enemies["y"] > bottom - _ALARM) & (enemies["vy"] > 0))
         for x, y in zip(close["x"][:40].tolist(), close["y"][:40].tolist(), strict=True):
             size = 8 + 14 * min(1, 1 - (bottom - y) / _ALARM)
-            pen.rect(x - size * 2.5, bottom - 5, size * 5, 5, "#ff3050")
+            pen.rect(x - size * 2.5, bottom - 5, size * 5, 5, "#ff8c9e")
             tip = [(x - size, bottom - 9 - size), (x + size, bottom - 9 - size), (x, bottom - 7)]
             pen.polygon(tip, "#ff3050cc")
+            pen.polygon(tip, "#ffffff", 1.5)
 
 
 def _usher(world: World) -> bool:

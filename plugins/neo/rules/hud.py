@@ -32,8 +32,11 @@ class Hud(Verb):
 def _health(world: World, canvas: Canvas) -> None:
     player = world.player
     share = player.health / player.max_health
-    color = "#ff4d6d" if share < 0.3 else "#ffa8c0"
+    color = "#ff7a8c" if share < 0.3 else "#ffa8c0"
     canvas.bar(24, 20, 240, 16, share, color)
+    if share < 0.3:
+        canvas.rect(21, 17, 246, 22, "#ffffff", 2, 7)
+        canvas.text("LOW", 274, 28, 16)
     if (lives := rule(world, Lives)) and not lives.icons:
         lives.draw_icons(world, canvas, 40, 60)
     if share < 1:
