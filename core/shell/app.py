@@ -188,6 +188,12 @@ class App:
             # Looking for gamepads can take a while, so the first frame is shown before it.
             self.devices.open_pads()
 
+    @property
+    def upright(self) -> bool:
+        """Whether the view is so tall that a page `NARROW` wide shows from y = -90 to 810."""
+        frame = self._pen.frame
+        return frame.height * NARROW >= frame.width * 900
+
     def _to_page(self, x: float, y: float) -> Point:
         (across, down), frame = self.window.share_of(x, y), self._pen.frame
         return self._pen.logical(across * frame.width, down * frame.height)
@@ -207,6 +213,7 @@ class App:
         self.sprites.time = time.perf_counter()
         first = max((at for at, scene in enumerate(self.scenes) if not scene.overlay), default=0)
         pen = Painter(self.window.begin(self.scenes[first].view_within), self.sprites)
+        self._pen = pen
         with pen.enlarging(self.settings.text_size) as large:
             for scene in self.scenes[first:]:
                 self._pen = large.centred(VIEW, scene.least_width())

@@ -10,6 +10,7 @@ from prismcade.core.shell.controls.person import Person
 from prismcade.core.shell.events import Event
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.rebind import ALWAYS_PAUSE, ControlsScene, action_label, pause_action
+from prismcade.core.shell.stage.view import NARROW
 from prismcade.core.shell.summary import SummaryView, page_keys, summarize
 from prismcade.core.shell.widgets import Button, Menu
 from prismcade.core.sim.model.definitions import VIEW
@@ -18,6 +19,8 @@ from prismcade.core.sim.run import Run
 
 _TOP, _LEFT, _MENU_WIDTH = 150, 60, 260
 _SUMMARY = 340, _TOP + 3, 880, 520
+#: In a tall view, the summary lies under the menu.
+_UPRIGHT_SUMMARY = 320, 385, 640, 390
 _STEERING = "up", "down", "left", "right", "accept"
 
 
@@ -87,12 +90,18 @@ class PauseScene(Scene):
         else:
             self.menu.handle(event)
 
+    def least_width(self) -> float:
+        return NARROW if self.app.upright else VIEW[0]
+
     def draw(self, pen: Painter) -> None:
-        run = self._run
+        run, upright, room = self._run, self.app.upright, pen.view[0] - 40
+        top = -110 * upright
+        self.menu.x, self.menu.y = (VIEW[0] - _MENU_WIDTH) / 2 if upright else _LEFT, _TOP + top
+        self.summary.move(*((_UPRIGHT_SUMMARY, 2) if upright else (_SUMMARY, 3)))
         pen.dim(0.76)
-        pen.title("Paused", VIEW[0] / 2, 66, 56)
+        pen.title("Paused", VIEW[0] / 2, top + 66, 56)
         about = filter(None, (run.mode.game, run.mode.name, f"Seed {run.options.seed}"))
-        pen.text("  ·  ".join(about), VIEW[0] / 2, 120, 19, theme.MUTED, "center", 1000)
+        pen.text("  ·  ".join(about), VIEW[0] / 2, top + 120, 19, theme.MUTED, "center", room)
         self.menu.draw(pen)
         self.summary.draw(pen, page_keys(self.app.devices))
         lost = [
@@ -100,4 +109,4 @@ class PauseScene(Scene):
         ]
         if lost:
             text = f"Player {lost[0]}'s pad is unplugged. Plug it back, or take another in Players."
-            pen.text(text, VIEW[0] / 2, 696, 19, theme.GOLD, "center", 1200)
+            pen.text(text, VIEW[0] / 2, 794 if upright else 696, 19, theme.GOLD, "center", room)

@@ -98,13 +98,21 @@ class SummaryView:
         columns: int,
     ) -> None:
         """`sheets` has the sections of each seat."""
-        self._run, self._box, self._columns = run, box, columns
+        self._run, self._sheets = run, sheets
+        self.empty = not any(sheets) and len(sheets) < 2
+        self._lay_out(box, columns)
+
+    def move(self, box: tuple[float, float, float, float], columns: int) -> None:
+        if (box, columns) != (self._box, self._columns):
+            self._lay_out(box, columns)
+
+    def _lay_out(self, box: tuple[float, float, float, float], columns: int) -> None:
+        self._box, self._columns, sheets = box, columns, self._sheets
         self._width = (box[2] - _INSET) / columns - _INSET
         self._at = 0
         self._pages = self._paginate(sheets, box[3] - _INSET)
         if len(self._pages) > 1:
             self._pages = self._paginate(sheets, box[3] - _INSET - _TABS)
-        self.empty = not any(sheets) and len(sheets) < 2
 
     @property
     def seat(self) -> int:

@@ -258,5 +258,25 @@ def test_hue_runner_fills_a_tall_window_and_the_pointer_follows(seat):
     assert seat.scene.session.stage.to_world(*seat.app.devices.pointer) == pytest.approx((360, 0))
 
 
+def test_a_tall_views_pause_and_results_are_large_and_take_clicks(seat):
+    def click(x, y):
+        scale = 360 / 680
+        place = 180 + (x - 640) * scale, 324 + (y - 360) * scale
+        for type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            seat.post(type, button=1, pos=place)
+        seat.frames()
+
+    tall(seat, "runner:mix")
+    seat.scene.pause()
+    seat.frames()
+    click(640, 68)
+    assert seat.top == "PlayScene"
+    seat.run.world.lose()
+    seat.scene.finished()
+    seat.wait(0.5)
+    click(750, 620)
+    assert seat.top is None
+
+
 def test_a_plugin_that_draws_for_the_usual_screen_still_gets_all_of_it(seat):
     assert where(tall(seat, "range:watched"), PINK) == pytest.approx((0, 223, 11, 234), abs=1)

@@ -44,6 +44,9 @@ class MessageScene(Scene):
         below = self._top + self._height - 4
         self.menu = Menu(app, rows, _LEFT + 28, below, _WIDTH - 56, 48 * len(rows))
 
+    def least_width(self) -> float:
+        return _WIDTH + 40
+
     def _go_on(self, action: Callable[[], object]) -> None:
         self.app.pop()
         action()

@@ -301,6 +301,8 @@ class HomeScene(Scene):
         pen.title(title, x + 100, middle - size * 0.43, size, ink, "left", width - 120, glow=chosen)
         modes = game.modes[0].name if len(game.modes) == 1 else f"{len(game.modes)} modes"
         under = "  ·  ".join(filter(None, (rest, modes)))
+        if pen.text_size > 1 and pen.measure(under, pen.enlarged(16)) > width - 116:
+            under = rest or modes
         pen.text(under, x + 97, middle + size * 0.68, 16, theme.MUTED, width=width - 116)
 
     def _draw_more(self, pen: Painter) -> None:
