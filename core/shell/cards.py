@@ -140,13 +140,18 @@ class Face:
             pen.text(line, middle, top + points * LEADING / 2, points, tone, "center")
             top += points * LEADING
 
+    @property
+    def _small(self) -> float:
+        """The size of badges and notes. Any larger, and they would cover the picture."""
+        return 15 * min(self.scale, 1.1)
+
     def _pill_width(self, text: str, most: float) -> float:
-        return min(measure(text, 15 * self.scale) + 18, most)
+        return min(measure(text, self._small) + 18, most)
 
     def _pill(self, pen: Painter, text: str, x: float, y: float, width: float, color: str) -> None:
-        half = 12 * self.scale
+        half = 0.8 * self._small
         pen.rect(x - width / 2, y - half, width, 2 * half, color, 0, half)
-        pen.text(text, x, y, 15 * self.scale, theme.BACKGROUND, "center", width - 10)
+        pen.text(text, x, y, self._small, theme.BACKGROUND, "center", width - 10)
 
     def tile(self, pen: Painter, box: Box, lit: bool, time: float) -> None:
         """Only its picture and label: `sheet` has the rest."""
@@ -234,7 +239,7 @@ class Face:
         centre, room = x + width / 2, width - (92 if self.key else 24)
         pen.text(option.label, centre, middle - 9 * bool(note), 22, color, "center", room)
         tone = theme.BAD if option.disabled else theme.GOLD
-        pen.text(note, centre, middle + 13, 14 * min(self.scale, 1.25), tone, "center", room)
+        pen.text(note, centre, middle + 13, self._small - 1, tone, "center", room)
 
 
 def _scrolled(over: float, time: float) -> float:

@@ -54,7 +54,9 @@ def _hints(player: Entity, gear: Gear) -> list[str]:
     if held := [it.weapon.name for it in evolutions(player) if it.item is gear]:
         lines.append(f"★ Evolves your {', '.join(held)}")
     elif isinstance(gear, Item):
-        pairs = (evolution_of(player, it) for it, _ in player.world.pool("cards"))
-        others = [it for it in pairs if it and it.item is gear and not rank_of(player, it.into)]
+        pool = player.world.pool("cards")
+        partners = (it for it, _ in pool if stock_key(it, "evolves", {}).get("with") == gear.id)
+        pairs = (evolution_of(player, it) for it in partners)
+        others = [it for it in pairs if it and not rank_of(player, it.into)]
         lines += [f"☆ Evolves {', '.join(it.weapon.name for it in others[:3])}"] * bool(others)
     return lines

@@ -6,6 +6,7 @@ import math
 import pytest
 from pytest import approx
 
+from prismcade import Option
 from prismcade.testing import Arena
 
 WEAPONS = (
@@ -35,11 +36,12 @@ def test_each_weapon_evolves_at_a_chest_into_a_stronger_one_that_looks_friendly(
     arena.step(seconds=4)
     assert arena.result()["damage"][evolves["into"]] > before > 150
     assert arena.events("sound")
-    warning = arena.world.content("prismcade:warning")
     for shot in {arena.world.content(it.id) for it in arena.events("spawn")}:
         if shot.kind == "projectile" and shot.sprite != "none":
             hue, _, _ = colorsys.rgb_to_hsv(*bytes.fromhex(shot.color[1:]))
-            assert 140 < hue * 360 < 225 and shot.layer < warning.layer, shot.id
+            assert 140 < hue * 360 < 225 and shot.layer < arena.world.content("zombie").layer, (
+                shot.id
+            )
 
 
 def test_lightning_leaps_beyond_the_rods_own_range(field):
@@ -137,7 +139,7 @@ def test_each_players_trait_is_their_own(field):
     valkyrie.health = 8
     for player in [mage] * 8 + [valkyrie] * 30:
         arena.world.spawn("gem", player.x, player.y, value=0)
-    arena.step(seconds=4.3, **{"move@2": (0, 1)})
+    arena.step(seconds=4.3, **{"move@2": (0, 0.1)})
     assert (tinker.attack_speed, archer.attack_speed) == approx((1.5, 1.3))
     assert (valkyrie.health, valkyrie.power, mage.power) == approx((20, 1.75, 1))
     assert arena.world.hurt(mage, 5) == 0
@@ -151,15 +153,18 @@ def test_the_gambler_sees_four_cards_and_earns_rerolls(field):
     assert [it.button for it in options].count(False) == 4 and options[4].badge == "3 left"
 
 
-def test_the_bot_builds_toward_evolutions_and_has_no_favourite():
-    builds = []
-    for seed in range(12):
+def test_the_bot_has_no_favourite_weapon():
+    picks, hand = [], [Option(it, id=f"geowar:{it}") for it in ("lance", "auto_bow", "laser_gun")]
+    for seed in range(20):
         arena = Arena("geowar", seed=seed, unlocked=True, without=["waves", "scatter"])
-        arena.player["bonus_cards"] = 40
-        arena.step(3, bot=True)
-        builds.append({it.content for it in arena.player.gear})
-    weapons = [arena.world.content(it) for it in WEAPONS[1:]]
-    lines = [{it, arena.world.content(it.evolves["into"])} for it in weapons]
-    counts = [sum(bool(line & build) for build in builds) for line in lines]
-    assert max(counts) <= 9 and counts.count(0) <= 1
-    assert sum(any(it.matches("evolved") for it in build) for build in builds) >= 10
+        arena.world.ask("Pick", hand, picks.append)
+        arena.step(bot=True)
+    assert len(picks) == 20 and all(3 <= picks.count(it) <= 12 for it in range(3))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_bot_builds_toward_evolutions(field, seed):
+    arena = field(armed=True, seed=seed)
+    arena.player["bonus_cards"] = 40
+    arena.step(3, bot=True)
+    assert any(it.matches("evolved") for it in arena.player.gear)

@@ -190,7 +190,7 @@ def test_the_bazaars_heirlooms_neither_stack_nor_lapse(make_pack):
         return live.world.ratio(player, "max_health"), player["prismcade:rerolls"]
 
     before = gifts()
-    assert before == pytest.approx((1.2, 1))
+    assert before == pytest.approx((1.2, 2 + 1)), "Geo War's own rerolls, and the die's"
     for edit in ("coins worth", "coins worth"), ("10% more", "a tenth more"):
         pack.edit("content/heirlooms.toml", *edit)
         live.swap("bazaar")
