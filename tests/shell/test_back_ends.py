@@ -14,7 +14,8 @@ import pytest
 from prismcade.core.modding.library import Selection, load_library
 from prismcade.core.shell import screens, window
 from prismcade.core.shell.app import App, Scene
-from prismcade.core.shell.paint import DrawList, Painter, Sprites, atlas, sdl
+from prismcade.core.shell.paint import DrawList, Painter, Sprites, atlas, pixels, sdl
+from prismcade.core.shell.paint.drawlist import Stamp
 from prismcade.core.shell.paint.software import Software
 from prismcade.core.shell.play import PlayScene
 from prismcade.core.shell.prompts import PromptView
@@ -135,6 +136,17 @@ def test_pixel_art_is_sharp_on_both_however_it_moves(make_library, compare):
         assert not ((reds > 10) & (reds < 255)).any()
 
     assert compare(draw).max() < 4
+
+
+@needs_mesa
+def test_lights_of_every_size_shine_on_both(compare):
+    def draw(pen):
+        pen.rect(0, 0, 1280, 720, "#000000")
+        pen.rect(0, 600, 100, 100, "#ffffff")
+        for size in range(3, 24):
+            pen.add(Stamp((pixels.light, size), 40 * size, 100, light=True))
+
+    assert compare(draw).max() <= 2
 
 
 @needs_mesa

@@ -3,6 +3,7 @@
 from ctypes import c_void_p
 from typing import NamedTuple
 
+import pygame
 from pygame import Surface
 
 from prismcade.core.shell.paint import pixels
@@ -67,7 +68,9 @@ class Atlas:
         if (excess := (max(size) + 2) / self._renderer.largest) > 1:
             surface = pixels.resized(surface, [max(1, int(it / excess) - 2) for it in size])
         padded = pixels.blank(surface.width + 2, surface.height + 2)
-        padded.blit(surface, (1, 1), special_flags=pixels.OVER if surface.get_masks()[3] else 0)
+        # Adding to nothing copies light too, whose alpha is 0.
+        copy = pygame.BLEND_RGBA_ADD if surface.get_masks()[3] else 0
+        padded.blit(surface, (1, 1), special_flags=copy)
         (width, height), number = padded.size, 0
         across = down = self._side
         if not (place := self._place(width, height)):

@@ -36,6 +36,8 @@ from prismcade.core.sim.model.definitions import VIEW, Body
 _SMALL = 160
 _SHIFT = {"left": 0.5, "center": 0.0, "right": -0.5}
 LEADING = 1.3
+LONGEST_FIGURE = 12
+"""A title of so many digits or fewer is stamped one digit at a time."""
 #: The height of a line's letters, against its size.
 _LETTERS = 0.84
 
@@ -226,7 +228,8 @@ class Painter:
         x += full * (_SHIFT[align] - 0.5)
         self._occupy(x, y - size * 0.38, full, size * 0.76)
         # A score changes all the time, and its figures do not.
-        for part in capitals if capitals.replace(",", "").isdigit() else (capitals,):
+        figure = len(capitals) <= LONGEST_FIGURE and capitals.replace(",", "").isdigit()
+        for part in capitals if figure else (capitals,):
             across = lettering.lettered_width(part, size)
             line = plates.neon, self.sprites.cache, part, points, solid, glow
             self._stamp(line, *self.at(x + across / 2, y), fading)

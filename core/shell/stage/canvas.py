@@ -69,7 +69,7 @@ class Layer:
         text = str(text)
         neon = checked("size", size) >= _DISPLAY_SIZE and can_letter(text)
         method = Painter.title if neon else Painter.text
-        cost = work.text(len(text), _size(size))
+        cost = work.text(len(text), _size(size), neon)
         self._note(cost, method, text, *_numbers(x, y), _size(size), _color(color), align)
 
     def rect(

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from prismcade.core.shell.paint.painter import LONGEST_FIGURE
 from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.definitions import VIEW
 
@@ -31,8 +32,9 @@ def tiles(areas: NDArray[np.float64]) -> float:
     return float((_TILE + areas * np.where(areas > LARGE, _AFRESH, 1)).sum())
 
 
-def text(length: int, size: float) -> float:
-    return _CALL + picture(min(length, 400) * size * 0.7, size * 1.5)
+def text(length: int, size: float, neon: bool) -> float:
+    stamps = length if neon and length <= LONGEST_FIGURE else 1
+    return _CALL * stamps + picture(min(length, 400) * size * 0.7, size * 1.5)
 
 
 def box(width: float, height: float) -> float:
