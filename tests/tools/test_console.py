@@ -252,7 +252,7 @@ def test_tab_completes(sit, pack):
     author.console.line.take()
     assert author.type("give s", "tab") == "give geowar:s"
     author.press("tab")
-    assert "geowar:shield, geowar:speed_boots" in author.shown()[-1]
+    assert "geowar:shield, geowar:singularity, geowar:speed_boots" in author.shown()[-1]
 
 
 def test_it_works_before_a_character_is_chosen_and_after_the_end(sit):
