@@ -269,3 +269,10 @@ def test_geo_war_s_bot_fetches_loot_from_behind_a_wall_and_its_questions_change_
         actions = run.autoplay(bot)
         run.step(actions), twin.step(actions)
     assert not gem.alive and run.state_hash() == twin.state_hash()
+
+
+def test_those_who_have_no_way_wait_while_they_are_far_off(play):
+    run = play("@#" + "." * 40 + " " + ".#" + "." * 40)
+    near, far = put(run, "chaser", 5, 0), put(run, "chaser", 40, 0)
+    go(run, 60)
+    assert (near.x, far.x) == pytest.approx((76, 1296))

@@ -11,11 +11,11 @@ enum {
     DIAGONAL = 7,
     CRAMPED = 3,
     SLICE = 1024,
-    CLOSE = 10 * STRAIGHT,
+    CLOSE = 14 * STRAIGHT,
     MOST_POINTS = 1000
 };
-/* How near a foe who is no player has to be for a chaser to look for a straight way to it. */
-#define NEARBY 600
+/* How near a foe that no field leads to has to be for a chaser to make straight for it. */
+#define NEARBY 800
 
 /* The least that the rest of the way can cost, if the search has a goal. */
 static inline int estimate(const Terrain *map, const Search *search, int cell) {
@@ -183,9 +183,36 @@ static int nearest_field(const Terrain *map, const int *seats, int count, int ce
     return nearest;
 }
 
+/* The cell of each of the rows, or the nearest with room to stand; and the way from
+ * the row to that cell's middle. */
+static void locate(Sim *sim, int count, int32_t *restrict cells, float *restrict across,
+                   float *restrict down) {
+    const Terrain *map = sim->terrain;
+    const Layout grid = map->grid;
+    const int64_t *rows = sim->rows;
+    const double *xs = F(x), *ys = F(y);
+    for (int at = 0; at < count; at++)
+        across[at] = (float)xs[valid(rows[at])], down[at] = (float)ys[valid(rows[at])];
+    for (int at = 0; at < count; at += LANES) {
+        Floats *x = (Floats *)&across[at], *y = (Floats *)&down[at];
+        const Ints columns = whole_cells(*x * (float)grid.per_x, (float)grid.last_column);
+        const Ints lines = whole_cells(*y * (float)grid.per_y, (float)grid.last_line);
+        *(Ints *)&cells[at] = lines * grid.columns + columns;
+        *x = (__builtin_convertvector(columns, Floats) + 0.5f) * (float)grid.width - *x;
+        *y = (__builtin_convertvector(lines, Floats) + 0.5f) * (float)grid.height - *y;
+    }
+    /* Any larger cell that is free has room. */
+    for (int at = 0; grid.least < 2 * SLIM && at < count; at++) {
+        if (map->exits[cells[at]]) continue;
+        const Point own = middle_of(map, cells[at]), host = middle_of(map, map->host[cells[at]]);
+        across[at] += (float)(host.x - own.x), down[at] += (float)(host.y - own.y);
+        cells[at] = map->host[cells[at]];
+    }
+}
+
 /* Turns the vectors that `toward_foes` has found into ways to walk, to the player who is nearest
- * on foot. The distance becomes infinite where that is not straight. With no way, nothing changes.
- */
+ * on foot. The distance becomes infinite where that is not straight. One with no way presses
+ * straight on if it is near, and otherwise waits. */
 void lead_round_walls(Sim *sim, int count) {
     const Terrain *map = sim->terrain;
     int seats[SEATS], players[SEATS], sought = 0;
@@ -195,53 +222,44 @@ void lead_round_walls(Sim *sim, int count) {
             map->fields[seat].search.round)
             seats[sought++] = seat;
     }
-    const Layout grid = map->grid;
+    if (!sought) return;
+    int32_t *restrict cells = sim->scratch->cells, *restrict leads = sim->scratch->near;
+    float *middle_x = sim->scratch->push[0], *middle_y = sim->scratch->push[1];
+    locate(sim, count, cells, middle_x, middle_y);
+    /* Look-ups all over the grid have a loop to themselves, so that many are under way at once. */
+    for (int at = 0; at < count; at++) {
+        const int seat = sought > 1 ? nearest_field(map, seats, sought, cells[at]) : seats[0];
+        const PathField *field = &map->fields[seat];
+        leads[at] = field->search.way[cells[at]] | field->open[cells[at]] << 8 | seat << 9;
+    }
+    /* The first two steps are taken as one. They serve all whom they lead past their own edge. */
+    const double small = map->grid.least * 4 / 3;
+    Point leaps[256];
+    for (int way = 0; way < 256; way++) {
+        int one = step_of(way), two = step_of(way >> 4);
+        leaps[way] = (Point){(STEP_X[one] + STEP_X[two]) * map->grid.width,
+                             (STEP_Y[one] + STEP_Y[two]) * map->grid.height};
+    }
     double *across = sim->lanes[0], *down = sim->lanes[1], *far = sim->lanes[2];
     const int64_t *rows = sim->rows, *foes = sim->found;
-    const double *xs = F(x), *ys = F(y);
-    /* The first two steps are looked up as one. They serve all whom they lead past their own edge.
-     */
-    const double small = grid.least * 4 / 3;
-    const bool narrow = grid.least < 2 * SLIM; /* or else every free cell has room to stand */
-    for (int each = 0; each < sought; each++)
-        fetch(map, map->fields[seats[each]].search.way, count),
-            fetch(map, map->fields[seats[each]].open, count);
-    Point leaps[256];
-    for (int way = 0; way < 256 && sought; way++) {
-        int one = step_of(way), two = step_of(way >> 4);
-        leaps[way] = (Point){(STEP_X[one] + STEP_X[two] + 0.5) * grid.width,
-                             (STEP_Y[one] + STEP_Y[two] + 0.5) * grid.height};
-    }
-    for (int first = 0; sought && first < count; first += LANES) {
-        int four[LANES];
-        Floats x, y;
-        for (int lane = 0; lane < LANES; lane++) {
-            four[lane] = first + lane < count ? valid(rows[first + lane]) : NOBODY;
-            x[lane] = (float)xs[four[lane]], y[lane] = (float)ys[four[lane]];
-        }
-        const Ints columns = whole_cells(x * (float)grid.per_x, (float)grid.last_column);
-        const Ints lines = whole_cells(y * (float)grid.per_y, (float)grid.last_line);
-        for (int lane = 0; lane < LANES; lane++) {
-            const int at = first + lane, row = four[lane];
-            if (!row || I(phasing)[row] ||
-                (!I(seat)[foes[at]] && goes_straight(sim, row, (int)foes[at], far[at])))
-                continue;
-            int column = columns[lane], line = lines[lane], cell = line * grid.columns + column;
-            if (narrow && !map->exits[cell])
-                cell = map->host[cell], column = cell % grid.columns, line = cell / grid.columns;
-            const int seat = sought > 1 ? nearest_field(map, seats, sought, cell) : seats[0];
-            const PathField *field = &map->fields[seat];
-            const int way = field->search.way[cell];
-            Point aim = {column * grid.width + leaps[way].x, line * grid.height + leaps[way].y};
-            if (field->open[cell]) {
-                aim = (Point){xs[players[seat]], ys[players[seat]]};
-            } else {
-                if (!way) continue;
-                if (F(radius)[row] > small)
-                    aim = far_aim(map, &field->search, cell, F(radius)[row]);
+    const int32_t *phasing = I(phasing), *seated = I(seat);
+    const double *radii = F(radius);
+    for (int at = 0; at < count; at++) {
+        const int row = valid(rows[at]), way = leads[at] & 255, open = leads[at] & 256,
+                  seat = leads[at] >> 9;
+        if (phasing[row] || (!seated[foes[at]] && goes_straight(sim, row, (int)foes[at], far[at])))
+            continue;
+        if (way && !open && radii[row] <= small) {
+            across[at] = middle_x[at] + leaps[way].x, down[at] = middle_y[at] + leaps[way].y;
+            far[at] = __builtin_inf();
+        } else if (way || open) {
+            Point aim = {F(x)[players[seat]], F(y)[players[seat]]};
+            if (!open)
+                aim = far_aim(map, &map->fields[seat].search, cells[at], radii[row]),
                 far[at] = __builtin_inf();
-            }
-            across[at] = aim.x - xs[row], down[at] = aim.y - ys[row];
+            across[at] = aim.x - F(x)[row], down[at] = aim.y - F(y)[row];
+        } else if (far[at] > NEARBY * NEARBY) {
+            across[at] = down[at] = 0, far[at] = __builtin_inf();
         }
     }
 }

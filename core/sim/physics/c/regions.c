@@ -79,8 +79,8 @@ EXPORT void survey(Sim *sim, const uint8_t *walls, int columns, int lines, doubl
     for (int cell = 0; cell < cells; cell++)
         for (int step = 0; step < 8 && map->gap[cell] < 2; step++) {
             int other = beside(map, cell, step);
-            if (walls[cell] || (other >= 0 && walls[other]))
-                map->beside[cell] |= (uint8_t)(1 << step);
+            if (other >= 0 && walls[other]) map->beside[cell] |= (uint16_t)(1 << step);
+            if (walls[cell]) map->beside[cell] |= IN_WALL;
         }
     for (int cell = 0; cell < cells; cell++) {
         bool roomy = (map->gap[cell] - 0.5) * map->grid.least >= SLIM ||

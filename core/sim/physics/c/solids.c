@@ -241,8 +241,10 @@ EXPORT int block(Sim *sim) {
         if (I(role)[row] != FIGHTER || !tangible(sim, row)) continue;
         double radius = F(radius)[row];
         Point from = {F(prev_x)[row], F(prev_y)[row]};
-        Point to = confined(sim, (Point){F(x)[row], F(y)[row]}, girth_of(sim, row, radius),
-                            is_walled(sim, row));
+        const Point goal = {F(x)[row], F(y)[row]};
+        Point to = confined(sim, goal, radius, is_walled(sim, row));
+        if (sim->terrain && (to.x != goal.x || to.y != goal.y))
+            to = confined(sim, goal, girth_of(sim, row, radius), is_walled(sim, row));
         double reach = radius + greater(magnitude(to.x - from.x), magnitude(to.y - from.y));
         if (!scratch->solids.count ||
             reach < scratch->clearance[patch(to.y, patches_y)][patch(to.x, patches_x)] ||

@@ -4,7 +4,7 @@
 #include "kernel.h"
 
 enum { MOST_CELLS = 1 << 20, WALL = 1, TALL = 2, BUCKETS = 32, SIGHT = 48, NO_STEP = 8 };
-enum { ALL_STEPS = 255, TAKEN = 8 };
+enum { IN_WALL = 256, TAKEN = 8 };
 /* Ways lead only through gaps that are twice this wide. */
 #define SLIM 8.0
 
@@ -37,7 +37,7 @@ typedef struct {
 struct Terrain {
     Layout grid;
     int32_t steps[9], largest, reached[SEATS];
-    uint8_t beside[MOST_CELLS]; /* a bit for each step that leads into a wall; all, in one */
+    uint16_t beside[MOST_CELLS]; /* a bit for each step that leads into a wall, and IN_WALL */
     uint8_t walls[MOST_CELLS];
     uint8_t gap[MOST_CELLS];    /* in cells, to the nearest wall */
     uint8_t exits[MOST_CELLS];  /* a bit for each step to a cell with room to stand */
@@ -74,13 +74,6 @@ INLINE Ints whole_cells(Floats at, float last) {
     const Ints positive = (Ints)at & (at > 0), within = (Floats)positive < last;
     const Floats most = {last, last, last, last};
     return __builtin_convertvector((Floats)((positive & within) | ((Ints)most & ~within)), Ints);
-}
-
-/* Before so many look-ups all over a grid. It has left the processor's cache since the last tick,
- * and comes back several times faster in order. */
-static inline void fetch(const Terrain *map, const volatile uint8_t *grid, int look_ups) {
-    const int cells = map->grid.columns * map->grid.lines;
-    for (int cell = 0; cell < cells && look_ups > cells / 64; cell += 64) (void)grid[cell];
 }
 
 /* walls.c, regions.c */

@@ -29,7 +29,7 @@ typedef struct {
 } Reach;
 
 /* For a square that reaches less than a cell each way: its cell, and a bit for each step to a wall
- * that it overlaps. All are set if it may be in one. */
+ * that it overlaps. It has IN_WALL if its cell is one. */
 INLINE Reach reach_of(const Terrain *map, const Layout *grid, Point at, double half) {
     const int column = column_at(grid, at.x), line = line_at(grid, at.y);
     const int beside = map->beside[line * grid->columns + column];
@@ -37,7 +37,7 @@ INLINE Reach reach_of(const Terrain *map, const Layout *grid, Point at, double h
     int sides = (across + half > grid->width) | (down + half > grid->height) << 1 |
                 (across < half) << 2 | (down < half) << 3;
     int corners = sides & (sides >> 1 | sides << 3);
-    return (Reach){column, line, (sides | corners << 4 | -(beside == ALL_STEPS)) & beside};
+    return (Reach){column, line, (sides | corners << 4 | IN_WALL) & beside};
 }
 
 /* Keeps the vector from a cell to a place, if it is the shortest so far. */
@@ -54,7 +54,7 @@ INLINE double depth_in_walls(const Terrain *map, Point at, double radius, Point 
     const double inner = radius - TOUCHING;
     double nearest = inner * inner;
     const Reach near = reach_of(map, grid, at, inner);
-    if (radius < grid->least && near.steps != ALL_STEPS) {
+    if (radius < grid->least && !(near.steps & IN_WALL)) {
         for (unsigned steps = (unsigned)near.steps; steps; steps &= steps - 1) {
             int step = __builtin_ctz(steps);
             measure(grid, near.column + STEP_X[step], near.line + STEP_Y[step], at, &nearest, way);
@@ -293,13 +293,12 @@ typedef double Doubles __attribute__((vector_size(8 * LANES), aligned(8), may_al
 
 /* Lists the fighters and shots that may have met a wall, as `reach_of` would find them. In a crowd
  * it is a toss-up which have, so nothing branches on that. */
-static int list_near_walls(Sim *sim, int32_t *rows) {
+static int list_near_walls(Sim *sim, int32_t *restrict rows) {
     const Terrain *map = sim->terrain;
     const Layout grid = map->grid;
     const float per_x = (float)grid.per_x, per_y = (float)grid.per_y;
     const float per_least = (float)(1 / grid.least);
-    int count = 0;
-    fetch(map, map->beside, sim->top), fetch(map, map->gap, sim->top);
+    int32_t *restrict cells = sim->scratch->near, *restrict tests = sim->scratch->foes[0];
     for (int first = 0, top = sim->top; first < top; first += LANES) {
         const Ints moving = (*(const Ints *)&I(role)[first] <= SHOT) &
                             (*(const Ints *)&I(state)[first] == LIVE) &
@@ -320,16 +319,17 @@ static int list_near_walls(Sim *sim, int32_t *rows) {
         const Ints sides = ((across + half > 1) & 1) | ((down + half > 1) & 2) |
                            ((across < half) & 4) | ((down < half) & 8);
         const Ints steps = sides | (sides & (sides >> 1 | sides << 3)) << 4;
-        const Ints cells = lines * grid.columns + columns;
-        /* It is near if the nearest wall is at most so many cells off. Within one, the steps tell.
-         */
+        /* It is near if a wall is at most so many cells off. Within one, the steps tell. */
         const Ints gaps = (whole_cells(half, 254) + 1) & ~(half < 1);
-        const Ints thin = *(const Ints *)&map->squeezer[first];
-        for (int lane = 0; lane < LANES; lane++) {
-            int near =
-                (map->beside[cells[lane]] & steps[lane]) | (map->gap[cells[lane]] <= gaps[lane]);
-            rows[count] = first + lane, count += ((near | thin[lane]) & moving[lane]) != 0;
-        }
+        const Ints thin = (*(const Ints *)&map->squeezer[first] != 0) & 255;
+        *(Ints *)&cells[first] = lines * grid.columns + columns;
+        *(Ints *)&tests[first] = (steps | IN_WALL | (gaps | thin) << 9) & moving;
+    }
+    int count = 0;
+    for (int row = 1, top = sim->top; row < top; row++) {
+        int near = map->beside[cells[row]] & tests[row];
+        if (tests[row] >> 9) near = map->gap[cells[row]] <= tests[row] >> 9;
+        rows[count] = row, count += near != 0;
     }
     return count;
 }
