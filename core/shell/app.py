@@ -38,6 +38,8 @@ class Scene:
     """Whether the scene under it is drawn first."""
     typing = False
     """Whether it takes text."""
+    low = False
+    """Whether its page lies at the bottom of a tall view, and not in the middle."""
 
     def __init__(self, app: App) -> None:
         self.app = app
@@ -216,11 +218,11 @@ class App:
         self._pen = pen
         with pen.enlarging(self.settings.text_size) as large:
             for scene in self.scenes[first:]:
-                self._pen = large.centred(VIEW, scene.least_width())
+                self._pen = large.centred(VIEW, scene.least_width(), scene.low)
                 scene.draw(self._pen)
                 large.cover()
             for gadget in self.gadgets:
-                gadget.draw(large.centred())
+                gadget.draw(large.centred(low=True))
             large.cover()
             self.toasts.draw(large.centred(VIEW, NARROW))
         self.window.paint(pen.frame)

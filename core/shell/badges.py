@@ -20,4 +20,4 @@ def draw_badge(pen: Painter, seat: int, x: float, y: float, size: float) -> None
             pen.polygon([(x + dx * radius, y + dy * radius) for dx, dy in corners], color)
         else:
             pen.circle(x, y, radius, color)
-    pen.text(str(seat), x, y, size * 0.8, _INK, "center")
+    pen.with_text_size().text(str(seat), x, y, size * 0.8, _INK, "center")

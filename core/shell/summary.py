@@ -19,7 +19,7 @@ from prismcade.core.sim.run import Run
 from prismcade.core.storage.wording import clock
 
 _HEADING, _LINE, _TILE, _TILE_ROW, _INSET, _TABS = 38, 29, 50, 62, 20, 40
-_UNDER = 18
+_UNDER = 23
 _MOST_WEAPONS, _MOST_EARNED = 7, 40
 
 
@@ -237,6 +237,6 @@ class SummaryView:
         if several:
             name = [it.content.name for it in self._run.world.party[self.seat - 1 : self.seat]]
             words = "  ·  ".join((*name, words))
-            left = x + (width - min(pen.measure(words, 17), width / 2)) / 2
+            left = x + (width - min(pen.measure(words, pen.enlarged(17)), width / 2)) / 2
             draw_badge(pen, self.seat, left - 20, y, 20)
         pen.text(words, x + width / 2, y, 17, theme.TEXT, "center", width / 2)

@@ -63,7 +63,7 @@ class Button(Row):
         self.on_press()
 
     def control_width(self, pen: Painter, room: float) -> float:
-        return min(room, pen.measure(self.value, 19))
+        return min(room, pen.measure(self.value, pen.enlarged(19)))
 
     def draw(self, pen: Painter, x: float, y: float, width: float, lit: bool) -> None:
         pen.text(self.value, x + width, y, 19, theme.ACCENT if lit else theme.MUTED, "right", width)
@@ -312,7 +312,7 @@ class Menu:
             pen.panel(
                 self.x, top + 3, self.width, step - 6, theme.ACCENT if lit else theme.LINE, lit
             )
-            room = max(inner * 0.55, inner - pen.measure(row.label, 21) - 24)
+            room = max(inner * 0.55, inner - pen.measure(row.label, pen.enlarged(21)) - 24)
             width = row.control_width(pen, room)
             left = self.x + self.width - _PAD - width
             self._controls[row] = left, width

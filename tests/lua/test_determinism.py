@@ -55,6 +55,7 @@ class Recorder:
     """A canvas that notes what is drawn on it."""
 
     time, symbols, best = 1.5, True, 70.0
+    width, height = 1280, 720
 
     def __init__(self):
         self.strokes = []

@@ -83,6 +83,15 @@ def test_each_game_looks_the_same_on_both(library, compare):
 
 
 @needs_mesa
+def test_a_gliding_zoom_looks_the_same_on_both(library, compare):
+    stage = staged(library, compare.sprites, Options(mode="runner"), 3)
+    compare(stage.draw)
+    stage.run.world.camera(zoom=1.25, seconds=0)
+    stage.run.step({})
+    compare(stage.draw)
+
+
+@needs_mesa
 def test_cards_and_an_inset_view_look_the_same_on_both(library, compare):
     run = Run(library.blueprint, Options(mode="geowar"))
     stage, cards = Stage(run, Settings(), compare.sprites), PromptView(run)

@@ -48,6 +48,8 @@ _CLOSE: Box = (1028, 624, 96, 44)
 
 
 class ViewerScene(Scene):
+    low = True
+
     def __init__(self, app: App, playback: Playback, library: Library) -> None:
         super().__init__(app)
         self.playback, self._library = playback, library

@@ -100,16 +100,17 @@ class Painter:
         pen._layout = None  # Text that moves about must not change its size, or that of others.
         return pen
 
-    def centred(self, size: Point = VIEW, least_width: float = 0) -> Painter:
+    def centred(self, size: Point = VIEW, least_width: float = 0, low: bool = False) -> Painter:
         """A pen for the same part of the frame, with a page of this size in its middle. The page
-        is as large as fits, or so that at least `least_width` of it does."""
+        is as large as fits, or so that at least `least_width` of it does. A `low` one is at the
+        bottom."""
         pen, (left, top, right, bottom) = copy.copy(self), self.edges
         across, down = (right - left) / (least_width or size[0]), (bottom - top) / size[1]
         # A frame has whole pixels, so its shape is seldom just that of the page.
         fits = abs(across - down) * size[1] <= 1
         pen.scale = max(across if fits else min(across, down), 1e-3)
         width, height = (size[0], size[1]) if fits and least_width in (0, size[0]) else pen.view
-        pen.origin = (size[0] - width) / 2, (size[1] - height) / 2
+        pen.origin = (size[0] - width) / 2, (size[1] - height) / (1 if low else 2)
         self.sprites.cache.suit(pen.scale)
         return pen
 

@@ -88,7 +88,9 @@ class Software:
         surface = self._get(owner, picture)
         if surface and angle:
             surface = self._get(owner, (bent, surface, Bend(angle)))
-        if surface and (scale != 1 or (color != WHITE and _is_large(surface))):
+        if surface and (
+            scale != 1 or not surface.get_masks()[3] or (color != WHITE and _is_large(surface))
+        ):
             self._stamp_once(surface, item)
             return
         if surface and color != WHITE:
@@ -97,7 +99,8 @@ class Software:
             pixels.stamp(self._surface, surface, x, y, _BLENDS[light])
 
     def _stamp_once(self, surface: Surface, item: Stamp) -> None:
-        """What would only crowd the cache is made afresh, as far as it shows."""
+        """What would only crowd the cache is made afresh, as far as it shows. An opaque
+        picture is not tinted."""
         scale = item.scale
         left, top = item.x - surface.width * scale / 2, item.y - surface.height * scale / 2
         shown = self._surface.get_clip()
@@ -111,6 +114,10 @@ class Software:
         surface = surface.subsurface(cut)
         if size != cut.size:
             surface = pygame.transform.scale(surface, size)
+        if not surface.get_masks()[3]:
+            surface.set_alpha(item.color[3] if item.color[3] < 255 else None)
+            self._surface.blit(surface, (x, y))
+            return
         if item.color != WHITE:
             surface = _colored(surface, item.color)
         self._surface.blit(surface, (x, y), special_flags=_BLENDS[item.light])

@@ -4,11 +4,13 @@ import math
 from collections.abc import Iterator
 from pathlib import Path
 
+import pygame
 from pygame import Surface
 
 from prismcade.core.content.files import FileError
 from prismcade.core.shell.paint import Painter, Sprites, pixels
 from prismcade.core.shell.paint.drawlist import Picture, Stamp
+from prismcade.core.shell.paint.software import new_surface
 from prismcade.core.shell.paint.sprites import LARGEST
 from prismcade.core.shell.stage.camera import Framing
 from prismcade.core.sim.model.canvas import Point
@@ -96,9 +98,9 @@ def _baked(
         )
         return pixels.blank(1, 1)
     tile = pixels.multiplied(tile, pixels.rgba(layer.tint), layer.opacity)
-    if across == down == 1:
-        return tile
-    patch = pixels.blank(width * across, height * down)
+    # With no alpha, the software painter copies it in place of blending it.
+    opaque = pygame.surfarray.pixels_alpha(tile).min() == 255
+    patch = (new_surface if opaque else pixels.blank)(width * across, height * down)
     places = ((x * width, y * height) for x in range(across) for y in range(down))
-    patch.fblits(((tile, place) for place in places), pixels.OVER)
+    patch.fblits(((tile, place) for place in places), 0 if opaque else pixels.OVER)
     return patch
