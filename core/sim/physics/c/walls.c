@@ -291,8 +291,8 @@ typedef double Doubles __attribute__((vector_size(8 * LANES), aligned(8), may_al
 #define ROUNDED(doubles) __builtin_convertvector(doubles, Floats)
 #define MAGNITUDES(doubles) ((Floats)((Ints)ROUNDED(doubles) & INT32_MAX))
 
-/* Lists the fighters and shots that may have met a wall, as `reach_of` would find them. In a crowd
- * it is a toss-up which have, so nothing branches on that. */
+/* Lists the fighters and shots that may have met a wall, with their cells in `near`, as `reach_of`
+ * would find them. In a crowd it is a toss-up which have, so nothing branches on that. */
 static int list_near_walls(Sim *sim, int32_t *restrict rows) {
     const Terrain *map = sim->terrain;
     const Layout grid = map->grid;
@@ -324,6 +324,8 @@ static int list_near_walls(Sim *sim, int32_t *restrict rows) {
         const Ints thin = (*(const Ints *)&map->squeezer[first] != 0) & 255;
         *(Ints *)&cells[first] = lines * grid.columns + columns;
         *(Ints *)&tests[first] = (steps | IN_WALL | (gaps | thin) << 9) & moving;
+        for (int lane = 0; lane < LANES; lane++)
+            __builtin_prefetch(&map->beside[cells[first + lane]]);
     }
     int count = 0;
     for (int row = 1, top = sim->top; row < top; row++) {
@@ -340,6 +342,8 @@ void stop_at_walls(Sim *sim) {
     int32_t *rows = sim->scratch->cells;
     for (int at = 0, count = list_near_walls(sim, rows); at < count; at++) {
         const int row = rows[at];
+        if (at + 4 < count)
+            __builtin_prefetch(&sim->terrain->beside[sim->scratch->near[rows[at + 4]]]);
         Point from = {place(F(prev_x)[row]), place(F(prev_y)[row])};
         Point to = {place(F(x)[row]), place(F(y)[row])};
         if (I(role)[row] == FIGHTER) {
