@@ -74,7 +74,7 @@ def maps() -> Iterator[Figure]:
     ticks = {name: _chase(blueprint, name) for name in ("open", "rooms", "sealed")}
     spread = take_turns(ticks, 5, 1)
     take_turns(ticks, 1, 10)
-    gathered = take_turns(ticks, 5, 1)
+    gathered = take_turns(ticks, 9, 1)
     for title, name, times in (
         ("10,000 chasers spread over a map of 256 × 256, over an open arena", "rooms", spread),
         ("The same after 30 s, as they queue at the doors", "rooms", gathered),

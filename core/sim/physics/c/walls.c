@@ -48,12 +48,15 @@ INLINE void measure(const Layout *grid, int column, int line, Point at, double *
     if (dx * dx + dy * dy < *square) *square = dx * dx + dy * dy, *way = (Point){dx, dy};
 }
 
-/* How deep a circle is in the walls, and the way out: which is 0, 0 if its centre is in one. */
-INLINE double depth_in_walls(const Terrain *map, Point at, double radius, Point *way) {
+/* How deep a circle is in the walls, and the way out: which is 0, 0 if its centre is in one.
+ * That way is `sure` to end clear if the circle fits its cell, and meets at most one side of it. */
+INLINE double depth_in_walls(const Terrain *map, Point at, double radius, Point *way, bool *sure) {
     const Layout *grid = &map->grid;
     const double inner = radius - TOUCHING;
     double nearest = inner * inner;
     const Reach near = reach_of(map, grid, at, inner);
+    const int sides = near.steps & 15;
+    *sure = (2 * radius <= grid->least) & !(near.steps & IN_WALL) & !(sides & (sides - 1));
     if (radius < grid->least && !(near.steps & IN_WALL)) {
         for (unsigned steps = (unsigned)near.steps; steps; steps &= steps - 1) {
             int step = __builtin_ctz(steps);
@@ -75,7 +78,8 @@ INLINE double depth_in_walls(const Terrain *map, Point at, double radius, Point 
 
 double overlap(const Terrain *map, Point at, double radius) {
     Point way = {0, 0};
-    return depth_in_walls(map, at, radius, &way);
+    bool sure;
+    return depth_in_walls(map, at, radius, &way, &sure);
 }
 
 /* The share of a line that comes before the first cell with one of these kinds of wall. */
@@ -174,11 +178,13 @@ INLINE Room push_out(const Sim *sim, Point at, double radius, bool walled) {
     for (int pushes = 0;; pushes++) {
         Point way = {0, 0};
         at = confined(sim, at, radius, walled);
-        double depth = depth_in_walls(sim->terrain, at, radius, &way);
+        bool sure;
+        double depth = depth_in_walls(sim->terrain, at, radius, &way, &sure);
         if (depth <= TOUCHING || pushes == 4)
             return (Room){at, depth <= TOUCHING, corner, corner & (pushes > 1)};
         corner |= (way.x != 0) & (way.y != 0);
         at = (Point){at.x + way.x * depth, at.y + way.y * depth};
+        if (sure) return (Room){at, true, corner, corner & (pushes > 0)};
     }
 }
 
@@ -307,12 +313,12 @@ static int list_near_walls(Sim *sim, int32_t *restrict rows) {
             MAGNITUDES(FOUR(x) - FOUR(prev_x)) + MAGNITUDES(FOUR(y) - FOUR(prev_y));
         const Floats radius = ROUNDED(FOUR(radius)), x = ROUNDED(FOUR(x)) * per_x,
                      y = ROUNDED(FOUR(y)) * per_y;
-        /* In cells, and with more than a float rounds away. */
         const Ints large = radius > moved + (float)LEAST_RADIUS;
-        const Floats half =
-            ((Floats)(((Ints)radius & large) | ((Ints)(moved + (float)LEAST_RADIUS) & ~large)) +
-             0.05f) *
-            per_least;
+        const Floats reach =
+            (Floats)(((Ints)radius & large) | ((Ints)(moved + (float)LEAST_RADIUS) & ~large));
+        /* In cells, and with more than a float rounds away. One that rests on a wall is left out.
+         */
+        const Floats half = (reach + 0.05f + ROUNDED(moved == 0) * 0.1f) * per_least;
         const Ints columns = whole_cells(x, (float)grid.last_column),
                    lines = whole_cells(y, (float)grid.last_line);
         const Floats across = x - ROUNDED(columns), down = y - ROUNDED(lines);
