@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -11,7 +12,6 @@ from numpy.typing import NDArray
 
 from benchmarks.ours import PLUGIN
 from benchmarks.report import Figure
-from benchmarks.workload import take_turns
 from prismcade.core.modding.library import Selection, load_library
 from prismcade.core.sim.model.blueprint import Blueprint, Options
 from prismcade.core.sim.run import Run
@@ -68,13 +68,23 @@ def _chase(blueprint: Blueprint, name: str) -> Callable[[], None]:
     return tick
 
 
+def _take_turns(work: dict[str, Callable[[], None]], rounds: int) -> dict[str, float]:
+    """Median milliseconds of processor time: a batch is too long not to be interrupted."""
+    times: dict[str, list[float]] = {name: [] for name in work}
+    for name in [*work] * rounds:
+        start = time.process_time()
+        work[name]()
+        times[name].append((time.process_time() - start) * 1000)
+    return {name: float(np.median(each)) for name, each in times.items()}
+
+
 def maps() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         blueprint = _load(Path(folder))
     ticks = {name: _chase(blueprint, name) for name in ("open", "rooms", "sealed")}
-    spread = take_turns(ticks, 5, 1)
-    take_turns(ticks, 1, 10)
-    gathered = take_turns(ticks, 9, 1)
+    spread = _take_turns(ticks, 5)
+    _take_turns(ticks, 10)
+    gathered = _take_turns(ticks, 9)
     for title, name, times in (
         ("10,000 chasers spread over a map of 256 × 256, over an open arena", "rooms", spread),
         ("The same after 30 s, as they queue at the doors", "rooms", gathered),
