@@ -82,7 +82,7 @@ def _shares(lines: list[Line], shapes: list[tuple[float, ...]]) -> list[float]:
     holds[:, : len(lines)] = False
     clips = np.array([it.clip for it in lines])[:, None] * outward
     inside = np.where(holds, ((sides - own - margin) / grows).min(axis=2), 1).min(axis=1)
-    inside = np.minimum(inside, ((clips - own) / grows).min(axis=(1, 2)))
+    inside = np.minimum(inside, ((clips - own - margin) / grows).min(axis=(1, 2)))
 
     # Two lines share the gap between them. Whatever lies under a line's plate is hidden.
     facing = [2, 3, 0, 1]

@@ -8,7 +8,7 @@ import attrs
 from prismcade.core.shell import theme
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.painter import LEADING
-from prismcade.core.shell.paint.pixels import fade
+from prismcade.core.shell.paint.pixels import code, fade, rgba, vivid
 from prismcade.core.shell.paint.text import wrap
 
 #: A notice of more letters than this is a sentence, and reads better in plain type.
@@ -58,7 +58,7 @@ class Notices(_Board):
         size, pen = pen.enlarged(24), pen.with_text_size()
         most = math.ceil(3 * 900 / room * size / 24)
         for message in self.messages:
-            color = fade(message.color or theme.ACCENT, message.strength)
+            color = fade(code(vivid(rgba(message.color or theme.ACCENT))), message.strength)
             if len(message.text) <= _HEADLINE:
                 pen.title(message.text, middle, y + 20, 36, color, width=2 * middle - 40)
                 y += 50
