@@ -1,34 +1,39 @@
 """Makes the pictures in docs/pictures from real runs: `python scripts/pictures.py [NAME...]`.
 
-The bots play, and the busiest moment of each run is drawn. Run it where Prismcade is installed.
+The bots play, and the busiest moment of each run is drawn; `play` is an animation of all three.
+Run it where Prismcade is installed.
 """
 
 import os
 import sys
 import tempfile
 from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 import pygame
+from PIL import Image
 
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.shell.app import App
 from prismcade.core.shell.launcher.arcade import Arcade
 from prismcade.core.shell.launcher.home import HomeScene
+from prismcade.core.shell.paint import DrawList, Painter, Sprites
+from prismcade.core.shell.paint.software import Software
 from prismcade.core.shell.snapshot import Snapshot
-from prismcade.core.shell.stage import camera
+from prismcade.core.shell.stage import Stage, camera
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.model.clock import RATE, STEP
 from prismcade.core.sim.model.definitions import VIEW
 from prismcade.core.sim.model.events import Effect
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.saves import Saves
+from prismcade.core.storage.settings import Settings
 from prismcade.core.tools.headless import drive
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"
-MOST_BYTES = 300_000
+FILM_SIZE, FILM_TICKS = (800, 450), 3
 
 
 class Shoot(NamedTuple):
@@ -36,6 +41,8 @@ class Shoot(NamedTuple):
     start: float
     end: float
     """The seconds between which the best moment is looked for."""
+    seconds: float = 2.5
+    """Its part of the animation."""
 
 
 SHOOTS = {
@@ -64,23 +71,46 @@ def excitement(run: Run, recent: deque[tuple[int, Effect]]) -> float:
     return sights + 30 * min(2, cells("boss", 0.17)) + 3 * min(sparks, 6)
 
 
-def game_picture(library: Library, shoot: Shoot) -> pygame.Surface:
+def busiest(library: Library, shoot: Shoot, seconds: float) -> int:
+    """The tick that starts the busiest stretch of this length."""
     recent: deque[tuple[int, Effect]] = deque(maxlen=4000)
     scout = Run(library.blueprint, shoot.options)
     scout.listeners.append(lambda effect: recent.append((scout.tick, effect)))
-    moments = [
-        (excitement(scout, recent), scout.tick)
-        for _ in drive(scout, shoot.end)
-        if scout.tick >= shoot.start * RATE and scout.tick % 6 == 0
-    ]
-    if not moments:
+    moments = {}
+    for _ in drive(scout, shoot.end):
+        if scout.tick >= shoot.start * RATE and scout.tick % 6 == 0:
+            moments[scout.tick] = excitement(scout, recent)
+    ticks, span = range(0, round(seconds * RATE) + 1, 6), round(seconds * RATE)
+    if not (starts := [it for it in moments if it + span <= max(moments)]):
         sys.exit(f"The bot did not last in {shoot.options.mode}: choose another seed.")
-    snapshot = Snapshot()
+    return max(starts, key=lambda start: sum(moments[start + it] for it in ticks))
+
+
+def game_picture(library: Library, shoot: Shoot) -> pygame.Surface:
+    snapshot = Snapshot(VIEW)
     run = Run(library.blueprint, shoot.options, snapshot.listen)
     snapshot.watch(run)
-    for _ in drive(run, max(moments)[1] * STEP):
+    for _ in drive(run, busiest(library, shoot, 0) * STEP):
         pass
     return snapshot.frame(run)
+
+
+def film(library: Library, shoot: Shoot) -> Iterator[pygame.Surface]:
+    """The frames of a few seconds, as a window shows them."""
+    start = busiest(library, shoot, shoot.seconds)
+    run, sprites = Run(library.blueprint, shoot.options), Sprites(print)
+    stage, software = Stage(run, Settings(shake=0, flashes=0), sprites), Software(sprites.cache)
+    run.listeners.append(stage.listen)
+    for _ in drive(run, start * STEP + shoot.seconds):
+        stage.advance(STEP)
+        if run.tick > start - RATE and run.tick % FILM_TICKS == 0 and not run.prompts:
+            stage.draw(pen := Painter(DrawList(*FILM_SIZE, for_gpu=True), sprites))
+            if run.tick > start:  # The second before that lets the effects find the view.
+                yield software.picture(pen.frame)
+
+
+def image(picture: pygame.Surface) -> Image.Image:
+    return Image.frombytes("RGB", picture.size, pygame.image.tobytes(picture, "RGB"))
 
 
 def launcher_picture(library: Library, home: Path) -> pygame.Surface:
@@ -104,38 +134,8 @@ def launcher_picture(library: Library, home: Path) -> pygame.Surface:
         return picture
 
 
-def in_256_colors(picture: pygame.Surface) -> pygame.Surface:
-    """The same picture with a palette, which makes its file a third of the size."""
-    pixels = pygame.surfarray.array3d(picture).reshape(-1, 3).astype(np.int32)
-    codes, places, counts = np.unique(
-        (pixels @ [65536, 256, 1]).astype(np.int64), return_inverse=True, return_counts=True
-    )
-    # Square roots keep the dark glows smooth, and the few bright pixels from being outvoted.
-    colors = np.sqrt(np.stack([codes >> 16, codes >> 8 & 255, codes & 255], axis=1))
-    weights = np.sqrt(counts)
-
-    def measured(box: np.ndarray) -> tuple[float, np.ndarray, np.ndarray, int]:
-        middle = np.average(colors[box], axis=0, weights=weights[box])
-        errors = weights[box] @ (colors[box] - middle) ** 2
-        return errors.sum(), box, middle, int(errors.argmax())
-
-    boxes = [measured(np.arange(len(codes)))]
-    while len(boxes) < min(256, len(codes)):
-        boxes.sort(key=lambda entry: entry[0])
-        _, box, middle, channel = boxes.pop()
-        low = colors[box, channel] <= middle[channel]
-        boxes += [measured(box[low]), measured(box[~low])]
-    index = np.empty(len(codes), np.uint8)
-    for number, (_, box, _, _) in enumerate(boxes):
-        index[box] = number
-    result = pygame.Surface(picture.size, depth=8)
-    result.set_palette([[round(part**2) for part in middle] for _, _, middle, _ in boxes])
-    pygame.surfarray.blit_array(result, index[places].reshape(picture.size))
-    return result
-
-
 def main(names: list[str]) -> None:
-    known = [*SHOOTS, "launcher"]
+    known = ["play", *SHOOTS, "launcher"]
     if unknown := set(names) - set(known):
         sys.exit(f"There is no picture '{min(unknown)}'. Choose from: {', '.join(known)}.")
     FOLDER.mkdir(parents=True, exist_ok=True)
@@ -143,14 +143,15 @@ def main(names: list[str]) -> None:
         os.environ.update(PRISMCADE_HOME=home, SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
         library = load_library(Selection(no_mods=True))
         for name in names or known:
-            if name in SHOOTS:
-                picture = game_picture(library, SHOOTS[name])
+            path = FOLDER / f"{name}.webp"
+            if name == "play":
+                first, *rest = (image(it) for each in SHOOTS.values() for it in film(library, each))
+                pace = round(1000 * FILM_TICKS / RATE)
+                first.save(path, save_all=True, append_images=rest, duration=pace, quality=60)
+            elif name == "launcher":
+                image(launcher_picture(library, Path(home))).save(path, quality=88)
             else:
-                picture = launcher_picture(library, Path(home))
-            path = FOLDER / f"{name}.png"
-            pygame.image.save(picture, path)
-            if path.stat().st_size > MOST_BYTES:
-                pygame.image.save(in_256_colors(picture), path)
+                image(game_picture(library, SHOOTS[name])).save(path, quality=88)
             print(f"{path} ({path.stat().st_size // 1024} KB)")
 
 
