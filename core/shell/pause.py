@@ -68,7 +68,7 @@ class PauseScene(Scene):
         """The sections of each seat."""
         self.sheets += [{} for _ in self._party.people[len(self.sheets) :]]
         for sheet, person in zip(self.sheets, self._party.people, strict=True):
-            if person.device != "bot":
+            if person.device not in ("bot", "vacant"):
                 sheet["Controls"] = [*sheet.get("Controls", ()), *self._controls(person)]
         self.summary = SummaryView(run, self.sheets, _SUMMARY, 3)
 
