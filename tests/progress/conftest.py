@@ -1,5 +1,9 @@
+import shutil
+
+import attrs
 import pytest
 
+from prismcade import testing
 from prismcade.core.commands import common
 
 #: A game that pays 60 gold a second, and is won after four.
@@ -60,17 +64,24 @@ end)
 """
 
 
+_loaded = {}
+
+
 @pytest.fixture(autouse=True)
-def load_once(monkeypatch):
-    """These tests call many commands, which need not each load the same files."""
-    loaded = {}
+def load_once(monkeypatch, tmp_path_factory):
+    """Packs with the same files share a library. It is made of copies, as tests edit theirs."""
 
     def load(chosen, real=common.load_library):
         files = (it for pack in chosen.mods for it in sorted(pack.rglob("*.*")))
-        key = chosen.disabled, *((it, it.read_bytes()) for it in files)
-        return loaded.get(key) or loaded.setdefault(key, real(chosen))
+        key = chosen.disabled, chosen.plugins, *((it.name, it.read_bytes()) for it in files)
+        if key not in _loaded:
+            folder = tmp_path_factory.mktemp("packs")
+            copies = tuple(shutil.copytree(it, folder / it.name) for it in chosen.mods)
+            _loaded[key] = real(attrs.evolve(chosen, mods=copies))
+        return _loaded[key]
 
-    monkeypatch.setattr(common, "load_library", load)
+    for module in (common, testing):
+        monkeypatch.setattr(module, "load_library", load)
 
 
 @pytest.fixture

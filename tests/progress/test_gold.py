@@ -2,7 +2,10 @@ import io
 
 import pytest
 
+from prismcade.core.modding.library import Selection, load_library
 from prismcade.core.storage.replay import read_header
+from prismcade.core.tools.check import trial
+from prismcade.core.tools.check.survey import Survey
 from prismcade.testing import Arena
 
 
@@ -117,8 +120,11 @@ def test_unlocked_marks_the_run(at_fair, tmp_path):
     assert read_header(tmp_path / "a.replay").marks == ("mods", "unlocked")
 
 
-def test_mod_check_tries_an_upgrades_script_and_warns_of_nothing(cli, make_pack):
+def test_mod_check_tries_an_upgrades_script_and_warns_of_nothing(make_pack):
     content = '[achievement.a]\n[upgrade.u]\nscript = "u.lua"\nappears.mode = "runner"'
     pack = make_pack(content, u='return function(self) game.achieve("a") self.owner:heal(1) end')
-    done = cli("mod", "check", pack.root, "--seconds", 1)
-    assert done.status == 0 and "demo:u " in done.out and not done.err
+    library = load_library(Selection(mods=(pack.root,)))
+    survey = Survey(library, library.packs["demo"])
+    (only,) = survey.trials(1)
+    assert only.subject == "demo:u" and trial.play(library.blueprint, only, None).faults == {}
+    assert list(survey.absentees((), ())) == []

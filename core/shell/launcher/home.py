@@ -345,10 +345,9 @@ class HomeScene(Scene):
         modes = self.games[self._at].modes
         chips = list(self._chips())
         for other, box in chips:
-            closed = other.id in self._locks
-            draw_button(pen, box, other.name, other is mode, color, indent=8 * closed)
-            if closed:
-                _draw_padlock(pen, box[0] + 14, box[1] + box[3] / 2, 6)
+            draw_button(pen, box, other.name, other is mode, color)
+            if other.id in self._locks:
+                _draw_padlock(pen, box[0] + box[2] - 8, box[1] + 2, 6)
             if other is not mode and pointed_at(self.app, box):
                 pen.rect(*box, theme.MUTED, 1, 10)
         if chips[0][0] is not modes[0]:

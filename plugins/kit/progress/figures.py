@@ -15,6 +15,8 @@ class Figures:
         self._world = world
         self._players = world.party
         self._mode = world.find(world.mode.id)
+        self._counted: dict[str, Content] = {}
+        self._labels: dict[tuple[str, str], dict[str, bool]] = {}
         self._tallies: dict[str, list[tuple[Content, float]]] = {}
 
     def refresh(self) -> None:
@@ -47,7 +49,8 @@ class Figures:
                     # Bare, they are about the player's doings: not their own death, nor the foes'.
                     side = "player" if figure == "killed" else "enemy" if figure == "damage" else ""
                     return math.fsum(n for it, n in counts if getattr(it, "team", None) != side)
-                return math.fsum(count for it, count in counts if has(it, label, writer))
+                labelled = self._labelled(label, writer)
+                return math.fsum([count for it, count in counts if labelled[it.id]])
             case "playing":
                 return len(among(self._players))
             case "held":
@@ -69,10 +72,18 @@ class Figures:
         }
         return plain[figure]
 
+    def _labelled(self, label: str, writer: Content) -> dict[str, bool]:
+        """For each id that has been counted, whether it has a label."""
+        known = self._labels.setdefault((label, writer.provenance.source), {})
+        for id in self._counted.keys() - known.keys():
+            known[id] = has(self._counted[id], label, writer)
+        return known
+
     def tally(
         self, what: Literal["killed", "taken", "spawned", "damage"]
     ) -> list[tuple[Content, float]]:
         if what not in self._tallies:
             found = ((self._world.content(id), it) for id, it in self._world.tally(what).items())
             self._tallies[what] = [(content, it) for content, it in found if content]
+            self._counted |= {content.id: content for content, _ in self._tallies[what]}
         return self._tallies[what]

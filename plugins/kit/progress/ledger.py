@@ -46,8 +46,7 @@ class Ledger:
 
     def add(self, amount: float, *keys: str) -> None:
         """Add to one of the totals."""
-        if amount:
-            self.put(self.number("totals", *keys) + amount, "totals", *keys)
+        self.put(self.number("totals", *keys) + amount, "totals", *keys)
 
     def reach(self, value: float, *keys: str) -> None:
         """Note a value, if it is the highest so far."""

@@ -51,6 +51,8 @@ def _achievements(progress: Progress, ledger: Ledger) -> dict[str, Any]:
         done, opened = ledger.earned(it.id), opens.get(it.id, [])
         reached, goal = _step(it, ledger)
         count = f"{int(reached):,} / {goal:,.10g}" if goal > 1 and not done else ""
+        if count and it.when[0].figure == "time":
+            count = " / ".join("{}:{:02}".format(*divmod(int(n), 60)) for n in (reached, goal))
         facts = [(f"Opens {_kind(each).lower()}", each.name) for each in opened]
         key = progress.lock(it.id)
         progress.entry(

@@ -48,8 +48,9 @@ class Tracker:
 
     def _count(self, amount: float, *keys: str) -> None:
         """Bring this run's part of a total up to date."""
-        self._ledger.add(amount - self._entered.get(keys, 0), *keys)
-        self._entered[keys] = amount
+        if gain := amount - self._entered.get(keys, 0):
+            self._ledger.add(gain, *keys)
+            self._entered[keys] = amount
 
     def update(self) -> None:
         world, ledger = self._world, self._ledger
@@ -61,8 +62,9 @@ class Tracker:
         self._count(world.state[gold.EARNED], "gold", ledger.game)
         self._count(int(world.outcome in ("won", "lost")), "runs", ledger.game)
         self._count(int(world.outcome == "won"), "wins", ledger.game)
+        met = ledger.table("highest", "met", ledger.game)
         for content, _ in self._figures.tally("spawned"):
-            if isinstance(content, Body) and is_collected(content):
+            if content.id not in met and isinstance(content, Body) and is_collected(content):
                 ledger.reach(1, "met", ledger.game, content.id)
         for content, count in self._figures.tally("killed"):
             self._count(count, "kills", content.id)
