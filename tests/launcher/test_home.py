@@ -138,7 +138,7 @@ def test_with_no_display_the_bots_play_each_game(cli, home, monkeypatch):
     done = cli()
     assert done.status == 0 and "There is no display" in done.err
     pictures = sorted((home / "screenshots").iterdir())
-    assert [it.stem for it in pictures] == ["geowar-survival", "neo-endless", "runner-mix"]
+    assert [it.stem for it in pictures] == ["geowar-survival", "neo-campaign", "runner-mix"]
     for picture in pictures:
         assert str(picture) in done.out and picture.read_bytes().startswith(b"\x89PNG")
     assert done.out.count("at 0:04, score") == 3

@@ -114,7 +114,7 @@ def test_from_the_launcher_into_each_game_and_back_and_every_run_verifies(desk, 
     desk.leave_game()
 
     desk.click(200, 250)
-    desk.until(mode="neo:endless")
+    desk.until(mode="neo:campaign")
     desk.click(1130, 620)
     desk.until(screen="PlayScene")
     desk.answer_prompts()
@@ -142,8 +142,8 @@ def test_from_the_launcher_into_each_game_and_back_and_every_run_verifies(desk, 
     assert ("move", [1, 0]) in inputs("geowar.survival")
     assert ("move", [0, -1]) in inputs("geowar.blitz")
     for action in (("move", [-1, 0]), ("aim", [400, 160]), ("cast", True), ("hue", 1)):
-        assert action in inputs("neo.endless")
+        assert action in inputs("neo.campaign")
     assert [-1, 0] in [value for _, value in inputs("runner.mix")]
-    for mode in ("geowar.survival", "neo.endless", "runner.mix"):
+    for mode in ("geowar.survival", "neo.campaign", "runner.mix"):
         done = cli_process("replay", home / "replays" / f"last.{mode}.replay", "--verify")
         assert done.status == 0 and "Verified" in done.out, done

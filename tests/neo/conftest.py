@@ -9,9 +9,10 @@ from prismcade.testing import Arena
 class Field(Arena):
     """Neo's own mode, with no story and nothing that comes unasked."""
 
-    def __init__(self, keep=(), **options):
-        left_out = [verb for verb in ("story", "levels", "drops") if verb not in keep]
-        super().__init__("neo", without=left_out, **options)
+    def __init__(self, keep=(), mode="neo", **options):
+        unasked = ("story", "levels", "drops") if mode == "neo" else ("story", "stages")
+        left_out = [verb for verb in unasked if verb not in keep]
+        super().__init__(mode, without=left_out, **options)
 
     def target(self, id, dx=0, dy=-200, **fields):
         """An enemy that holds still and holds its fire."""
@@ -43,6 +44,12 @@ def make_field():
 @pytest.fixture
 def field():
     return Field()
+
+
+@pytest.fixture
+def yard():
+    """The campaign's rules, with no stages."""
+    return Field(mode="neo:campaign")
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ def foes_of(game):
 
 
 def test_both_games_have_their_foes_here():
-    assert (len(foes_of("geowar")), len(foes_of("neo"))) == (11, 5)
+    assert (len(foes_of("geowar")), len(foes_of("neo"))) == (27, 19)
 
 
 @pytest.mark.parametrize("id", foes_of("geowar"))
@@ -23,7 +23,10 @@ def test_a_foe_of_geo_war_fights_and_can_be_killed_in_neo(field, id):
     foe = field.spawn(id, 100, -220)
     assert field.step(seconds=20, until=lambda: field.events("hurt"))
     field.player.power = 12
-    assert field.step(seconds=40, bot=True, until=lambda: field.events("death", id))
+    if not foe.alive:  # It has blown itself up.
+        foe = field.spawn(id, 100, -400)
+    assert field.step(seconds=40, bot=True, until=lambda: not foe.alive)
+    assert field.events("death", id)
     assert foe.health < foe.max_health
     assert field.result()["damage"]["neo:neo"] > 0
 

@@ -66,7 +66,7 @@ def test_the_whispling_is_fastest_dashes_and_throws_bolts_that_fork(field):
     assert len(field.events("spawn", "neo:forked_bolt")) > 1
 
 
-@pytest.mark.parametrize("place", [(640, 400), (15, 705), (1265, 15), (640, 705)])
+@pytest.mark.parametrize("place", [(640, 400), (44, 624), (1236, 140), (640, 624)])
 def test_wraiths_open_black_holes_near_neo_never_on_him_and_two_at_most(make_field, place):
     field = make_field(seed=sum(place))
     for at in range(8):

@@ -47,7 +47,18 @@ def test_every_enemy_has_a_symbol_unless_they_are_switched_off(field):
         assert patch(difference, foe.x, foe.y - foe.radius - 12, 10).max() > 100
 
 
-@pytest.mark.parametrize("mode", ["neo:endless", "neo:classic", "neo:tutorial"])
+@pytest.mark.parametrize("mode", ["neo:campaign", "neo:endless", "neo:classic", "neo:tutorial"])
+def test_neo_is_whole_and_clear_of_the_gauges_in_every_corner(mode):
+    arena = Arena(mode, without=["story"] * (mode != "neo:tutorial"))
+    neo = arena.player
+    for move in itertools.product((-1, 1), repeat=2):
+        neo.x, neo.y = 640 + move[0] * 560, 380 + move[1] * 190
+        arena.step(40, move=move, **{"dash": True} if mode == "neo:campaign" else {})
+        # His ring, the bar over it and the symbol under it, against the HUD's edges.
+        assert 36 <= neo.x <= 1280 - 36 and neo.y - 44 >= 92 and neo.y + 49 <= 676
+
+
+@pytest.mark.parametrize("mode", ["neo:campaign", "neo:endless", "neo:classic", "neo:tutorial"])
 def test_every_mode_draws_a_full_fight_and_drawing_changes_nothing(mode):
     arena = Arena(mode)
     arena.step(bot=True)

@@ -19,7 +19,7 @@ def test_neo_moves_and_stays_in_the_arena(field):
     field.step(30, move=(-1, 0))
     assert (neo.x, neo.y) == pytest.approx((x - neo.speed / 2, y), abs=0.1)
     field.step(seconds=2.5, move=(-1, 1))
-    assert (neo.x, neo.y) == (neo.radius, 720 - neo.radius)
+    assert (neo.x, neo.y) == pytest.approx((44, 624))
     assert not field.hurts()
 
 

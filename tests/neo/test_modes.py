@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from prismcade import hookimpl
 from prismcade.core.modding.library import Selection, load_library
+from prismcade.core.shell.summary import summarize
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.run import Run
 from prismcade.core.tools.headless import Plan, simulate
@@ -65,7 +66,7 @@ def test_playing_again_skips_the_story():
     assert Run(blueprint, Options(mode="neo", retry=True)).world.prompt is None
 
 
-def test_three_written_levels_come_in_order_with_entropy_between_and_then_more():
+def test_three_written_levels_come_in_order_with_a_boss_between_and_then_more():
     arena, met = reaped()
     for number, id in enumerate(("ember_fields", "storm_peaks", "shattered_sky"), 1):
         met.clear()
@@ -73,9 +74,19 @@ def test_three_written_levels_come_in_order_with_entropy_between_and_then_more()
         assert arena.step(seconds=60, until=lambda now=number: arena.player.level > now)
         waves = arena.world.content(f"neo:{id}").waves
         written = [wave.enemy for wave in waves for _ in range(wave.count)]
-        assert [it.content.id for it in met] == [*written, "neo:entropy"]
+        assert [it.content.id for it in met[:-1]] == written
+        assert met[-1].matches("sorcerer" if number > 1 else "neo:entropy")
         assert all(0 < it.x < 1280 and it.y < 0 for it in met)
     assert title(arena) not in ["", *WRITTEN]
+
+
+def test_entropy_ends_every_third_level_and_each_sorcerer_one_of_the_others():
+    arena, met = reaped(disable=sorted(ENEMIES))
+    assert arena.step(seconds=300, until=lambda: arena.player.level > 6)
+    bosses = [it.content.name for it in met]
+    assert bosses[::3] == ["Entropy", "Entropy"]
+    assert sorted(bosses[1:3] + bosses[4:]) == ["Crysanthe", "Ignara", "Umbriel", "Voltaro"]
+    assert "spell" not in arena.world.input and not arena.world.prompt
 
 
 def test_the_next_level_waits_until_entropy_is_beaten(make_field, pack):
@@ -207,11 +218,23 @@ def test_idle_loses_on_ten_seeds_and_the_bots_median_is_three_times_as_long():
     assert all(next(survivors, None) is not None for _ in range(6))
 
 
+@pytest.mark.parametrize("mode", ["neo:endless", "neo:classic"])
+def test_the_results_show_the_level_the_accuracy_and_the_best_chain(mode):
+    arena = Arena(mode, level=3, without=["story"])
+    arena.step(seconds=8, bot=True)
+    lines = {it.label: it.value for it in summarize(arena._run, arena.player, True)[""]}
+    assert lines["Level reached"] == "3" and 0 < int(lines["Accuracy"][:-1]) < 100
+    assert lines["Best chain"] == f"{len(arena.events('death'))} kills unhurt"
+
+
 def test_the_manuals_examples_load_and_play(make_field, pack):
     manual = (Path(__file__).parents[2] / "docs" / "neo.md").read_text("utf-8")
     examples = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
-    field = make_field(keep=["levels"], level=4, mods=pack("\n".join(examples)))
+    mods = pack("\n".join(examples))
+    field = make_field(keep=["levels"], level=4, mods=mods)
     assert title(field) == "The Thaw"
     assert field.step(seconds=30, bot=True, until=lambda: field.world.count("geowar:ghost"))
     field.step(pick=3)
     assert field.player["neo:hue"] == 120
+    campaign = Arena("neo:campaign", level=6, without=["story"], mods=mods)
+    assert campaign.step(seconds=3, until=lambda: campaign.world.count("geowar:bat") == 6)

@@ -151,12 +151,21 @@ def test_the_pack_that_raised_a_count_pays_for_it(patch):
     assert "overran its budget" in arena.faults[0].message
 
 
+def with_its_moves(script):
+    """A script's text, and that of the functions which it calls in `moves.py` beside it."""
+    text, shared = script.read_text("utf-8"), script.with_name("moves.py")
+    moves = shared.read_text("utf-8").split("\ndef ")[1:] if shared.exists() else []
+    while used := [it for it in moves if re.search(rf"\b{it.partition('(')[0]}\(", text)]:
+        text, moves = text + "".join(used), [it for it in moves if it not in used]
+    return text
+
+
 def test_a_stock_script_reads_every_number_that_its_piece_has():
     files = [*ROOT.glob("plugins/*/bosses/*.toml"), ROOT / "mods/the_hive/content/queen.toml"]
     for file in files:
         first = next(iter(next(iter(tomllib.loads(file.read_text("utf-8")).values())).values()))
         script = file.parents[1] / first["script"] if "script" in first else file.with_suffix(".py")
-        assert set(re.findall(r"tuning\.(\w+)", script.read_text("utf-8"))) == set(first["tuning"])
+        assert set(re.findall(r"tuning\.(\w+)", with_its_moves(script))) == set(first["tuning"])
     assert len(files) >= 9
 
 

@@ -1,19 +1,22 @@
 """Entropy fights as each of his elementals in turn, in its colour, and last as all of them."""
 
-import math
-
-from prismcade import Death, Entity, Steps, World, exact, hookimpl
+from prismcade import Death, Entity, Steps, World, hookimpl
 from prismcade.plugins.kit import Actor
+from prismcade.plugins.neo.bosses.moves import glide
+from prismcade.plugins.neo.campaign.absorbing import Absorb
 from prismcade.plugins.neo.enemies.entropic_wraith import open_hole
 from prismcade.plugins.neo.enemies.storm_whispling import throw_bolts
-from prismcade.plugins.neo.rules.hues import wear
-from prismcade.plugins.neo.rules.motion import has_bottom
+from prismcade.plugins.neo.rules.hues import hue_of, wear
+from prismcade.plugins.neo.rules.lookup import rule
+from prismcade.plugins.neo.rules.shackles import shackle
 
 #: One for each degree, however he is tuned.
 MOST_LASERS = 360
 
 
 def script(self: Actor) -> Steps:
+    if rule(self.world, Absorb):
+        self.world.run(self, spite)
     tuning = self.tuning
     yield self.phases(
         fire,
@@ -22,6 +25,24 @@ def script(self: Actor) -> Steps:
         *(tuning.phase_4_at, void),
         *(tuning.phase_5_at, chaos),
     )
+
+
+def spite(self: Actor) -> Steps:
+    """Where Neo absorbs the colour that he wears to hurt him, Entropy fights in the others too."""
+    tuning, phase, turn = self.tuning, 1.0, 0
+    yield self.wait(tuning.spite_rest)
+    while True:
+        own = hue_of(self)
+        others = [it for it in ("red", "yellow", "cyan", "purple") if own and f"neo:{it}" != own.id]
+        if not others:
+            return
+        if self["phase"] > phase:
+            phase = self["phase"]
+            shackle(self, tuning.shackles, self.world.random.choice(others))
+        turn += 1
+        shots = round(tuning.spite_shots + tuning.spite_shots_per_phase * phase)
+        self.ring(f"{others[turn // 2 % len(others)]}_shot", shots, turn * 37, tuning.spite_speed)
+        yield self.wait(tuning.spite_every)
 
 
 def fire(self: Actor) -> Steps:
@@ -110,30 +131,6 @@ def become(self: Actor, hue: str) -> Steps:
     world.effect("shake", size=0.4)
     world.sound("prismcade:roar_sound")
     yield self.stand(self.tuning.roar_seconds)
-
-
-def glide(self: Actor, haste: float) -> Steps:
-    """To a new place across the top, or where there is no top, round Neo."""
-    world, foe, tuning = self.world, self.nearest_foe(), self.tuning
-    side = world.random.choice((-1, 1))
-    if has_bottom(world):
-        reach = world.random.uniform(tuning.glide_shortest, tuning.glide_longest)
-        if not tuning.glide_margin < self.x + side * reach < world.mode.width - tuning.glide_margin:
-            side = -side
-        x = self.x + side * reach * (self.y > 0)
-        y = world.random.uniform(tuning.glide_highest, tuning.glide_lowest)
-    elif foe is not None:
-        turn = math.radians(foe.angle_to(self) + side * tuning.circle_turn)
-        reach = self.radius + tuning.circle_distance
-        x, y = foe.x + exact.cos(turn) * reach, foe.y + exact.sin(turn) * reach
-    else:
-        x, y = self.x, self.y
-    hurry = self.modify("speed", multiply=haste)
-    try:
-        if haste > 0:  # or he would never arrive, and never attack again
-            yield self.move(*world.free_place(x, y, self.radius))
-    finally:
-        hurry.remove()
 
 
 def call(self: Actor, elemental: str) -> None:

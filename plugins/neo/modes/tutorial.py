@@ -34,7 +34,7 @@ def script(self: Actor) -> Steps:
         yield lesson(self.world)
         self.world.sound("prismcade:level_up_sound")
         yield 0.8
-    self.world.win("Neo is ready. Entropy awaits in Endless.")
+    self.world.win("Neo is ready. Entropy awaits in the Campaign.")
 
 
 def move(world: World) -> Steps:

@@ -8,6 +8,7 @@ import numpy as np
 
 from prismcade import STEP, Degrees, Entity, Group, Pixels, Range, Ref, Seconds, Verb, World, exact
 from prismcade.plugins.neo.rules.hues import RAINBOW
+from prismcade.plugins.neo.rules.tally import tally_of
 
 _STREAM = "neo:stream"
 
@@ -62,6 +63,7 @@ class Cast(Verb):
         world.sound("neo:cast_sound")
         while stream.ahead < -1e-6:
             stream.ahead += 1
+            tally_of(player).cast += 1
             turn = aim + math.radians(random.triangular(-spread, spread) / 2)
             dx, dy = exact.cos(turn), exact.sin(turn)
             side = random.uniform(-7, 7)

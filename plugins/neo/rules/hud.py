@@ -2,7 +2,7 @@
 
 import attrs
 
-from prismcade import STEP, VIEW, Canvas, Seconds, Verb, World, hookimpl
+from prismcade import STEP, VIEW, Canvas, Entity, Seconds, Verb, World, hookimpl
 from prismcade.plugins.kit import Lives, ScoreDisplay
 from prismcade.plugins.neo.rules.lookup import rule
 from prismcade.plugins.neo.rules.stages import STAGE, Stage
@@ -21,7 +21,8 @@ class Hud(Verb):
 
     @hookimpl
     def draw(self, world: World, canvas: Canvas) -> None:
-        _health(world, canvas)
+        for player in world.party:
+            _health(player, canvas)
         _SCORE.draw(world, canvas)
         if stage := world.state.get(STAGE):
             _stage(world, canvas, stage)
@@ -29,20 +30,31 @@ class Hud(Verb):
             _hints(world, canvas, min(1, self.hints - world.tick * STEP))
 
 
-def _health(world: World, canvas: Canvas) -> None:
-    player = world.player
-    share = player.health / player.max_health
-    color = "#ff7a8c" if share < 0.3 else "#ffa8c0"
-    canvas.bar(24, 20, 240, 16, share, color)
-    if share < 0.3:
-        canvas.rect(21, 17, 246, 22, "#ffffff", 2, 7)
-        canvas.text("LOW", 274, 28, 16)
-    if (lives := rule(world, Lives)) and not lives.icons:
-        lives.draw_icons(world, canvas, 40, 60)
-    if share < 1:
+def _health(player: Entity, canvas: Canvas) -> None:
+    world = player.world
+    share = player.health / player.max_health * (player in world.players)
+    color = "#ff4d6d" if share < 0.3 else "#ffa8c0"
+    lives = rule(world, Lives)
+    if len(world.party) > 1:
+        y = row_of(player)
+        canvas.badge(player, 34, y, 20)
+        canvas.bar(54, y - 7, 150, 14, share, color)
+        if lives:
+            canvas.sprite(player.content.id, 224, y, 24)
+            canvas.text(f"×{player[lives.field]:.0f}", 238, y, 18)
+    else:
+        canvas.bar(24, 20, 240, 16, share, color)
+        if lives and not lives.icons:
+            lives.draw_icons(world, canvas, 40, 60)
+    if 0 < share < 1:
         # Eyes are on Neo, not on the corner.
         x, y = canvas.position(player)
         canvas.above.bar(x - 22, y - 44, 44, 5, share, color)
+
+
+def row_of(player: Entity) -> float:
+    """The middle of a player's row, at the top left of the screen."""
+    return 34 * player.world.seat_of(player) - 6
 
 
 def _stage(world: World, canvas: Canvas, stage: Stage) -> None:

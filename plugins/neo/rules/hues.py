@@ -8,13 +8,19 @@ from typing import Annotated
 
 import attrs
 
-from prismcade import Body, Entity, Range, World
+from prismcade import Body, Entity, Range, Ref, World
 
 HUE = "neo:hue"
 """The field that holds an entity's place on the colour circle, in degrees; negative for none."""
 RAINBOW = "neo:rainbow"
 """The field that is above 0 for whatever counts as every colour."""
 PALETTE = "neo:palette"
+COMING = "neo:coming_hues"
+"""In an enemy's state: the colours that it will have next, which are shown beside its symbol."""
+ALSO = "neo:second_hue"
+"""In an enemy's state: another colour that hurts it."""
+STOCK = ("neo:red", "neo:yellow", "neo:cyan", "neo:purple")
+HueId = Annotated[str, Ref("hue")]
 
 
 @attrs.frozen(kw_only=True, eq=False, repr=False)
@@ -23,6 +29,10 @@ class Hue(Body):
 
     degrees: Annotated[float, Range(0, 359)] = 0
     """Its place on the colour circle: 0 is red, 120 green and 240 blue."""
+    shot: Annotated[str, Ref("projectile", needed=False)] = attrs.field(
+        default="", metadata={"added": True}
+    )
+    """What `neo:spray` fires for an enemy of this colour."""
 
 
 def palette(world: World) -> Sequence[Hue]:
@@ -38,6 +48,19 @@ def apart(one: float, other: float) -> float:
 
 def nearest(hues: Sequence[Hue], degrees: float) -> Hue:
     return min(hues, key=lambda hue: apart(hue.degrees, degrees))
+
+
+def hue_of(entity: Entity) -> Hue | None:
+    """The colour that a fighter counts as, or would in a mode where colour mattered."""
+    world = entity.world
+    hues = palette(world) or [it for it in map(world.content, STOCK) if isinstance(it, Hue)]
+    degrees = entity[HUE] if entity[HUE] >= 0 else degrees_of(entity.content.color)
+    return nearest(hues, degrees) if hues else None
+
+
+@functools.lru_cache(maxsize=1024)
+def is_grey(color: str) -> bool:
+    return colorsys.rgb_to_hsv(*bytes.fromhex(color[1:]))[1] < 0.25
 
 
 @functools.lru_cache(maxsize=1024)

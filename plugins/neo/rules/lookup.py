@@ -21,6 +21,24 @@ def foes(world: World) -> list[Entity]:
     return [*world.find("enemy", "enemy"), *world.find("boss", "enemy")]
 
 
+def player_behind(entity: Entity) -> Entity:
+    """The player who holds, fired or summoned something, even through a minion."""
+    players = entity.world.party
+    link: Entity | None = entity
+    while link is not None and link not in players:
+        link = link.owner
+    return link or entity.world.player
+
+
+def enemy_shots(world: World) -> list[Entity]:
+    """The hostile shots that fly, as a beam or a black hole does not."""
+    return [it for it in world.find("projectile", "enemy") if flies(it)]
+
+
+def flies(shot: Entity) -> bool:
+    return shot.role == "shot" and bool(shot.vx or shot.vy)
+
+
 def in_arena(entity: Entity) -> bool:
     mode = entity.world.mode
     return 0 <= entity.x <= mode.width and 0 <= entity.y <= mode.height

@@ -7,8 +7,8 @@ import numpy as np
 
 from prismcade import Attack, Canvas, Entity, Lint, Range, Ref, Verb, World, exact, hookimpl
 from prismcade.plugins.neo.rules import hues
-from prismcade.plugins.neo.rules.hues import HUE, PALETTE, RAINBOW, Hue
-from prismcade.plugins.neo.rules.lookup import is_foe
+from prismcade.plugins.neo.rules.hues import ALSO, COMING, HUE, PALETTE, RAINBOW, STOCK, Hue
+from prismcade.plugins.neo.rules.lookup import is_foe, player_behind
 
 #: In a horde, those nearest to the player get a symbol.
 _MARKED = 250
@@ -22,12 +22,7 @@ class Match(Verb):
     with; whatever stays with the player, such as a blade or a beam, has the player's.
     """
 
-    hues: tuple[Annotated[str, Ref("hue", needed=False)], ...] = (
-        "neo:red",
-        "neo:yellow",
-        "neo:cyan",
-        "neo:purple",
-    )
+    hues: tuple[Annotated[str, Ref("hue", needed=False)], ...] = STOCK
     """The colours that enemies come in."""
     tolerance: Annotated[float, Range(0, 180)] = 25
     """How many degrees of hue two colours may be apart and still match."""
@@ -62,7 +57,7 @@ class Match(Verb):
             entity[HUE] = hues.nearest(palette, own).degrees
         elif entity.role == "shot" and entity.team == "player" and (entity.vx or entity.vy):
             if entity[HUE] < 0:
-                caster = _player_behind(entity)
+                caster = player_behind(entity)
                 entity[HUE], entity[RAINBOW] = caster[HUE], caster[RAINBOW]
             # The colour goes with the time of casting, so a stream is one steady gradient.
             rainbow = hues.spectrum(world.time * 420) if entity[RAINBOW] else ""
@@ -73,7 +68,7 @@ class Match(Verb):
         source, target = event.source, event.target
         if source is None or source.team != "player" or target[HUE] < 0:
             return
-        caster = source if source[HUE] >= 0 else _player_behind(source)
+        caster = caster_of(source)
         if not caster[RAINBOW] and hues.apart(caster[HUE], target[HUE]) > self.tolerance:
             event.cancel()
 
@@ -90,21 +85,27 @@ class Match(Verb):
             _mark(canvas, enemy, hues.nearest(palette, enemy[HUE]))
 
 
-def _player_behind(entity: Entity) -> Entity:
-    """The player who holds, fired or summoned something, even through a minion."""
-    players = entity.world.players
-    link: Entity | None = entity
-    while link is not None and link not in players:
-        link = link.owner
-    return link or entity.world.player
+def caster_of(source: Entity) -> Entity:
+    """Whose colour a hit has: that of the shot, or else of the player behind it."""
+    return source if source[HUE] >= 0 else player_behind(source)
 
 
 def _mark(canvas: Canvas, enemy: Entity, hue: Hue) -> None:
     x, y = canvas.position(enemy)
     size = enemy.radius * enemy.content.sprite_scale
-    if (enemy.tint or enemy.content.color) != hue.color:
+    also, coming = enemy.state.get(ALSO), enemy.state.get(COMING, ())
+    if (enemy.tint or enemy.content.color) != hue.color and not also:
         # Its own picture does not say which colour it counts as.
         canvas.below.circle(x, y, size + 5, hue.color, 3)
+    badge = min(34, max(21, size * 0.85))
+    y -= size + badge * 0.45
     if canvas.symbols:
-        badge = min(34, max(21, size * 0.85))
-        canvas.above.sprite(hue.id, x, y - size - badge * 0.45, badge)
+        shown = sorted({hue, also or hue}, key=lambda it: it.degrees)
+        for place, it in enumerate(shown):
+            canvas.above.sprite(it.id, x + (place - (len(shown) - 1) / 2) * badge, y, badge)
+    for place, it in enumerate(coming[:3]):
+        left = x + badge / 2 + 9 + place * 15
+        if canvas.symbols:
+            canvas.above.sprite(it.id, left, y + 3, 15)
+        else:
+            canvas.above.circle(left, y + 3, 5, it.color)

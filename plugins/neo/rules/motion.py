@@ -17,6 +17,7 @@ _EDGE = 60
 _ENTRY, _RUSH = 170, 130
 PEACEFUL = "neo:peaceful"
 """Set in the state of an enemy that is to hold its fire."""
+FROZEN_UNTIL = "neo:frozen_until"
 
 
 def has_bottom(world: World) -> bool:
@@ -79,12 +80,12 @@ class Pull(Verb):
 def opening(self: Entity, low: float, high: float) -> Steps:
     """Wait for some time between two bounds, and then until an attack would be a fair one."""
     yield self.world.random.uniform(low, high) / self.attack_speed
-    while not _may_attack(self):
+    while not may_attack(self):
         yield self.world.random.uniform(0.2, 0.9)
 
 
-def _may_attack(self: Entity) -> bool:
-    if self.state.get(PEACEFUL):
+def may_attack(self: Entity) -> bool:
+    if self.state.get(PEACEFUL) or self.state.get(FROZEN_UNTIL, 0) > self.world.time:
         return False
     foe = self.nearest_foe(math.inf if has_bottom(self.world) else _FAR)
     return foe is not None and self.distance_to(foe) > _NEAR and in_arena(self) and self.y > _TOP

@@ -6,6 +6,7 @@ from typing import Annotated
 import attrs
 
 from prismcade import (
+    VIEW,
     Canvas,
     Entity,
     Group,
@@ -26,6 +27,8 @@ ELIXIRS = "neo:elixirs"
 _ENDS_AT, _DROP_AT = "neo:rainbow_ends_at", "neo:drop_at"
 #: The last stretch of Rainbow God, in which its ring closes in as a warning.
 _WANING = 1.5
+GAUGE = 238
+"""The width of the gauge."""
 _DIM, _ELIXIR = "#9aa6d0", "#5cf59a"
 
 
@@ -59,13 +62,10 @@ class Charge(Verb):
         if event.cancelled or not (ultimate := rule(world, Ultimate)):
             return
         player, item = event.collector, event.item
-        before = player[ELIXIRS]
-        player[ELIXIRS] = now = min(ultimate.cost, before + event.value)
+        now = ultimate.fill(player, event.value)
         world.effect(
-            "text", item.x, item.y - 40, 1, item.content.color, f"{now:g} / {ultimate.cost}"
+            "text", item.x, item.y - 40, 1, item.content.color, f"{int(now)} / {ultimate.cost}"
         )
-        if before < ultimate.cost <= now:
-            world.sound("neo:ready_sound")
 
 
 @attrs.frozen(kw_only=True)
@@ -91,7 +91,7 @@ class Ultimate(Verb):
     """How long it lasts."""
     x: Pixels = 24
     """The gauge's left edge on the screen."""
-    y: Pixels = 688
+    y: Pixels = 698
     """Its top edge."""
 
     def left(self, player: Entity) -> float:
@@ -101,6 +101,14 @@ class Ultimate(Verb):
 
     def ready(self, player: Entity) -> bool:
         return player[ELIXIRS] >= self.cost and not self.left(player)
+
+    def fill(self, player: Entity, elixirs: float) -> float:
+        """Add to a player's gauge, and return what it holds."""
+        before = player[ELIXIRS]
+        player[ELIXIRS] = now = min(self.cost, before + elixirs)
+        if before < self.cost <= now:
+            player.world.sound("neo:ready_sound")
+        return now
 
     def update(self, world: World, group: Group) -> None:
         for player in world.players:
@@ -127,7 +135,10 @@ class Ultimate(Verb):
 
     @hookimpl
     def draw(self, world: World, canvas: Canvas) -> None:
-        _gauge(world, canvas, self)
+        party = world.party
+        for place, player in enumerate(party):
+            across = (VIEW[0] - 2 * self.x - GAUGE) * place / max(1, len(party) - 1)
+            _gauge(player, canvas, self, self.x + across)
         for player in world.players:
             if left := self.left(player):
                 _halo(player, canvas, left)
@@ -143,27 +154,30 @@ def _halo(player: Entity, canvas: Canvas, left: float) -> None:
         canvas.below.polygon(points, hues.spectrum(ray * 24) + "d0")
 
 
-def _gauge(world: World, canvas: Canvas, ultimate: Ultimate) -> None:
-    left, ready, y = ultimate.left(world.player), ultimate.ready(world.player), ultimate.y
-    step = 238 / ultimate.cost
-    filled = min(1, left / ultimate.seconds) * ultimate.cost if left else world.player[ELIXIRS]
+def _gauge(player: Entity, canvas: Canvas, ultimate: Ultimate, start: float) -> None:
+    left, ready, y = ultimate.left(player), ultimate.ready(player), ultimate.y
+    step = GAUGE / ultimate.cost
+    filled = min(1, left / ultimate.seconds) * ultimate.cost if left else player[ELIXIRS]
     for place in range(ultimate.cost):
-        x, share = ultimate.x + place * step, min(1, filled - place)
+        x, share = start + place * step, min(1, filled - place)
         color = hues.spectrum(place / ultimate.cost * 330) if left or ready else _ELIXIR
         canvas.rect(x, y, step - 5, 14, "#05060fc0", corner=4)
         if share > 0:
             canvas.rect(x, y, max(2, (step - 5) * share), 14, color, corner=4)
         canvas.rect(x, y, step - 5, 14, color if share > 0 else "#4a5590", 1.5, 4)
+    several = len(player.world.party) > 1
+    if several:
+        canvas.badge(player, start + 9, y - 13, 17)
+        start += 26
     if left:
-        canvas.text(f"Rainbow God  {left:.1f}", ultimate.x, y - 16, 18)
+        canvas.text(f"Rainbow God  {left:.1f}", start, y - 13, 18)
     elif ready:
-        canvas.text(f"Rainbow God: {canvas.control('ultimate')}", ultimate.x, y - 16, 20)
-        x, y = canvas.position(world.player)
+        control = " is ready" if several else f": {canvas.control('ultimate')}"
+        canvas.text(f"Rainbow God{control}", start, y - 13, 18)
+        x, y = canvas.position(player)
         for place in range(7):
             turn = (canvas.time / 4 + place / 7) * math.tau
             spot = x + 42 * exact.cos(turn), y + 42 * exact.sin(turn)
             canvas.above.circle(*spot, 3.5, hues.spectrum(place * 48))
     else:
-        canvas.text(
-            f"Elixir {world.player[ELIXIRS]:g} / {ultimate.cost}", ultimate.x, y - 16, 16, _DIM
-        )
+        canvas.text(f"Elixir {int(player[ELIXIRS])} / {ultimate.cost}", start, y - 13, 16, _DIM)

@@ -12,6 +12,7 @@ from prismcade import (
     Amount,
     Content,
     Group,
+    Label,
     Range,
     Ref,
     Seconds,
@@ -29,7 +30,7 @@ from prismcade.plugins.neo.rules.lookup import foes
 from prismcade.plugins.neo.rules.waves import Side, Wave, send
 
 STAGE = "neo:stage"
-_TASK = "neo:stage_task"
+_TASK, _RIVALS = "neo:stage_task", "neo:rivals_met"
 LevelId = Annotated[str, Ref("level", needed=False)]
 EnemyId = Annotated[str, Ref("enemy", needed=False)]
 Growth = Annotated[float, Range(0, 10)]
@@ -64,6 +65,10 @@ class Levels(Verb):
     """The share of the player's health that beating a boss restores."""
     bonus: Amount = 500
     """Points for clearing a level and its boss."""
+    rivals: Label = ""
+    """Bosses with this label take turns of their own, and none comes twice before all have."""
+    rivals_between: Annotated[int, Range(1, 100)] = 2
+    """How many levels they end, after each that one of the other bosses does."""
 
     def update(self, world: World, group: Group) -> None:
         if _TASK not in world.state:
@@ -122,19 +127,26 @@ class Levels(Verb):
             send(world, wave)
             stage.progress = sent / len(waves)
             if wave.pause:
-                _send_guests(world, regulars)
+                send_guests(world, regulars)
                 yield _lull(world, wave.pause)
         yield
         while foes(world):
             yield 0.2
 
+    def _draw_boss(self, world: World, number: int) -> list[Content]:
+        pool = world.pool("bosses")
+        rivals = [it for it in pool if self.rivals and it[0].matches(self.rivals)]
+        if not (rivals and (number - 1) % (self.rivals_between + 1)):
+            return draw_lots(world, [it for it in pool if it not in rivals])
+        met = world.state.setdefault(_RIVALS, [])
+        if all(it in met for it, _ in rivals):
+            met.clear()
+        met += (drawn := draw_lots(world, [it for it in rivals if it[0] not in met]))
+        return drawn
+
     def _boss(self, world: World, number: int) -> Steps:
-        for content in draw_lots(world, world.pool("bosses")):
-            world.notice(f"{content.name} approaches", "#ff7088")
-            world.sound("prismcade:warning_sound")
-            world.emit("prismcade:boss_announced", id=content.id)
-            yield 2.5
-            boss = world.spawn(content.id, world.mode.width / 2, -70)
+        for content in self._draw_boss(world, number):
+            boss = yield herald(world, content)
             while boss and boss.alive:
                 yield 0.1
             world.effect("shake", size=0.8)
@@ -148,7 +160,16 @@ class Levels(Verb):
         yield 3
 
 
-def _send_guests(world: World, regulars: set[str]) -> None:
+def herald(world: World, boss: Content) -> Steps:
+    """Announce a boss, and bring it in. Returns its entity."""
+    world.notice(f"{boss.name} approaches", "#ff7088")
+    world.sound("prismcade:warning_sound")
+    world.emit("prismcade:boss_announced", id=boss.id)
+    yield 2.5
+    return world.spawn(boss.id, world.mode.width / 2, -70)
+
+
+def send_guests(world: World, regulars: set[str]) -> None:
     """Let in enemies that appear in the mode but that the level's author did not know of."""
     for enemy in draw_lots(world, world.pool("waves")):
         if enemy.id not in regulars:

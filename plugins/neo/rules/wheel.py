@@ -62,7 +62,7 @@ class Wheel(Verb):
         for player in world.players or [world.player]:
             _show(player, canvas, hues.nearest(palette, player[HUE]))
         if self.legend:
-            _legend(world, canvas, hues.nearest(palette, world.player[HUE]))
+            _legend(world, canvas)
 
 
 def worn(player: Entity, canvas: Canvas) -> str:
@@ -83,6 +83,8 @@ def _show(player: Entity, canvas: Canvas, hue: hues.Hue) -> None:
         canvas.above.sprite(hue.id, x, y + reach + 3, 23)
     if "aim" in given:
         _pointer(canvas, *given.vector("aim"), color, hue.id if marked else "")
+        if len(player.world.party) > 1:
+            canvas.above.circle(*given.vector("aim"), 25, player.world.color_of(player), 2)
 
 
 def _pointer(canvas: Canvas, x: float, y: float, color: str, symbol: str) -> None:
@@ -101,16 +103,18 @@ def _pointer(canvas: Canvas, x: float, y: float, color: str, symbol: str) -> Non
         pen.circle(x, y, 3, color)
 
 
-def _legend(world: World, canvas: Canvas, chosen: hues.Hue) -> None:
-    palette, y = hues.palette(world), VIEW[1] - 28
+def _legend(world: World, canvas: Canvas) -> None:
+    palette, y = hues.palette(world), VIEW[1] - 24
     for index, hue in enumerate(palette):
         x = VIEW[0] / 2 + (index - (len(palette) - 1) / 2) * 58
-        size, opacity = (38, 1.0) if hue is chosen else (26, 0.6)
+        wearers = [it for it in world.players if hues.nearest(palette, it[HUE]) is hue]
+        size, opacity = (33, 1.0) if wearers else (25, 0.6)
         if canvas.symbols:
             canvas.sprite(hue.id, x, y, size, opacity=opacity)
         else:
-            canvas.circle(x, y, size * 0.42, hue.color + ("" if hue is chosen else "99"))
-        if hue is chosen:
-            canvas.circle(x, y, 22, "#ffffff", 2)
-        elif "pick" in world.input:
+            canvas.circle(x, y, size * 0.42, hue.color + ("" if wearers else "99"))
+        for ring, player in enumerate(wearers):
+            color = world.color_of(player) if len(world.party) > 1 else "#ffffff"
+            canvas.circle(x, y, 20 + 3 * ring, color, 2)
+        if not wearers and "pick" in world.input:
             canvas.text(str(index + 1), x + 19, y + 11, 14, "#9aa6d0", "center")

@@ -1,0 +1,1 @@
+"""The spells that the sorcerers teach."""
