@@ -85,7 +85,8 @@ def test_scaling_counts_once_for_pieces_and_minions(lab):
 def test_the_score_is_shown_as_it_will_be_recorded(best, lines):
     world, shown = Arena().world, []
     world.score = 1234.9
-    ScoreDisplay().draw(world, SimpleNamespace(best=best, text=lambda it, *_: shown.append(it)))
+    canvas = SimpleNamespace(best=best, width=1280, text=lambda it, *_: shown.append(it))
+    ScoreDisplay().draw(world, canvas)
     assert shown == lines
 
 
