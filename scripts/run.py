@@ -16,6 +16,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import build_kernel
@@ -128,9 +129,12 @@ def test(arguments: list[str]) -> int:
     c_files = build_kernel.sources()
     if subprocess.call([PYTHON.with_name("clang-format"), "--dry-run", "--Werror", *c_files]):
         failed.append("clang-format")
-    failed += check_source()
-    if call("-m", "pytest", "-n", "auto", "--dist", "worksteal", "-q", *arguments, cwd=ROOT):
-        failed.append("pytest")
+    # mypy keeps only one core busy, so the tests do not wait for it.
+    with ThreadPoolExecutor() as pool:
+        checks = pool.submit(check_source)
+        if call("-m", "pytest", "-n", "auto", "--dist", "worksteal", "-q", *arguments, cwd=ROOT):
+            failed.append("pytest")
+        failed += checks.result()
     if failed:
         print(f"Failed: {', '.join(failed)}", file=sys.stderr)
     return 1 if failed else 0

@@ -41,7 +41,8 @@ def requirements(checkout, **environment):
 @pytest.mark.parametrize("compiler", COMPILERS)
 def test_each_compiler_builds_the_kernel_with_no_warning(checkout, compiler):
     shutil.rmtree(checkout / PHYSICS / "c")
-    shutil.copytree(ROOT / PHYSICS / "c", checkout / PHYSICS / "c")
+    for folder in (PHYSICS / "c", Path("core", "shell", "c")):
+        shutil.copytree(ROOT / folder, checkout / folder)
     done = python("scripts/build_kernel.py", cwd=checkout, CC=compiler)
     assert f"Built the kernel with {compiler}." in done.stderr, done.stderr
 

@@ -68,7 +68,7 @@ class Summary:
         entries[:] = [it for it in entries if label and it.label != label]
 
     def _add(self, section: str, entry: Entry) -> None:
-        if sum(map(len, self._sections.values())) >= MOST_ENTRIES:
+        if sum(map(len, self._sections.values())) >= MOST_ENTRIES:  # exact: whole numbers
             raise ValueError(f"a summary can take {MOST_ENTRIES} lines and tiles")
         entry = entry._replace(id=entry.id and self._resolve(entry.id))
         self._sections.setdefault(str(section)[:_LONGEST], []).append(entry)

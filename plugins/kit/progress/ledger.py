@@ -61,7 +61,8 @@ class Ledger:
 
     @property
     def spent(self) -> int:
-        return sum(price for id in self.table("bought", self.game) for price in self.paid_for(id))
+        bought = self.table("bought", self.game)
+        return int(math.fsum(price for id in bought for price in self.paid_for(id)))
 
     def paid_for(self, id: str) -> list[int]:
         """The price of each rank that is bought, so that a refund is whole whatever changes."""

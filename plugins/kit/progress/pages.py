@@ -67,7 +67,8 @@ def _achievements(progress: Progress, ledger: Ledger) -> dict[str, Any]:
             share=reached / goal if count else None,
         )
         data[it.id] = {"earned": done, "share": 1 if done else reached / goal}
-    progress.page(_ACHIEVEMENTS, f"{sum(ledger.earned(it.id) for it in found)} / {len(found)}")
+    earned = [it for it in found if ledger.earned(it.id)]
+    progress.page(_ACHIEVEMENTS, f"{len(earned)} / {len(found)}")
     return data
 
 
@@ -165,5 +166,5 @@ def _collection(progress: Progress, ledger: Ledger) -> dict[str, bool]:
         progress.entry(
             _COLLECTION, it.name, "", it.description, it.id, section=section, facts=facts
         )
-    progress.page(_COLLECTION, f"{sum(it.id in met for it in found)} / {len(found)}")
+    progress.page(_COLLECTION, f"{len([it for it in found if it.id in met])} / {len(found)}")
     return {it.id: it.id in met for it in found}

@@ -1,5 +1,6 @@
 """Follows a run, and writes what it earns into the ledger."""
 
+import math
 from collections.abc import Generator
 
 from prismcade import Body, Event, Summary, World, hookimpl
@@ -135,7 +136,8 @@ def pocket(world: World, event: Event) -> Generator[None, object, object]:
 @hookimpl(specname="summary")
 def sum_up(world: World, summary: Summary) -> None:
     if not world.cheats and _TRACKER in world.state:
-        total = world.state.get(gold.EARNED, 0) + sum(world.state[_TRACKER].rewards.values())
+        rewards = world.state[_TRACKER].rewards.values()
+        total = int(math.fsum((world.state.get(gold.EARNED, 0), *rewards)))
         if total and summary.final:
             summary.line("", "Gold", f"+{total:,}")
     for twist in () if summary.final else _twists(world):
