@@ -96,6 +96,7 @@ def test_a_stage_is_graded_by_its_score_and_opens_the_next_for_later_runs():
     later.choose(1)
     later.step()
     assert later.player.level == 2 and [it.name for it in known(later.world).values()] == SPELLS[:1]
+    assert later.player["neo:elixirs"] == 3
 
 
 def test_cheats_open_every_stage_and_keep_nothing():

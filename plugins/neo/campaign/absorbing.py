@@ -4,7 +4,19 @@ from typing import Annotated
 
 import attrs
 
-from prismcade import Amount, Collision, Entity, Group, Pixels, Range, Verb, World, hookimpl, only
+from prismcade import (
+    Amount,
+    Collision,
+    Entity,
+    Group,
+    Pixels,
+    Range,
+    Summary,
+    Verb,
+    World,
+    hookimpl,
+    only,
+)
 from prismcade.plugins.neo.campaign.chain import Chain
 from prismcade.plugins.neo.rules import hues
 from prismcade.plugins.neo.rules.hues import HUE, RAINBOW
@@ -50,6 +62,10 @@ class Absorb(Verb):
         if shot.team == "enemy" and player in world.players and absorbs(player, shot):
             event.cancel()
             self._take(player, shot)
+
+    @hookimpl(trylast=True)
+    def summary(self, summary: Summary) -> None:
+        summary.line("", "Shots absorbed", int(summary.player[ABSORBED]))
 
     def _take(self, player: Entity, shot: Entity) -> None:
         world = player.world

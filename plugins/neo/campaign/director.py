@@ -26,9 +26,10 @@ from prismcade.plugins.neo.campaign.absorbing import ABSORBED
 from prismcade.plugins.neo.campaign.chain import LINKS, OVERTIME, set_of
 from prismcade.plugins.neo.campaign.flight import Flight
 from prismcade.plugins.neo.campaign.grades import GRADES, Report
-from prismcade.plugins.neo.campaign.magic import learn
+from prismcade.plugins.neo.campaign.magic import known, learn
 from prismcade.plugins.neo.campaign.stage import CampaignStage
-from prismcade.plugins.neo.rules.lookup import enemy_shots, foes
+from prismcade.plugins.neo.rules.lookup import enemy_shots, foes, rule
+from prismcade.plugins.neo.rules.rewards import ELIXIRS, Ultimate
 from prismcade.plugins.neo.rules.stages import STAGE, Stage, herald, send_guests
 from prismcade.plugins.neo.rules.tally import tally_of
 
@@ -69,6 +70,8 @@ class Stages(Verb):
     """Points for each of a stage's `boss_seconds` that is left."""
     flawless_bonus: Amount = 10_000
     """Points for a stage with no hit taken."""
+    elixirs: Annotated[float, Range(0, 20)] = 3
+    """The least that the gauge holds as a stage begins, once there is a spell to spend it on."""
     victory: str = "Manatopia is free"
     """What the results say after the last stage."""
 
@@ -100,9 +103,15 @@ class Stages(Verb):
         for stage in journey.stages[: journey.number - 1]:
             learn(world, stage.spell)
         for number in range(journey.number, len(journey.stages) + 1):
+            # Looked up again, since its file may have been reloaded.
+            if isinstance(fresh := world.content(journey.stages[number - 1].id), CampaignStage):
+                journey.stages[number - 1] = fresh
             journey.number, stage = number, journey.stages[number - 1]
             before = world.score, _hits(world), _absorbed(world)
             _enter(world, journey, stage)
+            if known(world) and (ultimate := rule(world, Ultimate)):
+                for player in world.party:
+                    ultimate.fill(player, max(0, self.elixirs - player[ELIXIRS]))
             yield _formations(world, journey, stage)
             left = yield _boss(world, journey, stage)
             for player in world.party:
@@ -145,12 +154,11 @@ class Stages(Verb):
         world.sound("neo:grade_sound")
         world.emit("neo:graded", id=stage.id, grade=grade, score=score)
 
-    @hookimpl
+    @hookimpl(tryfirst=True)
     def summary(self, world: World, summary: Summary) -> None:
         if (journey := world.state.get(JOURNEY)) is None:
             return
         summary.line("", "Stage reached", f"{journey.number} of {len(journey.stages)}")
-        summary.line("", "Shots absorbed", int(summary.player[ABSORBED]))
         for it in journey.reports:
             portrait = it.stage.portrait or it.stage.boss
             summary.line("Grades", it.stage.name, f"{it.score:,}  ·  {it.grade}", portrait)
@@ -163,7 +171,7 @@ class Stages(Verb):
             hint, alpha = journey.hint, f"{int(min(1, left) * 255):02x}"
             for action in world.mode.actions:
                 hint = hint.replace(f"{{{action}}}", canvas.control(action))
-            canvas.text(hint, VIEW[0] / 2, 70, 21, "#fff2c0" + alpha, "center")
+            canvas.text(hint, VIEW[0] / 2, 100, 21, "#fff2c0" + alpha, "center")
         if journey.boss_until:
             left = journey.boss_until - world.time
             words = f"{left:.0f} s" if left > 0 else "No more points"

@@ -32,7 +32,7 @@ class Results(Verb):
             tally.streak += 1
             tally.best_streak = max(tally.best_streak, tally.streak)
 
-    @hookimpl(tryfirst=True)
+    @hookimpl
     def summary(self, world: World, summary: Summary) -> None:
         tally = tally_of(summary.player)
         for label in ("Level", "Damage taken"):
