@@ -1,5 +1,6 @@
 """The campaign: one stage after another, each with its formations, boss, grade and spell."""
 
+import math
 from collections.abc import Mapping
 from typing import Annotated, Literal
 
@@ -182,15 +183,15 @@ class Stages(Verb):
 
 
 def _hits(world: World) -> int:
-    return sum(tally_of(it).hits_taken for it in world.party)
+    return int(math.fsum(tally_of(it).hits_taken for it in world.party))
 
 
 def _absorbed(world: World) -> float:
-    return sum(it[ABSORBED] for it in world.party)
+    return math.fsum(it[ABSORBED] for it in world.party)
 
 
 def _slips(world: World) -> int:
-    return _hits(world) + sum(set_of(it).breaks for it in world.party)
+    return _hits(world) + int(math.fsum(set_of(it).breaks for it in world.party))
 
 
 def _card(world: World, stage: CampaignStage, number: int, open: bool) -> Option:

@@ -87,7 +87,7 @@ def show(progress: Progress) -> None:
             facts=[("Best score", f"{score:,}" * bool(grade)), ("For an S", f"{stage.par:,.0f}")],
         )
         data[stage.id] = {"reached": open, "grade": grade, "score": score}
-    progress.page(_PAGE, f"{sum(bool(it['grade']) for it in data.values())} / {len(stages)}")
+    progress.page(_PAGE, f"{len([it for it in data.values() if it['grade']])} / {len(stages)}")
     progress.data["stages"] = data
 
 

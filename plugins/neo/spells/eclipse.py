@@ -2,7 +2,7 @@
 
 from prismcade import Steps
 from prismcade.plugins.kit import Actor
-from prismcade.plugins.neo.rules.hues import ALSO, wear
+from prismcade.plugins.neo.rules.hues import ALSO, is_grey, wear
 from prismcade.plugins.neo.rules.lookup import enemy_shots, foes, in_arena
 
 
@@ -18,4 +18,7 @@ def script(self: Actor) -> Steps:
         if in_arena(foe) and not foe.matches("boss"):
             foe.state.pop(ALSO, None)
             wear(foe, "purple")
+            if not is_grey(foe.content.color) and world.content("void_mote"):
+                # A tint would only muddy a picture that has colours of its own.
+                foe.tint, foe.sprite = "", "neo:void_mote"
     yield

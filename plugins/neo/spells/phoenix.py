@@ -13,7 +13,7 @@ from prismcade.plugins.neo.rules.shackles import shackles_of
 def script(self: Actor) -> Steps:
     tuning, hue = self.tuning, self.owner[HUE] if self.owner else 0
     for number in range(tuning.birds):
-        if bird := self.fire("firebird", -90 + (50 + number * 6) * (-1) ** number):
+        if bird := self.fire("firebird", -90 + (50 + number * 6) * (-1 if number % 2 else 1)):
             bird[HUE] = hue
             self.world.run(bird, partial(seek, number=number, turn=tuning.turn))
         yield tuning.every
