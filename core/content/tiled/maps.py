@@ -25,7 +25,6 @@ MOST_OBJECTS = 10_000
 
 Patch = tuple[int, int, NDArray[np.uint32]]
 """Tiles, with the column and the line of the first."""
-_stock: dict[Path, tuple[TileMap, list[int]]] = {}
 
 
 class _Layer(NamedTuple):
@@ -39,20 +38,7 @@ class _Layer(NamedTuple):
 
 def reader(source: Source) -> Callable[[Path], TileMap]:
     """What reads the maps of one source. It raises FileError."""
-    return partial(_recall_map if source.stock else _read_map, Files(source))
-
-
-def _recall_map(files: Files, path: Path) -> TileMap:
-    """The launcher and reloading load the stock games again and again."""
-    known, stamps = _stock.get(path, (None, []))
-    if known is None or stamps != _stamps(known):
-        known = _read_map(files, path)
-        _stock[path] = known, _stamps(known)
-    return known
-
-
-def _stamps(map: TileMap) -> list[int]:
-    return [it.stat().st_mtime_ns if it.exists() else 0 for it in (Path(it) for it in map.files)]
+    return partial(_read_map, Files(source))
 
 
 def _read_map(files: Files, path: Path) -> TileMap:
