@@ -20,6 +20,7 @@ from prismcade.core.shell.paint.drawlist import (
     Path,
     Polygon,
     Ribbon,
+    Rings,
 )
 from prismcade.core.shell.paint.mesh import SLOT, Distinct, Mesh
 from prismcade.core.shell.paint.sections import band, stroked
@@ -95,6 +96,7 @@ def test_no_number_makes_a_shape_paint_outside_its_clip(numbers):
         Box((a, b, c, d), WHITE),
         Polygon(points, WHITE),
         Arc(a, b, section, c, d, e),
+        Rings([numbers[:8], numbers[1:]]),
         Path(points, section),
         Path(points, section, True),
         Ribbon(np.array([numbers[:5], numbers[4:]], float), section),

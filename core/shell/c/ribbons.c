@@ -85,6 +85,29 @@ EXPORT void add_arc(Mesh *mesh, const Arc *arc, const Stop *stops, int count) {
         add_rib(&ribbon, (Vector){at.x - way.y * fringe, at.y + way.x * fringe}, way, way, 0);
 }
 
+typedef struct {
+    double x, y, radius, half, strength, color[3];
+} Ring;
+
+/* Only one that is large beside its thickness has a glow. */
+EXPORT void add_rings(Mesh *mesh, const Ring *rings, int count) {
+    for (const Ring *ring = rings; ring < rings + count; ring++) {
+        Color light = 0;
+        for (int n = 0; n < 3; n++) light |= (Color)clamp(ring->color[n], 0, 255) << 8 * n;
+        float at = extent(ring->radius), half = extent(ring->half),
+              full = clamp(ring->strength, 0, 1);
+        Stop thin[] = {
+            {greater(at - 2.5 * half, 0), light, 0}, {at, light, full}, {at + 2 * half, light, 0}};
+        Stop glowing[] = {{at - 5 * half, light, 0},
+                          {at - half, light, 0.3f * full},
+                          {at, light, full},
+                          {at + half, light, 0.3f * full},
+                          {at + 4 * half, light, 0}};
+        bool large = at > 80 * half;
+        add_arc(mesh, &(Arc){ring->x, ring->y, 0, 360, 0}, large ? glowing : thin, large ? 5 : 3);
+    }
+}
+
 /* In the same direction, so that a long line keeps its slope. */
 static Vector nearer(Vector point) {
     double far = greater(magnitude(point.x), magnitude(point.y));

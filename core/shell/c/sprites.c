@@ -30,6 +30,19 @@ EXPORT void add_stretched(Mesh *mesh, const Edges *box, const Slot *slot, Color 
                  within_reach(box->bottom) - top, premultiplied(color, light));
 }
 
+static inline double nearest(double x) { return (int)(within_reach(x) + FAR + 0.5) - FAR; }
+
+/* Right to a ten-thousandth, which no sprite shows, in a fifth of the time of the exact ones. */
+static inline void turn_by(double degrees, double *cosine, double *sine) {
+    double turns = within_reach(degrees) / 360, half = (turns - nearest(turns)) * PI,
+           square = half * half;
+    double s =
+        half *
+        (1 - square * (1 / 6. - square * (1 / 120. - square * (1 / 5040. - square / 362880))));
+    double c = 1 - square * (1 / 2. - square * (1 / 24. - square * (1 / 720. - square / 40320)));
+    *cosine = c * c - s * s, *sine = 2 * s * c;
+}
+
 /* From `first` on, while their pictures are on one texture. Returns the first that is not. */
 EXPORT int add_sprites(Mesh *mesh, const Pose *poses, int first, int count, const Slot *slots,
                        int pictures, int texture, int light) {
@@ -42,15 +55,12 @@ EXPORT int add_sprites(Mesh *mesh, const Pose *poses, int first, int count, cons
         double width = within_reach(slot->width * pose.scale_x), x = within_reach(pose.x);
         double height = within_reach(slot->height * pose.scale_y), y = within_reach(pose.y);
         double cosine = 1, sine = 0;
-        if (pose.angle) {
-            double turn = within_reach(pose.angle) * RADIANS;
-            cosine = exact_cos(turn), sine = exact_sin(turn);
-        }
+        if (pose.angle) turn_by(pose.angle, &cosine, &sine);
         /* A picture at its own size lies on whole pixels, or it would blur. One that is bent has
          * its middle in the same place, or it would jump each time that it straightens. */
         double half_x = slot->width / 2, half_y = slot->height / 2;
-        x = round_down(x - half_x + 0.5) + half_x - (width * cosine - height * sine) / 2;
-        y = round_down(y - half_y + 0.5) + half_y - (width * sine + height * cosine) / 2;
+        x = nearest(x - half_x) + half_x - (width * cosine - height * sine) / 2;
+        y = nearest(y - half_y) + half_y - (width * sine + height * cosine) / 2;
         add_textured(mesh, slot, x, y, width * cosine, width * sine, -height * sine,
                      height * cosine, premultiplied(pose.color, light));
     }

@@ -97,6 +97,13 @@ class Arc(NamedTuple):
     """How far a slice fades out past its ends."""
 
 
+class Rings(NamedTuple):
+    """Thin rings of light, of which a fight makes dozens."""
+
+    rings: Sequence[Sequence[float]]
+    """Of each, the place, radius, half its thickness and strength, and its red, green and blue."""
+
+
 class Path(NamedTuple):
     """A line with round ends and corners. Offsets above 0 lie outside one that runs clockwise."""
 
@@ -138,7 +145,7 @@ class Clip(NamedTuple):
     edges: Edges
 
 
-Shape = Box | Polygon | Arc | Path | Ribbon | Grid
+Shape = Box | Polygon | Arc | Rings | Path | Ribbon | Grid
 Item = Stamp | Stretch | Crowd | Clip | Shape
 
 

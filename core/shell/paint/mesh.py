@@ -36,7 +36,7 @@ _add_box, _add_arc, _add_path = routine("add_box"), routine("add_arc"), routine(
 _add_ribbon, _add_polygon = routine("add_ribbon"), routine("add_polygon")
 _add_grid, _add_stretched = routine("add_grid"), routine("add_stretched")
 _add_sprites, _paint_mesh = routine("add_sprites"), routine("paint_mesh")
-_number_variants = routine("number_variants")
+_add_rings, _number_variants = routine("add_rings"), routine("number_variants")
 
 
 class _Mesh(ctypes.Structure):
@@ -77,6 +77,7 @@ class Mesh:
             items.Box: self._box,
             items.Polygon: self._polygon,
             items.Arc: self._arc,
+            items.Rings: self._rings,
             items.Path: self._path,
             items.Ribbon: self._ribbon,
             items.Grid: self._grid,
@@ -134,6 +135,9 @@ class Mesh:
     def _arc(self, item: items.Arc) -> None:
         x, y, section, angle, opening, fringe = item
         self._add(_add_arc, _ARC.pack(x, y, angle, opening, fringe), _stops(section), len(section))
+
+    def _rings(self, item: items.Rings) -> None:
+        self._add(_add_rings, _doubles(item.rings), len(item.rings))
 
     def _path(self, item: items.Path) -> None:
         points, section, closed = item

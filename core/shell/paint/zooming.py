@@ -13,6 +13,7 @@ from prismcade.core.shell.paint.drawlist import (
     Path,
     Polygon,
     Ribbon,
+    Rings,
     Stamp,
     Stop,
     Stretch,
@@ -78,6 +79,13 @@ class Enlarger:
             case Arc():
                 x, y = self._point((item.x, item.y))
                 return item._replace(x=x, y=y, section=self._section(item.section))
+            case Rings():
+                return Rings(
+                    [
+                        (*self._point((x, y)), radius * ratio, half * ratio, *rest)
+                        for x, y, radius, half, *rest in item.rings
+                    ]
+                )
             case Ribbon():
                 ribs = item.ribs * (ratio, ratio, ratio, ratio, 1) + (*self._corner, 0, 0, 0)
                 return item._replace(ribs=ribs)

@@ -24,6 +24,7 @@ from prismcade.core.sim.run import Run
 
 #: Figures and capitals of this size or more are set in the neon lettering.
 _DISPLAY_SIZE = 26
+_ALIGNS = get_args(Align)
 MOST_CALLS = 20_000
 
 
@@ -64,8 +65,8 @@ class Layer:
         color: str = "#ffffff",
         align: Align = "left",
     ) -> None:
-        if align not in get_args(Align):
-            raise ValueError(f"there is no '{align}'.{did_you_mean(str(align), get_args(Align))}")
+        if align not in _ALIGNS:
+            raise ValueError(f"there is no '{align}'.{did_you_mean(str(align), _ALIGNS)}")
         text = str(text)
         neon = checked("size", size) >= _DISPLAY_SIZE and can_letter(text)
         method = Painter.title if neon else Painter.text
@@ -82,9 +83,24 @@ class Layer:
         stroke: float = 0,
         corner: float = 0,
     ) -> None:
-        box = _numbers(x, y, width, height)
+        name = "a place or size"
+        x, y, width, height = (
+            checked(name, x),
+            checked(name, y),
+            checked(name, width),
+            checked(name, height),
+        )
+        stroke, corner = 0 if stroke == 0 else _size(stroke), 0 if corner == 0 else _size(corner)
         self._note(
-            work.box(*box[2:]), Painter.rect, *box, _color(color), _size(stroke), _size(corner)
+            work.box(width, height),
+            Painter.rect,
+            x,
+            y,
+            width,
+            height,
+            _color(color),
+            stroke,
+            corner,
         )
 
     def circle(self, x: float, y: float, radius: float, color: str, stroke: float = 0) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from prismcade.core.shell import theme
 from prismcade.core.shell.paint import Painter, lettering
-from prismcade.core.shell.paint.drawlist import POSE, Arc, Crowd, Owner, Picture, pack_pose
+from prismcade.core.shell.paint.drawlist import POSE, Crowd, Owner, Picture, Rings, pack_pose
 from prismcade.core.shell.paint.pixels import (
     WHITE,
     Rgba,
@@ -187,19 +187,13 @@ class Effects:
 
     def draw_light(self, pen: Painter, quality: float) -> None:
         """Sparks and rings, which go under the entities so as never to hide a danger."""
-        for ring in list(self._rings)[-max(6, round(_MOST_RINGS * quality)) :]:
-            progress = ring.age / ring.seconds
-            radius = ring.start + (ring.end - ring.start) * (1 - (1 - progress) ** 2)
-            size, light = radius * pen.scale, (*ring.color[:3], 0)
-            strength, half = 1 - progress**1.5, (1.3 - 0.8 * progress) * pen.scale
-            section = (
-                (max(0, size - 5 * half), light, 0),
-                (size - half, light, 0.3 * strength),
-                (size, light, strength),
-                (size + half, light, 0.3 * strength),
-                (size + 4 * half, light, 0),
-            )
-            pen.add(Arc(*pen.at(ring.x, ring.y), section))
+        (left, top), scale, rings = pen.at(0, 0), pen.scale, []
+        for it in list(self._rings)[-max(6, round(_MOST_RINGS * quality)) :]:
+            progress, (red, green, blue, _) = it.age / it.seconds, it.color
+            radius = (it.start + (it.end - it.start) * progress * (2 - progress)) * scale
+            x, y, half = left + it.x * scale, top + it.y * scale, (1.3 - 0.8 * progress) * scale
+            rings.append((x, y, radius, half, 1 - progress**1.5, red, green, blue))
+        pen.add(Rings(rings))
         self.sparks.draw(pen)
 
     def draw_words(self, pen: Painter) -> None:
