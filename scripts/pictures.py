@@ -48,7 +48,7 @@ class Shoot(NamedTuple):
 SHOOTS = {
     "geowar": Shoot(Options(mode="geowar:blitz", seed=1, character="knight"), 60, 150),
     "neo": Shoot(Options(mode="neo:endless", seed=1, level=6), 10, 150),
-    "runner": Shoot(Options(mode="runner:mix", seed=1), 40, 120),
+    "runner": Shoot(Options(mode="runner:journey", seed=1), 15, 85),
 }
 
 

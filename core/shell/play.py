@@ -34,6 +34,8 @@ from prismcade.core.storage.saved import SavedFiles
 _AFTERMATH = 1.1
 #: How long a run that is continued stands still, for the player to get their bearings.
 _COUNTDOWN = 1.8
+#: The button under a start screen that leads to the mode's tutorial, and what else presses it.
+_OFFER, _OFFER_KEYS = (VIEW[0] / 2 - 230, 412, 460, 60), ("t", "pad:y")
 
 
 def fresh_seed() -> int:
@@ -71,6 +73,8 @@ class PlayScene(Scene):
         self.pauses_on_blur = True
         self.toasts_faults = True
         self._open = False
+        self._learning = ""
+        """The tutorial that the player has turned aside for."""
         self._seating = Seating(app, self._reseat, self._quit)
         app.audio.load(blueprint.content.values())
         self.start(options, under_way)
@@ -115,6 +119,10 @@ class PlayScene(Scene):
 
     def restart(self, same_character: bool = True) -> None:
         options = attrs.evolve(self._again(), players=len(self._seating.seats))
+        if self._learning and self.session.run.outcome != "won":
+            options = Options(mode=self._learning, seed=options.seed, players=options.players)
+        elif self._learning:
+            self._learning, same_character = "", False
         character = ",".join(it.content.id for it in self.session.run.world.party * same_character)
         options = attrs.evolve(options, character=character, retry=bool(character))
         if character:
@@ -124,6 +132,13 @@ class PlayScene(Scene):
         except UserError as error:
             self._complain(error)
             self._quit()
+
+    @property
+    def _offer(self) -> str:
+        """The tutorial that is on offer now."""
+        prompt, recorder = self.session.prompt, self.session.recorder
+        at_start = prompt and prompt.prompt.style == "start" and not self._source
+        return recorder.tutorial if at_start and recorder else ""
 
     def _complain(self, error: UserError) -> None:
         self.problems.append(str(error))
@@ -190,6 +205,11 @@ class PlayScene(Scene):
         if not self._source and (
             self._seating.handle(session.run, event) or self._goes_back(event)
         ):
+            return
+        if self._offer and (pressed in _OFFER_KEYS or (event.click and event.inside(*_OFFER))):
+            self.app.audio.play("menu_select")
+            self._learning = self._offer
+            self.restart(same_character=False)
             return
         asked = pauses(self.app, session.run, event, in_menu=bool(session.prompt))
         away = (
@@ -267,15 +287,27 @@ class PlayScene(Scene):
     def finished(self) -> None:
         """The run has ended, and its last moment has been shown."""
         session = self.session
-        cast = characters(self.blueprint.content, session.run.mode)
+        locks = session.run.locks
+        cast = [
+            it
+            for it in characters(self.blueprint.content, session.run.mode)
+            if it.id not in locks.locked or locks.has(locks.locked[it.id].id)
+        ]
         change = (lambda: self.restart(same_character=False)) if len(cast) > 1 else None
         self.app.audio.duck(True)
-        self.app.push(ResultsScene(self.app, session, self.restart, change, self._quit))
+        label = "Play the game" if self._learning and session.run.outcome == "won" else "Play again"
+        self.app.push(ResultsScene(self.app, session, self.restart, change, self._quit, label))
 
     def draw(self, pen: Painter) -> None:
         covered = self.app.scenes[-1] is not self
         pad = self._seating.hint(self.party, self.session.prompt)
         self.session.draw(pen, not covered, pad)
+        if self._offer and not covered:
+            x, y, width, height = _OFFER
+            key = self.app.devices.label(_OFFER_KEYS[any(pad)])
+            pen.panel(*_OFFER, theme.GOOD, True)
+            words = f"New here? Press {key} for the tutorial"
+            pen.text(words, x + width / 2, y + height / 2, 22, theme.TEXT, "center", width - 24)
         if self._countdown > 0 and not covered:
             number = math.ceil(3 * self._countdown / _COUNTDOWN)
             pen.title(str(number), VIEW[0] / 2, VIEW[1] / 3, 96, theme.GOLD)

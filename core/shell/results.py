@@ -53,11 +53,12 @@ class ResultsScene(Scene):
         again: Callable[[], object],
         change_character: Callable[[], object] | None,
         leave: Callable[[], object],
+        again_label: str = "Play again",
     ) -> None:
         super().__init__(app)
         self._session = session
         self._result = session.run.result()
-        choices = ("Play again", again), ("Change character", change_character), ("Quit", leave)
+        choices = (again_label, again), ("Change character", change_character), ("Quit", leave)
         self._buttons = [(label, action) for label, action in choices if action]
         self._focus = 0
         self._age = 0.0

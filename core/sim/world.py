@@ -446,6 +446,10 @@ class World:
         if (found := self._staged(id, "backdrop")) is not None:
             self._run.staging.show(found, fade, speed, self._run.guard.acting.source)
 
+    def drift(self, speed: float) -> None:
+        """Multiply the drift of whichever backdrop is showing. Only a look."""
+        self._run.staging.pace(within("speed", speed, -1e4, 1e4))
+
     def camera(
         self,
         x: float | None = None,

@@ -72,6 +72,8 @@ class Recorder:
         self.run = run
         self.best = 0
         """The score to beat, for whoever shows one."""
+        self.tutorial = ""
+        """The mode to offer first, to a player who is new to the game."""
         self.closed = False
         self.setup = describe(library, run)
         self._copy, self._keep = copy, keep

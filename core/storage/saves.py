@@ -20,6 +20,9 @@ from prismcade.core.storage.saved import Rehearsal, SavedFiles
 from prismcade.core.storage.scores import Scores
 from prismcade.core.storage.settings import SettingsFile
 
+#: A player with this many scores in a mode is no longer new to it.
+_NOVICE = 5
+
 
 class Kept(NamedTuple):
     """A file in the replays folder: its header, or why that cannot be read."""
@@ -89,6 +92,7 @@ class Saves:
             run, library, copy=copy, settings=self.settings, keep=keep, resumes=resumes, guest=guest
         )
         recorder.best = self.scores.best(run.mode.id, recorder.marks, renamed, but=recorder.id)
+        recorder.tutorial = self._tutorial(run)
         self._recorders = [*(it for it in self._recorders if it.live and not it.closed), recorder]
         return recorder
 
@@ -121,6 +125,14 @@ class Saves:
         if scored := closed and not replay.guest:
             self.scores.add(replay.score())
         self._write(replay, data, last=True, best=scored, old_ids=old_ids)
+
+    def _tutorial(self, run: Run) -> str:
+        """A mode's tutorial, until that has been won or the mode has been played a few times."""
+        mode, renamed = run.mode, run.blueprint.renamed
+        if mode.tutorial not in run.blueprint.content or mode.tutorial in run.locks.locked:
+            return ""
+        taught = any(it.outcome == "won" for it in self.scores.of(mode.tutorial, renamed))
+        return "" if taught or len(self.scores.of(mode.id, renamed)) >= _NOVICE else mode.tutorial
 
     def _rescue(self) -> None:
         """Count the runs of processes that were killed: each left its autosave as a last run."""

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from random import Random
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import attrs
 
 from prismcade import World
 from prismcade.plugins.runner import patterns
-from prismcade.plugins.runner.hues import Barrier, Hue, Piece, Slots
+from prismcade.plugins.runner.hues import Barrier, Hue, Piece, Prize, Slots
 from prismcade.plugins.runner.patterns import EMPTY, LETTERS, Line, Pattern, meet
 from prismcade.plugins.runner.track import LANE, LANES, RUNNER_Y
+from prismcade.plugins.runner.weather import CALM, Weather
 
 _T = TypeVar("_T")
 
@@ -23,6 +24,10 @@ _T = TypeVar("_T")
 _RUN_UP = 470
 #: How many of the latest patterns are passed over, where there are others.
 _RECENT = 2
+#: However hard a course gets, it allows this many seconds for a decision.
+_LEAST_THOUGHT = 0.05
+#: A row that comes out of the dark, or changes, is given this much of the usual time.
+_SURPRISE = 1.25
 
 
 @attrs.frozen
@@ -61,6 +66,17 @@ class Row:
     letters: Mapping[str, str]
     """The pattern's letter for each primary."""
     survivors: frozenset[Slots]
+    prizes: tuple[Prize | None, ...]
+    ends: float
+    """The distance at which the last row of its pattern reaches the runner."""
+    lit_from: float = math.inf
+    """How near it must be to show in the dark."""
+    true_from: float = math.inf
+    """How near it must be to show its true colours."""
+
+    def seen_from(self, ahead: float) -> tuple[Piece | None, ...]:
+        """What seems to be in each lane."""
+        return self.pieces if ahead <= self.true_from else (*self.pieces[1:], self.pieces[0])
 
     @property
     def depth(self) -> float:
@@ -71,10 +87,32 @@ class Row:
         """Whether it takes the right colour to pass it."""
         return all(piece and piece.role == "shot" for piece in self.pieces)
 
+    @property
+    def openers(self) -> list[str]:
+        """The hues in it that a runner can have and still go on to the pattern's end."""
+        return sorted(
+            {
+                piece.hue
+                for piece, cell in zip(self.pieces, self.cells, strict=True)
+                if piece and any(meet(hand, cell) for hand in self.survivors)
+            }
+        )
+
     def ways(self, slots: Slots) -> list[int]:
         """The lanes by which a runner with these slots can go on to the pattern's end."""
         hand = Slots(*(self.letters.get(primary, "") for primary in slots))
         return [lane for lane, cell in enumerate(self.cells) if meet(hand, cell) in self.survivors]
+
+
+class Leg(NamedTuple):
+    """A pattern to lay, and how."""
+
+    pattern: Pattern | None
+    weather: Weather = CALM
+    haste: float = 1
+    """Multiplies the time to think."""
+    as_written: bool = False
+    """It is not mirrored, and `a`, `b` and `c` are the mode's first three primaries."""
 
 
 @attrs.define
@@ -91,6 +129,8 @@ class Course:
     """Those that the runner has not yet left behind."""
     end: float = _RUN_UP
     """The distance up to which it is laid."""
+    guide: Callable[[World, Course], Leg] | None = None
+    """Chooses what comes next. Without one, it is any of the mode's patterns."""
     _letters: dict[str, str] = attrs.field(init=False)
     _last_depth: float | None = None
     _recent: deque[Pattern] = attrs.field(factory=lambda: deque(maxlen=_RECENT))
@@ -112,16 +152,19 @@ class Course:
         self.rows += laid
         return laid
 
+    def pick(self, pool: Sequence[tuple[Pattern, float]]) -> Pattern | None:
+        """One of some patterns by its weight, and if possible none of the latest."""
+        return self._draw([it for it in pool if it[0] not in self._recent] or pool)
+
     def _lay(self, world: World) -> list[Row]:
-        pool = [(it, weight) for it, weight in world.pool(Pattern.pool) if isinstance(it, Pattern)]
-        pattern = self._draw([it for it in pool if it[0] not in self._recent] or pool)
-        if pattern is None:
+        leg = self.guide(world, self) if self.guide else Leg(self.pick(patterns_of(world)))
+        if leg.pattern is None:
             return []
-        self._recent.append(pattern)
-        letters = self._recolour()
+        self._recent.append(leg.pattern)
+        letters = self._in_order() if leg.as_written else self._recolour()
         pieces = self._cast(world, letters)
-        mirror = self.random.choice((1, -1))
-        lines = [self._vary(line, pieces, mirror) for line in pattern.lines]
+        mirror = 1 if leg.as_written else self.random.choice((1, -1))
+        lines = [self._vary(line, pieces, mirror) for line in leg.pattern.lines]
         survivors = patterns.survivors(tuple(frozenset(line.cells) for line in lines))
         if survivors is None:
             return []
@@ -130,12 +173,23 @@ class Course:
         # Where the runner may be, and with what, if it is to survive. At first, anywhere.
         places = frozenset((hand, lane) for hand in patterns.EVERY_HAND for lane in range(LANES))
         for line, alive in zip(lines, survivors, strict=True):
+            if changes := patterns.CHANGES in line.marks:
+                # Until it changes, it may have drawn the runner to any lane.
+                places = frozenset((hand, lane) for hand, _ in places for lane in range(LANES))
             lanes, places = _cross(places, line.cells, alive)
             row = tuple(pieces.get(cell) for cell in line.cells)
-            self._advance(world, lanes, _depth(row))
+            notice = self._advance(world, leg, lanes, _depth(row))
             slide = math.fsum(patterns.SLIDES.get(mark, 0) for mark in set(line.marks)) * mirror
-            rows.append(Row(self.end, row, slide * self.slide, line.cells, letters, alive))
-        return rows
+            prizes = tuple(self._prize(world, mark) if mark else None for mark in line.prizes)
+            lit = max(notice, leg.weather.sight) if leg.weather.dark else math.inf
+            shows = self.end, lit, notice if changes else math.inf
+            drift = slide * self.slide
+            rows.append(Row(self.end, row, drift, line.cells, letters, alive, prizes, *shows))
+        return [attrs.evolve(row, ends=self.end) for row in rows]
+
+    def _prize(self, world: World, mark: str) -> Prize | None:
+        pool = [(it, weight) for it, weight in world.pool(Prize.pool) if isinstance(it, Prize)]
+        return self._draw([it for it in pool if it[0].power_up == (mark == patterns.POWER_UP)])
 
     def _recolour(self) -> dict[str, str]:
         """Every letter gets a new primary, so that the last gate's colour seldom opens the next."""
@@ -146,17 +200,22 @@ class Course:
                 self._letters = letters
                 return letters
 
-    def _advance(self, world: World, lanes: int, depth: float) -> None:
-        """Move the end on by enough for the runner to see a row, and move `lanes` across."""
+    def _advance(self, world: World, leg: Leg, lanes: int, depth: float) -> float:
+        """Move the end on by enough for the runner to see a row, and move `lanes` across.
+
+        Returns how far off the runner has to see it for that.
+        """
+        ahead = self.end + RUNNER_Y
+        slow, quick = self.reaction
+        thought = slow + (quick - slow) * self.pace.progress(ahead)
+        thought = max(thought * leg.haste, min(thought, _LEAST_THOUGHT))
+        slowest = min(it.speed for it in world.players or [world.player]) - leg.weather.wind
+        seconds = thought + lanes * LANE / max(slowest, LANE) if lanes else thought / 2
+        run_up = (seconds + 2 * leg.weather.slip) * self.pace.speed(ahead)
         if self._last_depth is not None:
-            ahead = self.end + RUNNER_Y
-            slow, quick = self.reaction
-            thought = slow + (quick - slow) * self.pace.progress(ahead)
-            slowest = min(it.speed for it in world.players or [world.player])
-            seconds = thought + lanes * LANE / max(slowest, LANE) if lanes else thought / 2
-            clearance = (self._last_depth + depth) / 2 + 2 * widest(world)
-            self.end += clearance + seconds * self.pace.speed(ahead)
+            self.end += (self._last_depth + depth) / 2 + 2 * widest(world) + run_up
         self._last_depth = depth
+        return depth / 2 + widest(world) + _SURPRISE * run_up
 
     def _cast(self, world: World, letters: Mapping[str, str]) -> dict[str, Piece]:
         """A piece for each way of writing a cell."""
@@ -173,15 +232,22 @@ class Course:
         return {cell: drawn for cell, pool in choices.items() if (drawn := self._draw(pool))}
 
     def _vary(self, line: Line, pieces: Mapping[str, Piece], mirror: int) -> Line:
-        cells = [cell if cell in pieces else EMPTY for cell in line.cells[::mirror]]
+        cells = [cell if cell in pieces else EMPTY for cell in line.cells]
+        order = list(range(LANES))[::mirror]
         if patterns.SHUFFLE in line.marks:
-            self.random.shuffle(cells)
-        return Line(tuple(cells), line.marks)
+            self.random.shuffle(order)
+        prizes = tuple(line.prizes[it] for it in order)
+        return Line(tuple(cells[it] for it in order), line.marks, prizes)
 
     def _draw(self, pool: Sequence[tuple[_T, float]]) -> _T | None:
         if len(pool) < 2:
             return pool[0][0] if pool else None
         return self.random.choices(pool, [weight for _, weight in pool])[0][0]
+
+
+def patterns_of(world: World) -> list[tuple[Pattern, float]]:
+    """Those that may turn up by now, with their weights."""
+    return [(it, weight) for it, weight in world.pool(Pattern.pool) if isinstance(it, Pattern)]
 
 
 def widest(world: World) -> float:

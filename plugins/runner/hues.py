@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Annotated, ClassVar, Literal, NamedTuple
 
 import attrs
 
-from prismcade import Amount, Body, Lint, Pixels, Range, Ref, Sprite
+from prismcade import Amount, Body, FieldName, Lint, Pixels, Range, Ref, Seconds, Sprite
 
 HueId = Annotated[str, Ref("runner:hue")]
 
@@ -86,3 +86,22 @@ class Barrier(Piece):
     width: Pixels = 112
     height: Pixels = 14
     sprite: Sprite = "square"
+
+
+@attrs.frozen(kw_only=True, eq=False, repr=False)
+class Prize(Body):
+    """Something to take that has no colour. A pattern puts one where it has `*` or `+`."""
+
+    pool: ClassVar[str] = "runner:prizes"
+
+    power_up: bool = False
+    """Whether it stands for `+`. The others stand for `*`."""
+    points: Amount = 0
+    """What it scores, times the combo's multiplier. With any, it adds to the combo."""
+    add: Mapping[FieldName, float] = attrs.field(factory=dict)
+    """What it adds to the fields of whoever takes it."""
+    seconds: Seconds = 0
+    """How long that lasts; 0 for good."""
+    role: Literal["pickup"] = "pickup"
+    radius: Pixels = 24
+    turns: Literal["rotate", "flip", "never"] = "never"

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from typing import ClassVar, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple
 
 import attrs
 
-from prismcade import Content
+from prismcade import Content, Ref
 from prismcade.plugins.runner.hues import Slots
 from prismcade.plugins.runner.track import LANES
 
@@ -20,6 +20,8 @@ LETTERS = "abc"
 EMPTY = "."
 BARRIER = "="
 SHUFFLE = "~"
+CHANGES = "?"
+PRISM, POWER_UP = "*", "+"
 SLIDES = {"<": -1, ">": 1}
 _MOST_ROWS = 64
 
@@ -33,10 +35,11 @@ EVERY_HAND = frozenset(
 
 
 class Line(NamedTuple):
-    """One row of a pattern: a cell for each lane, and its marks."""
+    """One row of a pattern: a cell for each lane, its marks, and the prize in each lane."""
 
     cells: tuple[str, ...]
     marks: str = ""
+    prizes: tuple[str, ...] = ("",) * LANES
 
 
 @lru_cache(maxsize=4096)
@@ -65,18 +68,20 @@ def survivors(rows: tuple[frozenset[str], ...]) -> tuple[frozenset[Slots], ...] 
 
 def _read_line(text: str) -> Line:
     words = text.split()
-    cells, marks = words[:LANES], words[LANES:]
-    if len(cells) < LANES or not set(marks) <= {SHUFFLE, *SLIDES}:
+    prizes = [it[-1] if it[-1] in (PRISM, POWER_UP) else "" for it in words[:LANES]]
+    cells = [it.removesuffix(prize) or EMPTY for it, prize in zip(words, prizes, strict=False)]
+    marks = words[LANES:]
+    if len(cells) < LANES or not set(marks) <= {SHUFFLE, CHANGES, *SLIDES}:
         raise ValueError(
-            f"rows has {text.strip()[:60]!r}: expected {LANES} cells, and then only ~, < or >"
+            f"rows has {text.strip()[:60]!r}: expected {LANES} cells, and then only ~, ?, < or >"
         )
     for cell in cells:
         if not re.fullmatch(r"\.|=?([abc])(?!\1)[abc]?", cell):
             raise ValueError(
                 f"rows has the cell {cell[:20]!r}: expected '.', a field such as 'a' or 'ab', or "
-                "a barrier such as '=a' or '=ab'"
+                "a barrier such as '=a' or '=ab'. It may end in * or +"
             )
-    return Line(tuple(cells), "".join(marks))
+    return Line(tuple(cells), "".join(marks), tuple(prizes))
 
 
 @attrs.frozen(kw_only=True, eq=False, repr=False)
@@ -88,8 +93,11 @@ class Pattern(Content):
     rows: str
     """As it looks on the screen, so the runner meets the last line first. Each line has five
     cells: `.` is empty, `a`, `b` and `c` are fields of the primaries, `ab` is a field of their
-    mixture, and `=a` or `=ab` is a barrier. After them, `~` shuffles the line and `<` or `>`
-    slides it sideways."""
+    mixture, and `=a` or `=ab` is a barrier. `*` adds a prism to a cell, and `+` a power-up. After
+    the cells, `~` shuffles the line, `<` or `>` slides it sideways, and `?` shows it one lane out
+    until it is close."""
+    zone: Annotated[str, Ref("runner:zone")] = ""
+    """The zone that it belongs to. With none, it is familiar in all."""
 
     def __attrs_post_init__(self) -> None:
         lines = self.lines

@@ -7,7 +7,7 @@ import attrs
 from prismcade import Collision, Death, Entity, Pickup, Verb, World, hookimpl
 from prismcade.plugins.runner import track
 from prismcade.plugins.runner.hues import Barrier, Hue, HueId
-from prismcade.plugins.runner.race import hue_named, hue_of, mixtures, race_of, runner_of
+from prismcade.plugins.runner.race import count, hue_named, hue_of, mixtures, race_of, runner_of
 
 _TAKEN_BY = "runner:taken by"
 
@@ -55,9 +55,7 @@ class HueRules(Verb):
             event.cancel()
             # It stays whole while there is anyone whom it would stop.
             if not piece.intangible and all(_passes(it, hue) for it in players):
-                _break_through(world, piece, hue)
-                passed = {"player": event.target, "piece": piece, "hue": hue.id}
-                world.emit("runner:gate_passed", passed, gates=race_of(world).gates)
+                pass_gate(event.target, piece, hue)
 
     @hookimpl(trylast=True)
     def death(self, world: World, event: Death) -> None:
@@ -77,6 +75,12 @@ class HueRules(Verb):
             world.lose(f"Hit {'an' if name[:1] in 'aeiou' else 'a'} {name}: {state}")
 
 
+def threat(piece: Entity, player: Entity) -> Hue | None:
+    """The colour of a piece that this player must not touch; None for anything else."""
+    hue = hue_of(piece) if piece.role == "shot" and not piece.intangible else None
+    return None if hue is None or _passes(player, hue) else hue
+
+
 def _passes(player: Entity, hue: Hue) -> bool:
     return runner_of(player).slots.passes(hue.primaries)
 
@@ -91,7 +95,19 @@ def _take(player: Entity, primary: Hue) -> bool:
     return runner.slots != before
 
 
-def _break_through(world: World, piece: Entity, hue: Hue) -> None:
+def pass_gate(player: Entity, piece: Entity, hue: Hue) -> None:
+    world = player.world
+    shatter(world, piece, hue)
+    race_of(world).gates += 1
+    count(world, "runner:gates")
+    runner_of(player).glad_at = world.time
+    world.effect("shake", size=0.1)
+    world.sound("runner:pass_sound")
+    passed = {"player": player, "piece": piece, "hue": hue.id}
+    world.emit("runner:gate_passed", passed, gates=race_of(world).gates)
+
+
+def shatter(world: World, piece: Entity, hue: Hue) -> None:
     """The piece shatters, and with a barrier all of its colour in that row."""
     broken = [piece]
     if isinstance(piece.content, Barrier):
@@ -101,6 +117,3 @@ def _break_through(world: World, piece: Entity, hue: Hue) -> None:
         part.intangible = True
         if track.LEFT < part.x < track.RIGHT:
             world.effect("burst", part.x, part.y, 40 if part is piece else 16, hue.color)
-    race_of(world).gates += 1
-    world.effect("shake", size=0.1)
-    world.sound("runner:pass_sound")

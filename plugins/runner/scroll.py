@@ -3,17 +3,30 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from random import Random
 from typing import Annotated
 
 import attrs
 
-from prismcade import STEP, VIEW, Group, Option, Range, Seconds, Share, Verb, World, hookimpl
+from prismcade import (
+    STEP,
+    VIEW,
+    Entity,
+    Group,
+    Option,
+    Range,
+    Seconds,
+    Share,
+    Verb,
+    World,
+    hookimpl,
+)
 from prismcade.plugins.runner import track
 from prismcade.plugins.runner.course import Course, Pace, Row, widest
-from prismcade.plugins.runner.hues import HueId
+from prismcade.plugins.runner.hues import HueId, Piece, Prize
 from prismcade.plugins.runner.patterns import LETTERS
-from prismcade.plugins.runner.race import GEARS, Race, race_of
+from prismcade.plugins.runner.race import GEARS, ROW, Race, race_of
 
 Speed = Annotated[float, Range(10, 10_000)]
 
@@ -23,6 +36,11 @@ _MARGIN = 80
 LOOKAHEAD = 700
 #: The share of its opacity that a passed barrier loses each tick.
 _FADE = 0.07
+#: The pixels over which a row comes out of the dark.
+_DAWN = 50
+#: How far a prize lies behind the piece that shares its lane.
+_BEHIND = 22
+_DISGUISED = "runner:disguised"
 
 
 @attrs.frozen(kw_only=True)
@@ -77,7 +95,13 @@ class Scroll(Verb):
         assert race.course is not None
         race.unseen += race.course.extend(world, race.distance + LOOKAHEAD)
         while race.unseen and race.unseen[0].at - race.distance < track.RUNNER_Y + _MARGIN:
-            _spawn(world, race.unseen.popleft(), race.distance)
+            row = race.unseen.popleft()
+            _spawn(world, row, row.prizes, race.distance)
+            pieces = _spawn(world, row, row.seen_from(row.at - race.distance), race.distance)
+            if min(row.lit_from, row.true_from) < row.at - race.distance:
+                race.veiled.append((row, pieces))
+        if race.veiled:
+            race.veiled = [it for it in race.veiled if _unveil(world, *it, race)]
         if race.state == "play":
             self._scroll(world, race, race.course)
         elif world.retry:
@@ -92,17 +116,19 @@ class Scroll(Verb):
             world.ask(title, go, lambda _: _set_off(world), text=self.hint, style="start")
 
     def _scroll(self, world: World, race: Race, course: Course) -> None:
-        speed = course.pace.speed(race.distance)
+        race.brake += (world.player["runner:brake"] - race.brake) * 4 * STEP
+        speed = race.speed = course.pace.speed(race.distance) * (1 - race.brake)
         race.distance += speed * STEP
         world.score += speed * STEP * self.score
-        for kind in ("runner:field", "runner:barrier"):
+        for kind in ("runner:field", "runner:barrier", "runner:prize"):
             if pieces := world.group(kind):
                 _move(pieces, speed)
+        race.left_behind = []
         while course.rows:
             row = course.rows[0]
             if race.distance < row.at + row.depth / 2 + widest(world) + speed * STEP:
                 break
-            course.rows.popleft()
+            race.left_behind.append(course.rows.popleft())
         if (gear := int(course.pace.progress(race.distance) * GEARS)) > race.gear:
             race.gear = gear
             world.sound("runner:faster_sound")
@@ -125,14 +151,36 @@ def _move(pieces: Group, speed: float) -> None:
         gone.remove()
 
 
-def _spawn(world: World, row: Row, distance: float) -> None:
+def _unveil(world: World, row: Row, pieces: list[Entity], race: Race) -> bool:
+    """Light a row and change its colours as it comes near. Returns whether more is to come."""
+    ahead = row.at - race.distance
+    if ahead <= row.true_from and pieces and pieces[0].state[_DISGUISED]:
+        for piece in pieces:
+            piece.remove()
+        pieces[:] = _spawn(world, row, row.pieces, race.distance)
+        for piece in (it for it in pieces if track.LEFT < it.x < track.RIGHT):
+            world.effect("ripple", piece.x, piece.y, 44, piece.content.color)
+        world.sound("runner:change_sound")
+    for piece in (it for it in pieces if it.alive):
+        piece.opacity = min(max((row.lit_from + _DAWN - ahead) / _DAWN, 0.01), 1)
+    return ahead > min(row.lit_from, row.true_from)
+
+
+def _spawn(
+    world: World, row: Row, things: Sequence[Piece | Prize | None], distance: float
+) -> list[Entity]:
     """A sliding row is a belt: it has extra pieces on both sides, out of sight behind the rails."""
-    ahead = row.at - distance
+    ahead, spawned = row.at - distance, []
     before = math.ceil(abs(row.drift) * ahead / track.LANE)
     after = math.ceil(abs(row.drift) * (VIEW[1] - track.RUNNER_Y) / track.LANE)
     left, right = (after, before) if row.drift > 0 else (before, after)
     for lane in range(-left, track.LANES + right):
-        piece = row.pieces[lane % track.LANES]
-        x = track.lane_x(lane) - row.drift * ahead
-        if piece and (entity := world.spawn(piece.id, x, track.RUNNER_Y - ahead)):
+        thing, guard = things[lane % track.LANES], row.pieces[lane % track.LANES]
+        x, y = track.lane_x(lane) - row.drift * ahead, track.RUNNER_Y - ahead
+        if isinstance(thing, Prize) and guard:
+            y -= guard.height / 2 + _BEHIND
+        if thing and (entity := world.spawn(thing.id, x, y)):
             entity["runner:drift"] = row.drift
+            entity.state.update({ROW: row, _DISGUISED: things is not row.pieces})
+            spawned.append(entity)
+    return spawned

@@ -45,3 +45,10 @@ def swatch(world: World, canvas: Canvas, hue: Hue | None, x: float, y: float, si
     canvas.rect(*box, hue.color if hue else FAINT, stroke=0 if hue else 2, corner=size / 6)
     if hue and canvas.symbols:
         symbols(world, canvas, hue.primaries, x, y, size * (0.38 if hue.mixes else 0.55), INK)
+
+
+def plate(canvas: Canvas, x: float, y: float, width: float, height: float) -> None:
+    """What a part of the HUD lies on, by its middle."""
+    box = x - width / 2, y - height / 2, width, height
+    canvas.rect(*box, faded(INK, 0.92), corner=12)
+    canvas.rect(*box, FAINT, stroke=2, corner=12)

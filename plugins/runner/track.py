@@ -9,6 +9,10 @@ MIDDLE = VIEW[0] / 2
 LEFT = MIDDLE - WIDTH / 2
 RIGHT = MIDDLE + WIDTH / 2
 RUNNER_Y = 590
+#: The thickness of the wall on each side.
+WALL = 36
+#: The `drift_y` of a backdrop's layer that keeps step with the track.
+IN_STEP = 100
 
 
 def lane_x(lane: int) -> float:

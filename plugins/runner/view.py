@@ -1,127 +1,108 @@
-"""Draws the track, the colours' symbols and the loading graphic."""
+"""Draws a run: the track, what is on it, the HUD and the loading graphic."""
 
 from __future__ import annotations
 
 import math
+import textwrap
 
 import attrs
 
-from prismcade import VIEW, Canvas, Entity, Pen, Verb, World, exact, hookimpl
-from prismcade.plugins.runner import hud, track
+from prismcade import VIEW, Canvas, Entity, Group, Summary, Verb, World, exact, hookimpl
+from prismcade.plugins.runner import figure, hud, results, scenery, track
+from prismcade.plugins.runner.combo import Combo
+from prismcade.plugins.runner.ghost import ghost_of
 from prismcade.plugins.runner.hues import Barrier
-from prismcade.plugins.runner.race import Race, hue_named, hue_of, mixtures, race_of, runner_of
+from prismcade.plugins.runner.race import ROW, Race, hue_named, hue_of, mixtures, race_of, verb_of
 from prismcade.plugins.runner.scroll import Scroll
-from prismcade.plugins.runner.swatches import BLACK, DIM, INK, WHITE, dimmed, faded, swatch, symbols
-
-_DASH = 90
-_POP = 0.25
+from prismcade.plugins.runner.swatches import BLACK, DIM, INK, WHITE, faded, swatch, symbols
+from prismcade.plugins.runner.zones import next_visit
 
 
 @attrs.frozen(kw_only=True)
 class View(Verb):
-    """Draws Hue Runner's track and HUD."""
+    """Draws Hue Runner's track and HUD, moves the backdrop with the track, and sums up a run."""
+
+    def update(self, world: World, group: Group) -> None:
+        world.drift(race_of(world).speed / track.IN_STEP)
+
+    @hookimpl
+    def summary(self, world: World, summary: Summary) -> None:
+        results.sum_up(world, summary)
 
     @hookimpl
     def draw(self, world: World, canvas: Canvas) -> None:
-        race = race_of(world)
-        scroll = next((verb for _, verb in world.mode.verbs if isinstance(verb, Scroll)), None)
+        race, scroll = race_of(world), verb_of(world, Scroll)
         if scroll is None:
             return
         pieces = world.find("runner:field") + world.find("runner:barrier")
         # A frame falls between two ticks, and the track must keep step with what is on it.
-        lag = pieces[0].y - canvas.position(pieces[0])[1] if pieces else 0
+        lag = max((it.y - canvas.position(it)[1] for it in pieces[:1]), default=0)
         distance = race.distance - lag
-        _ground(canvas.below, distance)
-        if canvas.best and scroll.score:
-            _best_line(canvas.below, track.RUNNER_Y + distance - canvas.best / scroll.score)
-        for player in world.players or [world.player]:
-            _trail(canvas.below, player, distance)
+        scenery.draw_ground(canvas.below, race, distance, canvas.time)
+        _signposts(world, canvas, race, scroll, distance)
         for piece in pieces:
-            _mark(world, canvas, piece)
-        for player in world.players:
-            _runner(world, canvas, player)
-        _rails(canvas.above, race, distance, (canvas.height - VIEW[1]) / 2)
+            _mark(world, canvas, piece, distance)
+        for player in world.players or [world.player]:
+            figure.draw_runner(world, canvas, player, distance)
+        scenery.draw_walls(world, canvas.above, race, distance, (canvas.height - VIEW[1]) / 2)
         hud.draw(world, canvas, race)
         if race.state in ("boot", "loading"):
             _loading(world, canvas, race, scroll.primaries)
 
 
-def _ground(pen: Pen, distance: float) -> None:
-    for lane in range(1, track.LANES):
-        x = track.LEFT + lane * track.LANE
-        for top in range(-_DASH, VIEW[1], _DASH):
-            pen.rect(x - 1, top + distance % _DASH, 2, 26, "#1b1e2b")
+def _signposts(world: World, canvas: Canvas, race: Race, scroll: Scroll, distance: float) -> None:
+    """They are all on the ground, so that they hide nothing."""
+    pen, here = canvas.below, track.RUNNER_Y + distance
+    if ghost := ghost_of(world):
+        figure.draw_ghost(world, pen, ghost, distance)
+    elif canvas.best and scroll.score and not (verb_of(world, Combo) or race.banner[0]):
+        figure.draw_line(pen, here - canvas.best / scroll.score, "BEST")
+    for visit in (race.visit, next_visit(world)):
+        if visit and visit.begins:
+            figure.draw_line(pen, here - visit.begins, f"ZONE {visit.number}", visit.zone.color)
+    title, words, until = race.banner
+    if race.state == "play" and (strength := min(1, (until - world.time) * 2)) > 0:
+        for action in world.mode.actions:
+            title, words = (
+                it.replace(f"{{{action}}}", canvas.control(action)) for it in (title, words)
+            )
+        color = faded(race.visit.zone.color if race.visit else WHITE, strength)
+        pen.text(title, track.MIDDLE, 420, 25 if len(title) > 18 else 40, color, "center")
+        for index, line in enumerate(textwrap.wrap(words, 42)[:4]):
+            pen.text(line, track.MIDDLE, 462 + 28 * index, 20, faded("#c8d0ea", strength), "center")
 
 
-def _best_line(pen: Pen, y: float) -> None:
-    if -20 < y < VIEW[1] + 20:
-        for x in range(int(track.LEFT), int(track.RIGHT), 16):
-            pen.rect(x + 4, y - 1, 8, 2, DIM)
-        pen.text("BEST", track.LEFT + 10, y - 14, 16, DIM)
-
-
-def _trail(pen: Pen, player: Entity, distance: float) -> None:
-    """A ribbon that narrows and darkens, in the colours that the runner had on the way."""
-    length = VIEW[1] - track.RUNNER_Y
-    older: list[tuple[float, float]] = []
-    for x, then, color in runner_of(player).trail:
-        behind = max(0, distance - then)
-        if behind < length:
-            left = 1 - behind / length
-            y, half = track.RUNNER_Y + behind, player.radius * left
-            if older:
-                pen.polygon(
-                    [*older, (x + half, y), (x - half, y)], dimmed(color or WHITE, left / 2)
-                )
-            older = [(x - half, y + 1), (x + half, y + 1)]
-
-
-def _rails(pen: Pen, race: Race, distance: float, band: float) -> None:
-    """The sides hide the ends of sliding rows, and wear the runner's colour. A tall view has a
-    band above and below, in which no more of the course shows than in any other."""
-    color = race.worn.color if race.worn else WHITE
-    top, height = -band - 100, VIEW[1] + 2 * band + 200
-    pen.rect(-100, top, track.LEFT + 100, height, BLACK)
-    pen.rect(track.RIGHT, top, track.LEFT + 100, height, BLACK)
-    for y, seam in ((top, -2), (VIEW[1], VIEW[1])) if band else ():
-        pen.rect(track.LEFT, y, track.WIDTH, band + 100, INK)
-        pen.rect(track.LEFT, seam, track.WIDTH, 2, faded(color, 0.35))
-    for edge, out in ((track.LEFT, -1), (track.RIGHT, 1)):
-        for width, strength in ((18, 0.07), (9, 0.16), (3, 0.9)):
-            left = edge - width if out < 0 else edge
-            pen.rect(left, top, width, height, faded(color, strength))
-        # Streaks rush by outside, more of them with each gear.
-        for streak in range(2 + 2 * race.gear if race.distance else 0):
-            length = 40 + 18 * race.gear
-            y = (distance * (1.3 + streak % 3 * 0.3) + streak * 277) % (VIEW[1] + 300) - 200
-            x = edge + out * (24 + streak * 17 % 36)
-            pen.rect(x - 1, y, 2, length, faded(color, 0.14 + streak % 2 * 0.12))
-
-
-def _mark(world: World, canvas: Canvas, piece: Entity) -> None:
-    hue = hue_of(piece)
-    x, y = canvas.position(piece)
-    if hue is None or piece.intangible or not canvas.symbols:
+def _mark(world: World, canvas: Canvas, piece: Entity, distance: float) -> None:
+    hue, row, pen = hue_of(piece), piece.state.get(ROW), canvas.above
+    (x, y), body = canvas.position(piece), piece.content
+    if hue is None or piece.intangible or abs(x - track.MIDDLE) > track.WIDTH / 2 + 8:
         return
-    if isinstance(piece.content, Barrier):
+    if row and piece.opacity < 0.5:
+        box = x - body.width / 2, y - body.height / 2, body.width, body.height
+        canvas.below.rect(*box, "#1f1c33", stroke=2, corner=6)
+        return
+    if row and row.at - distance > row.true_from:
+        # It shimmers on the side that its colour is about to move to.
+        for side in (-1, 1):
+            tip, level = x + 22 + 16 * (canvas.time * 1.5 % 1), y + side * (body.height / 2 + 13)
+            for back in (0, 13):
+                points = [
+                    (tip - back - 8, level - 6),
+                    (tip - back, level),
+                    (tip - back - 8, level + 6),
+                ]
+                pen.polygon(points, faded(WHITE, 0.9 - back / 26))
+    if not canvas.symbols:
+        return
+    if isinstance(body, Barrier):
         width = 8 + 22 * len(hue.primaries)
-        canvas.above.rect(x - width / 2 - 2, y - 16, width + 4, 32, hue.color, corner=10)
-        canvas.above.rect(x - width / 2 + 1, y - 13, width - 2, 26, INK, corner=7)
-        symbols(world, canvas.above, hue.primaries, x, y, 18)
+        pen.rect(x - width / 2 - 2, y - 16, width + 4, 32, hue.color, corner=10)
+        pen.rect(x - width / 2 + 1, y - 13, width - 2, 26, INK, corner=7)
+        symbols(world, pen, hue.primaries, x, y, 18)
     elif hue.mixes:
-        symbols(world, canvas.above, hue.primaries, x, y, 17)
+        symbols(world, pen, hue.primaries, x, y, 17)
     else:
-        symbols(world, canvas.above, hue.primaries, x, y, 32, INK)
-
-
-def _runner(world: World, canvas: Canvas, player: Entity) -> None:
-    (x, y), runner = canvas.position(player), runner_of(player)
-    radius = player.radius * player.content.sprite_scale
-    if (since := (world.time - runner.changed_at) / _POP) < 1:
-        canvas.above.circle(x, y, radius + 3 + 22 * since, faded(WHITE, 1 - since), stroke=3)
-    if runner.worn and canvas.symbols:
-        size = radius * (0.72 if runner.worn.mixes else 1.1)
-        symbols(world, canvas.above, runner.worn.primaries, x, y, size, INK)
+        symbols(world, pen, hue.primaries, x, y, 32, INK)
 
 
 def _loading(world: World, canvas: Canvas, race: Race, primaries: tuple[str, ...]) -> None:

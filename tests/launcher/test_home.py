@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pygame
+import pytest
 
 from prismcade.core.modding.library import Selection, load_library, open_mods
 from prismcade.core.shell.launcher.arcade import Arcade
@@ -51,7 +52,7 @@ def test_keyboard_gamepad_and_mouse_each_reach_every_screen_and_come_back(launch
 def test_the_mouse_picks_a_game_and_a_mode_which_starts_with_the_chosen_difficulty(launch):
     visitor = launch()
     visitor.saves.settings.difficulty = 1.5
-    for place in ((200, 350), (650, 590), (1130, 620)):
+    for place in ((200, 350), (800, 590), (1130, 620)):
         visitor.click(*place)
     options = visitor.scene.session.run.options
     assert (options.mode, options.difficulty) == ("runner:classic", 1.5)
@@ -86,7 +87,7 @@ def test_with_every_game_off_it_says_where_to_switch_one_on(launch):
     assert "Switch one on under Mods" in visitor.read()
     visitor.press("left", "enter")
     visitor.on("Hue Runner", "right", "escape")
-    assert visitor.home.mode.id == "runner:mix"
+    assert visitor.home.mode.id == "runner:journey"
 
 
 def test_scores_show_marks_and_modes_that_are_gone(launch, home):
@@ -138,7 +139,7 @@ def test_with_no_display_the_bots_play_each_game(cli, home, monkeypatch):
     done = cli()
     assert done.status == 0 and "There is no display" in done.err
     pictures = sorted((home / "screenshots").iterdir())
-    assert [it.stem for it in pictures] == ["geowar-survival", "neo-campaign", "runner-mix"]
+    assert [it.stem for it in pictures] == ["geowar-survival", "neo-campaign", "runner-journey"]
     for picture in pictures:
         assert str(picture) in done.out and picture.read_bytes().startswith(b"\x89PNG")
     assert done.out.count("at 0:04, score") == 3
@@ -164,3 +165,26 @@ def test_a_given_plugin_outlasts_a_change_of_mods_and_a_short_mode_is_shown_from
     for _ in range(8):
         preview.advance(1 / 60)
     assert not preview.session.run.over and preview.session.run.world.time < 60
+
+
+@pytest.mark.parametrize("press", ["t", "pad:y", "click"])
+def test_a_new_player_is_offered_the_tutorial_and_comes_back_from_it(launch, press):
+    def start_screen():
+        while not visitor.scene.session.prompt:
+            visitor.scene.session.apply({})
+        visitor.wait(0.4)
+        return visitor.scene.session.run.mode.id, "tutorial" in visitor.read()
+
+    visitor = launch()
+    visitor.arcade.play(visitor.arcade.library.blueprint.content["runner:journey"])
+    assert start_screen() == ("runner:journey", True)
+    visitor.click(640, 440) if press == "click" else visitor.press(press)
+    assert start_screen() == ("runner:tutorial", False)
+    visitor.press("enter")
+    world = visitor.scene.session.run.world
+    world.score = 5
+    world.after(0, world.win)
+    visitor.wait(1.8)
+    assert "Play the game" in visitor.read()
+    visitor.press("enter")
+    assert start_screen() == ("runner:journey", False)

@@ -124,7 +124,7 @@ def test_from_the_launcher_into_each_game_and_back_and_every_run_verifies(desk, 
     desk.leave_game()
 
     desk.x("key", "Down", "key", "Return")
-    desk.until(screen="PlayScene", mode="runner:mix")
+    desk.until(screen="PlayScene", mode="runner:journey")
     desk.until(prompt=True)
     desk.hold("Left", 70)
     desk.leave_game()
@@ -143,7 +143,7 @@ def test_from_the_launcher_into_each_game_and_back_and_every_run_verifies(desk, 
     assert ("move", [0, -1]) in inputs("geowar.blitz")
     for action in (("move", [-1, 0]), ("aim", [400, 160]), ("cast", True), ("hue", 1)):
         assert action in inputs("neo.campaign")
-    assert [-1, 0] in [value for _, value in inputs("runner.mix")]
-    for mode in ("geowar.survival", "neo.campaign", "runner.mix"):
+    assert [-1, 0] in [value for _, value in inputs("runner.journey")]
+    for mode in ("geowar.survival", "neo.campaign", "runner.journey"):
         done = cli_process("replay", home / "replays" / f"last.{mode}.replay", "--verify")
         assert done.status == 0 and "Verified" in done.out, done

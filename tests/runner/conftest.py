@@ -1,7 +1,11 @@
 import functools
+import re
+from pathlib import Path
 
 import pytest
 
+from prismcade.core.sim.model.blueprint import Options
+from prismcade.core.sim.run import Run
 from prismcade.testing import Arena
 
 
@@ -16,6 +20,20 @@ def set_off(arena):
 def every_pattern():
     library = Arena("runner")._run.blueprint.content
     return tuple(id for id, content in library.items() if content.kind == "runner:pattern")
+
+
+@pytest.fixture(scope="session")
+def perfect(tmp_path_factory):
+    """Makes a run of the journey with no shields, whose bot cannot err. The pack loads once."""
+    folder = tmp_path_factory.mktemp("perfect")
+    (folder / "content").mkdir()
+    (folder / "mod.toml").write_text('id = "ace"\nname = "Ace"\nversion = "1.0.0"\napi = 1\n')
+    (folder / "content" / "all.toml").write_text(
+        '[patch."runner:journey"]\n"runner:steer".bot.perfect = true\n"runner:powers".shields = 0\n'
+        '[patch."kind:runner:prize"]\nappears = []\n'
+    )
+    blueprint = Arena("runner:journey", mods=[folder])._run.blueprint
+    return lambda **options: Run(blueprint, Options(mode="runner:journey", **options))
 
 
 @pytest.fixture
@@ -53,3 +71,11 @@ def pack(tmp_path):
         return tmp_path
 
     return pack
+
+
+@pytest.fixture
+def manual():
+    """Gives the examples in the manual that have some words in them."""
+    text = (Path(__file__).parents[2] / "docs" / "runner.md").read_text("utf-8")
+    blocks = re.findall(r"```toml\n(.*?)```", text, re.DOTALL)
+    return lambda words: "".join(it for it in blocks if words in it)

@@ -6,7 +6,7 @@ import pytest
 
 from prismcade.core.shell.snapshot import Snapshot
 from prismcade.core.storage.settings import Settings
-from prismcade.plugins.runner import track
+from prismcade.plugins.runner import hud, track
 from prismcade.testing import Arena
 
 PIECES = [
@@ -17,8 +17,8 @@ PIECES = [
 ]
 
 
-def picture(arena, **settings):
-    camera = Snapshot(settings=Settings(**settings))
+def picture(arena, size=None, **settings):
+    camera = Snapshot(size, settings=Settings(**settings))
     pixels = pygame.surfarray.array3d(camera.frame(arena._run))
     assert not camera.problems
     assert not arena.faults
@@ -52,8 +52,8 @@ def test_symbols_can_be_switched_off(open_track):
 
 def test_the_three_slots_are_shown_and_the_runner_wears_the_merged_colour(open_track, run_into):
     def shown(arena):
-        pixels, x = picture(arena, color_symbols=False), int(track.MIDDLE)
-        places = [(x - 96, 672), (x, 672), (x + 96, 672), (x, track.RUNNER_Y)]
+        pixels, x = picture(arena, color_symbols=False), 1078
+        places = [(x - 72, 538), (x, 538), (x + 72, 538), (int(track.MIDDLE), track.RUNNER_Y + 8)]
         return np.array([pixels[place] for place in places])
 
     def colour(hue):
@@ -80,3 +80,43 @@ def test_every_state_has_a_picture_of_its_own(mode):
     assert arena.over
     assert all(pixels.max() > 200 for pixels in pictures)
     assert len({pixels.tobytes() for pixels in pictures}) == 5
+
+
+@pytest.mark.parametrize(
+    ("size", "seen"), [((1280, 720), 720), ((960, 720), 720), ((600, 1080), 720), ((720, 720), 640)]
+)
+def test_the_hud_covers_nothing_of_the_track(size, seen, monkeypatch):
+    """In a square window, the track ends just behind the runner."""
+    arena = Arena("runner", seed=4, start_at=130, invincible=True)
+    arena.step(seconds=5, bot=True)
+    x, y = (size[0] - track.WIDTH) // 2, (size[1] - 720) // 2
+    shown = picture(arena, size)
+    monkeypatch.setattr(hud, "draw", lambda *_: None)
+    changed = (shown != picture(arena, size)).any(axis=2)
+    assert changed.sum() > 10_000
+    assert not changed[x : x + track.WIDTH, y : y + seen].any()
+
+
+def test_the_face_follows_the_run_and_keeps_off_a_picture_that_replaces_the_runner(
+    open_track, pack
+):
+    def eyes(arena):
+        x, y = round(arena.player.x), track.RUNNER_Y
+        return picture(arena)[x - 16 : x + 16, y - 22 : y - 10].min(axis=2) > 230
+
+    arena = open_track("runner:classic")
+    calm = eyes(arena)
+    arena.step(4, move=(1, 0))
+    assert calm.any() and (eyes(arena) != calm).mean() > 0.1
+    mod = pack('[patch."runner:runner"]\nsprite = "square"\n')
+    assert not eyes(open_track("runner:classic", mods=[mod])).any()
+
+
+def test_the_scenery_passes_by_at_the_speed_of_the_track(open_track):
+    arena = open_track(start_at=200)
+    arena.step(60)
+    drift = arena._run.staging.drift
+    assert drift.speed * track.IN_STEP == pytest.approx(500)
+    before = picture(arena)[:80]
+    arena.step(10)
+    assert (picture(arena)[:80] != before).any(axis=2).mean() > 0.3

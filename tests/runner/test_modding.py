@@ -1,16 +1,11 @@
-import re
-from pathlib import Path
-
 import pytest
 
 from prismcade.plugins.runner.race import race_of
 from prismcade.testing import Arena
 
-MANUAL = Path(__file__).parents[2] / "docs" / "runner.md"
 
-
-def test_the_manuals_pattern_joins_the_course_and_can_be_passed(pack):
-    examples = "".join(re.findall(r"```toml\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL))
+def test_the_manuals_pattern_joins_the_course_and_can_be_passed(pack, manual):
+    examples = manual("runner:mix")
     alone = '[patch."kind:runner:pattern from:runner"]\nappears = []\n'
     arena = Arena("runner", mods=[pack(examples + alone)], start_at=200)
     arena.step(seconds=10, bot=True)

@@ -396,6 +396,11 @@ class Mode(Body):
     order: Count = attrs.field(default=100, metadata=_OWN | _ADDED)
     """Its place among its game's modes in the launcher, lowest first; of equals, the `default`
     leads. The first is the mode of the daily run there. A child does not inherit it."""
+    tutorial: Annotated[str, Ref("mode", needed=False)] = attrs.field(
+        default="", metadata=_OWN | _ADDED
+    )
+    """A mode that teaches this one. A prompt in the style `start` offers it to a player who is new
+    to the game. A child does not inherit it."""
     width: Annotated[float, Range(64, 1e5)] = VIEW[0]
     """Of the arena. The view follows the player where the arena is larger than it."""
     height: Annotated[float, Range(64, 1e5)] = VIEW[1]

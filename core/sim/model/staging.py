@@ -93,11 +93,14 @@ class Staging:
             del glides[1]
         self.glides = [*glides, (aim, span)]
 
+    def pace(self, speed: float) -> None:
+        if speed != self.drift.speed:
+            since = max(0, self._clock.tick - 1)
+            self.drift = Drift(since, self.drift.seconds(since) * RATE, speed)
+
     def show(self, id: str, seconds: float, speed: float, source: str) -> None:
         self._backdrop_source, span = source, self._span(seconds)
-        if speed != self.drift.speed:
-            since = max(0, span.began)
-            self.drift = Drift(since, self.drift.seconds(since) * RATE, speed)
+        self.pace(speed)
         if id != self.backdrop:
             if self.fade.share(span.began) >= 0.5:
                 self.last_backdrop = self.backdrop
