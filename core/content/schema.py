@@ -21,9 +21,9 @@ DRAFT = "http://json-schema.org/draft-07/schema#"
 _LENGTHS = {"string": "Length", "array": "Items", "object": "Properties"}
 
 
-def plain_schema(cls: type, ids: Ids = lambda _: ()) -> Schema:
+def plain_schema(cls: type, ids: Ids = lambda _: (), without: Collection[str] = ()) -> Schema:
     """One attrs class, inline and with no operators. An id is one of `ids`, if that gives any."""
-    return _Plain(ids).of(table_of(cls))
+    return _Plain(ids).part(table_of(cls), without)
 
 
 def manifest_schema(manifest: type, games: Sequence[str] = ()) -> Schema:
@@ -148,13 +148,16 @@ class _Plain:
         return {"type": "array", "items": item}
 
     def table(self, table: Table) -> Schema:
-        return _object(self.keys(table), description=summary(table.cls)) | (
+        return self.part(table, ())
+
+    def part(self, table: Table, without: Collection[str]) -> Schema:
+        return _object(self.keys(table, without), description=summary(table.cls)) | (
             {"required": list(table.required)} if table.required else {}
         )
 
-    def keys(self, table: Table) -> dict[str, Schema]:
+    def keys(self, table: Table, without: Collection[str] = ()) -> dict[str, Schema]:
         keys = {}
-        for name, shape in table.keys.items():
+        for name, shape in (it for it in table.keys.items() if it[0] not in without):
             schema = keys[name] = self.value(shape)
             if doc := attribute_doc(table.cls, name):
                 schema["description"] = doc

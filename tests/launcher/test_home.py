@@ -69,7 +69,7 @@ def test_games_and_modes_from_a_pack_appear_by_themselves(launch, pack):
     games = "".join(f'[mode.g{n}]\ngame = "Game {n}"\n' for n in range(3))
     open_mods().install(pack("more", modes + games))
     visitor = launch()
-    for _ in range(4):
+    for _ in range(len(visitor.home.games[0].modes) - 2):
         visitor.click(940, 590)
     assert visitor.home.mode.id == "more:m3"
     for _ in range(2):

@@ -52,11 +52,9 @@ class Brief:
         self._content = [it for it in content if it.provenance.source in sources]
         self.cast = [it for it in self._content if appearances(it, subject.mode)]
         self._named: dict[str, Content] = {}
-        whole = plain_schema(subject.definition, self._ids)
-        inherited = attrs.fields_dict(Level)
-        own = {key: it for key, it in whole["properties"].items() if key not in inherited}
+        whole = plain_schema(subject.definition, self._ids, attrs.fields_dict(Level))
         self.schema: Schema = whole | {
-            "properties": {"name": _NAME, **own},
+            "properties": {"name": _NAME, **whole["properties"]},
             "required": ["name", *whole.get("required", ())],
         }
 
