@@ -32,6 +32,9 @@ def geo_war(size: str) -> Scene:
         "geowar", character="archer", give=gear, without=rules, start_at=460, invincible=True
     )
     world, rng = arena.world, np.random.default_rng(0)
+    # The first release has no ramp. With it, fewer would die here, which would flatter this one.
+    if hasattr(waves := dict(world.mode.verbs).get("waves"), "health_ramp"):
+        object.__setattr__(waves, "health_ramp", ())
 
     def ready() -> dict[str, object]:
         while world.prompt:

@@ -60,6 +60,8 @@ class Levelling(Verb):
     """How many of each kind the player can hold."""
     heal: Share = 0.3
     """The share of health offered where there is nothing else to take."""
+    heal_per_level: Share = 0
+    """The share of health that each level gives back."""
     rerolls: Count = 0
     """How many rerolls each player starts with."""
     skips: Count = 0
@@ -104,6 +106,8 @@ class Levelling(Verb):
             player["experience"] -= player["experience_needed"]
             ids = player.world.level_up(player, dealt := self.deal(player))
             self._grow(player)
+            if ids is not None and self.heal_per_level and player.health:
+                player.health += self.heal_per_level * player.max_health
             if ids is None or not self.cards:
                 return False
             title, cards = f"Level {player.level:.0f}", offered(player, ids, "level")

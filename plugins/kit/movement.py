@@ -111,7 +111,8 @@ class Homing(Verb):
         angle, most = group["angle"], self.turn * STEP
         error = (np.degrees(exact.atan2(y, x)) - angle + 180) % 360 - 180
         seeking = (distance <= self.range) & (group["age"] < self.seconds)
-        heading, speed = np.radians(angle + np.clip(error, -most, most) * seeking), group["speed"]
+        turn = np.minimum(np.maximum(error, -most), most)
+        heading, speed = np.radians(angle + turn * seeking), group["speed"]
         group.steer(exact.cos(heading) * speed, exact.sin(heading) * speed)
 
 

@@ -17,6 +17,11 @@ def top_level(world: World) -> float:
     return max([player.level for player in world.players or [world.player]])
 
 
+def for_party(world: World, share: float) -> float:
+    """A factor that grows by a share for each standing player after the first."""
+    return 1 + share * max(0, len(world.players) - 1)
+
+
 def middle(world: World) -> tuple[float, float]:
     """The place that the view follows: the middle of the box round the players who still stand."""
     xs, ys = zip(*((it.x, it.y) for it in world.players or [world.player]), strict=True)

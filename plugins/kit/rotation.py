@@ -24,8 +24,8 @@ from prismcade import (
 )
 from prismcade.plugins.kit.deck import draw_drop, draw_lots
 from prismcade.plugins.kit.horde.elites import is_elite
-from prismcade.plugins.kit.players import top_level
-from prismcade.plugins.kit.scaling import Factor, scale
+from prismcade.plugins.kit.players import for_party, top_level
+from prismcade.plugins.kit.scaling import Factor, ramp, scale
 from prismcade.plugins.kit.waves import out_of_sight
 
 _SCHEDULE = "prismcade:boss schedule"
@@ -79,6 +79,10 @@ class BossRotation(Verb):
     """The share that its health grows by with each of its levels after the first."""
     power_per_level: Amount = 0.02
     """The same for its damage."""
+    health_ramp: tuple[Amount, ...] = ()
+    """Multiplies the share for health by the minute of its arrival, as in `waves`."""
+    health_per_player: Amount = 0
+    """The share that its health grows by for each standing player after the first."""
     final_strength: Factor = 2
     """Multiplies health, damage and experience in the final wave."""
     final_speed: Annotated[float, Range(0.01, 1.5)] = 1.5
@@ -193,7 +197,8 @@ class BossRotation(Verb):
     def _scale(self, world: World, entity: Entity) -> None:
         entity.level = top_level(world) + self.levels_ahead
         gained = entity.level - 1
-        health = self.health * (1 + self.health_per_level * gained)
+        growth = self.health_per_level * gained * ramp(self.health_ramp, world.time / 60)
+        health = self.health * (1 + growth) * for_party(world, self.health_per_player)
         scale(entity, health=health, power=1 + self.power_per_level * gained, size=self.size)
 
     @hookimpl(trylast=True)

@@ -11,6 +11,13 @@ Growth = Annotated[float, Range(0, 10)]
 Factor = Annotated[float, Range(0.01, 1000)]
 
 
+def ramp(steps: tuple[float, ...], minutes: float) -> float:
+    """A line through a value for each minute, which is level after the last. With none it is 1."""
+    if (step := int(minutes)) >= len(steps) - 1:
+        return steps[-1] if steps else 1
+    return steps[step] + (steps[step + 1] - steps[step]) * (minutes - step)
+
+
 def scale(
     enemy: Entity,
     *,

@@ -28,8 +28,8 @@ from prismcade.plugins.kit.horde.danger import danger_of
 from prismcade.plugins.kit.horde.elites import ELITES
 from prismcade.plugins.kit.horde.roster import horde
 from prismcade.plugins.kit.kinds import Enemy
-from prismcade.plugins.kit.players import middle, top_level
-from prismcade.plugins.kit.scaling import scale
+from prismcade.plugins.kit.players import for_party, middle, top_level
+from prismcade.plugins.kit.scaling import ramp, scale
 from prismcade.plugins.kit.timing import INSTANT
 
 _OWED = "prismcade:enemies owed"
@@ -104,12 +104,16 @@ class Waves(Verb):
     """Added to the rate each minute."""
     rate_per_level: Annotated[float, Range(0, 1e5)] = 0.05
     """Added to the rate for each of the player's levels."""
+    rate_per_player: Amount = 0
+    """The share that the rate grows by for each standing player after the first."""
     most: Count = 600
     """No more arrive while this many are alive."""
     health_per_minute: Amount = 0.2
     """The share that their health grows by each minute."""
     health_per_level: Amount = 0.02
     """The same for each of the player's levels."""
+    health_ramp: tuple[Amount, ...] = ()
+    """Multiplies both shares: at 0:00, 1:00, 2:00 and so on, evenly in between. The last stays."""
     power_per_minute: Amount = 0.08
     """The share that their damage grows by each minute."""
     surge_every: Seconds = 0
@@ -124,7 +128,7 @@ class Waves(Verb):
     def update(self, world: World, group: Group) -> None:
         gained, now, danger = top_level(world) - 1, world.time, danger_of(world)
         rate = self.rate + self.rate_per_minute * now / 60 + self.rate_per_level * gained
-        rate *= danger.horde
+        rate *= danger.horde * for_party(world, self.rate_per_player)
         owed = world.state.get((_OWED, id(self)), 1.0) + rate * STEP
         if rate and owed >= 1:
             room = self.most - world.count("enemy")
@@ -165,10 +169,11 @@ class Waves(Verb):
     @only("enemy")
     def spawn(self, world: World, entity: Entity) -> None:
         """Every enemy is scaled to the moment, whoever spawned it."""
-        if entity.team != "enemy" or not entity.matches("enemy"):
+        if entity["generation"] or entity.team != "enemy" or not entity.matches("enemy"):
             return
         minutes, gained = world.time / 60, top_level(world) - 1
-        health = 1 + self.health_per_minute * minutes + self.health_per_level * gained
+        growth = self.health_per_minute * minutes + self.health_per_level * gained
+        health = 1 + growth * ramp(self.health_ramp, minutes)
         scale(entity, health=health, power=1 + self.power_per_minute * minutes)
 
 

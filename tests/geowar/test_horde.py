@@ -96,6 +96,26 @@ def test_waves_grow_in_number_mix_and_strength_with_time_and_with_level(field):
     assert early[2] < late[2] <= {f"geowar:{name}" for name in ENEMIES + LATECOMERS}
 
 
+@pytest.mark.parametrize(
+    ("ramp", "time", "factor"),
+    [("[]", 120, 3), ("[5]", 120, 11), ("[1, 2, 4]", 90, 5.5), ("[1, 2, 4]", 240, 17)],
+)
+def test_a_ramp_multiplies_the_growth_of_health(field, plugin, ramp, time, factor):
+    patch = f'[patch."geowar:survival".waves]\nhealth_per_minute = 1\nhealth_ramp = {ramp}'
+    zombie = field(keep=["waves"], plugins=[plugin(patch)], start_at=time).spawn("zombie", 400)
+    assert zombie.max_health == approx(factor * zombie.content.health, rel=1e-3)
+
+
+def test_the_horde_and_the_bosses_grow_with_the_party(field):
+    def faced(players):
+        arena = field(keep=["waves"], players=players, level=30, invincible=True)
+        arena.step(seconds=3)
+        return arena.world.count("enemy"), arena.spawn("lich", 400).max_health
+
+    (horde, boss), (more, greater) = faced(1), faced(3)
+    assert more == approx(2.6 * horde, abs=3) and greater == approx(2.4 * boss)
+
+
 def test_a_new_enemy_is_one_table(field, plugin):
     guest = plugin(
         '[enemy.yeti]\nextends = "geowar:zombie"\nappears = { mode = "geowar", weight = 99 }'

@@ -40,6 +40,14 @@ def test_a_level_pauses_and_offers_three_different_cards_in_their_authors_words(
     assert all(it.text and it.text == arena.world.content(it.id).description for it in options)
 
 
+def test_a_level_gives_some_health_back(field):
+    arena = field()
+    arena.player.health = 10
+    arena.level_up()
+    grown = arena.player.max_health - arena.player.content.health
+    assert arena.player.health == pytest.approx(10 + grown + 0.12 * arena.player.max_health)
+
+
 def test_several_levels_queue(field):
     arena = field()
     arena.spawn("gem", 0, 0, value=100)
@@ -69,8 +77,9 @@ def test_taking_a_card_again_raises_its_rank_to_five_and_then_it_is_not_offered(
 
 
 @pytest.mark.parametrize("off", [[], ["geowar:health_potion"]], ids=["potion", "rest"])
-def test_a_full_build_takes_its_heal_unasked(field, off):
-    arena = field(give=dict.fromkeys(FULL, 5), disable=off)
+def test_a_full_build_takes_its_heal_unasked(field, plugin, off):
+    only_cards_heal = plugin('[patch."geowar:survival"]\nlevelling.heal_per_level = 0')
+    arena = field(give=dict.fromkeys(FULL, 5), disable=off, plugins=[only_cards_heal])
     arena.player.health = 1
     arena.spawn("gem", 0, 0, value=30)
     arena.step(3)

@@ -66,6 +66,11 @@ def test_its_level_raises_its_health_and_damage_and_is_fixed_on_arrival(field):
     assert late.level == 7 and late.max_health > early.max_health and late.power > early.power
 
 
+def test_a_later_boss_of_the_same_level_has_more_health(field):
+    early, late = (field(start_at=time).spawn("lich", 600, 0) for time in (30, 500))
+    assert early.level == late.level and late.max_health > 1.4 * early.max_health
+
+
 def test_a_boss_leaves_an_item_and_a_chest_of_cards(field):
     arena = field()
     arena.kill(arena.spawn("demon", 300, 0, experience=0))

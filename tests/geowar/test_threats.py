@@ -72,7 +72,7 @@ def test_a_crowd_takes_turns_so_its_warnings_stay_few(field):
     arena.world.spawn_many("bone_archer", arena.player.x + x, arena.player.y + y)
     shown = []
     arena.step(seconds=6.5, until=lambda: shown.append(arena.world.count("warning")))
-    assert max(shown) == 1 and len(arena.events("spawn", "bone_arrow")) == 3
+    assert max(shown) == 1 and len(arena.events("spawn", "bone_arrow")) == 4
 
 
 def test_an_attacker_that_dies_takes_its_warning_and_its_attack_along(field):

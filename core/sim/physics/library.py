@@ -52,9 +52,9 @@ _each = function("exact_each", None, ctypes.c_int, _CELLS, _CELLS, ctypes.c_int6
 
 def each(operation: Callable[..., float], *arrays: ArrayLike) -> NDArray[np.float64]:
     """One of the functions above, applied to arrays. It gives a new one."""
-    if len(arrays) > 1:
-        arrays = np.broadcast_arrays(*arrays)
     copies = [np.array(it, np.float64, order="C") for it in arrays]
+    if copies[0].shape != copies[-1].shape:
+        copies = [it.copy() for it in np.broadcast_arrays(*copies)]
     if size := copies[0].size:
         first, second = _REAL.from_buffer(copies[0].data), _REAL.from_buffer(copies[-1].data)
         _each(_ORDER.index(id(operation)), first, second, size)

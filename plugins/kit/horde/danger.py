@@ -71,8 +71,9 @@ class Dangers(Verb):
     @hookimpl
     @only("enemy", "boss")
     def spawn(self, world: World, entity: Entity) -> None:
-        if entity.team == "enemy":
-            danger = danger_of(world)
+        danger = danger_of(world)
+        plain = danger.enemies is UNCHANGED and danger.bosses is UNCHANGED
+        if not plain and entity.team == "enemy":
             scale_by(entity, danger.bosses if entity.matches("boss") else danger.enemies)
 
     @hookimpl

@@ -35,6 +35,9 @@ class Accelerate(Timed):
     """The speed at which that ends. By default it gains without limit, or slows to a stop."""
 
     def update(self, world: World, group: Group) -> None:
+        # Mines and turrets spend most of their time at rest.
+        if self.rate < 0 and not any(np.count_nonzero(group[it]) for it in ("speed", "vx", "vy")):
+            return
         group, near, gains = self.acting(group)
         if not len(group):
             return
