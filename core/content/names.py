@@ -159,13 +159,14 @@ class Names:
     def _find_preferred(self, key: str, subject: Definition | Source) -> str:
         name, pieces = f"{STOCK}:{key}", [subject] if isinstance(subject, Definition) else []
         pieces = pieces or [it for it in self.definitions.values() if it.origin.source is subject]
+        versions = self.versions_of(name)
         for piece in (it for each in pieces for it in self._lineage(each)):
             writer = piece.origin.source
             used = [registered(it, writer, self.verbs) for it in piece.data]
             for other in (*used, f"{writer.name}:{key}"):
                 if other in self.verbs and other.endswith(f":{key}") and other != name:
                     return other
-                if other != name and other in self.versions_of(name):
+                if other != name and other in versions:
                     return other
         return ""
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Mapping
 from typing import Annotated, Literal, NamedTuple
@@ -49,11 +50,15 @@ def read_notes(text: str) -> tuple[list[Note], int]:
             if notes and notes[-1].start + notes[-1].steps == step:
                 notes[-1] = notes[-1]._replace(steps=notes[-1].steps + 1)
         elif word != ".":
-            names = word.split("+")
-            if len(names) > LARGEST_CHORD:
-                raise ValueError(f"notes has a chord of more than {LARGEST_CHORD} notes")
-            notes.append(Note(step, 1, tuple(_hertz(name, word) for name in names)))
+            notes.append(Note(step, 1, _chord(word)))
     return notes, len(words)
+
+
+@functools.lru_cache(maxsize=512)
+def _chord(word: str) -> tuple[float, ...]:
+    if len(names := word.split("+")) > LARGEST_CHORD:
+        raise ValueError(f"notes has a chord of more than {LARGEST_CHORD} notes")
+    return tuple(_hertz(name, word) for name in names)
 
 
 def _hertz(name: str, word: str) -> float:
