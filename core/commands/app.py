@@ -110,7 +110,10 @@ def run(arguments: Sequence[str]) -> int:
         _expand_homes(command)
         command(words, prog_name="prismcade")
     except SystemExit as stop:
-        return stop.code if isinstance(stop.code, int) else int(stop.code is not None)
+        if stop.code is None or isinstance(stop.code, int):
+            return stop.code or 0
+        common.warn(stop.code)  # As Python would. A stale kernel says so in this way.
+        return 1
     except KeyboardInterrupt:
         return 130
     except Exception as error:

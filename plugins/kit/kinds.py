@@ -143,9 +143,15 @@ class Weapon(_Card):
             for id in sorted((fired & weapon.provenance.needs) - dealt):
                 shot = content.get(id)
                 own = isinstance(shot, Projectile) and not shot.provenance.parents
-                if shot and own and "damage" in shot.provenance.written:
+                if shot and own and "damage" in shot.provenance.written and not _lent(shot, weapon):
                     text = f"This is never dealt: {weapon.id} sets the damage of its shots."
                     check.warn("damage", f"{text} Change it there.", id)
+
+
+def _lent(shot: Content, weapon: Content) -> bool:
+    """Whether the shot's damage is as another author left it, for whoever may use the shot."""
+    home = shot.provenance.source
+    return shot.provenance.packs.get("damage", home) == home != weapon.provenance.source
 
 
 @attrs.frozen(kw_only=True, eq=False, repr=False)

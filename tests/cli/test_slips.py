@@ -32,6 +32,7 @@ def crow(tmp_path):
         (ITEM + "boost.percent.damage = 50", "", "toml:3", "Did you mean 'power'"),
         (ITEM + "boost.percent.armor = 50", "", "toml:3", "Did you mean boost.add?"),
         ("[patch.'geowar:arrow']\ndamage = 9", "", "toml:2", "geowar:auto_bow sets the damage"),
+        ("[achievement.crow]\nlocked_by = 'crow'", "", "toml:2", "it waits for itself"),
         (BOSS, "def fight(self):\n yield", "py:1", "'fight' is never run: name it `script`"),
         ("[boss.rook]", "def script(self):\n yield", "py:1", "crow.toml defines no 'crow'"),
         (BOSS, "def flee(self):\n yield\ndef script(self):\n flee(self)", "py:4", "yield flee("),
@@ -45,7 +46,8 @@ def test_a_slip_gets_one_warning_with_its_line(cli, crow, toml, python, place, w
 
 def test_sound_content_gets_none(cli, crow):
     python = "def flee(self):\n yield\ndef script(self):\n yield flee(self)"
-    plugin = crow(f"{BOSS}{HERO}{ITEM}boost.percent = {{ health = 5, area = 5 }}", python)
+    sling = "[weapon.sling]\ndamage = 9\nshoot = true\n"  # with the kit's own shot
+    plugin = crow(f"{sling}{BOSS}{HERO}{ITEM}boost.percent = {{ health = 5, area = 5 }}", python)
     assert not cli("list", "--plugin", plugin).err
 
 
@@ -116,3 +118,12 @@ def test_what_show_prints_can_be_pasted(cli, crow, id):
 def test_help_shows_no_value_after_a_switch(cli, words):
     text = cli(*words, "--help").out
     assert "Show this message" in text and "<bool>" not in text
+
+
+def test_a_stale_kernel_is_named(cli, monkeypatch):
+    from prismcade.core.commands import common
+    from prismcade.core.sim.physics import library
+
+    monkeypatch.setattr(common, "load", lambda _: library.function("from_a_later_version", None))
+    outcome = cli("list")
+    assert outcome.status == 1 and "kernel cannot be loaded" in outcome.err

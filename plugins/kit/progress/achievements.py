@@ -9,6 +9,7 @@ from prismcade import Body, Content, Count, FieldName, Key, Label, Lint, Range, 
 Plain = Literal["", "time", "score", "level", "won", "runs", "daily", "players", "danger", "gold"]
 Labelled = Literal["playing", "killed", "taken", "spawned", "damage", "held", "rank", "present"]
 _LABELLED = get_args(Labelled)
+_LONGEST_RING = 16
 
 
 @attrs.frozen(kw_only=True)
@@ -59,7 +60,13 @@ class Achievement(Key):
     """Its place in the list."""
 
     def lint(self, check: Lint) -> None:
-        """Warn of a condition that counts nothing, and of conditions that hold from the start."""
+        """Warn of a condition that counts nothing, of conditions that hold from the start, and of
+        a ring of locks."""
+        key: Content | None = self
+        for _ in range(_LONGEST_RING):
+            if (key := key and check.content.get(key.locked_by)) is self:
+                check.warn("locked_by", f"{self.id} is never earned: it waits for itself.")
+                break
         for label in [it.of for it in self.when if it.of and it.of not in check.content]:
             source, colon, _ = label.partition(":")
             loaded = not colon or any(id.startswith(source + colon) for id in check.content)
