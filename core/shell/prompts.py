@@ -44,7 +44,8 @@ class PromptView:
     def __init__(self, run: Run) -> None:
         self.prompt, _, author = run.prompts[0]
         self.age = 0.0
-        self.keys = "Arrows and Enter"
+        self.keys = "Arrows", "Enter"
+        """Those that move the focus, and the one that takes."""
         """What the hint says to choose with."""
         content, options = run.blueprint.content, self.prompt.options
 
@@ -296,10 +297,10 @@ class PromptView:
         self._faces[self.focus].sheet(pen, _SHEET, time)
 
     def _hint(self, accept: str, back: str) -> str:
-        count = len(self._faces)
+        count, (move, take) = len(self._faces), self.keys
         if count == 1:
-            return f"{accept or 'Enter or click'} to continue"
-        keys = f"{self.keys}, 1–{min(count, 9)}, or click"
+            return f"{accept or f'{take} or click'} to continue"
+        keys = f"{move} and {take}, 1–{min(count, 9)}, or click"
         hint = f"Stick to choose, {accept} to take" if accept else keys
         return f"{hint}. {back or 'Esc'} to leave" if self.prompt.can_leave else hint
 

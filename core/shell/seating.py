@@ -81,7 +81,7 @@ class Seating:
         person = party.people[seat - 1] if seat else None
         if view and person and person.device in ("left", "right"):
             across = f"{devices.label('a')} / {devices.label('d')}"
-            view.keys = f"{across} and Space" if person.device == "left" else "Arrows and Enter"
+            view.keys = (across, "Space") if person.device == "left" else ("Arrows", "Enter")
         on_pad = person.on_pad if person else devices.pad
         return (devices.label("pad:a"), devices.label("pad:b")) if on_pad else ("", "")
 

@@ -45,6 +45,14 @@ def test_the_hint_stays_under_the_cards_as_they_slide_in(seat, monkeypatch):
         assert texts[-1][2] - 10 > max(y + height for _, y, _, height, *_ in panels)
 
 
+def test_the_hint_names_the_key_of_its_players_half(seat, monkeypatch):
+    seat.play("range:party", players=2)
+    world, texts = seat.run.world, noting(monkeypatch, "text")
+    world.ask("Evolution", [Option("Dawnbreaker")], player=world.party[0])
+    seat.wait(0.5)
+    assert "Space or click to continue" in [it[0] for it in texts]
+
+
 def test_a_penalty_and_a_gain_differ_in_shape(seat, monkeypatch):
     seat.play()
     details = ["Speed +5%", "Health -50%", "▼ No potions"]
