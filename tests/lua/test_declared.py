@@ -161,6 +161,7 @@ def test_labels_select_by_the_entities_among_the_values(mint, pack):
         ('game.on("mint:payed", print)', "no hook 'mint:payed'. Did you mean 'mint:paid'?"),
         ('game.emit("paid")', "no hook 'paid'. Did you mean 'mint:paid'?"),
         ('game.on("shop:sold", print)', "No plugin or pack called 'shop' is loaded."),
+        ('game.on("progress", print)', "the hook 'progress' fires outside any run"),
         ('game.emit("death")', "only the game itself fires the hook 'death'"),
         ('game.emit("mint:paid", { amuont = 1 })', "no value 'amuont'. Did you mean 'amount'?"),
         ('print(game.emit("mint:paid").amuont)', "no value 'amuont'. Did you mean 'amount'?"),

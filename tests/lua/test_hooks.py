@@ -20,9 +20,9 @@ def log(arena):
     return arena.result()["log"]
 
 
-def test_lua_has_every_hook_but_registration():
+def test_lua_has_every_hook_but_those_that_fire_outside_any_run():
     specs = {name for name, it in vars(hooks).items() if hasattr(it, "prismcade_spec")}
-    assert set(api.HOOKS) == specs - {"register"}
+    assert set(api.HOOKS) == specs - {"register", "progress"} == specs - set(api.OUTSIDE_RUNS)
 
 
 def test_main_runs_first_and_then_start_tick_and_end(play):

@@ -122,6 +122,8 @@ HOOKS: Mapping[str, str] = {
     "autoplay": "Bot",
 }
 """Each hook of a run, and the kind of what its listeners are handed."""
+OUTSIDE_RUNS = ("register", "progress")
+"""The other hooks. A pack's Lua lives only as long as a run, whose budgets hold it."""
 
 #: Plain attributes that may be set. A property says so itself, by having a setter.
 _WRITABLE = ("cancelled", "cards", "actions")

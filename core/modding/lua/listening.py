@@ -98,6 +98,8 @@ class Hooks:
         self._run.dispatch.add(Listener(hook, function, takes, self._author, **details))
 
     def _find(self, hook: str) -> str:
+        if hook in api.OUTSIDE_RUNS:
+            raise UserError(f"the hook '{hook}' fires outside any run, where there is no Lua")
         return (
             hook if hook in api.HOOKS else self._run.blueprint.hooks.find(hook, self._author.home)
         )
