@@ -71,8 +71,15 @@ def _misnamed_objects(catalog: Catalog, modes: list[Mode]) -> Iterator[Finding]:
             continue  # Its map has not been read yet.
         types = dict.fromkeys(it.type for it in markers(mode) if it.type not in ("", PLAYER))
         unknown = [it for it in types if not body_of(it, mode, catalog.all, catalog.renamed)]
-        ids = [id for id, it in catalog.all.items() if isinstance(it, Body)] if unknown else []
+        pieces = catalog.all.items() if unknown else ()
+        ids = [id for id, it in pieces if isinstance(it, Body) and not isinstance(it, Mode)]
         said = []
+        # Tiled's box for the name is the one that catches the eye.
+        objects = markers(mode)
+        if all(it.type != PLAYER for it in objects) and any(
+            it.name.lower() == PLAYER and not it.type for it in objects
+        ):
+            said.append(f"The object named '{PLAYER}' is no start: make that its class.")
         for type in unknown[:_MOST_CLASSES]:
             same = [id for id in (PLAYER, *ids) if type.lower() in (id, id.partition(":")[2])]
             if ":" in type or same:

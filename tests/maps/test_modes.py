@@ -53,6 +53,11 @@ def test_size_scale_inheritance_objects_and_warnings(tiled):
     assert "'Post' spawn nothing. Did you mean 'demo:post'" in said and "scenery" not in said
 
 
+def test_a_start_with_a_name_for_a_class_is_pointed_out(tiled):
+    tiled.write("maze.tmj", tiled.drawn("... ...", {"name": "Player", "x": 8, "y": 8}))
+    assert "is no start: make that its class" in str(*tiled.library().warnings)
+
+
 def test_a_bad_map_costs_its_pack_and_names_the_line(tiled):
     tiled.write("maze.tmj", tiled.map(orientation="hexagonal"))
     (fault,) = tiled.library().faults
@@ -60,7 +65,7 @@ def test_a_bad_map_costs_its_pack_and_names_the_line(tiled):
 
 
 def test_lua_asks_for_sight_and_ways_and_its_bot_walks_them(tiled):
-    tiled.write("maze.tmj", tiled.drawn(ROOM, {"name": "altar", "x": 176, "y": 48}))
+    tiled.write("maze.tmj", tiled.drawn("... ...", {"name": "altar", "x": 176, "y": 48}))
     (tiled.root / "main.lua").write_text(LUA)
     run, bot = Run(tiled.library().blueprint, Options(mode="demo:maze")), Bot(Random(0))
     for _ in range(90):
