@@ -45,10 +45,12 @@ def progress(
         if reset:
             _confirm(yes)
             files.reset(STOCK)
-        for entry in _refunds(look()) if refund else ():
+        done = _refunds(look()) if refund else []
+        for entry in done:
             _carry_out(entry, files, blueprint)
         if buy:
-            _carry_out(_purchase(look(), buy), files, blueprint)
+            done.append(_purchase(look(), buy))
+            _carry_out(done[-1], files, blueprint)
         shown = look()
     if files.failed:
         raise typer.Exit(1)
@@ -56,6 +58,8 @@ def progress(
         common.say_json({it.game: it.data for it in shown})
     elif reset:
         say("Your progress is reset. Scores, replays and the saved data of packs are as they were.")
+    elif buy or refund:
+        _show_receipt(done, shown)
     else:
         for each in shown:
             _show(each, games(blueprint)[each.game][0].game or each.game)
@@ -99,6 +103,17 @@ def _purchase(shown: list[Progress], name: str) -> Entry:
 def _carry_out(entry: Entry, files: SavedFiles, blueprint: Blueprint) -> None:
     assert entry.edit is not None
     files.edit(entry.owner, entry.edit, blueprint.renamed)
+
+
+def _show_receipt(done: list[Entry], shown: list[Progress]) -> None:
+    for entry in done:
+        say(f"Bought {entry.label}." if entry.action == "Buy" else f"Refunded {entry.value}.")
+    if not done:
+        say("There is nothing to refund.")
+    for each in shown:
+        for name, (summary, entries) in pages_of(each).items():
+            if any((it.action, it.id) == (one.action, one.id) for it in entries for one in done):
+                say(f"{name} of {each.game}: {summary}")
 
 
 def _show(progress: Progress, title: str) -> None:

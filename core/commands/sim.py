@@ -160,8 +160,10 @@ def _show_run(result: Result) -> None:
     for line in result["log"]:
         say(line)
     cause = f" ({result['cause']})" if result["cause"] else ""
+    seats = len(result["damage_taken"])
+    others = f" and {seats - 1} more" if seats > 1 else ""
     say(
-        f"{result['mode']}, seed {result['seed']}, as {result['character']}: "
+        f"{result['mode']}, seed {result['seed']}, as {result['character']}{others}: "
         f"{result['outcome']} at {clock(result['ticks'])}{cause}"
     )
     say(f"Score {result['score']:,}, level {result['level']}{on_danger(result['danger'])}")

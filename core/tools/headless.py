@@ -123,7 +123,11 @@ def go_on(
         payer.follow(resumption.recorder)
         return _play(run, plan, resumption.recorder, payer, bot)
     resumption.cancel()
-    if saved:
+    if saved and not payer:
+        tell(
+            f"--seconds is the whole run's length. {playback.path} is longer, so it earns nothing."
+        )
+    elif saved:
         tell(f"{playback.path} is not your kept run as you left it, so it earns nothing.")
     return _play(run, plan, resumption.recorder, None, bot)
 

@@ -25,7 +25,8 @@ def test_only_a_fair_run_with_saved_earns(at_fair, home):
 def test_upgrades_are_bought_go_into_the_replay_and_are_refunded(at_fair, cli, fair, tmp_path):
     assert "Short by: 50 gold" in cli("progress", "--buy", "legs", "--mod", fair.root).err
     plain = at_fair("sim", "fair", "--seconds", 2, "--saved")
-    at_fair("progress", "--buy", "legs")
+    receipt = cli("progress", "--buy", "legs", "--mod", fair.root).out.splitlines()
+    assert receipt == ["Bought Legs.", "Upgrades of fair: 70 gold"]
     shown = at_fair("progress", "--buy", "fair:legs")["fair"]
     assert shown["gold"] == 10 and shown["upgrades"]["fair:legs"]["rank"] == 2
     assert cli("progress", "--buy", "legs", "--mod", fair.root).status == 1

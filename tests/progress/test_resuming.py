@@ -85,10 +85,13 @@ def test_a_strangers_replay_pays_nothing_however_often_it_is_left(at_fair, file,
     assert tables(home) == {}
 
 
-def test_a_run_without_saved_or_cut_shorter_leaves_the_kept_one(leave, at_fair, file, home):
+def test_a_run_without_saved_or_cut_shorter_leaves_the_kept_one(
+    leave, at_fair, cli, fair, file, home
+):
     leave(2)
     at_fair("sim", "--resume", file)
-    assert at_fair("sim", "--resume", file, "--seconds", 1, "--saved")["ticks"] == 60
+    short = cli("sim", "--resume", file, "--seconds", 1, "--saved", "--mod", fair.root, "--json")
+    assert short.json["ticks"] == 60 and "is longer, so it earns nothing" in short.err
     assert at_fair("progress")["fair"]["gold"] == 120
     assert [it.read_bytes() for it in home.glob("kept/*.replay")] == [file.read_bytes()]
 
