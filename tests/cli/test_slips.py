@@ -100,8 +100,8 @@ def test_an_id_whose_source_failed_is_said_to_be_off(cli, crow, words):
 
 
 def test_an_id_whose_source_is_absent_says_so():
-    with pytest.raises(Exception, match=r"No plugin or pack called 'magpie' is loaded\.$"):
-        Arena().spawn("magpie:magpie")
+    with pytest.raises(Exception, match=r"No plugin or pack called 'jackdaw' is loaded\.$"):
+        Arena().spawn("jackdaw:jackdaw")
     with pytest.raises(ValueError, match=r"Choose from: .*hit"):
         Arena().events("damage")
 
