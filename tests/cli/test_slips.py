@@ -127,3 +127,16 @@ def test_a_stale_kernel_is_named(cli, monkeypatch):
     monkeypatch.setattr(common, "load", lambda _: library.function("from_a_later_version", None))
     outcome = cli("list")
     assert outcome.status == 1 and "kernel cannot be loaded" in outcome.err
+
+
+def test_a_pack_has_only_so_many_conditions_followed(cli, tmp_path):
+    (tmp_path / "content").mkdir()
+    (tmp_path / "mod.toml").write_text('id = "many"\nversion = "1"\napi = 1')
+    file, one = tmp_path / "content" / "many.toml", '{ figure = "players" },'
+    file.write_text("".join(f"[achievement.a{n:02}]\nwhen = [{one * 16}]\n" for n in range(64)))
+    outcome = cli("sim", "geowar", "--mod", tmp_path, "--seconds", 0.1, "--json")
+    assert outcome.json["achieved"] == [f"many:a{n:02}" for n in range(62)]
+    [warning] = outcome.err.splitlines()
+    assert "a62.when" in warning and "at most 1,000 conditions" in warning
+    file.write_text(f"[achievement.a]\nwhen = [{one * 17}]")
+    assert "at most 16 conditions" in cli("list", "--mod", tmp_path).err

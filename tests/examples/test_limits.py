@@ -33,6 +33,7 @@ from prismcade.core.sim.physics.layout import MAX_ENTITIES
 from prismcade.core.sim.runtime import budget as run_budget
 from prismcade.core.sim.runtime import chain
 from prismcade.plugins.kit.patterns import following
+from prismcade.plugins.kit.progress import achievements
 
 
 def in_lua(file, name):
@@ -70,6 +71,8 @@ FIGURES = {
     "Values set and inherited": [allowance.MOST_VALUES, allowance.EDIT],
     "Modes whose characters are checked for warnings": [lint_content.MOST_MODES],
     "The points of a path for `follow`": [following.MOST_POINTS],
+    "An achievement's conditions": [achievements.MOST_CONDITIONS],
+    "Those of all a pack's achievements": [achievements.MOST_IN_A_PACK],
     "A PNG file": [png.PICTURE_LIMIT, png.MOST_CHUNKS],
     "A pack's PNG files, decoded": [packs.DECODED_LIMIT],
     "An SVG file": [svg.SVG_LIMIT, svg.MOST_ELEMENTS, svg.MOST_LEVELS],

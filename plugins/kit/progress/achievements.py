@@ -1,5 +1,7 @@
 """Achievements, and the conditions that earn them."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import Annotated, ClassVar, Literal, get_args
 
 import attrs
@@ -10,6 +12,7 @@ Plain = Literal["", "time", "score", "level", "won", "runs", "daily", "players",
 Labelled = Literal["playing", "killed", "taken", "spawned", "damage", "held", "rank", "present"]
 _LABELLED = get_args(Labelled)
 _LONGEST_RING = 16
+MOST_CONDITIONS, MOST_IN_A_PACK = 16, 1000
 
 
 @attrs.frozen(kw_only=True)
@@ -59,13 +62,30 @@ class Achievement(Key):
     order: Annotated[int, Range(0, 100_000)] = 1000
     """Its place in the list."""
 
+    def __attrs_post_init__(self) -> None:
+        if len(self.when) > MOST_CONDITIONS:
+            raise ValueError(f"An achievement takes at most {MOST_CONDITIONS} conditions.")
+
     def lint(self, check: Lint) -> None:
-        """Warn of a condition that counts nothing, of conditions that hold from the start, and of
-        a ring of locks."""
+        """Warn of a condition that counts nothing, of conditions that hold from the start, of a
+        ring of locks, and of more conditions than are followed."""
+        # That takes a look at all content, so the first achievement does it for the rest.
+        found = (it for it in check.content.values() if isinstance(it, Achievement))
+        if next(found) is not self:
+            return
+        every = [self, *found]
+        kept = dict.fromkeys(followed(every))
+        for id in {it.provenance.source: it.id for it in every[::-1] if it not in kept}.values():
+            limit = f"A pack's achievements have at most {MOST_IN_A_PACK:,} conditions in all"
+            check.warn("when", f"{limit}. From this one on, they are not tested.", id)
+        for it in kept:
+            it._lint_alone(check)
+
+    def _lint_alone(self, check: Lint) -> None:
         key: Content | None = self
         for _ in range(_LONGEST_RING):
             if (key := key and check.content.get(key.locked_by)) is self:
-                check.warn("locked_by", f"{self.id} is never earned: it waits for itself.")
+                check.warn("locked_by", f"{self.id} is never earned: it waits for itself.", self.id)
                 break
         for label in [it.of for it in self.when if it.of and it.of not in check.content]:
             source, colon, _ = label.partition(":")
@@ -73,10 +93,23 @@ class Achievement(Key):
             # What a plugin names of its own may merely have been switched off by the player.
             own = not self.provenance.packs and source == self.provenance.source
             if loaded and not own and not any(has(i, label, self) for i in check.content.values()):
-                check.warn("when", f"Nothing that is switched on has the label '{label}'.")
+                check.warn("when", f"Nothing that is switched on has the label '{label}'.", self.id)
         if self.when and all(it.goal is None for it in self.when):
-            example = '{ figure = "won" }'
-            check.warn("when", f"This holds as a run begins. Add a goal, such as {example}.")
+            hint = 'Add a goal, such as { figure = "won" }.'
+            check.warn("when", f"This holds as a run begins. {hint}", self.id)
+
+
+def followed(achievements: Iterable[Achievement]) -> list[Achievement]:
+    """Those within their pack's share. Each condition costs time in every run and room in the
+    player's progress, and no budget of a run counts either."""
+    used: Counter[str] = Counter()
+    kept = []
+    for it in achievements:
+        source = it.provenance.source
+        used[source] += len(it.when) * (it.provenance.packs.get("") == source)
+        if used[source] <= MOST_IN_A_PACK or not it.when:
+            kept.append(it)
+    return kept
 
 
 def is_collected(body: Body) -> bool:

@@ -5,7 +5,12 @@ from collections.abc import Generator
 
 from prismcade import Body, Event, Summary, World, hookimpl
 from prismcade.plugins.kit.progress import gold, perks
-from prismcade.plugins.kit.progress.achievements import Achievement, Condition, is_collected
+from prismcade.plugins.kit.progress.achievements import (
+    Achievement,
+    Condition,
+    followed,
+    is_collected,
+)
 from prismcade.plugins.kit.progress.figures import Figures
 from prismcade.plugins.kit.progress.ledger import Ledger, game_of
 from prismcade.plugins.kit.scaling import UNCHANGED
@@ -69,8 +74,9 @@ class Tracker:
                 ledger.reach(1, "met", ledger.game, content.id)
         for content, count in self._figures.tally("killed"):
             self._count(count, "kills", content.id)
-        for achievement, _ in world.pool(Achievement.pool):
-            if isinstance(achievement, Achievement) and achievement.id not in self._before:
+        pool = world.pool(Achievement.pool)
+        for achievement in followed(it for it, _ in pool if isinstance(it, Achievement)):
+            if achievement.id not in self._before:
                 self._test(achievement)
 
     def _test(self, achievement: Achievement) -> None:
