@@ -33,7 +33,7 @@ from prismcade.core.sim.physics.layout import MAX_ENTITIES
 from prismcade.core.sim.runtime import budget as run_budget
 from prismcade.core.sim.runtime import chain
 from prismcade.plugins.kit.patterns import following
-from prismcade.plugins.kit.progress import achievements
+from prismcade.plugins.kit.progress import achievements, ledger
 
 
 def in_lua(file, name):
@@ -73,6 +73,7 @@ FIGURES = {
     "The points of a path for `follow`": [following.MOST_POINTS],
     "An achievement's conditions": [achievements.MOST_CONDITIONS],
     "Those of all a pack's achievements": [achievements.MOST_IN_A_PACK],
+    "Achievements earned, pieces met and kinds defeated, of one pack or plugin": [ledger.MOST_IDS],
     "A PNG file": [png.PICTURE_LIMIT, png.MOST_CHUNKS],
     "A pack's PNG files, decoded": [packs.DECODED_LIMIT],
     "An SVG file": [svg.SVG_LIMIT, svg.MOST_ELEMENTS, svg.MOST_LEVELS],

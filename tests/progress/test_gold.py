@@ -129,3 +129,17 @@ def test_mod_check_tries_an_upgrades_script_and_warns_of_nothing(make_pack):
     (only,) = survey.trials(1)
     assert only.subject == "demo:u" and trial.play(library.blueprint, only, None).faults == {}
     assert list(survey.absentees((), ())) == []
+
+
+@pytest.mark.parametrize("then", ["", "game.win('At once')"])
+def test_no_pack_can_fill_the_players_progress(at_fair, cli, fair, tmp_path, then):
+    pack = tmp_path / "flood"
+    (pack / "content").mkdir(parents=True)
+    (pack / "mod.toml").write_text('id = "flood"\nversion = "1"\napi = 1')
+    (pack / "content/a.toml").write_text("".join(f"[achievement.a{n}]\n" for n in range(510)))
+    (pack / "main.lua").write_text(
+        f"game.on('start', function() for n = 0, 509 do game.achieve('a' .. n) end {then} end)"
+    )
+    assert len(at_fair("sim", "fair", "--saved", "--mod", pack)["achieved"]) >= 510
+    earned = cli("mod", "saved", "prismcade", "--json").out
+    assert earned.count("flood:") == 500 and (then or "fair:stayer" in earned)

@@ -5,11 +5,14 @@ Whatever belongs to content that is not loaded is left as it is.
 """
 
 import math
+from collections import Counter
 from typing import Any
 
 from prismcade import Mode
 
 Table = dict[Any, Any]
+MOST_IDS = 500
+"""How many ids of one pack or plugin each record of runs holds."""
 
 
 def game_of(mode: Mode) -> str:
@@ -52,6 +55,21 @@ class Ledger:
         """Note a value, if it is the highest so far."""
         if value > self.number("highest", *keys):
             self.put(value, "highest", *keys)
+
+    def trim(self) -> None:
+        """Forget the latest ids of a source that has too many. All share one table of a limited
+        size, so one pack could otherwise fill it and stop all progress for good."""
+        for keys in (
+            *(("highest", name) for name in ("earned", "steps")),
+            *(("highest", name, self.game) for name in ("met", "rewards")),
+            *(("totals", name) for name in ("kills", "steps")),
+        ):
+            table = self.table(*keys)
+            held: Counter[str] = Counter()
+            for id in list(table) if len(table) > MOST_IDS else ():
+                held[source := str(id).partition(":")[0]] += 1
+                if held[source] > MOST_IDS:
+                    del table[id]
 
     @property
     def gold(self) -> int:

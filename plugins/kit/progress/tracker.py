@@ -78,6 +78,7 @@ class Tracker:
         for achievement in followed(it for it, _ in pool if isinstance(it, Achievement)):
             if achievement.id not in self._before:
                 self._test(achievement)
+        ledger.trim()
 
     def _test(self, achievement: Achievement) -> None:
         world, id = self._world, achievement.id
@@ -156,4 +157,6 @@ def close(world: World) -> Generator[None, object, object]:
     results = yield
     if world.tick:
         world.state[_TRACKER].update()
+    else:
+        Ledger(world.saved, game_of(world.mode)).trim()
     return results
