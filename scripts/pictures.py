@@ -33,7 +33,7 @@ from prismcade.core.storage.settings import Settings
 from prismcade.core.tools.headless import drive
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"
-FILM_SIZE, FILM_TICKS = (800, 450), 3
+FILM_SIZE, FILM_TICKS = (720, 405), 3
 
 
 class Shoot(NamedTuple):
@@ -41,14 +41,14 @@ class Shoot(NamedTuple):
     start: float
     end: float
     """The seconds between which the best moment is looked for."""
-    seconds: float = 2.5
+    seconds: float = 2
     """Its part of the animation."""
 
 
 SHOOTS = {
-    "geowar": Shoot(Options(mode="geowar:blitz", seed=1, character="knight"), 60, 150),
-    "neo": Shoot(Options(mode="neo:endless", seed=1, level=6), 10, 150),
-    "runner": Shoot(Options(mode="runner:journey", seed=1), 15, 85),
+    "geowar": Shoot(Options(mode="geowar", seed=1, character="knight"), 260, 400, 3),
+    "neo": Shoot(Options(mode="neo:campaign", seed=1, level=3), 10, 90),
+    "runner": Shoot(Options(mode="runner:journey", seed=1), 60, 110),
 }
 
 
@@ -147,7 +147,7 @@ def main(names: list[str]) -> None:
             if name == "play":
                 first, *rest = (image(it) for each in SHOOTS.values() for it in film(library, each))
                 pace = round(1000 * FILM_TICKS / RATE)
-                first.save(path, save_all=True, append_images=rest, duration=pace, quality=60)
+                first.save(path, save_all=True, append_images=rest, duration=pace, quality=40)
             elif name == "launcher":
                 image(launcher_picture(library, Path(home))).save(path, quality=88)
             else:

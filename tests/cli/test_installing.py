@@ -62,7 +62,7 @@ def test_installed_from_a_git_url_it_adds_one_name_and_works_from_anywhere(tmp_p
 
     assert str(target) in prismcade("show", "geowar:zombie")
     prismcade("mod", "new", "frost")
-    prismcade("mod", "check", "frost")
+    prismcade("mod", "check", "frost", "--seconds", 1)
     prismcade("mod", "pack", "frost")
     prismcade("mod", "install", *work.glob("*.zip"))
     [boss] = [
