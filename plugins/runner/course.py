@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from random import Random
 from typing import NamedTuple, TypeVar
 
@@ -28,6 +28,7 @@ _RECENT = 2
 _LEAST_THOUGHT = 0.05
 #: A row that comes out of the dark, or changes, is given this much of the usual time.
 _SURPRISE = 1.25
+_ANYWHERE = frozenset((hand, lane) for hand in patterns.EVERY_HAND for lane in range(LANES))
 
 
 @attrs.frozen
@@ -169,9 +170,9 @@ class Course:
         if survivors is None:
             return []
 
-        rows = []
-        # Where the runner may be, and with what, if it is to survive. At first, anywhere.
-        places = frozenset((hand, lane) for hand in patterns.EVERY_HAND for lane in range(LANES))
+        rows: list[Callable[..., Row]] = []
+        # Where the runner may be, and with what, if it is to survive.
+        places = _ANYWHERE
         for line, alive in zip(lines, survivors, strict=True):
             if changes := patterns.CHANGES in line.marks:
                 # Until it changes, it may have drawn the runner to any lane.
@@ -182,10 +183,11 @@ class Course:
             slide = math.fsum(patterns.SLIDES.get(mark, 0) for mark in set(line.marks)) * mirror
             prizes = tuple(self._prize(world, mark) if mark else None for mark in line.prizes)
             lit = max(notice, leg.weather.sight) if leg.weather.dark else math.inf
-            shows = self.end, lit, notice if changes else math.inf
-            drift = slide * self.slide
-            rows.append(Row(self.end, row, drift, line.cells, letters, alive, prizes, *shows))
-        return [attrs.evolve(row, ends=self.end) for row in rows]
+            known = self.end, row, slide * self.slide, line.cells, letters, alive, prizes
+            rows.append(
+                partial(Row, *known, lit_from=lit, true_from=notice if changes else math.inf)
+            )
+        return [row(ends=self.end) for row in rows]
 
     def _prize(self, world: World, mark: str) -> Prize | None:
         pool = [(it, weight) for it, weight in world.pool(Prize.pool) if isinstance(it, Prize)]
@@ -212,18 +214,18 @@ class Course:
         slowest = min(it.speed for it in world.players or [world.player]) - leg.weather.wind
         seconds = thought + lanes * LANE / max(slowest, LANE) if lanes else thought / 2
         run_up = (seconds + 2 * leg.weather.slip) * self.pace.speed(ahead)
+        radius = widest(world)
         if self._last_depth is not None:
-            self.end += (self._last_depth + depth) / 2 + 2 * widest(world) + run_up
+            self.end += (self._last_depth + depth) / 2 + 2 * radius + run_up
         self._last_depth = depth
-        return depth / 2 + widest(world) + _SURPRISE * run_up
+        return depth / 2 + radius + _SURPRISE * run_up
 
     def _cast(self, world: World, letters: Mapping[str, str]) -> dict[str, Piece]:
         """A piece for each way of writing a cell."""
         choices: dict[str, list[tuple[Piece, float]]] = {}
         for piece, weight in world.pool(Piece.pool):
-            hue = world.content(piece.hue) if isinstance(piece, Piece) else None
-            if isinstance(piece, Piece) and isinstance(hue, Hue):
-                word = "".join(letters.get(primary, "?") for primary in hue.primaries)
+            if isinstance(piece, Piece) and isinstance(hue := world.content(piece.hue), Hue):
+                word = "".join([letters.get(primary, "?") for primary in hue.primaries])
                 sign = patterns.BARRIER if isinstance(piece, Barrier) else ""
                 # The ways through are worked out for safe primary fields, and all else deadly.
                 if (piece.role == "pickup") == (len(sign + word) == 1):

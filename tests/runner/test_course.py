@@ -58,6 +58,7 @@ def between(left, right):
     return sum(1 << bit for bit, x in enumerate(PLACES) if left <= x <= right)
 
 
+@functools.cache
 def widen(places, ticks):
     for _ in range(min(ticks, len(PLACES))):
         places = (places | places << 1 | places >> 1) & EVERYWHERE
@@ -66,10 +67,15 @@ def widen(places, ticks):
 
 def outcomes(row, reach, hand):
     """Each hand that a runner can leave a row with, and the places where it does."""
-    slid = math.ceil(abs(row.drift) * reach) + 1
+    return _outcomes(row.pieces, abs(row.drift), reach, hand)
+
+
+@functools.cache
+def _outcomes(pieces, drift, reach, hand):
+    slid = math.ceil(drift * reach) + 1
     clear, found = EVERYWHERE, {}
-    for lane in range(-1, 6) if row.drift else range(5):
-        if piece := row.pieces[lane % 5]:
+    for lane in range(-1, 6) if drift else range(5):
+        if piece := pieces[lane % 5]:
             x, half = track.LEFT + 112 * lane + 56, piece.width / 2
             matches = set(hand) == MIXES[piece.hue] if piece.hue in MIXES else hand[0] == piece.hue
             if not matches:

@@ -54,10 +54,11 @@ def vantage(player: Entity, target: Entity, enemies: list[Entity]) -> Point | No
 def enough_in_the_air(player: Entity, target: Entity) -> bool:
     """Whether the mana on its way will finish a target. More would spill on to those behind."""
     mana = player.world.group("projectile", "player")
-    x, y = target.x - mana["x"], target.y - mana["y"]
-    speed = np.maximum(exact.hypot(mana["vx"], mana["vy"]), 1)
-    ahead = (x * mana["vx"] + y * mana["vy"]) / speed
-    aside = abs(x * mana["vy"] - y * mana["vx"]) / speed
+    if len(mana) * player.power <= target.health + 1:
+        return False
+    x, y, vx, vy = target.x - mana["x"], target.y - mana["y"], mana["vx"], mana["vy"]
+    speed = np.maximum(exact.hypot(vx, vy), 1)
+    ahead, aside = (x * vx + y * vy) / speed, abs(x * vy - y * vx) / speed
     coming = (ahead > 0) & (aside < target.radius + 8) & (mana[HUE] == target[HUE])
     return bool(np.count_nonzero(coming) * player.power > target.health + 1)
 

@@ -34,6 +34,7 @@ _TURNS = np.arange(12) * (math.tau / 12)
 _MOVES = np.array([[0, *exact.cos(_TURNS)], [0, *exact.sin(_TURNS)]])
 _EDGES = Bounds(top=20, bottom=20, sides=20)
 _AHEAD = np.array([0.08, 0.2, 0.35, 0.55])
+_DOUBT = 1 + _AHEAD * 3
 
 
 @attrs.frozen(kw_only=True)
@@ -76,15 +77,14 @@ class Autoplay(Verb):
         bot.actions["move"] = memory.get("neo:move")
         target = memory.get(TARGET)
         if target and target.alive:
-            flight = min(
-                player.distance_to(target) / 640, 70 / (exact.hypot(target.vx, target.vy) + 1)
-            )
-            bot.actions["aim"] = target.x + target.vx * flight, target.y + target.vy * flight
-            bot.actions["cast"] = player.distance_to(target) < _REACH + 80
-            if chain:
+            distance, vx, vy = player.distance_to(target), target.vx, target.vy
+            flight = min(distance / 640, 70 / (exact.hypot(vx, vy) + 1))
+            bot.actions["aim"] = target.x + vx * flight, target.y + vy * flight
+            bot.actions["cast"] = distance < _REACH + 80
+            if chain and bot.actions["cast"]:
                 # The wheel passes other colours on its way, and a stray kill would break the chain.
-                bot.actions["cast"] &= _matched(player, target)
-                bot.actions["cast"] &= not tactics.enough_in_the_air(player, target)
+                matched = _matched(player, target)
+                bot.actions["cast"] = matched and not tactics.enough_in_the_air(player, target)
 
 
 def _matched(player: Entity, enemy: Entity) -> bool:
@@ -126,7 +126,7 @@ def _move(
         near = world.within(player.x, player.y, 1500, "projectile", "enemy")
         near = [it for it in near[:80] if not (absorbing and absorbs(player, it))]
         threats = [*near, *sorted(enemies, key=player.distance_to)[:12]]
-        danger += (_danger(x, y, threats, player.radius) / (1 + _AHEAD * 3)).sum(axis=1)
+        danger += (_danger(x, y, threats, player.radius) / _DOUBT).sum(axis=1)
     best = (cost + danger).argmin()
     return (float(_MOVES[0, best]), float(_MOVES[1, best])), float(danger[best])
 

@@ -30,6 +30,8 @@ class Bottom(Verb):
         if world.tick % 20 == 0 or world.state.get(_USHERING):
             world.state[_USHERING] = _usher(world)
         bottom, enemies = world.mode.height, world.group("enemy", "enemy")
+        if max(enemies["y"].tolist(), default=0) < bottom:
+            return
         for enemy in enemies.where(enemies["y"] >= bottom):
             if enemy.vy <= 0 or enemy.age < 0.1:
                 # It was pushed, or called up beyond the edge: that is not getting through.

@@ -31,5 +31,7 @@ class Bounds(Verb):
             # Something else, such as a black hole or a blow, may have taken them over the line.
             if not (left <= x <= right and top <= y <= bottom):
                 player.x, player.y = x, y = min(max(x, left), right), min(max(y, top), bottom)
-            player.vx = min(max(player.vx, (left - x) / STEP), (right - x) / STEP)
-            player.vy = min(max(player.vy, (top - y) / STEP), (bottom - y) / STEP)
+            vx = min(max(player.vx, (left - x) / STEP), (right - x) / STEP)
+            vy = min(max(player.vy, (top - y) / STEP), (bottom - y) / STEP)
+            if (vx, vy) != (player.vx, player.vy):
+                player.vx, player.vy = vx, vy

@@ -1,15 +1,22 @@
 """How one rule finds another, and a few questions that several of them ask."""
 
-from typing import TypeVar
+from functools import lru_cache
+from typing import TypeVar, cast
 
-from prismcade import Entity, Verb, World
+from prismcade import Entity, Mode, Verb, World
 
 _Rule = TypeVar("_Rule", bound=Verb)
 
 
 def rule(world: World, verb: type[_Rule]) -> _Rule | None:
     """The running mode's use of a verb, if it has one."""
-    return next((it for _, it in world.mode.verbs if isinstance(it, verb)), None)
+    return cast("_Rule | None", _rules(world.mode).get(verb))
+
+
+@lru_cache(maxsize=2)
+def _rules(mode: Mode) -> dict[type, Verb]:
+    """Under each class that it is an instance of. The first of a class wins."""
+    return {kind: it for _, it in reversed(mode.verbs) for kind in type(it).__mro__}
 
 
 def is_foe(entity: Entity) -> bool:

@@ -1,14 +1,18 @@
 """How Neo's enemies move and pick their moment, in a mode with a bottom and in one without."""
 
 import math
-from typing import Annotated
+from functools import lru_cache
+from typing import Annotated, TypeVar
 
 import attrs
 import numpy as np
+from numpy.typing import NDArray
 
 from prismcade import Entity, Group, Pixels, Range, Steps, Verb, World, exact
 from prismcade.plugins.neo.rules.bottom import Bottom
 from prismcade.plugins.neo.rules.lookup import in_arena, rule
+
+_Ages = TypeVar("_Ages", float, NDArray[np.float64])
 
 #: Nothing attacks from under the HUD, from out of the view, or too close to be dodged.
 _TOP, _FAR, _NEAR = 50, 460, 110
@@ -34,22 +38,41 @@ class Descend(Verb):
     """The seconds that one swing takes, there and back."""
 
     def update(self, world: World, group: Group) -> None:
-        # By age alone, so that a formation swings as one.
-        swing = exact.cos(group["age"] * (math.tau / self.sway_every)) * math.radians(self.sway)
-        speed = group["speed"]
         if has_bottom(world):
-            x = group["x"]
-            inward = (x < _EDGE) * 1.0 - (x > world.mode.width - _EDGE)
-            down = speed.copy()
-            if (entering := (group["y"] < _ENTRY) & (speed > 0)).any():
-                swoopers = group.where(entering)
-                rush = _RUSH * np.minimum(1 - swoopers["y"] / _ENTRY, 1)
-                down[entering] += rush * [world.ratio(it, "speed") for it in swoopers]
-            group.steer((exact.tan(swing) + inward) * speed, down)
+            self._descend(world, group)
         else:
             x, y, _ = group.toward_foes()
-            turn = exact.atan2(y, x) + swing
+            turn = exact.atan2(y, x) + _swing(group["age"], self.sway, self.sway_every)
+            speed = group["speed"]
             group.steer(exact.cos(turn) * speed, exact.sin(turn) * speed)
+
+    def _descend(self, world: World, group: Group) -> None:
+        # One screen holds a handful of each kind, for which arrays cost more than they save.
+        right, across, down = world.mode.width - _EDGE, [], []
+        entering: dict[int, float] = {}
+        columns = (group[it].tolist() for it in ("x", "y", "age", "speed"))
+        for place, (x, y, age, speed) in enumerate(zip(*columns, strict=True)):
+            inward = (x < _EDGE) - (x > right)
+            across.append((_slope(age, self.sway, self.sway_every) + inward) * speed)
+            down.append(speed)
+            if y < _ENTRY and speed > 0:
+                entering[place] = _RUSH * min(1 - y / _ENTRY, 1)
+        if entering:
+            swoopers = group.where([it in entering for it in range(len(group))])
+            for (place, rush), enemy in zip(entering.items(), swoopers, strict=True):
+                down[place] += rush * world.ratio(enemy, "speed")
+        group.steer(across, down)
+
+
+def _swing(age: _Ages, sway: float, every: float) -> _Ages:
+    """By age alone, so that a formation swings as one."""
+    swing: _Ages = exact.cos(age * (math.tau / every)) * math.radians(sway)
+    return swing
+
+
+@lru_cache(maxsize=8192)
+def _slope(age: float, sway: float, every: float) -> float:
+    return exact.tan(_swing(age, sway, every))
 
 
 @attrs.frozen(kw_only=True)
