@@ -8,6 +8,7 @@ import pytest
 
 from prismcade.core.shell.snapshot import Snapshot
 from prismcade.core.storage.settings import Settings
+from prismcade.plugins.neo.campaign.director import JOURNEY
 from prismcade.plugins.neo.rules.hues import apart, degrees_of
 from prismcade.testing import Arena
 
@@ -72,3 +73,21 @@ def test_every_mode_draws_a_full_fight_and_drawing_changes_nothing(mode):
         frames.append(frame(arena))
         assert arena.result()["state_hash"] == before
     assert abs(frames[0] - frames[1])[24:260, 660:705].max() > 100, "the gauge shows it"
+
+
+def test_the_words_on_the_controls_make_way_for_neo(field):
+    bare = Arena("neo", without=["story", "levels", "drops", "hud"])
+    for y, shown in ((400, True), (620, False)):
+        for arena in (field, bare):
+            arena.player.y = y
+            arena.step(2)
+        assert patch(abs(frame(field) - frame(bare)), 640, 620, 30).any() == shown
+
+
+def test_a_formations_hint_is_clear_of_the_formation():
+    arena = Arena("neo:campaign", without=["story"])
+    arena.step(seconds=2.5)
+    told = frame(arena)
+    arena.world.state[JOURNEY].hint = ""
+    (rows,) = abs(told - frame(arena)).max(axis=(0, 2)).nonzero()
+    assert rows.min() > 640 and rows.max() < 678

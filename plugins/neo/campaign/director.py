@@ -169,10 +169,13 @@ class Stages(Verb):
         if (journey := world.state.get(JOURNEY)) is None or world.prompt:
             return
         if (left := journey.hint_until - world.time) > 0:
-            hint, alpha = journey.hint, f"{int(min(1, left) * 255):02x}"
+            hint = journey.hint
             for action in world.mode.actions:
                 hint = hint.replace(f"{{{action}}}", canvas.control(action))
-            canvas.text(hint, VIEW[0] / 2, 100, 21, "#fff2c0" + alpha, "center")
+            # At the foot, since the formation that it speaks of is just coming in at the top.
+            canvas.text(
+                hint, VIEW[0] / 2, 663, 20, f"#fff2c0{int(min(1, left) * 255):02x}", "center"
+            )
         if journey.boss_until:
             left = journey.boss_until - world.time
             words = f"{left:.0f} s" if left > 0 else "No more points"

@@ -66,8 +66,12 @@ def _stage(world: World, canvas: Canvas, stage: Stage) -> None:
 
 def _hints(world: World, canvas: Canvas, opacity: float) -> None:
     shown = [action for action in ("move", "cast", "hue") if action in world.input]
-    alpha = f"{int(opacity * 255):02x}"
+    # Each names the keys of every player.
+    step, y = 220 if len(world.party) == 1 else 340, VIEW[1] - 102
     for place, action in enumerate(shown):
-        x = _WIDTH / 2 + (place - (len(shown) - 1) / 2) * 220
-        canvas.text(canvas.control(action), x, VIEW[1] - 100, 20, f"#ffffff{alpha}", "center")
-        canvas.text(world.mode.actions[action].label, x, VIEW[1] - 78, 16, _DIM + alpha, "center")
+        x = _WIDTH / 2 + (place - (len(shown) - 1) / 2) * step
+        if any(abs(it.x - x) < step / 2 and abs(it.y - y - 10) < 50 for it in world.players):
+            continue  # It would hide him.
+        alpha = f"{int(opacity * 255):02x}"
+        canvas.text(canvas.control(action), x, y, 20, f"#ffffff{alpha}", "center")
+        canvas.text(world.mode.actions[action].label, x, y + 21, 16, _DIM + alpha, "center")
