@@ -128,6 +128,9 @@ def begin(run: Run) -> None:
             return
         title = f"Player {len(chosen) + 1}, choose" if options.players > 1 else "Choose"
         cards = [_card(run, character) for character in cast]
+        if len({tuple(it.details) for it in cards}) == 1:
+            # They differ only in looks, so the figures would help nobody to choose.
+            cards = [_option(run, character) for character in cast]
         prompt = Prompt(f"{title} your character", tuple(cards), seat=len(chosen) + 1)
         run.prompts.append((prompt, lambda it: choose([*chosen, ids[it]]), run.guard.acting))
 

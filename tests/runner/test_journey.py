@@ -209,6 +209,11 @@ def test_twelve_achievements_open_six_looks_that_play_alike():
     )
 
 
+def test_the_cards_of_the_looks_show_no_figures(perfect):
+    cards = perfect(unlocked=True).world.prompt.options
+    assert len(cards) == 7 and not any(it.details for it in cards)
+
+
 def test_the_twists_of_a_daily_run_leave_it_passable(perfect):
     seen = set()
     for day in range(1, 7):
