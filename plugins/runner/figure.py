@@ -48,9 +48,11 @@ def draw_runner(world: World, canvas: Canvas, player: Entity, distance: float) -
     radius, size = player.radius * _BODY, 2 * player.radius * body.sprite_scale
     fallen = player not in world.players
     _trail(canvas.below, player, distance)
-    if fallen:
+    # Its picture is wider than what collides, so at the edge the wall would cut it off.
+    at_wall = abs(x - track.MIDDLE) + radius > track.WIDTH / 2 and not player.sprite
+    if fallen or at_wall:
         canvas.above.sprite(body.id, x, y, size, tint=player.tint)
-    else:
+    if not fallen:
         _powers(canvas, player, x, y, radius)
     if (since := (world.time - runner.changed_at) / _POP) < 1:
         canvas.above.circle(x, y, radius + 3 + 22 * since, faded(WHITE, 1 - since), stroke=3)

@@ -42,9 +42,9 @@ class View(Verb):
         _signposts(world, canvas, race, scroll, distance)
         for piece in pieces:
             _mark(world, canvas, piece, distance)
+        scenery.draw_walls(world, canvas.above, race, distance, (canvas.height - VIEW[1]) / 2)
         for player in world.players or [world.player]:
             figure.draw_runner(world, canvas, player, distance)
-        scenery.draw_walls(world, canvas.above, race, distance, (canvas.height - VIEW[1]) / 2)
         hud.draw(world, canvas, race)
         if race.state in ("boot", "loading"):
             _loading(world, canvas, race, scroll.primaries)

@@ -120,3 +120,12 @@ def test_the_scenery_passes_by_at_the_speed_of_the_track(open_track):
     before = picture(arena)[:80]
     arena.step(10)
     assert (picture(arena)[:80] != before).any(axis=2).mean() > 0.3
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_the_wall_does_not_cut_the_runner_off(open_track, side):
+    arena = open_track()
+    arena.step(40, move=(side, 0))
+    x, y = round(arena.player.x + side * (arena.player.radius + 4)), round(arena.player.y) + 4
+    assert abs(x - track.MIDDLE) > track.WIDTH / 2
+    assert picture(arena)[x, y].min() > 200
