@@ -26,7 +26,8 @@ def painter(run: Run, height: int = 720, gpu: bool = False) -> Callable[[], None
     """What lets a frame's time pass and paints it, with every effect."""
     sprites, size = Sprites(print), (height * 16 // 9, height)
     stage = Stage(run, Settings(), sprites)
-    run.listeners.append(stage.listen)
+    # The first release had no such method.
+    getattr(stage, "follow", lambda: run.listeners.append(stage.listen))()
     paint = _paint(stage, sprites, size, gpu)
 
     def frame() -> None:

@@ -44,7 +44,8 @@ class Session:
             under_way.run if under_way else Run(blueprint, options, self.opening_effects.append)
         )
         self.stage = Stage(self.run, settings, sprites)
-        self.run.listeners[:] = [self.stage.listen]
+        self.run.listeners.clear()
+        self.stage.follow()
         for effect in self.opening_effects:
             self.stage.listen(effect)
         self.source = source

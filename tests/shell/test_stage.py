@@ -392,3 +392,16 @@ def test_shots_that_show_nothing_as_they_spawn_leave_room_for_hits(view):
     view.world.hurt(enemy, 42)
     view.stage.advance(1 / 60)
     assert len(view.stage.effects.sparks) > 0
+
+
+def test_a_followed_run_tells_only_so_many_hits_in_a_tick_but_all_of_the_players(view):
+    crowd, heard = [view.spawn("blue", 200, y) for y in range(100)], []
+    view.stage.follow()
+    view.run.listeners.append(lambda effect: heard.append(effect.type))
+    for _ in range(2):
+        view.look(40)
+        heard.clear()
+        for target in (*crowd, view.run.player):
+            view.world.hurt(target, 1)
+        assert heard == ["hit"] * 60 + ["hurt"]
+    assert {it.health for it in crowd} == {98}

@@ -119,7 +119,7 @@ EXPORT void look_over(const Sim *sim, Scene *scene) {
         if (style->aura && auras < MOST_AURAS) scene->aura_rows[auras++] = row;
         double reach = F(radius)[row];
         if (I(shape)[row] != CIRCLE) reach += (F(width)[row] + F(height)[row]) / 2 + F(length)[row];
-        reach = reach * 1.5 * greater(style->scale, 1) + 40;
+        reach = reach * 1.5 * greater(style->scale, 1) + (style->trail ? 40 : 16);
         if (!(greater(magnitude(F(x)[row] - x) - half_x, magnitude(F(y)[row] - y) - half_y) <
               reach))
             continue;

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import copy
 import functools
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Self
 
 from prismcade.core.shell import theme
 from prismcade.core.shell.paint import lettering, pixels, plates
@@ -70,7 +70,7 @@ class Painter:
 
     def with_text_size(self, text_size: float = 1) -> Painter:
         """At 1, a pen for text that has been laid out at the size that it is to have."""
-        pen = copy.copy(self)
+        pen = self._copy()
         pen.text_size = text_size
         return pen
 
@@ -95,7 +95,7 @@ class Painter:
 
     def moved(self, origin: Point, zoom: float = 1) -> Painter:
         """A pen for the same part of the frame, which shows another place in it."""
-        pen = copy.copy(self)
+        pen = self._copy()
         pen.origin, pen.scale = origin, self.scale * zoom
         pen._layout = None  # Text that moves about must not change its size, or that of others.
         return pen
@@ -104,7 +104,7 @@ class Painter:
         """A pen for the same part of the frame, with a page of this size in its middle. The page
         is as large as fits, or so that at least `least_width` of it does. A `low` one is at the
         bottom."""
-        pen, (left, top, right, bottom) = copy.copy(self), self.edges
+        pen, (left, top, right, bottom) = self._copy(), self.edges
         across, down = (right - left) / (least_width or size[0]), (bottom - top) / size[1]
         # A frame has whole pixels, so its shape is seldom just that of the page.
         fits = abs(across - down) * size[1] <= 1
@@ -387,6 +387,12 @@ class Painter:
         self.cover()
         # A little blue reads as night, and not as grey.
         self.add(Box(self.edges, faded((0, 1, 8, 255), alpha)))
+
+    def _copy(self) -> Self:
+        """A frame makes several, and `copy.copy` takes five times as long."""
+        pen = object.__new__(type(self))
+        vars(pen).update(vars(self))
+        return pen
 
     def _stamp(self, picture: Picture, x: float, y: float, color: Rgba) -> None:
         self.add(Stamp(picture, x, y, color, 0, False, self.owner))

@@ -86,6 +86,11 @@ class Stage:
         self._expected_at = 0.0
         self._prominent = {body.id for body in run.prefabs.bodies if marked(body, "aura_marker")}
 
+    def follow(self) -> None:
+        """Listen to the run, which from now on spares itself what a frame has no room for."""
+        self.run.listeners.append(self.listen)
+        self.run.effects.most = _MOST_COMMON // 2
+
     def listen(self, effect: Effect) -> None:
         type, x, y, id, _, _, _, _ = effect
         if type == "spawn" and id not in self.effects.heralded:
@@ -105,7 +110,7 @@ class Stage:
         else:
             self._rare_room -= 1
         self.effects.show(effect, self.quality * (1 - 0.8 * self.turmoil.level))
-        if effect.type == "death":
+        if type == "death":
             self.entities.acting.bury(effect)
 
     def advance(self, seconds: float, speed: float = 1) -> None:
@@ -120,7 +125,8 @@ class Stage:
             self.notices.advance(seconds * speed)
         self._backdrops.floor.advance(seconds * speed)
         self.entities.acting.advance(seconds * speed)
-        self.effects.advance(seconds * speed, self.quality)
+        # In a crush, sparks would only hide what hurts.
+        self.effects.advance(seconds * speed, self.quality * (1 - 0.5 * self.turmoil.level))
 
     def to_world(self, x: float, y: float) -> Point:
         """The place in the world under a place of the pen that the last frame was given."""

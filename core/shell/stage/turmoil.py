@@ -20,22 +20,22 @@ class Turmoil:
     def __init__(self) -> None:
         self._goal = 0.0
         self._level: float | None = None
-
-    @property
-    def level(self) -> float:
+        self.level = 0.0
         """From 0 to 1, in steps, since each is a set of pictures to the software painter."""
-        return round((self._level or 0) * 8) / 8
 
     def look(self, entities: Entities) -> None:
         parts = entities.foes / _FOES + entities.prominent / _AURAS
         self._goal = min(1, max(0, parts + len(entities.warnings) / _WARNINGS - 1))
         if self._level is None:
-            self._level = self._goal
+            self._settle(self._goal)
 
     def advance(self, seconds: float) -> None:
         if (level := self._level) is not None:
             least, most = level - seconds / _FALL_SECONDS, level + seconds / _RISE_SECONDS
-            self._level = min(max(self._goal, least), most)
+            self._settle(min(max(self._goal, least), most))
+
+    def _settle(self, level: float) -> None:
+        self._level, self.level = level, round(level * 8) / 8
 
 
 def draw_clearing(pen: Painter, place: Point, radius: float, strength: float) -> None:

@@ -52,7 +52,7 @@ class Hits:
             return 0.0
         if not self._budget.spend(self._budget.account(), HITS):
             return 0.0
-        kernel.sim.watched = bool(self._effects.listeners)
+        kernel.sim.watched = self._effects.most if self._effects.listeners else 0
         self.chain.links.append(link)
         try:
             with self._records.seated(source) as (hit.source,):
@@ -86,4 +86,6 @@ class Hits:
             self._looks.strike(source)
         type = "blocked" if hit.cancelled else "hurt" if seats[row] else "hit"
         id = self._records.content(row).id
-        self._effects.emit(new_effect((type, x[row], y[row], id, hit.loss, "", "", ids[row])))
+        effect = new_effect((type, x[row], y[row], id, hit.loss, "", "", ids[row]))
+        for listener in self._effects.listeners:
+            listener(effect)

@@ -10,7 +10,7 @@ from prismcade.core.sim.entities.columns import Table
 from prismcade.core.sim.entities.prefabs import Prefabs
 from prismcade.core.sim.entities.records import Records
 from prismcade.core.sim.model.events import Effects, new_effect
-from prismcade.core.sim.physics.layout import ARRIVING, LEAVING, Rows
+from prismcade.core.sim.physics.layout import ARRIVING, FIGHTER, LEAVING, Rows
 from prismcade.core.sim.runtime.dispatch import SPAWN, Dispatch
 from prismcade.core.sim.runtime.scripts import Scripts
 
@@ -47,7 +47,10 @@ class Population:
                 for script in self._scripts.of(bodies[kind].id) if i["counted"].item(row) else ():
                     self._scripts.start(self._records.handle(row), *script)
         if self._effects.listeners:
-            self.announce("spawn", rows[i["rank"][rows] == 0])
+            rows, most = rows[i["rank"][rows] == 0], self._effects.most
+            if len(rest := rows[most:]):
+                rows = np.append(rows[:most], rest[i["role"][rest] == FIGHTER])
+            self.announce("spawn", rows)
 
     def release(self) -> None:
         """End what hangs on those that are leaving, which may remove more, and empty the rows."""

@@ -238,6 +238,8 @@ class Effects:
 
     def __init__(self, listeners: Iterable[Callable[[Effect], None]]) -> None:
         self.listeners = list(listeners)
+        self.most = 2**31 - 1
+        """Of a tick's hits on others than players, and of what spawns at once and is no fighter."""
 
     def emit(self, effect: Effect) -> None:
         for listener in self.listeners:

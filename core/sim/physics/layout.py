@@ -67,7 +67,7 @@ class Sim(ctypes.Structure):
         (c_int64, "searched"),
         (c_double, "width height separation pressure difficulty touch_cost"),
         (c_int32, "fields kinds accounts cooldown_slots cooldowns_used"),
-        (c_int32, "tick top cursor serial director walls watched arriving wounded leaving"),
+        (c_int32, "tick top cursor serial director walls watched shown arriving wounded leaving"),
         (c_int32 * SEATS, "players"),
         (c_double * SEATS, "suffered"),
         (Hit, "hit"),

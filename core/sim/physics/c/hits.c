@@ -67,5 +67,7 @@ int land(Sim *sim, Hit *hit) {
     if (hit->stage != ANNOUNCED) return DONE;
     hit->stage = OVER;
     if (target && !hit->cancelled && alive(sim, target)) deal(sim, hit, target);
-    return sim->watched && (hit->loss > 0 || hit->cancelled) ? LANDED : DONE;
+    if (!sim->watched || !(hit->loss > 0 || hit->cancelled)) return DONE;
+    if (I(seat)[target]) return LANDED;
+    return sim->shown < sim->watched ? (sim->shown++, LANDED) : DONE;
 }

@@ -140,7 +140,8 @@ typedef struct {
     int64_t searched; /* how many of its cells have been looked at */
     double width, height, separation, pressure, difficulty, touch_cost;
     int32_t fields, kinds, accounts, cooldown_slots, cooldowns_used;
-    int32_t tick, top, cursor, serial, director, walls, watched;
+    int32_t tick, top, cursor, serial, director, walls;
+    int32_t watched, shown; /* the most hits to show in a tick, besides the players'; and so far */
     int32_t arriving, wounded, leaving;
     int32_t players[SEATS];
     double suffered[SEATS]; /* the health that hits have taken from each player */

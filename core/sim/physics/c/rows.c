@@ -15,7 +15,7 @@ EXPORT void begin_tick(Sim *sim, int tick) {
     while (top > 1 && state[top - 1] == FREE) top--;
     for (int row = 1; row < top; row++) F(prev_x)[row] = F(x)[row];
     for (int row = 1; row < top; row++) F(prev_y)[row] = F(y)[row];
-    sim->tick = tick, sim->top = top, sim->cursor = 1;
+    sim->tick = tick, sim->top = top, sim->cursor = 1, sim->shown = 0;
 }
 
 static int claim(Sim *sim, int count) {
