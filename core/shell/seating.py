@@ -91,7 +91,7 @@ class Seating:
             pen.rect(3, 3, VIEW[0] - 6, VIEW[1] - 6, color, 5, 12)
             for x in (44, VIEW[0] - 44):
                 draw_badge(pen, prompt.seat, x, 44, 36)
-        if self._can_join(run):
+        if self._can_join(run) and run.options.players < run.mode.players:
             label = self._app.devices.label
             keys = f"{label(_JOIN_KEY)}, or {label(_JOIN_BUTTON)} on a pad"
             text = f"Up to {run.mode.players} can play. To join, press {keys}."
