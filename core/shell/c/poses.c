@@ -102,27 +102,39 @@ static void measure_figure(const Sim *sim, const Scene *scene, const Style *styl
     census->figure_rows += lesser(greater(across, down), 32000);
 }
 
+/* Lists the rows that reach into the view, or have an aura: each doubled, plus 1 if it is in view.
+ * It takes no branch on that, which no processor could foresee. */
+static int find_near_view(const Sim *sim, const Scene *scene) {
+    double half_x = scene->width / 2, half_y = scene->height / 2;
+    double x = scene->left + half_x, y = scene->top + half_y;
+    int32_t *restrict rows = scene->rows, count = 0;
+    for (int row = 1, top = listed(sim->top); row < top; row++) {
+        const Style *style = &scene->styles[kind_of(sim, scene, row)];
+        double reach = F(radius)[row];
+        if (I(shape)[row] != CIRCLE) reach += (F(width)[row] + F(height)[row]) / 2 + F(length)[row];
+        reach = reach * 1.5 * greater(style->scale, 1) + (style->trail ? 40 : 16);
+        int inside = (magnitude(F(x)[row] - x) - half_x < reach) &
+                     (magnitude(F(y)[row] - y) - half_y < reach);
+        rows[count] = 2 * row + inside;
+        count += inside | (style->aura != 0);
+    }
+    return count;
+}
+
 /* Find what is in view, count it by kind, and sort it: by layer, figures under sprites, and then
  * the warnings and the players. */
 EXPORT void look_over(const Sim *sim, Scene *scene) {
     int32_t starts[2 * LAYERS + 3] = {0};
     const double *opacity = sim->floats[scene->opacity];
-    double half_x = scene->width / 2, half_y = scene->height / 2;
-    double x = scene->left + half_x, y = scene->top + half_y;
-    int seen = 0, auras = 0;
+    int near = find_near_view(sim, scene), seen = 0, auras = 0;
     for (int kind = 0; kind < scene->kinds; kind++) scene->census[kind] = (Census){0};
-    for (int row = 1, top = listed(sim->top); row < top; row++) {
-        int kind = kind_of(sim, scene, row);
+    for (int n = 0; n < near; n++) {
+        int row = scene->rows[n] >> 1, kind = kind_of(sim, scene, row);
         const Style *style = &scene->styles[kind];
         if (I(state)[row] != LIVE || !style->drawn || I(hidden)[row] | I(rank)[row]) continue;
         if (!(opacity[row] > 0.02)) continue;
         if (style->aura && auras < MOST_AURAS) scene->aura_rows[auras++] = row;
-        double reach = F(radius)[row];
-        if (I(shape)[row] != CIRCLE) reach += (F(width)[row] + F(height)[row]) / 2 + F(length)[row];
-        reach = reach * 1.5 * greater(style->scale, 1) + (style->trail ? 40 : 16);
-        if (!(greater(magnitude(F(x)[row] - x) - half_x, magnitude(F(y)[row] - y) - half_y) <
-              reach))
-            continue;
+        if (!(scene->rows[n] & 1)) continue;
         Census *census = &scene->census[kind];
         int part = part_of(sim, style, row);
         if (part == AS_FIGURE || part == AS_WARNING) {
@@ -352,10 +364,8 @@ static void thin_throng(const Sim *sim, Scene *scene) {
         int across = clamp((F(x)[row] - scene->left + 100) * per_pixel, 0, 1e6);
         int down = clamp((F(y)[row] - scene->top + 100) * per_pixel, 0, 1e6);
         uint8_t *depth = &scene->depths[(across + down * 317) % SPOTS];
-        if (*depth < DEEPEST)
-            ++*depth;
-        else
-            scene->rows[n] = NOBODY;
+        int shown = *depth < DEEPEST;
+        *depth += shown, scene->rows[n] = row * shown;
     }
 }
 

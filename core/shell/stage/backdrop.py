@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import pygame
 from pygame import Surface
 
 from prismcade.core.shell.paint import Painter, pixels
-from prismcade.core.shell.paint.drawlist import POSE, Box, Crowd, Grid, Path, Stretch
+from prismcade.core.shell.paint.drawlist import POSE, Box, Crowd, Grid, Path, Stretch, pack_pose
 from prismcade.core.shell.paint.pixels import WHITE, Rgba, mix, rgba
 from prismcade.core.shell.paint.sections import band, glow
 from prismcade.core.sim.model.definitions import VIEW, Backdrop
@@ -80,12 +81,10 @@ class Floor:
             self._edge(pen, mix(lines, rgba("#5a8cff"), 0.8))
 
     def _stars(self, pen: Painter, color: Rgba, drift: float) -> None:
-        (left, top), (width, height), stars = pen.origin, pen.view, np.empty(len(_DEPTHS), POSE)
-        stars["x"] = (_STARS[0] - _DEPTHS * (left / width)) % 1 * (width * pen.scale) + pen.edges[0]
-        down = (_STARS[1] - _DEPTHS * ((top - drift) / height)) % 1
-        stars["y"] = down * (height * pen.scale) + pen.edges[1]
-        stars["picture"], stars["angle"], stars["scale_x"], stars["scale_y"] = _NEAR, 0, 1, 1
-        stars["color"] = int.from_bytes(bytes((*color[:3], 220)), "little")
+        (left, top), (width, height), (x, y, right, bottom) = pen.origin, pen.view, pen.edges
+        stars = np.frombuffer(bytearray(_starfield(color)), POSE)
+        stars["x"] = (_STARS[0] - _DEPTHS * (left / width)) % 1 * (right - x) + x
+        stars["y"] = (_STARS[1] - _DEPTHS * ((top - drift) / height)) % 1 * (bottom - y) + y
         lights = [((pixels.light, 2 * max(2, round(it * pen.scale))), None) for it in (2, 3)]
         pen.add(Crowd(lights, stars, light=True))
 
@@ -129,6 +128,12 @@ def _thinned(color: Rgba, opacity: float) -> Rgba:
     """Premultiplied, as a grid takes it."""
     red, green, blue, alpha = (round(it * opacity) for it in (*color[:3], 255))
     return red, green, blue, alpha
+
+
+@lru_cache(maxsize=16)
+def _starfield(color: Rgba) -> bytes:
+    """The stars' poses, but for their places."""
+    return b"".join(pack_pose(near, 0, 0, 0, 1, 1, *color[:3], 220) for near in _NEAR.tolist())
 
 
 def _gradient(color: Rgba, tinge: Rgba) -> Surface:

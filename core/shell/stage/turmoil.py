@@ -1,8 +1,10 @@
 """How hard a fight is to read, and the beacon by which a player is found in it."""
 
+from pygame import Surface
+
 from prismcade.core.shell.paint import Painter
-from prismcade.core.shell.paint.drawlist import Arc
-from prismcade.core.shell.paint.pixels import BLACK, WHITE, fade
+from prismcade.core.shell.paint.drawlist import Arc, Stamp
+from prismcade.core.shell.paint.pixels import BLACK, WHITE, faded, ink, vector
 from prismcade.core.shell.paint.sections import band
 from prismcade.core.shell.stage.entities import Entities
 from prismcade.core.sim.model.canvas import Point
@@ -10,8 +12,6 @@ from prismcade.core.sim.model.canvas import Point
 #: So many of each in view make one part of turmoil. It begins at one part, and is whole at two.
 _FOES, _AURAS, _WARNINGS = 100, 1.5, 10
 _RISE_SECONDS, _FALL_SECONDS = 0.3, 2.5
-#: Of the pointer over the ring, from its tip.
-_POINTER = (0, 0), (-9, -14), (9, -14)
 
 
 class Turmoil:
@@ -51,6 +51,13 @@ def draw_beacon(pen: Painter, place: Point, radius: float, strength: float) -> N
     for color, width, opacity in ((BLACK, 4, 0.85), (WHITE, 1.75, 1)):
         inner, outer = ((radius + it) * pen.scale for it in (-width, width))
         pen.add(Arc(*pen.at(x, y), band(inner, outer, color, opacity * strength)))
-    pointer = [(x + across, y - radius - 5 + down) for across, down in _POINTER]
-    pen.polygon(pointer, fade("#000000", strength), 6)
-    pen.polygon(pointer, fade("#ffffff", strength))
+    pointer = _pointer, round(pen.scale, 2)
+    pen.add(Stamp(pointer, *pen.at(x, y - radius - 12), faded(WHITE, strength)))
+
+
+def _pointer(scale: float) -> Surface:
+    """White on a dark edge."""
+    shape = f'<path transform="scale({scale})" d="M13 18L4 4H22Z"'
+    return vector(
+        round(26 * scale), round(22 * scale), f"{shape} {ink(BLACK, 6)}/>{shape} {ink(WHITE)}/>"
+    )

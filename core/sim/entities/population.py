@@ -76,7 +76,9 @@ class Population:
 
     def announce(self, type: str, rows: Rows) -> None:
         f, i, bodies = self._table.f, self._table.i, self._prefabs.bodies
-        columns = (it[rows].tolist() for it in (f["x"], f["y"], f["radius"], i["kind"], i["id"]))
+        columns = [
+            it.take(rows).tolist() for it in (f["x"], f["y"], f["radius"], i["kind"], i["id"])
+        ]
         effects = [
             new_effect((type, x, y, bodies[kind].id, radius, "", "", id))
             for x, y, radius, kind, id in zip(*columns, strict=True)
