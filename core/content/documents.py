@@ -1,5 +1,6 @@
 """Splits a source's files into definitions and patches, not yet checked."""
 
+import contextlib
 import functools
 import re
 from collections.abc import Collection, Mapping
@@ -48,7 +49,15 @@ def registered(name: str, source: Source, names: Collection[str]) -> str:
 _parse_once = functools.lru_cache(maxsize=1024)(parse_toml)
 
 
-def _tables(path: Path) -> Mapping[str, Any]:
+@functools.lru_cache(maxsize=1024)
+def _stock_tables(path: Path, changed: int) -> Mapping[str, Any]:
+    return _tables(path)
+
+
+def _tables(path: Path, stock: bool = False) -> Mapping[str, Any]:
+    if stock:
+        with contextlib.suppress(OSError):
+            return _stock_tables(path, path.stat().st_mtime_ns)
     text = read_text(path)
     return (_parse_once if len(text) < 16 * KB else parse_toml)(text, path)
 
@@ -79,7 +88,7 @@ class Documents:
 
     def _read(self, path: Path) -> None:
         source, file = self.source, str(path)
-        for heading, tables in _tables(path).items():
+        for heading, tables in _tables(path, source.stock).items():
             origin = Origin(source, file, (heading,))
             if not (kind := "patch" if heading == "patch" else self._kind(heading, origin)):
                 continue

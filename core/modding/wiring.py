@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import pluggy
 
@@ -35,6 +36,13 @@ class _Piece:
 
     def __dir__(self) -> Iterable[str]:
         return self.parts
+
+
+_STOCK_CODE = f"{hooks.PROJECT}.plugins."
+#: Stock content that no patch reaches is the same object in each load, and is wired only once.
+_stock: WeakKeyDictionary[Content, tuple[_Piece, tuple[Script, Author] | None]] = (
+    WeakKeyDictionary()
+)
 
 
 class _Manager(pluggy.PluginManager):
@@ -72,10 +80,23 @@ class Wiring:
         self._modules: dict[Path, ModuleType] = {}
 
     def add_content(self, content: Content) -> None:
+        if content in _stock:
+            piece, script = _stock[content]
+            self._pieces += [piece] * bool(piece.parts)
+            self.scripts |= {content.id: script} if script else {}
+            return
         try:
-            self._add(_Piece(content.id, list(self._parts(content))), content.id)
+            self._add(piece := _Piece(content.id, list(self._parts(content))), content.id)
         except CONTAINED as error:
             self.faults.append(fault_from(content.id, error))
+            return
+        plugin = self._plugins.get(content.provenance.source)
+        if plugin and plugin.source.stock and self._is_all_stock(content):
+            _stock[content] = piece, self.scripts.get(content.id)
+
+    def _is_all_stock(self, content: Content) -> bool:
+        """Whether no outside plugin has given it a verb."""
+        return all(type(it).__module__.startswith(_STOCK_CODE) for _, it in content.verbs)
 
     def add_general(self, name: str) -> None:
         """Register a plugin's own module, unless that belongs to one of its pieces."""

@@ -3,7 +3,9 @@
 import functools
 import hashlib
 import json
+import os
 import platform
+import re
 import weakref
 from collections.abc import Iterable, Mapping
 from importlib import metadata
@@ -100,6 +102,13 @@ def _describe(library: Library) -> Setup:
     held = {str(path): file_digest(path) for path in catalog.all_data_files}
     held |= {it.path: it.digest for it in catalog.maps}
 
+    roots = {
+        json.dumps(f"{it}{os.sep}")[:-1]
+        for each in catalog.sources
+        for it in (each.root, *each.assets)
+    }
+    paths = re.compile(f'(?:{"|".join(map(re.escape, roots))})[^"]*"')
+
     def placed(content: Content) -> bool:
         return bool(named or content.provenance.map_file)
 
@@ -116,7 +125,9 @@ def _describe(library: Library) -> Setup:
             for source in catalog.sources
         },
         content={
-            id: _digest(_unplaced(catalog.data(id), held) if placed(content) else catalog.data(id))
+            id: _digest(
+                _unplaced(catalog.data(id), held) if placed(content) else catalog.data(id), paths
+            )
             for id, content in catalog.content.items()
             if content.kind not in _STAGING
         },
@@ -135,13 +146,15 @@ def _unplaced(value: Any, held: Mapping[str, str]) -> Any:
     return held.get(value, value) if isinstance(value, str) else value
 
 
-def _digest(data: dict[str, Any]) -> str:
+def _digest(data: dict[str, Any], paths: re.Pattern[str]) -> str:
+    """`paths` finds the files that verbs name, such as pictures, whose paths differ by machine."""
     data = {key: value for key, value in data.items() if key not in _SEEN_ONLY}
     if data.get("map") == "":  # As it was before modes had these keys.
         data = {key: value for key, value in data.items() if key not in ("map", "map_scale")}
     # Where a pack is installed is no part of it, and its own hash covers the script.
     data["script"] = bool(data.get("script"))
-    return hashlib.blake2b(json.dumps(data, sort_keys=True).encode(), digest_size=4).hexdigest()
+    text = paths.sub('""', json.dumps(data, sort_keys=True))
+    return hashlib.blake2b(text.encode(), digest_size=4).hexdigest()
 
 
 @functools.cache

@@ -38,8 +38,9 @@ def requirements(checkout, **environment):
     return python("-c", code, cwd=checkout / "scripts", **environment).stdout.strip()
 
 
-@pytest.mark.parametrize("compiler", COMPILERS)
-def test_each_compiler_builds_the_kernel_with_no_warning(checkout, compiler):
+# The test of installing builds with the first.
+@pytest.mark.parametrize("compiler", COMPILERS[1:])
+def test_another_compiler_builds_the_kernel_with_no_warning(checkout, compiler):
     shutil.rmtree(checkout / PHYSICS / "c")
     for folder in (PHYSICS / "c", Path("core", "shell", "c")):
         shutil.copytree(ROOT / folder, checkout / folder)

@@ -65,7 +65,7 @@ def test_a_bad_map_costs_its_pack_and_names_the_line(tiled):
 
 
 def test_lua_asks_for_sight_and_ways_and_its_bot_walks_them(tiled):
-    tiled.write("maze.tmj", tiled.drawn("... ...", {"name": "altar", "x": 176, "y": 48}))
+    tiled.write("maze.tmj", tiled.drawn(ROOM, {"name": "altar", "x": 176, "y": 48}))
     (tiled.root / "main.lua").write_text(LUA)
     run, bot = Run(tiled.library().blueprint, Options(mode="demo:maze")), Bot(Random(0))
     for _ in range(90):
