@@ -113,8 +113,8 @@ static int find_near_view(const Sim *sim, const Scene *scene) {
         double reach = F(radius)[row];
         if (I(shape)[row] != CIRCLE) reach += (F(width)[row] + F(height)[row]) / 2 + F(length)[row];
         reach = reach * 1.5 * greater(style->scale, 1) + (style->trail ? 40 : 16);
-        int inside = (magnitude(F(x)[row] - x) - half_x < reach) &
-                     (magnitude(F(y)[row] - y) - half_y < reach);
+        int inside = magnitude(F(x)[row] - x) - half_x < reach;
+        inside &= magnitude(F(y)[row] - y) - half_y < reach;
         rows[count] = 2 * row + inside;
         count += inside | (style->aura != 0);
     }
