@@ -82,8 +82,10 @@ class Wiring:
     def add_content(self, content: Content) -> None:
         if content in _stock:
             piece, script = _stock[content]
-            self._pieces += [piece] * bool(piece.parts)
-            self.scripts |= {content.id: script} if script else {}
+            if piece.parts:
+                self._pieces.append(piece)
+            if script:
+                self.scripts[content.id] = script
             return
         try:
             self._add(piece := _Piece(content.id, list(self._parts(content))), content.id)

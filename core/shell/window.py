@@ -167,11 +167,8 @@ class Window:
 
     def prepare(self, frame: DrawList, seconds: float) -> None:
         """Spend about this long on the pictures that later frames will need."""
-        cache, pictures, end = (
-            self._sprites.cache,
-            self._sprites.pictures,
-            time.perf_counter() + seconds,
-        )
+        cache, pictures = self._sprites.cache, self._sprites.pictures
+        end = time.perf_counter() + seconds
         patience, pictures.patience = pictures.patience, 0
         try:
             for _ in range(len(frame.soon)):

@@ -36,7 +36,7 @@ class Contacts:
 
     def resolve(self) -> None:
         kernel, answers, hit = self._kernel, self._answers, self._kernel.sim.hit
-        kernel.sim.watched = self._effects.most if self._effects.listeners else 0
+        kernel.sim.watched = self._effects.wanted
         for routine in (kernel.block, kernel.resolve):
             while stop := routine():
                 answers[stop](hit)

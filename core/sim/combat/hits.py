@@ -52,7 +52,7 @@ class Hits:
             return 0.0
         if not self._budget.spend(self._budget.account(), HITS):
             return 0.0
-        kernel.sim.watched = self._effects.most if self._effects.listeners else 0
+        kernel.sim.watched = self._effects.wanted
         self.chain.links.append(link)
         try:
             with self._records.seated(source) as (hit.source,):

@@ -46,8 +46,8 @@ class Population:
             for row, kind in zip(rows.tolist(), kinds, strict=True):
                 for script in self._scripts.of(bodies[kind].id) if i["counted"].item(row) else ():
                     self._scripts.start(self._records.handle(row), *script)
-        if self._effects.listeners:
-            rows, most = rows[i["rank"][rows] == 0], self._effects.most
+        if most := self._effects.wanted:
+            rows = rows[i["rank"][rows] == 0]
             if len(rest := rows[most:]):
                 rows = np.append(rows[:most], rest[i["role"][rest] == FIGHTER])
             self.announce("spawn", rows)

@@ -241,6 +241,11 @@ class Effects:
         self.most = 2**31 - 1
         """Of a tick's hits on others than players, and of what spawns at once and is no fighter."""
 
+    @property
+    def wanted(self) -> int:
+        """As `most`, but none while nobody listens."""
+        return self.most if self.listeners else 0
+
     def emit(self, effect: Effect) -> None:
         for listener in self.listeners:
             listener(effect)
