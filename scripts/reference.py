@@ -45,7 +45,7 @@ def hooks_page(library: Library) -> Blocks:
         yield from (f"## {name}", code(signature(spec, name)), doc(spec))
     yield "## Hooks that the games declare"
     yield (
-        "A listener of a [declared hook](../sharing.md#hooks) may take `world`, `event` and "
+        "A listener of a [declared hook](../hooks-and-fields.md#hooks) may take `world`, `event` and "
         "`entity`. Setting a value or cancelling matters only where the hook says so."
     )
     yield table(
@@ -84,7 +84,7 @@ def kinds_page(library: Library) -> Blocks:
             notes.append(f"`appears` puts it in the pool `{cls.pool}`.")
         yield from (" ".join(notes), keys(table_of(cls), tables, base and table_of(base)))
     yield "## Declarations"
-    yield "These [are not content](../sharing.md): they take no verbs, `extends` or patches."
+    yield "These [are not content](../hooks-and-fields.md): they take no verbs, `extends` or patches."
     for name, cls in TABLES.items():
         yield from (f"### {name}", doc(cls), keys(table_of(cls), tables))
     yield from nested(tables)
@@ -243,7 +243,7 @@ def lua_page(_: Library) -> Blocks:
             for hook, event in api.HOOKS.items()
         ),
     )
-    yield "One of a [declared hook](../sharing.md#hooks) gets an [Event](#event)."
+    yield "One of a [declared hook](../hooks-and-fields.md#hooks) gets an [Event](#event)."
     for kind in api.KINDS:
         entries, game = stubs.entries(kind), kind is api.GAME
         yield from (f"## {kind.name}", "The global `game`." if game else summary(kind.python))
