@@ -1,6 +1,8 @@
 import pytest
 
-from prismcade.core.modding.library import Selection, load_library
+from prismcade.core.errors import UserError
+from prismcade.core.modding.library import Selection, load_library, open_mods
+from prismcade.core.modding.packs.manager import Arrival
 from prismcade.core.modding.packs.state import Choices
 
 TOUGH = """
@@ -141,3 +143,20 @@ def test_a_packs_text_is_printed_as_text(ok, pack):
     ok("mod", "install", pack(more='name = "[red]X\\u001b[2J"'))
     printed = ok("mod", "list").out
     assert "[red]X" in printed and "\x1b" not in printed
+
+
+def test_several_packs_are_installed_together_or_not_at_all(zipped, files, home):
+    mods, needs = open_mods(), 'requires = {frost = "1"}'
+    frost = Arrival(zipped(files()), "https://packs.example/", "ab" * 32)
+    good = zipped(files("hail", '[enemy.big]\nextends = "frost:yeti"', needs))
+    bad = zipped(files("hail", '[enemy.big]\nextends = "frost:nobody"', needs))
+    with pytest.raises(UserError, match="nobody"):
+        mods.install_all([frost, Arrival(bad)])
+    assert not list(home.glob("mods/*/"))
+    assert mods.install_all([Arrival(good), frost]).warnings == []
+    on = {it.id: (it.source, it.sha256) for it in mods.overview().packs if it.enabled}
+    assert on == {"frost": (frost.source, frost.sha256), "hail": ("", "")}
+    mods.disable("frost")
+    mods.install_all([Arrival(zipped(files(version=2)), enable=False)])
+    (now,) = (it for it in mods.overview().packs if it.id == "frost")
+    assert (now.version, now.enabled, now.source) == ("2", False, "")

@@ -73,6 +73,10 @@ class Discovery:
                 self._found[id] = self.read(self._stock[id], "stock", id)
         return self._found.get(id)
 
+    def suppose(self, found: Found) -> None:
+        """Take a pack that is about to be installed for the one with its id."""
+        self._found[found.id] = found
+
     def ignored(self, id: str) -> list[Fault]:
         """A warning for each other copy of a pack, which says why it is not the one in use."""
         used = self.find(id)

@@ -5,6 +5,7 @@ is replaced in one step, names it; and only then is the old one swept away.
 """
 
 import contextlib
+import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -41,12 +42,12 @@ def changing(home: Path) -> Iterator[State]:
 
 def staging_folder(state: State) -> Path:
     """An empty folder on the same disk as the packs."""
-    folder = state.folder / _STAGING
-    folder.mkdir()
+    (staging := state.folder / _STAGING).mkdir(exist_ok=True)
+    (folder := staging / os.urandom(4).hex()).mkdir()
     return folder
 
 
-def put_in_place(pack: Pack, staging: Path, state: State) -> None:
+def put_in_place(pack: Pack, staging: Path, state: State) -> Path:
     """Give a pack, which may be in the staging folder already, a folder of its own."""
     if pack.root != staging:
         for name, path in pack.files.items():
@@ -60,6 +61,7 @@ def put_in_place(pack: Pack, staging: Path, state: State) -> None:
     move(staging, folder)
     flush(state.folder)
     state.packs.setdefault(pack.id, {})["folder"] = folder.name
+    return folder
 
 
 def _sweep(state: State) -> None:

@@ -1,7 +1,8 @@
 """Lists and changes the player's packs: what `prismcade mod` and the mods screen do."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import attrs
 
@@ -16,9 +17,21 @@ from prismcade.core.modding.packs.discovery import Discovery, Found, Place
 from prismcade.core.modding.packs.install import changing, put_in_place, staging_folder
 from prismcade.core.modding.packs.manifest import Manifest, PackError, Setting
 from prismcade.core.modding.packs.pack import Pack
-from prismcade.core.modding.packs.state import Choices, State
+from prismcade.core.modding.packs.state import Choices, Download, State
 from prismcade.core.modding.packs.syntax import syntax_errors
 from prismcade.core.modding.packs.unplayable import unplayable
+
+
+class Arrival(NamedTuple):
+    """A zip or a folder to install."""
+
+    path: Path
+    source: str = ""
+    """The index that it came from, if any."""
+    sha256: str = ""
+    """Its zip's hash in that index."""
+    enable: bool = True
+    """If false, it stays on or off as the version before it was."""
 
 
 @attrs.frozen(kw_only=True)
@@ -38,6 +51,10 @@ class Listing:
     errors: tuple[Fault, ...]
     """Why it does not load. The content of a pack that is off is not looked at."""
     warnings: tuple[Fault, ...]
+    source: str = ""
+    """The index that it came from, if any."""
+    sha256: str = ""
+    """Its zip's hash in that index."""
 
 
 @attrs.frozen(kw_only=True)
@@ -74,6 +91,7 @@ class Mods:
         faults, warnings = _by_source(catalog.faults), _by_source(catalog.warnings)
         for found in filter(None, map(discovery.find, discovery.ids())):
             id, manifest = found.id, found.pack.manifest if found.pack else None
+            download = state.download(found.path, found.pack.hash if found.pack else "")
             listings.append(
                 Listing(
                     id=id,
@@ -86,6 +104,8 @@ class Mods:
                     settings=manifest.values(state.settings(id)) if manifest else {},
                     errors=found.faults or tuple(faults.get(id, ())),
                     warnings=tuple(dict.fromkeys((*discovery.ignored(id), *warnings.get(id, ())))),
+                    source=download.source,
+                    sha256=download.sha256,
                 )
             )
         return Overview(
@@ -98,18 +118,37 @@ class Mods:
 
     def install(self, path: Path) -> Outcome:
         """Install and enable a zip or a folder, in the place of any other version of it."""
+        return self.install_all([Arrival(path)])
+
+    def install_all(self, arrivals: Sequence[Arrival]) -> Outcome:
+        """Install and enable one pack or more, in any order: all of them, or none."""
         with changing(self._home) as state:
-            discovery, staging = self._discovery(state), staging_folder(state)
-            found = discovery.read(path, "given", scratch=staging)
-            pack = self._checked(discovery, found)
-            old = discovery.find(pack.id)
-            put_in_place(pack, staging, state)
-            done = f"Installed {pack.id} {pack.manifest.version}"
-            if old and old.pack:
-                done += f" in place of {old.pack.manifest.version}"
-            also = self._switch_on(discovery, found)
-        outcome = self._outcome(pack.id, [f"{done}, and enabled it.", *also], state, listen=True)
-        return attrs.evolve(outcome, warnings=[*pack.name_warnings, *outcome.warnings])
+            before, discovery = self._discovery(state), self._discovery(state)
+            staged: dict[str, tuple[Arrival, Path, Found]] = {}
+            for arrival in arrivals:
+                staging = staging_folder(state)
+                found = discovery.read(arrival.path, "given", scratch=staging)
+                if found.faults:
+                    raise PackError(found.faults)
+                if found.id in staged:
+                    raise UserError(f"Two packs with the id {found.id} were given.")
+                discovery.suppose(found)
+                staged[found.id] = arrival, staging, found
+            packs = [self._checked(discovery, found) for _, _, found in staged.values()]
+            done = []
+            for pack in packs:
+                arrival, staging, _ = staged[pack.id]
+                done.append(_installed(pack, before.find(pack.id), arrival.enable))
+                folder = put_in_place(pack, staging, state)
+                state.note_download(folder, pack.hash, Download(arrival.source, arrival.sha256))
+                if arrival.enable:
+                    state.packs[pack.id]["enabled"] = True
+            for _, _, found in staged.values():
+                if state.packs[found.id].get("enabled"):
+                    done += self._switch_on(discovery, found)
+        outcome = self._outcome(packs[0].id, done, state, arrived=list(staged))
+        names = [warning for pack in packs for warning in pack.name_warnings]
+        return attrs.evolve(outcome, warnings=[*names, *outcome.warnings])
 
     def remove(self, id: str) -> Outcome:
         """Delete an installed pack. Its settings stay, in case it comes back."""
@@ -203,17 +242,21 @@ class Mods:
             discovery.select(discovery.state.enabled(), (), discovery.state.choices(), off), off
         )
 
-    def _outcome(self, id: str, done: list[str], state: State, listen: bool = False) -> Outcome:
-        """With `listen`, the pack's recordings are tried. It plays without those that fail."""
+    def _outcome(
+        self, id: str, done: list[str], state: State, arrived: Sequence[str] = ()
+    ) -> Outcome:
+        """The recordings of packs that `arrived` are tried. They play without those that fail."""
+        ids = {id, *arrived}
         discovery = self._discovery(state)
         catalog = self._catalog(discovery)
         stuck = [attrs.evolve(f, message=f"Not loaded. {f.message}") for f in catalog.faults]
-        disputed = {each.winner for each in catalog.conflicts if id in each.sources}
+        disputed = {each.winner for each in catalog.conflicts if ids.intersection(each.sources)}
         warnings = [
-            f for f in catalog.warnings if f.source == id or (f.source in disputed and not f.file)
+            f for f in catalog.warnings if f.source in ids or (f.source in disputed and not f.file)
         ]
-        if listen and (found := discovery.find(id)) and found.pack:
-            warnings += unplayable(found.pack, catalog)
+        for found in map(discovery.find, arrived):
+            if found and found.pack:
+                warnings += unplayable(found.pack, catalog)
         return Outcome(id, done, [*state.warnings, *stuck, *warnings])
 
     def _find(self, discovery: Discovery, id: str) -> Found:
@@ -275,6 +318,16 @@ class Mods:
     def _errors(self, discovery: Discovery, found: Found, others: list[str]) -> list[Fault]:
         catalog = self._base.catalog(discovery.select(others, [found]))
         return [fault for fault in catalog.faults if fault.source == found.id and fault.file]
+
+
+def _installed(pack: Pack, replaced: Found | None, enabled: bool) -> str:
+    id, version = pack.id, pack.manifest.version
+    old = replaced.pack.manifest.version if replaced and replaced.pack else ""
+    if old and enabled:
+        return f"Installed {id} {version} in place of {old}, and enabled it."
+    if old:
+        return f"Installed {id} {version} in place of {old}."
+    return f"Installed {id} {version}, and enabled it." if enabled else f"Installed {id} {version}."
 
 
 def _by_source(faults: Iterable[Fault]) -> dict[str, list[Fault]]:

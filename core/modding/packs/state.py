@@ -1,9 +1,9 @@
 """The file that says which packs are installed and on. Replacing it is what commits a change."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -22,6 +22,13 @@ class Choices:
     settings: Mapping[str, Any] = attrs.field(factory=dict)
     wins: Collection[str] = ()
     """Keys of the conflicts that it is to win."""
+
+
+class Download(NamedTuple):
+    """Where an installed pack came from: an index, and the hash of its zip there."""
+
+    source: str = ""
+    sha256: str = ""
 
 
 class State:
@@ -43,6 +50,8 @@ class State:
         self.winners: dict[str, str] = self._data.setdefault("winners", {})
         self.off: list[str] = self._data.setdefault("off", [])
         """Ids of content, and names of plugins, that are switched off for good."""
+        self.downloads: dict[str, dict[str, str]] = self._data.setdefault("downloads", {})
+        """By folder: `source`, `sha256`, and the `hash` that the pack had as it came."""
 
     def enabled(self) -> list[str]:
         return sorted(id for id, entry in self.packs.items() if entry.get("enabled"))
@@ -59,6 +68,17 @@ class State:
     def installed(self) -> dict[str, Path]:
         return {id: self.folder / e["folder"] for id, e in self.packs.items() if "folder" in e}
 
+    def download(self, folder: Path, hash: str) -> Download:
+        """Empty unless the folder still holds what came from an index."""
+        entry = self.downloads.get(folder.name, {})
+        if entry.get("hash") != hash:
+            return Download()
+        return Download(entry.get("source", ""), entry.get("sha256", ""))
+
+    def note_download(self, folder: Path, hash: str, download: Download) -> None:
+        if any(download):
+            self.downloads[folder.name] = {**download._asdict(), "hash": hash}
+
     def numbered_folders(self) -> list[tuple[str, int, Path]]:
         """Every folder that an install made, with its id and number, oldest first."""
         paths = self.folder.glob("*@*")
@@ -70,6 +90,8 @@ class State:
 
     def save(self) -> None:
         """Raises OSError, and then the state on disk is as it was."""
+        for name in self.downloads.keys() - {path.name for path in self.installed().values()}:
+            del self.downloads[name]
         self._store.write(self._data)
 
     def _load(self) -> Table:
@@ -95,10 +117,19 @@ class State:
 def _is_sound(data: Table) -> bool:
     packs, winners, off = data.get("packs", {}), data.get("winners", {}), data.get("off", [])
     return (
-        (isinstance(packs, dict) and all(map(_is_entry, packs.values())))
-        and (isinstance(winners, dict) and all(isinstance(it, str) for it in winners.values()))
+        _is_table_of(packs, _is_entry)
+        and _is_texts(winners)
         and (isinstance(off, list) and all(isinstance(id, str) for id in off))
+        and _is_table_of(data.get("downloads", {}), _is_texts)
     )
+
+
+def _is_table_of(table: object, is_sound: Callable[[Any], bool]) -> bool:
+    return isinstance(table, dict) and all(map(is_sound, table.values()))
+
+
+def _is_texts(table: object) -> bool:
+    return _is_table_of(table, lambda it: isinstance(it, str))
 
 
 def _is_entry(entry: object) -> bool:
