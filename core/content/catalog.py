@@ -10,6 +10,7 @@ import attrs
 
 from prismcade.core.content import declarations
 from prismcade.core.content.documents import Documents
+from prismcade.core.content.memo import Memo, recall
 from prismcade.core.content.names import Names, Unknown
 from prismcade.core.content.patches import Conflict, describe
 from prismcade.core.content.report import Origin, Report
@@ -129,31 +130,33 @@ def load_catalog(
     `disabled` holds ids and names of sources. `failed` names sources that broke before they got
     here: content that needs theirs is switched off, not reported as mistaken.
     """
-    report = Report()
-    documents = [Documents(source, kinds, report) for source in sources]
-    everyone = [each.source for each in documents]
+    report, everyone = Report(), list(sources)
     muted = {name: "disabled" for name in disabled if ":" not in name}
     for name, cause in _spread(muted, {each.name: each.requires for each in everyone}).items():
         muted[name] = f"{name} requires {cause}, which is off"
     lost = set(failed)
-    while True:
-        report.warnings.clear()
-        names = Names(documents, lost, kinds, verbs, fields, report)
-        added = {id: it for each in documents for id, it in each.source.hooks.items()}
-        taken = {*(("hook", id) for id in added), *(("field", id) for id in fields)}
-        written = (it for each in documents for it in each.declarations)
-        hooks, new_fields = declarations.read(written, taken, names, report)
-        resolver = Resolver(documents, names, muted, report)
-        for each in documents:
-            _check_games(each.source, names, report)
-        lost.update(report.errors)
-        requires = {each.source.name: each.source.requires for each in documents}
-        for name, cause in _spread(lost, requires).items():
-            report.add(Fault(name, "", 0, f"It requires {cause}, which failed to load."))
-            lost.add(name)
-        if not any(each.source.name in lost for each in documents):
-            break
-        documents = [each for each in documents if each.source.name not in lost]
+    with recall(everyone, (*kinds.items(), *verbs.items()), fields) as memo:
+        documents = [Documents(source, kinds, report, memo.files) for source in everyone]
+        while True:
+            report.warnings.clear()
+            names = Names(documents, lost, kinds, verbs, fields, report)
+            added = {id: it for each in documents for id, it in each.source.hooks.items()}
+            taken = {*(("hook", id) for id in added), *(("field", id) for id in fields)}
+            written = (it for each in documents for it in each.declarations)
+            hooks, new_fields = declarations.read(written, taken, names, report)
+            resolver = Resolver(documents, names, muted, report, memo)
+            for each in documents:
+                _check_games(each.source, names, report)
+            lost.update(report.errors)
+            requires = {each.source.name: each.source.requires for each in documents}
+            for name, cause in _spread(lost, requires).items():
+                report.add(Fault(name, "", 0, f"It requires {cause}, which failed to load."))
+                lost.add(name)
+            if not any(each.source.name in lost for each in documents):
+                break
+            documents = [each for each in documents if each.source.name not in lost]
+            if any(each.stock and each.name in lost for each in everyone):
+                memo = Memo()
 
     pieces = resolver.pieces
     off = _switched_off(

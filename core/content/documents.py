@@ -1,11 +1,10 @@
 """Splits a source's files into definitions and patches, not yet checked."""
 
-import contextlib
 import functools
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -22,7 +21,7 @@ NAME = re.compile(r"\w[\w-]{0,99}")
 DECLARATIONS = {f"{it}{name}": name for name in ("hook", "field") for it in ("", f"{STOCK}:")}
 
 
-@attrs.frozen(eq=False)
+@attrs.frozen(eq=False, slots=False)
 class Definition:
     id: str
     kind: str
@@ -49,23 +48,25 @@ def registered(name: str, source: Source, names: Collection[str]) -> str:
 _parse_once = functools.lru_cache(maxsize=1024)(parse_toml)
 
 
-@functools.lru_cache(maxsize=1024)
-def _stock_tables(path: Path, changed: int) -> Mapping[str, Any]:
-    return _tables(path)
+class ContentFile(NamedTuple):
+    tables: Mapping[str, Any]
+    code: Mapping[str, tuple[Path]]
+    """The Python file beside it, if any, under the name of the piece that it belongs to."""
 
 
-def _tables(path: Path, stock: bool = False) -> Mapping[str, Any]:
-    if stock:
-        with contextlib.suppress(OSError):
-            return _stock_tables(path, path.stat().st_mtime_ns)
-    text = read_text(path)
-    return (_parse_once if len(text) < 16 * KB else parse_toml)(text, path)
+def _open(path: Path, trusted: bool) -> ContentFile:
+    text, python = read_text(path), path.with_suffix(".py")
+    tables = (_parse_once if len(text) < 16 * KB else parse_toml)(text, path)
+    return ContentFile(tables, {path.stem: (python,)} if trusted and python.is_file() else {})
 
 
 class Documents:
     """All that one source writes."""
 
-    def __init__(self, source: Source, kinds: Collection[str], report: Report) -> None:
+    def __init__(
+        self, source: Source, kinds: Collection[str], report: Report, stock: dict[Path, ContentFile]
+    ) -> None:
+        """`stock` holds the stock files that have been read, and gains the rest."""
         self.source = source
         self.definitions: dict[str, Definition] = {}
         self.patches: list[Patch] = []
@@ -73,9 +74,13 @@ class Documents:
         self.whole = True
         """False when part of it was unreadable, so that it may define more than is known."""
         self._kinds, self._report = kinds, report
+        self._headings = {*kinds, *DECLARATIONS}
+        known = stock if source.stock else {}
         for path in source.files:
             try:
-                self._read(path)
+                if path not in known:
+                    known[path] = _open(path, source.trusted)
+                self._read(str(path), known[path])
             except FileError as error:
                 self.whole = False
                 report.add(Fault(source.name, error.file, error.line, error.reason))
@@ -86,9 +91,9 @@ class Documents:
             if kind := self._kind(inline.kind, origin):
                 self._define(kind, name, plain(inline.data), origin, code)
 
-    def _read(self, path: Path) -> None:
-        source, file = self.source, str(path)
-        for heading, tables in _tables(path, source.stock).items():
+    def _read(self, file: str, content: ContentFile) -> None:
+        source = self.source
+        for heading, tables in content.tables.items():
             origin = Origin(source, file, (heading,))
             if not (kind := "patch" if heading == "patch" else self._kind(heading, origin)):
                 continue
@@ -106,17 +111,14 @@ class Documents:
                 if kind == "patch":
                     self.patches.append(Patch(name, data, origin))
                     continue
-                python = source.trusted and name == path.stem and path.with_suffix(".py")
-                self._define(
-                    kind, name, data, origin, (python,) if python and python.is_file() else ()
-                )
+                self._define(kind, name, data, origin, content.code.get(name, ()))
 
     def _lost(self, origin: Origin, message: str) -> None:
         self.whole = False
         self._report.error(origin, (), message)
 
     def _kind(self, heading: str, origin: Origin) -> str:
-        if not (kind := registered(heading, self.source, {*self._kinds, *DECLARATIONS})):
+        if not (kind := registered(heading, self.source, self._headings)):
             self.whole = False
             choices = [*self._kinds, "patch", *set(DECLARATIONS.values())]
             self._report.error(

@@ -33,7 +33,8 @@ EACH = -1
 _OPERAND = Number(False, Range())
 
 
-@attrs.frozen(eq=False)
+# There are thousands, and without slots they are quicker to make and to unpickle.
+@attrs.frozen(eq=False, slots=False)
 class Edit:
     """One change to one key."""
 

@@ -1,39 +1,60 @@
-"""Remembers stock content from one load to the next in a process.
+"""Remembers what the stock content came to, between loads and between processes.
 
-The launcher, reloading and tests load the same stock games again and again under different packs.
-Nothing outside can change how a stock definition reads, except by patching it.
+Nothing outside can change how a stock definition reads, except by patching it. On disk the memo is
+treated as bytecode is: it lies among the package's own, so whoever could forge it could as well
+change the code; it goes by the times and sizes of the files; and it may be lost at any moment.
 """
 
 from __future__ import annotations
 
 import contextlib
 import functools
+import hashlib
+import importlib.util
 import os
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+import pickle
+import sys
+import time
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-from prismcade.core.content.documents import Definition
+import attrs
+import cattrs
+
+from prismcade.core.content.documents import ContentFile, Definition
 from prismcade.core.content.edits import Edit
-from prismcade.core.content.names import Names
+from prismcade.core.content.source import Source
 
 if TYPE_CHECKING:
     from prismcade.core.content.resolve import Piece
 
+_CORE = Path(__file__).parents[1]
+#: Python that is newer than this, in nanoseconds, may not be what this process has imported.
+_SETTLED = time.time_ns() - 5 * 10**9
+
+
+class _Stamp(NamedTuple):
+    path: str
+    changed: int
+    size: int
+
 
 class Memo:
-    """Results that were free of errors, each with the very objects that it was made from."""
+    """Results that were free of errors, for one state of the stock sources."""
 
     def __init__(self) -> None:
+        self.files: dict[Path, ContentFile] = {}
         self._read: dict[str, tuple[Definition, str, list[Edit]]] = {}
-        self._built: dict[str, tuple[list[Edit], Piece | None, Piece]] = {}
+        self._built: dict[str, tuple[list[Edit], Piece]] = {}
+
+    def __len__(self) -> int:
+        return len(self.files) + len(self._read) + len(self._built)
 
     def edits(self, definition: Definition) -> tuple[str, list[Edit]] | None:
-        """A definition's parent and edits. Its data is one object until its file changes."""
-        if found := self._read.get(definition.id):
-            old, parent, edits = found
-            if old.data is definition.data and old.code == definition.code:
-                return parent, edits
-        return None
+        """A definition's parent and edits."""
+        found = self._read.get(definition.id)
+        return found[1:] if found and found[0].data is definition.data else None
 
     def keep_edits(self, definition: Definition, parent: str, edits: list[Edit]) -> None:
         if definition.origin.source.stock:
@@ -42,36 +63,105 @@ class Memo:
     def piece(self, id: str, edits: list[Edit], parent: Piece | None) -> Piece | None:
         """A piece as it is when no patch reaches it."""
         found = self._built.get(id)
-        return found[2] if found and found[0] is edits and found[1] is parent else None
+        return found[1] if found and found[0] is edits and found[1].parent is parent else None
 
-    def keep_piece(self, id: str, edits: list[Edit], parent: Piece | None, piece: Piece) -> None:
-        if id in self._read:
-            self._built[id] = edits, parent, piece
+    def keep_piece(self, id: str, edits: list[Edit], piece: Piece) -> None:
+        """The child of a patched piece is no longer all stock."""
+        parent = piece.parent
+        kept = self._built.get(parent.content.id) if parent else None
+        if id in self._read and (not parent or (kept and kept[1] is parent)):
+            self._built[id] = edits, piece
 
 
-def memo_for(names: Names) -> Memo:
-    """The memo for these stock ids, classes and assets. A change in any starts a new one."""
-    stock = {name: source for name, source in names.sources.items() if source.stock}
+class _Key(NamedTuple):
+    """All that stock content depends on, besides the core."""
+
+    sources: tuple[str, ...]
+    implied: tuple[tuple[str, str], ...]
+    names: tuple[object, ...]
+    stamps: tuple[_Stamp, ...]
+
+
+@contextlib.contextmanager
+def recall(
+    sources: Collection[Source], classes: Iterable[tuple[str, type]], fields: Iterable[str]
+) -> Iterator[Memo]:
+    """The memo for loading these sources, with these kinds and verbs."""
+    stock = {source.name: source for source in sources if source.stock}
 
     def is_stock(name: str) -> bool:
         return ":" not in name or name.partition(":")[0] in stock
 
-    folders = {os.path.dirname(file) for each in stock.values() for file in each.files}  # noqa: PTH120
-    folders.update(str(folder) for each in stock.values() for folder in (each.root, *each.assets))
-    listings = set()
-    for folder in folders:
-        with contextlib.suppress(OSError):
-            listings.add((folder, frozenset(os.listdir(folder))))  # noqa: PTH208
-    classes = (*names.kinds.items(), *names.verbs.items())
-    return _memo(
-        (
-            tuple((id, each.kind) for id, each in names.definitions.items() if is_stock(id)),
+    files = tuple(str(file) for each in stock.values() for file in each.files)
+    folders = {str(folder) for each in stock.values() for folder in (each.root, *each.assets)}
+    folders.update(map(os.path.dirname, files))
+    key = _Key(
+        sources=tuple(stock),
+        implied=tuple(pair for source in sources for pair in source.implied),
+        names=(
+            files,
+            tuple((it.kind, it.name) for each in stock.values() for it in each.inline),
             tuple((name, cls) for name, cls in classes if is_stock(name)),
-            frozenset(filter(is_stock, names.fields)),
-            frozenset(listings),
-            frozenset(names.implied),
-        )
+            tuple(sorted(filter(is_stock, fields))),
+        ),
+        stamps=_stamps(folders),
     )
+    kept = _kept(key)
+    yield kept.memo
+    kept.save()
 
 
-_memo: Callable[[object], Memo] = functools.lru_cache(maxsize=4)(lambda key: Memo())
+class _Kept:
+    """A memo, and its place on disk."""
+
+    def __init__(self, key: _Key) -> None:
+        self.memo, self._file = Memo(), None
+        # Whatever is wrong with the file or its folder, the content is then worked out again.
+        with contextlib.suppress(Exception):
+            others = (*_CORE.parent.glob("*.py"), attrs.__file__, cattrs.__file__)
+            code = (*_stamps([str(_CORE)]), *sorted(_stamp(str(it)) for it in others))
+            if key.sources and all(it.changed < _SETTLED for it in (*key.stamps, *code)):
+                self._version = hashlib.sha256(ascii((key, code)).encode()).digest()
+                name = hashlib.sha256(ascii((key.sources, key.implied)).encode()).hexdigest()[:8]
+                bytecode = Path(importlib.util.cache_from_source(__file__))
+                self._file = bytecode.with_suffix(f".{name}.pickle")
+                with self._file.open("rb") as file:
+                    if file.read(len(self._version)) == self._version:
+                        self.memo = pickle.load(file)
+        self._stored = len(self.memo)
+
+    def save(self) -> None:
+        """Only after the first load: later, the content may hold what runs have worked out."""
+        file, self._file = self._file, None
+        if file is None or len(self.memo) == self._stored or sys.dont_write_bytecode:
+            return
+        part = file.with_suffix(f".{os.getpid()}.pickle")
+        with contextlib.suppress(Exception):
+            try:
+                with part.open("wb") as stream:
+                    stream.write(self._version)
+                    pickle.dump(self.memo, stream, pickle.HIGHEST_PROTOCOL)
+                part.replace(file)
+            finally:
+                part.unlink(missing_ok=True)
+
+
+_kept = functools.lru_cache(maxsize=4)(_Kept)
+
+
+def _stamp(path: str) -> _Stamp:
+    status = os.stat(path)  # noqa: PTH116
+    return _Stamp(path, status.st_mtime_ns, status.st_size)
+
+
+def _stamps(folders: Iterable[str]) -> tuple[_Stamp, ...]:
+    """Of every file in these folders, and below them."""
+    waiting, stamps = sorted(folders), []
+    for folder in waiting:
+        with contextlib.suppress(OSError), os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.is_file():
+                    stamps.append(_stamp(entry.path))
+                elif entry.is_dir() and entry.name != "__pycache__" and entry.path not in waiting:
+                    waiting.append(entry.path)
+    return tuple(sorted(stamps))

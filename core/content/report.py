@@ -14,7 +14,7 @@ from prismcade.core.errors import Fault
 MOST_ERRORS = 100
 
 
-@attrs.frozen(eq=False)
+@attrs.frozen(eq=False, slots=False)
 class Origin:
     """The table that defines or patches something."""
 

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -12,7 +12,7 @@ from prismcade.core.content.build import Builder, Invalid, needed_ids, settle
 from prismcade.core.content.checks import Checker
 from prismcade.core.content.documents import Definition, Documents
 from prismcade.core.content.edits import STAGE, Edit, Editor, apply
-from prismcade.core.content.memo import memo_for
+from prismcade.core.content.memo import Memo
 from prismcade.core.content.names import MOST_PARENTS, Names
 from prismcade.core.content.patches import Conflict, Patches, Referee, facts_of
 from prismcade.core.content.report import MOST_ERRORS, Origin, Report
@@ -27,15 +27,14 @@ from prismcade.core.sim.model.values import Ref
 _EXTRA = "extra_scripts"
 
 
-@attrs.frozen
-class Step:
+class Step(NamedTuple):
     """An edit that took effect, and the value that it left."""
 
     edit: Edit
     value: Any
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Piece:
     content: Content
     origin: Origin
@@ -60,7 +59,12 @@ class Resolver:
     """One attempt at loading a set of sources. Errors go to the report."""
 
     def __init__(
-        self, documents: Sequence[Documents], names: Names, muted: Collection[str], report: Report
+        self,
+        documents: Sequence[Documents],
+        names: Names,
+        muted: Collection[str],
+        report: Report,
+        memo: Memo,
     ) -> None:
         self.pieces: dict[str, Piece] = {}
         self.orphans: dict[str, str] = {}
@@ -72,7 +76,7 @@ class Resolver:
         self._rank = {name: rank for rank, name in enumerate(names.sources)}
         self._edits: dict[str, list[Edit]] = {}
         self._parents: dict[str, str] = {}
-        self._memo = memo_for(names)
+        self._memo = memo
         self._matched: set[int] = set()
         checkers = [self._read(definition) for definition in names.definitions.values()]
         self._patches = Patches((p for each in documents for p in each.patches), names, report)
@@ -151,7 +155,7 @@ class Resolver:
             return known
         piece = self._piece(id, parent, self._patchers)
         if not (patched or piece.in_effect or piece.conflicts):
-            self._memo.keep_piece(id, edits, parent, piece)
+            self._memo.keep_piece(id, edits, piece)
         return piece
 
     def _blame(self, id: str, error: Invalid) -> None:

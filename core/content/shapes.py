@@ -14,6 +14,7 @@ from prismcade.core.sim.model.definitions import Content
 from prismcade.core.sim.model.values import Asset, Form, Range, Ref
 
 UNIONS = (Union, types.UnionType)
+_PLAIN = frozenset((str, float, int, bool, type(None)))
 
 
 @attrs.frozen
@@ -243,13 +244,13 @@ def shown(value: Any) -> str:
 
 def plain(value: Any) -> Any:
     """A fresh copy of a value in dicts, lists, numbers and text."""
-    if value is None or type(value) in (str, float, int, bool):
+    if type(value) in _PLAIN:
         return value
-    if isinstance(value, Mapping):
-        return {key: plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [plain(item) for item in value]
-    if isinstance(value, frozenset | set):
+    if isinstance(value, (dict, Mapping)):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, (frozenset, set)):
         return sorted(plain(item) for item in value)
     if isinstance(value, enum.Enum):
         return value.value

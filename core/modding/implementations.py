@@ -125,6 +125,7 @@ def stranded(module: ModuleType, source: str, used: Collection[object]) -> list[
     ]
 
 
+@lru_cache(maxsize=512)
 def check_verb(verb: type[Verb], source: str) -> None:
     """Refuse a verb with a method that would silently never run."""
     # Not `lint`, which is newer: a verb may already have a method by that name, or one like it.

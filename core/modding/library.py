@@ -12,6 +12,7 @@ from pathlib import Path
 import attrs
 
 from prismcade.core.content.catalog import Catalog
+from prismcade.core.content.files import files_under
 from prismcade.core.content.sounds import Music, Sound
 from prismcade.core.declared import Declared
 from prismcade.core.disk.files import user_home
@@ -209,9 +210,7 @@ def _base(found: FoundPlugins) -> Base:
 def _digest(plugin: Plugin) -> str:
     source, main = plugin.source, Path(plugin.module.__file__ or "").resolve()
     beside = [file.with_suffix(".py") for file in source.files]
-    package = (
-        sorted(source.root.rglob("*.py"), key=Path.as_posix) if main.stem == "__init__" else []
-    )
+    package = files_under(source.root, ".py") if main.stem == "__init__" else []
     digest = hashlib.sha256()
     for file in dict.fromkeys((main, *package, *source.files, *beside)):
         with contextlib.suppress(OSError):

@@ -123,7 +123,7 @@ def _cast(mode: Mode, starts: Mapping[Character, Values]) -> dict[Character, Val
 class _Players:
     def __init__(self, casts: Mapping[Mode, Mapping[Character, Values]]) -> None:
         self._casts = casts
-        self._in_modes: dict[tuple[Mode, ...], list[Values]] = {}
+        self._met: dict[tuple[object, ...], tuple[list[Mode], list[Values]]] = {}
         self._holders: dict[str, list[tuple[Mode, Values]]] = {}
         for mode, cast in casts.items():
             for character, values in cast.items():
@@ -132,11 +132,13 @@ class _Players:
 
     def of(self, piece: Content) -> list[Values]:
         """The starting fields of every character who can come by a piece."""
-        modes = tuple(mode for mode in self._casts if appearances(piece, mode))
-        if modes not in self._in_modes:
-            self._in_modes[modes] = [it for mode in modes for it in self._casts[mode].values()]
+        where = type(piece), *(it.mode for it in piece.appears if it.weight > 0), not piece.appears
+        if where not in self._met:
+            modes = [mode for mode in self._casts if appearances(piece, mode)]
+            self._met[where] = modes, [it for mode in modes for it in self._casts[mode].values()]
+        modes, players = self._met[where]
         holders = [it for mode, it in self._holders.get(piece.id, ()) if mode not in modes]
-        return self._in_modes[modes] + holders if holders else self._in_modes[modes]
+        return players + holders if holders else players
 
 
 def _unscripted(catalog: Catalog, modes: list[Mode]) -> Iterator[Finding]:

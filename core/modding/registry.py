@@ -12,6 +12,7 @@ from typing import Any
 
 import attrs
 
+from prismcade.core.content.files import files_under
 from prismcade.core.content.source import Inline, Source
 from prismcade.core.declared import ENTITY, Hook, merged
 from prismcade.core.modding.implementations import check_verb
@@ -49,7 +50,7 @@ class Registry:
         place = self._root / path
         if not place.exists():
             raise FileNotFoundError(f"there is no content at {place}")
-        found = sorted(place.rglob("*.toml"), key=Path.as_posix) if place.is_dir() else [place]
+        found = files_under(place, ".toml") if place.is_dir() else [place]
         self._files = list(dict.fromkeys(self._files + [it for it in found if it.name[0] != "."]))
 
     def assets(self, folder: str | Path) -> None:
@@ -87,7 +88,7 @@ class Registry:
     def verb(self, name: str, verb: type[Verb]) -> None:
         """Add a verb for TOML, described by an attrs class that derives from `Verb`."""
         self._verbs[self._claim(name, self._verbs, verb, Verb)] = verb
-        check_verb(verb, self.namespace)
+        check_verb(verb, self.namespace)  # type: ignore[arg-type]
 
     def script_verb(self, name: str, function: Callable[..., Any]) -> None:
         """Add a verb for Python and Lua scripts: a function whose first argument is the entity.

@@ -1,5 +1,6 @@
 """What appears in a mode, and the figures that it starts with."""
 
+import functools
 from collections.abc import Mapping
 
 from prismcade.core.sim.model.definitions import Appearance, Body, Character, Content, Mode
@@ -13,9 +14,13 @@ def appearances(content: Content, mode: Mode) -> list[Appearance]:
     if not content.appears:
         # Not just any true value: a kind may have a key of its own by that name.
         return [Appearance(mode=mode.id)] if type(content).everywhere is True else []
-    lineage = (mode.id, *mode.provenance.parents)
-    names = {*lineage, *(id.partition(":")[0] for id in lineage)}
+    names = _modes_and_games(mode.id, *mode.provenance.parents)
     return [entry for entry in content.appears if entry.mode in names and entry.weight > 0]
+
+
+@functools.lru_cache(maxsize=256)
+def _modes_and_games(*ids: str) -> frozenset[str]:
+    return frozenset((*ids, *(id.partition(":")[0] for id in ids)))
 
 
 def game_of(mode: Mode) -> str:

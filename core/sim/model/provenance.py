@@ -9,7 +9,7 @@ from prismcade.core.sim.model.animation import Sheet
 from prismcade.core.sim.model.tilemap import MapFile, TileMap
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, slots=False)
 class Provenance:
     """Where a piece of content came from, and what belongs to it besides its data."""
 
