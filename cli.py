@@ -19,7 +19,15 @@ def _use_this_checkout() -> None:
     """Make the folder of this file the package `prismcade`, whatever is installed."""
     root = Path(__file__).resolve().parent
     needed = ("attrs", "cattrs", "numpy", "pluggy", "pygame", "typer", "rich", "lupa")
-    needed_too = ("filelock", "packaging", "platformdirs", "resvg_py", "tomli_w", "watchfiles")
+    needed_too = (
+        "filelock",
+        "packaging",
+        "platformdirs",
+        "polib",
+        "resvg_py",
+        "tomli_w",
+        "watchfiles",
+    )
     if missing := [name for name in needed + needed_too if not importlib.util.find_spec(name)]:
         sys.exit(
             f"Prismcade needs packages that this Python lacks: {', '.join(missing)}.\n"

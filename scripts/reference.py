@@ -45,8 +45,8 @@ def hooks_page(library: Library) -> Blocks:
         yield from (f"## {name}", code(signature(spec, name)), doc(spec))
     yield "## Hooks that the games declare"
     yield (
-        "A listener of a [declared hook](../hooks-and-fields.md#hooks) may take `world`, `event` and "
-        "`entity`. Setting a value or cancelling matters only where the hook says so."
+        "A listener of a [declared hook](../hooks-and-fields.md#hooks) may take `world`, `event` "
+        "and `entity`. Setting a value or cancelling matters only where the hook says so."
     )
     yield table(
         ("Hook", "Values", "Fires when"),
@@ -84,7 +84,8 @@ def kinds_page(library: Library) -> Blocks:
             notes.append(f"`appears` puts it in the pool `{cls.pool}`.")
         yield from (" ".join(notes), keys(table_of(cls), tables, base and table_of(base)))
     yield "## Declarations"
-    yield "These [are not content](../hooks-and-fields.md): they take no verbs, `extends` or patches."
+    link = "[are not content](../hooks-and-fields.md)"
+    yield f"These {link}: they take no verbs, `extends` or patches."
     for name, cls in TABLES.items():
         yield from (f"### {name}", doc(cls), keys(table_of(cls), tables))
     yield from nested(tables)

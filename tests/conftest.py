@@ -10,10 +10,12 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import HealthCheck, settings
 
+from prismcade.core import language
 from prismcade.core.tools.check import checker
 from prismcade.testing import Arena
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+os.environ["LANGUAGE"] = "en"
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
 # Nothing uses BLAS, whose threads would keep the other workers' cores busy as each process starts.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -42,6 +44,13 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("PRISMCADE_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def english():
+    """No test leaves its language to the next."""
+    yield
+    language.choose("en")
 
 
 @pytest.fixture(autouse=True)

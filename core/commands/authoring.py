@@ -1,4 +1,4 @@
-"""`prismcade mod new`, `check` and `pack`. Each imports its tool when called, for a quick start."""
+"""`prismcade mod new`, `check`, `pack` and `strings`. Each imports its tool only when called."""
 
 import contextlib
 import hashlib
@@ -14,6 +14,7 @@ import typer
 
 from prismcade.core.commands import common
 from prismcade.core.commands.common import say, say_table, warn
+from prismcade.core.disk.files import replace
 from prismcade.core.errors import (
     Fault,
     UsageError,
@@ -40,7 +41,7 @@ NeedsPlugins = Annotated[
 
 
 def attach(group: typer.Typer) -> None:
-    for command in (new, check, pack):
+    for command in (new, check, pack, strings):
         group.command()(command)
 
 
@@ -149,6 +150,32 @@ def pack(
     data = bundle(loader.pack, target)
     say(f"Wrote {target}")
     say(f"{len(data):,} bytes, SHA-256 {hashlib.sha256(data).hexdigest()}")
+
+
+def strings(
+    path: Annotated[
+        Path,
+        typer.Argument(metavar="PATH", help="A pack, a Python plugin, or the name of either."),
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE.pot", help="By default, locale/ID.pot in it."),
+    ] = None,
+    mod: Needs = None,
+    plugin: NeedsPlugins = None,
+) -> None:
+    """Write the template for translators: all the English that players read in a pack."""
+    from prismcade.core.tools.strings.subjects import template_of
+
+    with contextlib.redirect_stdout(sys.stderr):
+        template, usual = template_of(path, mod or (), plugin or ())
+    target, po = output or usual, template.as_po()
+    if target.suffix.lower() == ".po" and target.exists():
+        raise UsageError(f"{target} may hold a translation, so it is not replaced.")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    replace(target, str(po).encode())
+    say(f"Wrote {_counted(len(po), 'text')} to {target}")
+    say("To translate them, copy it to locale/LANG.po in a pack, such as locale/fr.po.")
 
 
 def _row(it: "Played") -> tuple[str, ...]:

@@ -17,12 +17,13 @@ from prismcade.core.content import tuning
 from prismcade.core.content.catalog import Catalog
 from prismcade.core.content.declarations import TABLES
 from prismcade.core.errors import UsageError, UserError, did_you_mean
+from prismcade.core.language import current
 from prismcade.core.modding.library import Library, Selection
 
 
-def _load(selection: Selection) -> Library:
+def _load(selection: Selection, language: str) -> Library:
     with contextlib.redirect_stdout(sys.stderr):
-        return common.load(selection)
+        return common.load(selection, language)
 
 
 def _declarations(library: Library) -> dict[tuple[str, str], dict[str, Any]]:
@@ -43,15 +44,16 @@ def list_content(
     plugin: common.Plugins = None,
     disable: common.Disable = None,
     no_mods: common.NoMods = False,
+    language: common.Language = "",
 ) -> None:
     """List all the content that is switched on. `--kind hook` or `field` lists declared ones."""
-    library = _load(common.selection(mod, plugin, disable, no_mods))
+    library = _load(common.selection(mod, plugin, disable, no_mods), language)
     kinds = [name for name in library.kinds if kind in ("", name, name.rpartition(":")[2])]
     if not kinds and kind not in TABLES:
         hint = did_you_mean(kind, [*library.kinds, *TABLES])
         raise UsageError(f"There is no kind '{kind}'.{hint}")
     rows = [
-        (it.id, it.kind, it.provenance.source, it.name)
+        (it.id, it.kind, it.provenance.source, current().whole(it.name))
         for it in library.catalog.content.values()
         if it.kind in kinds
     ]
@@ -76,9 +78,10 @@ def show(
     plugin: common.Plugins = None,
     disable: common.Disable = None,
     no_mods: common.NoMods = False,
+    language: common.Language = "",
 ) -> None:
     """Show a piece of content as it is after every patch, and who set each field."""
-    library = _load(common.selection(mod, plugin, disable, no_mods))
+    library = _load(common.selection(mod, plugin, disable, no_mods), language)
     catalog = library.catalog
     declarations = _declarations(library)
     declared = {heading: data for (heading, name), data in declarations.items() if name == id}
@@ -107,6 +110,8 @@ def show(
             {"field": it.field, "source": it.source, "file": it.file, "value": it.value}
             for it in history
         ]
+        # A program that reads this has not asked for the system's language.
+        data = _translated(data) if language else data
         common.say_json({"id": id, "kind": kind, "data": data, "history": steps})
     else:
         _describe(catalog, id)
@@ -127,7 +132,8 @@ def _describe(catalog: Catalog, id: str) -> None:
             for name, number in value.items():
                 say(f"{key}.{name} = {number!r}")
         else:
-            say(f"{_key(key)} = {_text(value, catalog)}")
+            english, shown = _text(value, catalog), _text(_translated(value), catalog)
+            say(f"{_key(key)} = {shown}" + f"  # {english}" * (shown != english))
     say("\n# Who set what:")
     for (source, file), changes in groupby(catalog.history(id), lambda it: (it.source, it.file)):
         say(f"# {source}, in {file}")
@@ -138,7 +144,17 @@ def _describe(catalog: Catalog, id: str) -> None:
     say("\n# The rest are defaults:")
     for key, value in data.items():
         if key not in written and key != "extends":
-            say(f"#   {key} = {_text(value, catalog)}")
+            say(f"#   {key} = {_text(_translated(value), catalog)}")
+
+
+def _translated(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _translated(it) for key, it in value.items()}
+    if isinstance(value, list | tuple):
+        return [_translated(it) for it in value]
+    # An id may be spelled as some word is, but has no capital or space.
+    is_id = not isinstance(value, str) or re.fullmatch(r"[a-z0-9_:-]*", value)
+    return value if is_id else current().whole(value)
 
 
 def _key(name: str) -> str:

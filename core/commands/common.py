@@ -14,13 +14,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import attrs
 import typer
 
+from prismcade.core import language
 from prismcade.core.disk.files import user_home
 from prismcade.core.errors import UsageError, in_full
+from prismcade.core.language.codes import nearest
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.model.definitions import Mode
 from prismcade.core.sim.physics.layout import MAX_ENTITIES, SEATS
 from prismcade.core.sim.start import find_mode
+from prismcade.core.storage.settings import saved_language
 
 if TYPE_CHECKING:
     from prismcade.core.storage.saved import SavedFiles
@@ -40,6 +43,9 @@ GameOrResume = Annotated[
     str, typer.Argument(metavar="GAME", help="A game's name, or a mode's id. --resume needs none.")
 ]
 Json = Annotated[bool, _flag("--json", None, "Print only JSON on standard output.")]
+Language = Annotated[
+    str, _flag("--language", "CODE", "Show this language, such as de, in place of the setting's.")
+]
 Mods = Annotated[list[Path] | None, _flag("--mod", "PATH", "Load this mod pack too.", _LOADING)]
 Plugins = Annotated[
     list[Path] | None, _flag("--plugin", "PATH", "Load this Python file or package too.", _LOADING)
@@ -150,9 +156,18 @@ def _counted(flag: str, text: str) -> tuple[str, int]:
     return id, int(count or 1)
 
 
-def load(chosen: Selection) -> Library:
-    """Load the library, and tell of what failed, clashed or went off with something else."""
+def load(chosen: Selection, code: str = "") -> Library:
+    """Load the library, and tell of what failed, clashed or went off with something else.
+
+    From here on, the language of `--language` is shown, or else that of the settings.
+    """
     library = load_library(chosen)
+    language.consult(library.catalog)
+    if code not in ("", language.AUTO) and not nearest([code], language.on_offer()):
+        offer = ", ".join(language.on_offer())
+        raise UsageError(f"There is no translation into '{code}'. --language takes: {offer}.")
+    language.choose(code or saved_language(user_home()))
+    complain(language.current().problems, "Warning: ")
     complain(library.faults, "Switched off: ")
     complain(library.warnings, "Warning: ")
     knock_on = [(id, why) for id, why in library.blueprint.off.items() if why.startswith("needs")]
@@ -213,10 +228,12 @@ def say_json(data: object) -> None:
 
 def say_table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
     """Print columns. Nothing is cut short, so an id can always be copied."""
+    from rich.cells import cell_len, set_cell_size
+
     lines = [[" ".join(plain(cell).split()) for cell in row] for row in (header, *rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
-        print("  ".join(map(str.ljust, line, widths)).rstrip())
+        print("  ".join(map(set_cell_size, line, widths)).rstrip())
 
 
 def tolerant_streams() -> None:

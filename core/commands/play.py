@@ -35,6 +35,7 @@ def play(
     plugin: common.Plugins = None,
     disable: common.Disable = None,
     no_mods: common.NoMods = False,
+    language: common.Language = "",
     dev: Annotated[
         bool, typer.Option("--dev", help="Reload files as they are saved, with a console.")
     ] = False,
@@ -61,8 +62,8 @@ def play(
     if resume:
         from prismcade.core.commands.resuming import play_on, prepare
 
-        play_on(*prepare(resume, given, seed is not None, selection), _copies(record))
-    library = common.load(selection)
+        play_on(*prepare(resume, given, seed is not None, selection, language), _copies(record))
+    library = common.load(selection, language)
     if problem := common.too_many(library, game, players):
         raise UserError(problem)
     blocked = False

@@ -19,7 +19,7 @@ from prismcade.core.storage.resuming import Resumption, open_to_resume
 
 
 def prepare(
-    file: Path, given: Options, seeded: bool, chosen: Selection
+    file: Path, given: Options, seeded: bool, chosen: Selection, language: str
 ) -> tuple[Playback, Library]:
     """The replay, and the library as it had it. `given` is what the other flags ask for."""
     if seeded or given != Options(mode=given.mode):
@@ -34,7 +34,7 @@ def prepare(
     enabled = State(user_home(), blank=chosen.no_mods).enabled()
     if others := [id for id in enabled if id not in replay.setup.sources]:
         common.warn(f"The run goes on without the packs that it lacked: {', '.join(others)}.")
-    return playback, common.load(playback.narrow(chosen))
+    return playback, common.load(playback.narrow(chosen), language)
 
 
 def play_on(playback: Playback, library: Library, copies: Iterator[Path | None]) -> NoReturn:

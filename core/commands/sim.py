@@ -15,6 +15,7 @@ import typer
 from prismcade.core.commands import common
 from prismcade.core.commands.common import say, say_table
 from prismcade.core.errors import Fault, UsageError
+from prismcade.core.language import translate
 from prismcade.core.modding.library import Library
 from prismcade.core.sim.model.definitions import Gear
 from prismcade.core.sim.run import Run
@@ -64,6 +65,7 @@ def sim(
     plugin: common.Plugins = None,
     disable: common.Disable = None,
     no_mods: common.NoMods = False,
+    language: common.Language = "",
 ) -> None:
     """Let a bot play, with no window."""
     options = common.options(game, seed or 0, character, spawn, give, level, start_at, invincible)
@@ -92,9 +94,9 @@ def sim(
         if resume:
             from prismcade.core.commands.resuming import prepare
 
-            playback, library = prepare(resume, plans[0].options, seeded, selection)
+            playback, library = prepare(resume, plans[0].options, seeded, selection, language)
         else:
-            library = common.load(selection)
+            library = common.load(selection, language)
             if problem := common.too_many(library, game, players):
                 common.warn(f"Warning: {problem} The bots take {players} seats all the same.")
         if playback:
@@ -159,7 +161,7 @@ def _totals(counts: Mapping[str, float]) -> str:
 def _show_run(result: Result) -> None:
     for line in result["log"]:
         say(line)
-    cause = f" ({result['cause']})" if result["cause"] else ""
+    cause = f" ({translate(result['cause'])})" if result["cause"] else ""
     seats = len(result["damage_taken"])
     others = f" and {seats - 1} more" if seats > 1 else ""
     say(
@@ -178,7 +180,14 @@ def _show_runs(results: list[Result], library: Library) -> None:
     say_table(
         ("Seed", "Outcome", "Time", "Level", "Score", "Cause"),
         (
-            (it["seed"], it["outcome"], clock(it["ticks"]), it["level"], it["score"], it["cause"])
+            (
+                it["seed"],
+                it["outcome"],
+                clock(it["ticks"]),
+                it["level"],
+                it["score"],
+                translate(it["cause"]),
+            )
             for it in results
         ),
     )

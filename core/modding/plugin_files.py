@@ -17,8 +17,8 @@ from prismcade.core.modding.plugins import Plugin
 MOST_FILES = 500
 #: Of a larger file, only this much is read, and its size.
 MOST_BYTES = 4 * MB
-#: These come from playing or building, or are only heard.
-_NO_DATA = (".replay", ".pyc", ".log", *SUFFIXES)
+#: These come from playing or building, or are only heard or shown.
+_NO_DATA = (".replay", ".pyc", ".log", ".po", ".pot", *SUFFIXES)
 
 
 def file_digests(plugin: Plugin, named: Iterable[Path] = ()) -> dict[str, str]:

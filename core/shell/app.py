@@ -10,6 +10,7 @@ from typing import Self
 
 import pygame
 
+from prismcade.core import language
 from prismcade.core.shell import theme
 from prismcade.core.shell.audio import Audio
 from prismcade.core.shell.controls.devices import Devices
@@ -98,6 +99,7 @@ class App:
         self._pen = Painter(DrawList(*VIEW), self.sprites)
         """That of the scene on top."""
         self._warnings = warnings
+        self._phrasebook: object = None
         self._frames = 0
         self._waited = 0.0
 
@@ -180,6 +182,11 @@ class App:
         # A window that is closing would show no toast, so its warnings are left for the terminal.
         for warning in self._warnings() if self.scenes else ():
             self.toast(warning, theme.GOLD)
+        if self._phrasebook is not (phrasebook := language.current()):
+            self._phrasebook = phrasebook
+            for problem in map(str, phrasebook.problems):
+                if problem not in self._complaints:
+                    self._complain(problem)
         self.toasts.advance(min(dt, 0.1))
         self.audio.set_volumes(self.settings.effects_volume, self.settings.music_volume)
         self.audio.update()
@@ -222,7 +229,7 @@ class App:
                 scene.draw(self._pen)
                 large.cover()
             for gadget in self.gadgets:
-                gadget.draw(large.centred(low=True))
+                gadget.draw(large.centred(low=True).verbatim())
             large.cover()
             self.toasts.draw(large.centred(VIEW, NARROW))
         self.window.paint(pen.frame)

@@ -10,7 +10,7 @@ from prismcade.core.shell import theme
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.painter import LEADING
 from prismcade.core.shell.paint.pixels import fade
-from prismcade.core.shell.paint.text import measure, wrap
+from prismcade.core.shell.paint.words import measure, wrap
 from prismcade.core.sim.model.definitions import Body
 from prismcade.core.sim.model.inputs import Option
 

@@ -11,7 +11,7 @@ from prismcade.core.shell.events import Event
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.painter import LEADING
 from prismcade.core.shell.paint.pixels import fade
-from prismcade.core.shell.paint.text import wrap
+from prismcade.core.shell.paint.words import wrap
 from prismcade.core.shell.prize import BOTTOM, BURST, OPEN, PLACE, draw_prize
 from prismcade.core.shell.stage.view import NARROW
 from prismcade.core.sim.model.definitions import VIEW, Body, Character

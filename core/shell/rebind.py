@@ -5,6 +5,7 @@ from functools import partial
 import attrs
 
 from prismcade.core.content.controls import PAD_STICKS
+from prismcade.core.language.english import worded
 from prismcade.core.shell import theme
 from prismcade.core.shell.app import App, Scene
 from prismcade.core.shell.controls.halves import HALVES, half_actions, stored_as
@@ -28,7 +29,7 @@ _DIRECTIONS = ("up", "left", "down", "right")
 
 
 def action_label(name: str, action: Action) -> str:
-    return action.label or name.rpartition(":")[2].replace("_", " ").capitalize()
+    return action.label or worded(name)
 
 
 def pause_action(settings: Settings, mode: Mode) -> Action:

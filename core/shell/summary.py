@@ -9,7 +9,7 @@ from prismcade.core.shell.controls.devices import Devices
 from prismcade.core.shell.events import Event
 from prismcade.core.shell.launcher.page import arrow
 from prismcade.core.shell.paint import Painter
-from prismcade.core.shell.paint.text import measure
+from prismcade.core.shell.paint.words import measure
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.definitions import Body, Gear
 from prismcade.core.sim.model.inputs import SEAT_COLORS

@@ -126,12 +126,13 @@ def begin(run: Run) -> None:
         if len(chosen) >= options.players:
             enter(chosen, 0)
             return
-        title = f"Player {len(chosen) + 1}, choose" if options.players > 1 else "Choose"
+        seat, alone = len(chosen) + 1, options.players == 1
+        title = "Choose your character" if alone else f"Player {seat}, choose your character"
         cards = [_card(run, character) for character in cast]
         if len({tuple(it.details) for it in cards}) == 1:
             # They differ only in looks, so the figures would help nobody to choose.
             cards = [_option(run, character) for character in cast]
-        prompt = Prompt(f"{title} your character", tuple(cards), seat=len(chosen) + 1)
+        prompt = Prompt(title, tuple(cards), seat=seat)
         run.prompts.append((prompt, lambda it: choose([*chosen, ids[it]]), run.guard.acting))
 
     choose((named or (free if len(free) == 1 else [])) * options.players)

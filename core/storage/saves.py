@@ -18,7 +18,7 @@ from prismcade.core.storage.recorder import Recorder
 from prismcade.core.storage.replay import FORMAT, SUFFIX, Replay, read_header
 from prismcade.core.storage.saved import Rehearsal, SavedFiles
 from prismcade.core.storage.scores import Scores
-from prismcade.core.storage.settings import SettingsFile
+from prismcade.core.storage.settings import FILE, SettingsFile
 
 #: A player with this many scores in a mode is no longer new to it.
 _NOVICE = 5
@@ -47,7 +47,7 @@ class Saves:
         self._warnings: deque[str] = deque()
         self._warned: set[str] = set()
         self._recorders: list[Recorder] = []
-        self._settings = SettingsFile(home / "settings.toml", self._warn)
+        self._settings = SettingsFile(home / FILE, self._warn)
         self.settings = self._settings.settings
         self.scores = Scores(home / "scores.toml", self._warn)
         self.saved = SavedFiles(home, self._warn)

@@ -10,11 +10,12 @@ import attrs
 from prismcade.core.content.controls import CONTROLS
 from prismcade.core.disk.store import Store, Table
 from prismcade.core.errors import did_you_mean
+from prismcade.core.language.codes import AUTO, code_of
 from prismcade.core.sim.model.cast import game_of
 from prismcade.core.sim.model.definitions import Action, Mode
 from prismcade.core.storage.lenient import Lenient
 
-FORMAT = 1
+FILE, FORMAT = "settings.toml", 1
 
 #: The least and the most that each number may be.
 RANGES: dict[str, tuple[float, float]] = {
@@ -34,6 +35,8 @@ CHOICES = {"drawing": ("auto", "gpu", "software")}
 
 @attrs.define(kw_only=True)
 class Settings:
+    language: str = AUTO
+    """Its code. With `auto`, the system's."""
     effects_volume: float = 0.8
     music_volume: float = 0.6
     game_speed: float = 1.0
@@ -112,6 +115,12 @@ class SettingsFile:
         self._store.retry()
 
 
+def saved_language(home: Path) -> str:
+    """For a command with no window, which neither mends the file nor warns of it."""
+    data = Store(home / FILE, FORMAT, _is_sound).read()
+    return _read({"language": data.get("language", AUTO)}, lambda _: None).language
+
+
 def _is_sound(data: Table) -> bool:
     games = data.get("bindings", {})
     return isinstance(games, dict) and all(isinstance(game, dict) for game in games.values())
@@ -123,6 +132,9 @@ def _read(data: Table, warn: Callable[[str], object]) -> Settings:
         value = data.get(name, getattr(settings, name))
         if kind is bool:
             fits, expected = isinstance(value, bool), "true or false"
+        elif name == "language":
+            fits = value == AUTO or (isinstance(value, str) and bool(code_of(value)))
+            expected = f"{AUTO}, or a code such as de or pt_BR"
         elif name in CHOICES:
             fits, expected = value in CHOICES[name], f"one of {', '.join(CHOICES[name])}"
         else:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
+from prismcade.core import language
 from prismcade.core.errors import Fault, UserError
 from prismcade.core.modding.library import Library, Selection
 from prismcade.core.sim.model.blueprint import Options
@@ -182,9 +183,13 @@ def _play(
 def simulate_many(selection: Selection, plans: list[Plan]) -> Iterator[Result]:
     """Play runs in other processes, one for each core, and yield their results in order."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with in_workers(cores or 1, functools.partial(_work, selection), plans, "run") as results:
+    work = functools.partial(_work, selection, language.chosen())
+    with in_workers(cores or 1, work, plans, "run") as results:
         yield from results
 
 
-def _work(selection: Selection, plan: Plan) -> Result:
-    return simulate(load_once(selection), plan)
+def _work(selection: Selection, code: str, plan: Plan) -> Result:
+    library = load_once(selection)
+    language.consult(library.catalog)
+    language.choose(code)
+    return simulate(library, plan)

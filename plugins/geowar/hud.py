@@ -36,7 +36,7 @@ class Hud(Verb):
 
         if world.tick < _HINT_SECONDS * 60 and "move" in world.input and world.prompt is None:
             hint = f"Move with {canvas.control('move')}. Your weapons fire by themselves."
-            width = len(hint) * 10 + 40
+            width = canvas.measure(hint) + 40
             canvas.rect((_WIDTH - width) / 2, _HEIGHT - 130, width, 40, _PANEL, corner=20)
             canvas.text(hint, _WIDTH / 2, _HEIGHT - 110, 20, align="center")
 

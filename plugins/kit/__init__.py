@@ -63,7 +63,7 @@ _crown = elites.crown
 
 
 @hookimpl
-def register(registry: Registry) -> None:
+def register(registry: Registry) -> None:  # untranslated
     for name, kind in {
         "enemy": Enemy,
         "boss": Boss,

@@ -7,7 +7,13 @@ from prismcade.plugins.kit.evolution import evolution_of, evolutions, rank_of
 from prismcade.plugins.kit.figures import change_line
 from prismcade.plugins.kit.kinds import FIGURE, Item, stock_key, used_up
 
-_COLORS = {"uncommon": "#5dff9b", "rare": "#58a8ff", "epic": "#d879ff", "legendary": "#ffd24a"}
+#: The word on a card's edge, and its colour.
+_RIBBONS = {
+    "uncommon": ("Uncommon", "#5dff9b"),
+    "rare": ("Rare", "#58a8ff"),
+    "epic": ("Epic", "#d879ff"),
+    "legendary": ("Legendary", "#ffd24a"),
+}
 
 
 def card(player: Entity, gear: Gear, rank: int = 0) -> Option:
@@ -22,15 +28,14 @@ def card(player: Entity, gear: Gear, rank: int = 0) -> Option:
     lines += [line for _, verb in gear.verbs for line in verb.describe(rank)]
     lines += _hints(player, gear)
     badge = "" if used_up(gear) else f"Rank {rank}" if rank > 1 else f"New {gear.kind}"
-    rarity = stock_key(gear, "rarity", "common")
-    color = _COLORS.get(rarity, "")
+    ribbon, color = _RIBBONS.get(stock_key(gear, "rarity", "common"), ("", ""))
     return Option(
         gear.name,
         gear.description,
         gear.id,
         tuple(filter(None, lines)),
         badge,
-        ribbon=color and rarity.title(),
+        ribbon=ribbon,
         color=color,
     )
 

@@ -210,4 +210,5 @@ class Regenerate(Verb):
 
     def describe(self, rank: int) -> list[str]:
         before = f"{self.rate * (rank - 1):g} → " if rank > 1 else ""
-        return [f"Regeneration {before}{self.rate * rank:g} a second"]
+        rate = f"{before}{self.rate * rank:g}"
+        return [f"Regeneration {rate} a second"]

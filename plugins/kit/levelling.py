@@ -121,7 +121,7 @@ class Levelling(Verb):
         if cards is not None and not (quiet and self._needs_no_asking(cards, dealt)):
             hand.show()
             return False
-        if spoils := ", ".join(f"{it.label} {it.badge.lower()}" for it in prize[1:]):
+        if spoils := ", ".join(f"{it.label} ({it.badge})" for it in prize[1:]):
             player.world.notice(f"{who}{spoils}", "#ffd24a")
         if cards is not None:
             hand.take(0)

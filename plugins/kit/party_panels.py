@@ -34,7 +34,9 @@ def _panel(world: World, canvas: Canvas, player: Entity, x: float, y: float) -> 
     share = player.health / player.max_health * stands
     ink = _HURT if share < _LOW_HEALTH else _HEALTHY
     canvas.bar(x + 44, y + 11, 130, 14, share, ink)
-    canvas.text(f"{max(1, round(player.health)):,}" if stands else "Down", x + 181, y + 19, 17, ink)
+    canvas.text(
+        f"{max(1, round(player.health)):,}" if stands else "Fallen", x + 181, y + 19, 17, ink
+    )
     if needed := player["experience_needed"]:
         canvas.bar(x + 44, y + 29, 130, 5, min(1, player["experience"] / needed), _EXPERIENCE)
     lives = f"×{player[Lives.field]:.0f}" * bool(player[Lives.field])

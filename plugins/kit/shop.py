@@ -108,8 +108,8 @@ class Shop(Verb):
             self._visit(buyer, bought)
 
         options = [self._option(buyer, ware, gear, bought) for ware, gear in shelf]
-        who = f"Player {world.seat_of(buyer)} has" if len(world.party) > 1 else "You have"
-        text = f"{who} {self._sum(math.floor(self._funds(buyer)))}"
+        funds, seat = self._sum(math.floor(self._funds(buyer))), world.seat_of(buyer)
+        text = f"Player {seat} has {funds}" if len(world.party) > 1 else f"You have {funds}"
         world.ask(self.title, options, buy, text, "shop", buyer)
 
     def _option(self, buyer: Entity, ware: Ware, gear: Gear, bought: list[Ware]) -> Option:

@@ -15,7 +15,7 @@ from prismcade.plugins.runner.view import View
 from prismcade.plugins.runner.zones import Zone, Zones
 
 #: A runner's fields, each with its most.
-_FIELDS = {
+_FIELDS = {  # untranslated
     "combo": (1e9, "How many gates, near misses and prisms it has had in a row."),
     "shields": (100, "How many wrong touches it will live through."),
     "rainbow": (100, "Above 0, it passes every colour."),
@@ -28,7 +28,7 @@ _FIELDS = {
 
 
 @hookimpl
-def register(registry: Registry) -> None:
+def register(registry: Registry) -> None:  # untranslated
     registry.kind("hue", Hue)
     registry.kind("field", Field)
     registry.kind("barrier", Barrier)

@@ -37,7 +37,7 @@ def test_a_name_with_an_underscore_stays_in_its_own_module():
         own = {it.attr for it in uses if ast.unparse(it.value) in ("self", "cls", "super()")}
         own |= {it.name for it in nodes if isinstance(it, ast.FunctionDef)}
         own |= {it.id for it in nodes if isinstance(it, ast.Name) and type(it.ctx) is ast.Store}
-        own |= {"_make", "_replace", "_getframe", "_exit"}  # the standard library's
+        own |= {"_make", "_replace", "_asdict", "_getframe", "_exit"}  # the standard library's
         own |= {"_pixels_address"}  # documented by pygame
         names = {it.attr for it in uses} | {it.name for it in nodes if isinstance(it, ast.alias)}
         private = {it for it in names - own if it[0] == "_" and not it.startswith("__")}

@@ -29,7 +29,7 @@ from prismcade.core.modding.packs.limits import (
 from prismcade.core.modding.packs.manifest import Manifest, PackError, read_manifest
 from prismcade.core.modding.packs.state import Choices
 
-_TEXT = ("", ".toml", ".lua", ".svg", ".json", ".md", ".txt", *TILED)
+_TEXT = ("", ".toml", ".lua", ".svg", ".json", ".md", ".txt", ".po", ".pot", *TILED)
 
 
 @attrs.frozen(kw_only=True, eq=False)

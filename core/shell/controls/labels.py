@@ -20,7 +20,10 @@ _NAMES = {
     "pad:right_shoulder": "RB",
     "pad:left_trigger": "LT",
     "pad:right_trigger": "RT",
-    **{f"pad:dpad_{way}": f"D-pad {way}" for way in ("up", "down", "left", "right")},
+    "pad:dpad_up": "D-pad up",
+    "pad:dpad_down": "D-pad down",
+    "pad:dpad_left": "D-pad left",
+    "pad:dpad_right": "D-pad right",
 }
 _GROUPS = {
     "up left down right": "Arrows",

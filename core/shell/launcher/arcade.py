@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from prismcade.core import language
 from prismcade.core.errors import Fault, UserError, short_file
 from prismcade.core.modding.library import Library, Selection, load_library, open_mods
 from prismcade.core.modding.packs.manager import Mods, Outcome, Overview
@@ -42,6 +43,7 @@ class Arcade:
         if self._library is None:
             self._library = load_library(self._selection)
             self.app.sprites.clear()
+            language.consult(self._library.catalog)
         return self._library
 
     @property

@@ -10,7 +10,7 @@ from prismcade.core.shell.launcher.page import Box, Sheet, draw_button, draw_hin
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.layout import enlarged
 from prismcade.core.shell.paint.painter import LEADING
-from prismcade.core.shell.paint.text import wrap
+from prismcade.core.shell.paint.words import wrap
 from prismcade.core.shell.widgets import Button, Menu
 from prismcade.core.sim.model.definitions import VIEW
 

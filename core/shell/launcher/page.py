@@ -7,7 +7,7 @@ from prismcade.core.shell.app import App, Scene
 from prismcade.core.shell.events import Event
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.painter import LEADING
-from prismcade.core.shell.paint.text import wrap
+from prismcade.core.shell.paint.words import wrap
 from prismcade.core.shell.stage.backdrop import Floor
 from prismcade.core.shell.widgets import Menu, Row
 from prismcade.core.sim.model.definitions import VIEW, Backdrop, Body

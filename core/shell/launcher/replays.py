@@ -10,6 +10,7 @@ from prismcade.core.storage.saves import Kept
 from prismcade.core.storage.wording import clock, ending, when
 
 _SECTIONS = {"last": "Last runs", "best": "Best runs", "": "Other files in the folder"}
+_OUTCOMES = {"won": "Won", "lost": "Lost", "cut off": "Cut off"}
 
 
 class ReplaysPage(Page):
@@ -51,7 +52,7 @@ class ReplaysPage(Page):
         result, name = replay.result, self._arcade.name
         sheet.heading(f"{result.score:,}", theme.GOLD, name(result.mode))
         sheet.text(result.cause, lines=2)
-        sheet.fact("Outcome", ending(replay).capitalize())
+        sheet.fact("Outcome", _OUTCOMES.get(ending(replay), "Stopped"))
         sheet.fact("Time", clock(result.ticks))
         sheet.fact("Played as", name(result.character))
         if result.danger > 1:

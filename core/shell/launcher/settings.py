@@ -4,6 +4,8 @@ from functools import partial
 
 import attrs
 
+from prismcade.core import language
+from prismcade.core.language.codes import name_of
 from prismcade.core.shell.app import App
 from prismcade.core.shell.launcher.dialogs import MessageScene
 from prismcade.core.shell.launcher.page import SIDEWAYS, Hint, Page
@@ -55,7 +57,12 @@ _SECTIONS = {
     },
 }
 _WORDS = {"auto": "Automatic", "gpu": "Graphics card", "software": "Software"}
-_NOT_RESET = ("bindings", "window_width", "window_height")
+_LANGUAGE = (
+    "Automatic follows your system. A mod pack can bring more languages.\n"
+    "The translations that come with the game are model-translated: no native speaker has "
+    "checked them."
+)
+_NOT_RESET = ("language", "bindings", "window_width", "window_height")
 
 
 class SettingsScene(Page):
@@ -63,7 +70,7 @@ class SettingsScene(Page):
         super().__init__(app, "Settings")
 
     def rows(self) -> list[Row]:
-        rows: list[Row] = []
+        rows: list[Row] = [self._language()]
         for heading, section in _SECTIONS.items():
             rows += [Heading(heading), *(self._row(name, *it) for name, it in section.items())]
         hint = "Puts sound, play and picture back as they came. Your controls stay as they are."
@@ -72,6 +79,20 @@ class SettingsScene(Page):
         )
         reset = Button("Reset settings", lambda: self.app.push(question()), hint=hint)
         return [*rows, reset]
+
+    def _language(self) -> Row:
+        def get() -> str:
+            return language.AUTO if language.chosen() == language.AUTO else language.current().code
+
+        def put(code: str) -> None:
+            self.app.settings.language = code
+            language.choose(code)
+
+        def show(code: str) -> str:
+            return "Automatic" if code == language.AUTO else language.Verbatim(name_of(code))
+
+        codes = language.AUTO, *language.on_offer()
+        return Choice("Language", codes, get, put, _LANGUAGE, show=show)
 
     def _row(self, name: str, label: str, hint: str) -> Row:
         get, put = partial(getattr, self.app.settings, name), partial(self._set, name)

@@ -8,6 +8,7 @@ import attrs
 from prismcade.core.content.shapes import shown
 from prismcade.core.content.source import SettingValue
 from prismcade.core.errors import Fault, stack_lines
+from prismcade.core.language.english import in_plural, worded
 from prismcade.core.modding.packs.manager import Listing
 from prismcade.core.modding.packs.manifest import Setting
 from prismcade.core.saved.wording import amount, entries
@@ -44,12 +45,10 @@ class Subject:
 
     @property
     def note(self) -> tuple[str, str]:
-        for faults, word, color in (
-            (self.errors, "error", theme.BAD),
-            (self.warnings, "warning", theme.GOLD),
-        ):
-            if faults:
-                return f"{len(faults)} {word}{'s' * (len(faults) > 1)}", color
+        if count := len(self.errors):
+            return f"{count} error{'s' * (count > 1)}", theme.BAD
+        if count := len(self.warnings):
+            return f"{count} warning{'s' * (count > 1)}", theme.GOLD
         if self.on and self.pieces_off:
             return f"{self.pieces_off} off", theme.GOLD
         return self.pack.version if self.pack else "", ""
@@ -71,7 +70,7 @@ class Subject:
         sheet.fact("Needs", ", ".join(manifest.requires) if manifest else "")
         self._show_cast(sheet)
         for kind, pieces in self.by_kind().items():
-            sheet.fact(_plural(kind), str(len(pieces)))
+            sheet.fact(in_plural(kind), str(len(pieces)))
 
     def _show_cast(self, sheet: Sheet) -> None:
         everyone = (piece for pieces in self.by_kind().values() for piece in pieces)
@@ -88,15 +87,6 @@ class Subject:
         for piece in self.pieces:
             kinds.setdefault(piece.kind, []).append(piece)
         return {kind: pieces for kind, pieces in kinds.items() if pieces}
-
-
-def _plural(kind: str) -> str:
-    word = kind.rpartition(":")[2].replace("_", " ").capitalize()
-    if word == "Music":
-        return word
-    if word.endswith("y") and word[-2:-1] not in "aeiou":
-        return f"{word[:-1]}ies"
-    return word + ("es" if word.endswith(("s", "x", "ch", "sh")) else "s")
 
 
 def subjects(arcade: Arcade) -> list[Subject]:
@@ -166,7 +156,7 @@ class SourcePage(Page):
             settings = subject.pack.manifest.settings.items()
             rows += [Heading("Settings"), *(self._setting(subject.pack, *it) for it in settings)]
         for kind, pieces in subject.by_kind().items() if subject.on else ():
-            rows += [Heading(_plural(kind)), *map(self._piece, pieces)]
+            rows += [Heading(in_plural(kind)), *map(self._piece, pieces)]
         return rows
 
     def _piece(self, piece: Content) -> Row:
@@ -189,7 +179,7 @@ class SourcePage(Page):
         return self.described(row, describe)
 
     def _setting(self, pack: Listing, name: str, setting: Setting) -> Row:
-        label = setting.label or name.replace("_", " ").capitalize()
+        label = setting.label or worded(name)
 
         def get() -> SettingValue:
             return self._unsaved.get(name, pack.settings[name])

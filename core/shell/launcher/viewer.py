@@ -21,7 +21,7 @@ from prismcade.core.shell.launcher.page import (
 )
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.painter import LEADING
-from prismcade.core.shell.paint.text import wrap
+from prismcade.core.shell.paint.words import wrap
 from prismcade.core.shell.session import Session
 from prismcade.core.shell.stage.backdrop import Floor
 from prismcade.core.sim.model.blueprint import Options
@@ -45,6 +45,7 @@ _TIMELINE: Box = (286, 624, 490, 44)
 _SLOWER: Box = (852, 624, 44, 44)
 _FASTER: Box = (968, 624, 44, 44)
 _CLOSE: Box = (1028, 624, 96, 44)
+_ENDED_AT = {"won": "Won at", "lost": "Lost at", "cut off": "Cut off at"}
 
 
 class ViewerScene(Scene):
@@ -216,7 +217,7 @@ class ViewerScene(Scene):
         sheet.heading(f"Score {result.score:,}", theme.GOLD)
         sheet.fact("Mode", mode)
         sheet.fact("Played as", who)
-        sheet.fact(ending(replay).capitalize() + " at", clock(result.ticks))
+        sheet.fact(_ENDED_AT.get(ending(replay), "Stopped at"), clock(result.ticks))
         sheet.y += 14
         sheet.pen = pen.with_text_size()
         for line in lines:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Self
 
+from prismcade.core.language import Verbatim, translate
 from prismcade.core.shell import theme
 from prismcade.core.shell.paint import lettering, pixels, plates
 from prismcade.core.shell.paint import text as typeset
@@ -58,6 +59,7 @@ class Painter:
         self.text_size = 1.0
         """The player's setting."""
         self._layout: TextLayout | None = None
+        self._translate: Callable[[str], str] = translate
         sprites.cache.suit(self.scale)
 
     @contextmanager
@@ -72,6 +74,12 @@ class Painter:
         """At 1, a pen for text that has been laid out at the size that it is to have."""
         pen = self._copy()
         pen.text_size = text_size
+        return pen
+
+    def verbatim(self) -> Painter:
+        """A pen that translates nothing."""
+        pen = self._copy()
+        pen._translate = Verbatim
         return pen
 
     def enlarged(self, size: float) -> float:
@@ -160,7 +168,7 @@ class Painter:
             self.add(Clip(before))
 
     def measure(self, text: str, size: float = 20) -> float:
-        return typeset.measure(text, size)
+        return typeset.measure(self._translate(text), size)
 
     def text(
         self,
@@ -173,6 +181,7 @@ class Painter:
         width: float = math.inf,
     ) -> None:
         """Draw a line whose middle is at `y`. To fit `width` it shrinks a little, then is cut."""
+        text = self._translate(text)
         full, large = typeset.measure(text, size), size
         if full > width:
             size = large = max(size * 0.8, size * width / full)
@@ -218,6 +227,7 @@ class Painter:
         glow: bool = True,
     ) -> None:
         """Draw a line in neon capitals, or as plain text if it has letters that those lack."""
+        text = self._translate(text)
         capitals = text.upper()
         if len(capitals) > 80 or not lettering.can_letter(capitals):
             self.text(text, x, y, size, color, align, width)
@@ -251,12 +261,12 @@ class Painter:
 
         A larger size of text may take all the height of `lines`.
         """
-        room = lines * size
+        text, room = self._translate(text), lines * size
         for large in range(int(self.enlarged(size)), int(size), -1):
             if len(typeset.wrap(text, large, width)) * large <= room:
                 size = large
                 break
-        wrapped, plain = list(typeset.wrap(text, size, width)), self.with_text_size()
+        wrapped, plain = list(typeset.wrap(text, size, width)), self.with_text_size().verbatim()
         if len(wrapped) > lines > 0:
             wrapped[lines - 1] = typeset.shorten(f"{wrapped[lines - 1]}…", size, width)
         x += width * (0.5 - _SHIFT[align])

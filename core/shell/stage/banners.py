@@ -9,7 +9,7 @@ from prismcade.core.shell import theme
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.painter import LEADING
 from prismcade.core.shell.paint.pixels import code, fade, rgba, vivid
-from prismcade.core.shell.paint.text import wrap
+from prismcade.core.shell.paint.words import wrap
 
 #: A notice of more letters than this is a sentence, and reads better in plain type.
 _HEADLINE = 30

@@ -9,9 +9,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import get_args
 
 from prismcade.core.errors import did_you_mean
+from prismcade.core.language import translate
 from prismcade.core.shell.badges import draw_badge
 from prismcade.core.shell.paint import Painter
-from prismcade.core.shell.paint.lettering import can_letter
+from prismcade.core.shell.paint import text as typeset
+from prismcade.core.shell.paint.lettering import can_letter, lettered_width
 from prismcade.core.shell.paint.pixels import rgba
 from prismcade.core.shell.stage import camera, work
 from prismcade.core.shell.stage.budget import Budget
@@ -64,14 +66,19 @@ class Layer:
         size: float = 20,
         color: str = "#ffffff",
         align: Align = "left",
+        width: float = 0,
     ) -> None:
         if align not in _ALIGNS:
             raise ValueError(f"there is no '{align}'.{did_you_mean(str(align), _ALIGNS)}")
-        text = str(text)
-        neon = checked("size", size) >= _DISPLAY_SIZE and can_letter(text)
-        method = Painter.title if neon else Painter.text
-        cost = work.text(len(text), _size(size), neon)
-        self._note(cost, method, text, *_numbers(x, y), _size(size), _color(color), align)
+        text, size, neon = _lettered(text, size)
+        method, room = Painter.title if neon else Painter.text, [_size(width)] if width else []
+        cost = work.text(len(text), size, neon)
+        self._note(cost, method, text, *_numbers(x, y), size, _color(color), align, *room)
+
+    def measure(self, text: str, size: float = 20) -> float:
+        text, size, neon = _lettered(text, size)
+        self._note(work.text(len(text), size, neon), lambda _: None)
+        return lettered_width(text.upper(), size) if neon else typeset.measure(text, size)
 
     def rect(
         self,
@@ -189,6 +196,16 @@ class Screen(Layer):
             hint = did_you_mean(action, self._run.mode.actions)
             raise ValueError(f"this mode has no action '{action}'.{hint}")
         return self._control(action)
+
+
+def _lettered(text: str, size: float) -> tuple[str, float, bool]:
+    """The text as it is shown, its size, and whether the English would be in neon."""
+    shown, size = translate(str(text)), _size(checked("size", size))
+    return (
+        shown,
+        size,
+        size >= _DISPLAY_SIZE and can_letter(str(text)) and can_letter(shown.upper()),
+    )
 
 
 def _numbers(*values: float) -> list[float]:

@@ -23,8 +23,13 @@ class Pen(Protocol):
         size: float = 20,
         color: str = "#ffffff",
         align: Align = "left",
+        width: float = 0,
     ) -> None:
-        """Draw one line of text. `y` is its middle."""
+        """Draw one line of text, in the player's language. `y` is its middle. To fit a `width`, it
+        shrinks a little and then is cut short."""
+
+    def measure(self, text: str, size: float = 20) -> float:
+        """How wide `text` would draw it, in the player's language."""
 
     def rect(
         self,

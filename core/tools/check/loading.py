@@ -24,6 +24,7 @@ from prismcade.core.modding.plugins import discover
 from prismcade.core.tools.check.findings import Findings
 from prismcade.core.tools.check.hooks import unknown_hooks
 from prismcade.core.tools.check.mentions import quoted, required, unread_lua
+from prismcade.core.tools.check.translations import check_translations
 
 _UNDECLARED = "Undeclared dependency"
 _UNREAD = (
@@ -59,6 +60,9 @@ class Loader:
         self._stock = {it.source.name for it in found.plugins if it.source.stock}
         self._plugins = {it.source.name for it in found.plugins} - self._stock | found.absent
 
+    def load(self) -> Library:
+        return load_library(self._select(self.pack.manifest.requires, self.pack.manifest.optional))
+
     def validate(self, findings: Findings) -> list[Setup]:
         """Note all that shows without playing. Gives the setups that are fit to play."""
         manifest = self.pack.manifest
@@ -83,6 +87,7 @@ class Loader:
             findings.error(self.explain(self.pack.relabel(fault)))
         for fault in syntax_errors(self.pack):
             findings.error(self.pack.relabel(fault))
+        check_translations(self.pack, findings)
         for fault in inexact_powers(self.pack):
             findings.warn(self.pack.relabel(fault))
         for path in () if findings.errors else unread_lua(self.pack):

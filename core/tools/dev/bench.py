@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from prismcade.core import language
 from prismcade.core.errors import Fault, UserError, in_full
 from prismcade.core.modding.library import Library, Selection
 from prismcade.core.shell import theme
@@ -155,6 +156,7 @@ class Bench(Scene):
         self._told.clear()
         self.warnings, self._asked, self._labels_seen = [], set(), 0
         self.app.toasts.messages.clear()
+        language.consult(edition.library.catalog)
         blueprint = edition.library.blueprint
         edited = sorted(path for path, _ in edition.python.items() ^ before.python.items())
         why = f"{edited[0].name} has changed" if edited else obstacle(run, blueprint)

@@ -10,7 +10,7 @@ import watchfiles
 from prismcade.core.content.paths import TILED, is_junk
 from prismcade.core.content.recordings import SUFFIXES
 
-_SUFFIXES = (".toml", ".lua", ".svg", ".png", ".json", ".py", ".zip", *SUFFIXES, *TILED)
+_SUFFIXES = (".toml", ".lua", ".svg", ".png", ".json", ".py", ".zip", ".po", *SUFFIXES, *TILED)
 #: An editor saves in several steps. This many quiet milliseconds mean that it has finished.
 _QUIET = 60
 

@@ -65,7 +65,7 @@ def phases(self: Entity, *plan: Callable[[Any], Steps | None] | float) -> Steps:
     if len(acts) != len(shares) + 1 or len(acts) + len(shares) != len(plan):
         raise ValueError("write phases(first, 0.5, second): functions, with shares between them")
     if any(not higher > lower for higher, lower in pairwise([1.0, *shares, 0.0])):
-        hint = ". Write 0.5 for 50%" if max(shares) > 1 else ""
+        hint = ". Write 0.5 for 50%" if max(shares) > 1 else ""  # untranslated
         raise ValueError(f"the shares must fall, between 1 and 0, but they are {shares}{hint}")
     try:
         for number, (act, share) in enumerate(zip(acts, [*shares, 0.0], strict=True), 1):

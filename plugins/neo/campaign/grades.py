@@ -7,7 +7,7 @@ from prismcade import VIEW, Canvas, Progress, hookimpl
 from prismcade.plugins.neo.campaign.stage import CampaignStage
 
 #: From the lowest.
-GRADES = "DCBAS"
+GRADES = "DCBAS"  # untranslated
 COLORS = dict(zip(GRADES, ("#aab4dc", "#7dffb0", "#5cd8ff", "#ff8ad8", "#ffd54a"), strict=True))
 _PAGE = "Stages"
 

@@ -11,16 +11,26 @@ from prismcade.plugins.neo.rules.waves import MOST_WAVES, Formation, Side, Wave
 Cast = Sequence[tuple[Content, float]]
 
 #: For each elemental, the words that name its levels, and more that call for it in a theme.
-_MOODS = {
+_MOODS = {  # untranslated
     "neo:cinder_imp": ("Ashen Burning Molten Smouldering", "fire flame ember lava volcan red hot"),
     "neo:crystal_automaton": ("Frozen Glass Silent Wintry", "ice icy frost snow cold glaci cyan"),
     "neo:storm_whispling": ("Thundering Restless Golden Howling", "storm lightning wind yellow"),
     "neo:entropic_wraith": ("Hollow Starless Fading Haunted", "void dark shadow night purple"),
 }
-_PLACES = ("Reach", "Spires", "Hollows", "Causeway", "Gardens", "Steps", "Vault", "Marsh", "Gate")
+_PLACES = (  # untranslated
+    "Reach",
+    "Spires",
+    "Hollows",
+    "Causeway",
+    "Gardens",
+    "Steps",
+    "Vault",
+    "Marsh",
+    "Gate",
+)
 
 
-def compose(
+def compose(  # untranslated
     random: Random, cast: Cast, number: int, theme: str = ""
 ) -> tuple[str, str, tuple[Wave, ...]]:
     """A name, a colour and waves for the level with this number. One enemy leads it."""

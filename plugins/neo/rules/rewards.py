@@ -172,8 +172,8 @@ def _gauge(player: Entity, canvas: Canvas, ultimate: Ultimate, start: float) -> 
     if left:
         canvas.text(f"Rainbow God  {left:.1f}", start, y - 13, 18)
     elif ready:
-        control = " is ready" if several else f": {canvas.control('ultimate')}"
-        canvas.text(f"Rainbow God{control}", start, y - 13, 18)
+        key = canvas.control("ultimate")
+        canvas.text("Rainbow God is ready" if several else f"Rainbow God: {key}", start, y - 13, 18)
         x, y = canvas.position(player)
         for place in range(7):
             turn = (canvas.time / 4 + place / 7) * math.tau

@@ -1,0 +1,1 @@
+"""Finds the English that players read in a pack or plugin, for `mod strings`."""

@@ -1,0 +1,58 @@
+"""Tells words for players from ids, paths and other text, and joins them with placeholders."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from prismcade.core.language.patterns import parse
+
+_WORD = re.compile(r"[^\W\d_]{2}")
+#: A colour, a path, markup, a class, an id or the notes of a tune.
+_CODE = re.compile(
+    r"#\w+$|\S*[/\\_]\S*$|\S+\.\w{2,5}$|<\w|[A-Z][a-z]+[A-Z]\w*$|[a-z ]*[_:][a-z]"
+    r'|.*\w="|.*\b[A-G][#b]?\d '
+)
+
+
+class Found(NamedTuple):
+    text: str
+    line: int
+
+
+class Slot(NamedTuple):
+    """A part of a text that is worked out."""
+
+    name: str
+
+
+def marked_lines(source: str) -> set[int]:
+    """Those that end in the comment `untranslated`."""
+    ends = "# untranslated", "-- untranslated"
+    return {at for at, line in enumerate(source.split("\n"), 1) if line.rstrip().endswith(ends)}
+
+
+def has_words(text: str) -> bool:
+    return bool(_WORD.search(" ".join(parse(text).words)))
+
+
+def is_prose(text: str) -> bool:
+    """One word in lower case is an id, far more often than not."""
+    own = " ".join(parse(text.strip()).words)
+    if not _WORD.search(own) or _CODE.match(text.strip()):
+        return False
+    return " " in text.strip() or not own.islower()
+
+
+def joined(parts: Iterable[str | Slot]) -> str:
+    """Each placeholder gets a name of its own."""
+    text, names = "", set[str]()
+    for part in parts:
+        if isinstance(part, str):
+            text += part
+            continue
+        stem = part.name.strip("_").lower()[:40] or "value"
+        name = stem if stem not in names else f"{stem}_{len(names) + 1}"
+        names.add(name)
+        text += f"{{{name}}}"
+    # ` coins` is there to follow a count.
+    return f"{{n}}{text}" if re.fullmatch(r" [a-z]+", text) else text.strip()
