@@ -1,20 +1,30 @@
 """The process in which strangers' files are decoded: `python decoder_process.py BYTES`.
 
-No reading of a file can tell that resvg or the mixer will neither hang nor crash on it. This file
-imports nothing of Prismcade, so that it starts at once.
+No reading of a file can tell that resvg, FreeType or the mixer will neither hang nor crash on it.
+This file imports nothing of Prismcade, so that it starts at once. The window itself calls the
+functions for text on the stock font and the system's.
 """
 
 import contextlib
 import ctypes
 import faulthandler
+import functools
 import importlib
 import io
 import marshal
+import mmap
 import os
 import struct
 import sys
 import threading
 from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pygame import Font
+
+PICTURE = "<4i"
+"""Width, height, bytes in a row and baseline, which BGRA pixels follow."""
 
 
 def _limit_memory(most: int) -> None:
@@ -35,7 +45,7 @@ def _limit_memory(most: int) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (most, most))
 
 
-def svg(text: str, side: int, font: str) -> bytes:
+def svg(text: str, side: int, font: str, family: str) -> bytes:
     """A PNG file of a picture that fits a square."""
     import resvg_py
 
@@ -48,7 +58,7 @@ def svg(text: str, side: int, font: str) -> bytes:
         resources_dir=__file__,
         skip_system_fonts=True,
         font_files=[font],
-        serif_family="FreeSans",
+        serif_family=family,
     )
 
 
@@ -70,9 +80,72 @@ def sound(path: str, start: int, rate: int) -> bytes:
         return pygame.mixer.Sound(io.BytesIO(file.read())).get_raw()
 
 
+@functools.lru_cache(maxsize=32)
+def _font_file(path: str, version: int) -> bytes | mmap.mmap:
+    """One with a `version` may be edited, so it is not held open."""
+    with open(path, "rb") as file:  # noqa: PTH123
+        return file.read() if version else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+class _Face(io.RawIOBase):
+    """A font file that lists any face of a collection first, since pygame opens only that."""
+
+    def __init__(self, data: bytes | mmap.mmap, start: int) -> None:
+        self._data, self._at = data, 0
+        self._head = data[:12] + struct.pack(">I", start) if start else b""
+
+    def seek(self, offset: int, whence: int = 0, /) -> int:
+        self._at = offset + (0, self._at, len(self._data))[whence]
+        return self._at
+
+    def tell(self) -> int:
+        return self._at
+
+    def read(self, size: int = -1, /) -> bytes:
+        end = len(self._data) if size < 0 else self._at + size
+        head = self._head[self._at : end]
+        data = head + self._data[self._at + len(head) : end]
+        self._at += len(data)
+        return data
+
+
+@functools.lru_cache(maxsize=128)
+def _font(path: str, start: int, version: int, size: int, script: str) -> "Font":
+    import pygame
+
+    pygame.font.init()
+    font = pygame.Font(_Face(_font_file(path, version), start) if start or version else path, size)  # type: ignore[arg-type]
+    if script:
+        font.set_script(script)
+        font.set_direction(pygame.DIRECTION_RTL)
+    return font
+
+
+def text_width(path: str, start: int, version: int, size: int, text: str, script: str) -> bytes:
+    """The width of some text, in digits. A `script` is named only if it runs from right to left."""
+    return b"%d" % _font(path, start, version, size, script).size(text)[0]
+
+
+def text_picture(path: str, start: int, version: int, size: int, text: str, script: str) -> bytes:
+    """A `PICTURE` of some text in white; or nothing, if it takes no room."""
+    font = _font(path, start, version, size, script)
+    (width, height), baseline = font.size(text), font.get_ascent()
+    if height > 8 * size + 8:
+        raise ValueError("Its letters are far taller than its size")
+    if not 0 < width < 32_000:
+        return b""
+    # A letter that is taller than the font says pushes the whole line down.
+    if height > font.get_height():
+        baseline = max(baseline, *(it[3] if it else 0 for it in font.metrics(text)))
+    letters = font.render(text, True, "white")
+    head = struct.pack(PICTURE, *letters.size, letters.get_pitch(), baseline)
+    return head + letters.get_buffer().raw
+
+
 def _serve() -> None:
     """Answer each job with its bytes, or with why there are none."""
     jobs: dict[str, Callable[..., bytes]] = {"svg": svg, "mixer": mixer, "sound": sound}
+    jobs |= {"text_width": text_width, "text_picture": text_picture}
     # Whatever a library prints must not get among the answers.
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)

@@ -1,7 +1,8 @@
-"""Checks pictures and sounds by their bytes, without decoding them."""
+"""Checks pictures, sounds and fonts by their bytes, without decoding them."""
 
 from pathlib import Path
 
+from prismcade.core.content.paths import FONTS
 from prismcade.core.content.png import png_chunks
 from prismcade.core.content.recordings import SUFFIXES, check_format
 from prismcade.core.content.svg import read_svg
@@ -16,4 +17,8 @@ def check_media(path: Path) -> list[str]:
             list(png_chunks(path))
         case suffix if suffix in SUFFIXES:
             check_format(path)
+        case suffix if suffix in FONTS:
+            from prismcade.core.content.opentype import check_font, read_letters
+
+            read_letters(check_font(path))
     return []

@@ -12,7 +12,7 @@ from prismcade.core.content.controls import CONTROLS
 from prismcade.core.content.documents import Definition, Documents, registered
 from prismcade.core.content.map_files import MapFiles
 from prismcade.core.content.media import check_media
-from prismcade.core.content.paths import Finder
+from prismcade.core.content.paths import FONTS, Finder
 from prismcade.core.content.recordings import SUFFIXES
 from prismcade.core.content.report import Origin, Report
 from prismcade.core.content.shapes import shown
@@ -30,6 +30,7 @@ MOST_ABSENT_FIELDS = 256
 _SUFFIXES = {
     "sprite": (".svg", ".png", ".json"),
     "sound": SUFFIXES,
+    "font": FONTS,
     "script": (".lua",),
     "data": ("",),
     "map": (".tmx", ".tmj", ".json", ".xml"),

@@ -11,8 +11,9 @@ from prismcade.core.errors import UserError, nearest
 
 #: Each hint searches the whole pack.
 _MOST_HINTS = 100
+FONTS = (".ttf", ".otf", ".ttc", ".otc")
 #: The files that can stand in for each other.
-_TYPES = ((".svg", ".png", ".json"), SUFFIXES, (".lua",))
+_TYPES = ((".svg", ".png", ".json"), SUFFIXES, FONTS, (".lua",))
 _ALL_TYPES = tuple(suffix for type in _TYPES for suffix in type)
 TILED = (".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj")
 """The endings of maps, tilesets and templates."""

@@ -29,7 +29,7 @@ from prismcade.core.modding.packs.state import Choices, State
 from prismcade.core.modding.plugins import FoundPlugins, Plugin, discover
 from prismcade.core.modding.wiring import Wiring
 from prismcade.core.sim.model.blueprint import Blueprint
-from prismcade.core.sim.model.definitions import Character, Content, Mode, NamedBackdrop, Verb
+from prismcade.core.sim.model.definitions import Character, Content, Font, Mode, NamedBackdrop, Verb
 from prismcade.core.sim.model.fields import FIELDS, Field
 
 CORE_KINDS: dict[str, type[Content]] = {
@@ -38,6 +38,7 @@ CORE_KINDS: dict[str, type[Content]] = {
     "sound": Sound,
     "music": Music,
     "backdrop": NamedBackdrop,
+    "font": Font,
 }
 
 

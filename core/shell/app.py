@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Self
 
 import pygame
@@ -16,13 +16,13 @@ from prismcade.core.shell.audio import Audio
 from prismcade.core.shell.controls.devices import Devices
 from prismcade.core.shell.events import Event
 from prismcade.core.shell.pacing import Pacing
-from prismcade.core.shell.paint import DrawList, Painter, Sprites
+from prismcade.core.shell.paint import DrawList, Painter, Sprites, fonts
 from prismcade.core.shell.paint.text import printable
 from prismcade.core.shell.stage.banners import Toasts
 from prismcade.core.shell.stage.view import NARROW
 from prismcade.core.shell.window import Window
 from prismcade.core.sim.model.canvas import Point
-from prismcade.core.sim.model.definitions import VIEW
+from prismcade.core.sim.model.definitions import VIEW, Content
 from prismcade.core.storage.interrupts import deferred_interrupt
 from prismcade.core.storage.settings import Settings
 
@@ -68,6 +68,10 @@ class Scene:
         """The logical size that it shows in a window, unless it is an overlay."""
         return VIEW
 
+    def playing(self) -> tuple[Mapping[str, Content], str] | None:
+        """The content and the id of the mode that it shows. Scenes over it share their fonts."""
+        return None
+
     def cursor(self) -> int | None:
         """The system cursor to show, if any."""
         return None if self.app.devices.pad else pygame.SYSTEM_CURSOR_ARROW
@@ -88,6 +92,8 @@ class App:
         self.scenes: list[Scene] = []
         self.gadgets: list[Scene] = []
         """Tools that get every event and frame, and are drawn over whichever scene is on top."""
+        self.content: Mapping[str, Content] = {}
+        """What is loaded, for the fonts of the scenes that show no run."""
         self.time = 0.0
         self.pacing = Pacing()
         self.toasts = Toasts()
@@ -220,6 +226,8 @@ class App:
         began = time.perf_counter()
         self.sprites.pictures.begin_frame()
         self.sprites.time = time.perf_counter()
+        shown = next(filter(None, (it.playing() for it in self.scenes[::-1])), (self.content, ""))
+        fonts.use(*shown, self.sprites.report_once)
         first = max((at for at, scene in enumerate(self.scenes) if not scene.overlay), default=0)
         pen = Painter(self.window.begin(self.scenes[first].view_within), self.sprites)
         self._pen = pen

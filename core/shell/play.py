@@ -2,7 +2,7 @@
 
 import math
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import attrs
@@ -23,7 +23,7 @@ from prismcade.core.shell.sources import Source
 from prismcade.core.sim.model.blueprint import Blueprint, Options
 from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.cast import characters
-from prismcade.core.sim.model.definitions import VIEW
+from prismcade.core.sim.model.definitions import VIEW, Content
 from prismcade.core.sim.model.events import Effect
 from prismcade.core.sim.model.inputs import CHOOSE
 from prismcade.core.sim.start import find_mode
@@ -150,6 +150,9 @@ class PlayScene(Scene):
         self.app.sprites.clear()
         self.app.audio.load(blueprint.content.values())
         self.session.stage.refresh()
+
+    def playing(self) -> tuple[Mapping[str, Content], str]:
+        return self.blueprint.content, self.session.run.mode.id
 
     def _surface(self) -> None:
         """Take off whatever covers this scene."""

@@ -8,7 +8,7 @@ from pygame import Surface
 
 from prismcade.core.errors import UserError
 from prismcade.core.shell import theme
-from prismcade.core.shell.paint import DrawList, Painter, Sprites
+from prismcade.core.shell.paint import DrawList, Painter, Sprites, fonts
 from prismcade.core.shell.paint.software import Software
 from prismcade.core.shell.prompts import PromptView
 from prismcade.core.shell.stage import Stage
@@ -57,6 +57,7 @@ class Snapshot:
     def frame(self, run: Run) -> Surface:
         """The run as a player would see it now."""
         self._sprites.pictures.begin_frame()
+        fonts.use(run.blueprint.content, run.mode.id, self._note)
         stage = self._restage(run)
         width, height = self._size or map(round, stage.view.within(VIEW))
         page = Painter(DrawList(width, height), self._sprites).centred()
@@ -67,6 +68,7 @@ class Snapshot:
                 view.age = 1
                 view.draw(pen.centred(VIEW, view.least_width))
         surface = self._software.picture(pen.frame)
+        fonts.use(run.blueprint.content, run.mode.id, self._note)  # One may have just failed.
         for file in sorted(self._sprites.pictures.late)[:1]:
             self._note(f"The pictures take too long to draw, so {Path(file).name} is left out.")
         toasts = Toasts()

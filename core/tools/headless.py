@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -149,6 +150,7 @@ def _play(
         if recorder:
             step = stack.enter_context(recorder).step
         if plan.screenshot:
+            from prismcade.core.shell.paint.fonts import NO_FONT
             from prismcade.core.shell.snapshot import Snapshot
 
             snapshot = Snapshot()
@@ -165,7 +167,10 @@ def _play(
         if plan.screenshot:
             snapshot.save(run, plan.screenshot)
             for problem in snapshot.problems:
-                run.guard.report(Fault("screenshot", "", 0, problem))
+                if problem.startswith(NO_FONT):  # That is this machine's lack, and no fault.
+                    print(problem, file=sys.stderr)
+                else:
+                    run.guard.report(Fault("screenshot", "", 0, problem))
         (recorder.close if recorder else run.stop)()
     result = run.result()
     if profile is None:

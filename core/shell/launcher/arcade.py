@@ -35,6 +35,7 @@ class Arcade:
         self._overview: Overview | None = None
         self._plays: list[PlayScene] = []
         self._faults: list[Fault] = []
+        app.content = library.blueprint.content
         app.gadgets.append(_DropTarget(self))
 
     @property
@@ -42,6 +43,7 @@ class Arcade:
         """Loaded again only when it is next wanted, however many things were changed."""
         if self._library is None:
             self._library = load_library(self._selection)
+            self.app.content = self._library.blueprint.content
             self.app.sprites.clear()
             language.consult(self._library.catalog)
         return self._library

@@ -2,8 +2,9 @@
 
 import math
 
-from prismcade.core.shell.paint import Painter, lettering
+from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.pixels import fade
+from prismcade.core.shell.paint.text import title_width
 
 _NAME = "PRISMCADE"
 SPECTRUM = (
@@ -26,5 +27,5 @@ def draw_logo(pen: Painter, x: float, y: float, time: float) -> None:
     pen.polygon(prism, "#dff4ff", 2.5)
     size = 42
     for number, (letter, color) in enumerate(zip(_NAME, SPECTRUM, strict=True)):
-        right = x + 84 + lettering.lettered_width(_NAME[: number + 1], size)
+        right = x + 84 + title_width(_NAME[: number + 1], size)
         pen.title(letter, right, y, size, color, "right")

@@ -1,7 +1,7 @@
 """Shows a replay, with pause, speed and a timeline."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from prismcade.core.errors import UserError
 from prismcade.core.modding.library import Library
@@ -27,6 +27,7 @@ from prismcade.core.shell.stage.backdrop import Floor
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.model.canvas import Point
 from prismcade.core.sim.model.clock import RATE
+from prismcade.core.sim.model.definitions import Content
 from prismcade.core.sim.model.events import Effect
 from prismcade.core.sim.model.inputs import CHOOSE
 from prismcade.core.storage.playback import Playback
@@ -70,6 +71,10 @@ class ViewerScene(Scene):
         self._told = False
         self._floor = Floor(BACKDROP)
         self._restart()
+
+    def playing(self) -> tuple[Mapping[str, Content], str] | None:
+        session = self.session
+        return (self._library.blueprint.content, session.run.mode.id) if session else None
 
     def _restart(self) -> None:
         def session(options: Options) -> Session:

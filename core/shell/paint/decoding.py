@@ -15,6 +15,7 @@ from prismcade.core.content.decoder import Decoder
 from prismcade.core.content.files import FileError
 from prismcade.core.content.png import read_png
 from prismcade.core.content.svg import read_svg
+from prismcade.core.shell.paint.faces import STOCK_FAMILY, stock_file
 from prismcade.core.shell.paint.pixels import premultiplied, resized
 
 SVG_SECONDS = 3
@@ -61,6 +62,6 @@ def _bitmap(path: Path, side: int) -> Surface:
 
 
 def _svg(decoder: Decoder, path: Path, side: int) -> Surface:
-    font = Path(pygame.__file__).with_name(pygame.font.get_default_font())
-    png = decoder.run(path, SVG_SECONDS, "svg", read_svg(path).text, side, str(font))
+    font = str(stock_file()), STOCK_FAMILY
+    png = decoder.run(path, SVG_SECONDS, "svg", read_svg(path).text, side, *font)
     return premultiplied(pygame.image.load(io.BytesIO(png)))

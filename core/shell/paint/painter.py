@@ -10,7 +10,7 @@ from typing import Self
 
 from prismcade.core.language import Verbatim, translate
 from prismcade.core.shell import theme
-from prismcade.core.shell.paint import lettering, pixels, plates
+from prismcade.core.shell.paint import fonts, lettering, pixels, plates
 from prismcade.core.shell.paint import text as typeset
 from prismcade.core.shell.paint.clips import resting_frame
 from prismcade.core.shell.paint.drawlist import (
@@ -210,7 +210,7 @@ class Painter:
     ) -> Stamp:
         # Not rounded to whole points, which in a small window would make a line too long.
         (solid, fading), exact = _apart(color), min(max(1, round(size * self.scale, 2)), 600)
-        line = plates.line, self.sprites.cache, typeset.printable(text), exact, solid
+        line = plates.line, self.sprites, typeset.printable(text), exact, solid, fonts.current()
         left, middle = self.at(x, y)
         left += typeset.rendered_width(text, exact) * _SHIFT[align]
         return Stamp(line, left, middle, fading, 0, False, owner)
@@ -226,18 +226,23 @@ class Painter:
         width: float = VIEW[0] - 80,
         glow: bool = True,
     ) -> None:
-        """Draw a line in neon capitals, or as plain text if it has letters that those lack."""
+        """Draw a line in neon capitals. Where those lack a letter, the font's are made to glow."""
         text = self._translate(text)
         capitals = text.upper()
-        if len(capitals) > 80 or not lettering.can_letter(capitals):
+        if len(capitals) > 80:
             self.text(text, x, y, size, color, align, width)
             return
-        full = lettering.lettered_width(capitals, size)
+        full = typeset.title_width(capitals, size)
         if full > width:
             size, full = size * width / max(1, full), width
         (solid, fading), points = _apart(color), min(max(1, round(size * self.scale)), 600)
         x += full * (_SHIFT[align] - 0.5)
         self._occupy(x, y - size * 0.38, full, size * 0.76)
+        if not typeset.in_strokes(capitals):
+            look = min(max(1, round(size * self.scale, 2)), 600), solid, glow, fonts.current()
+            picture = plates.neon_line, self.sprites, capitals, *look
+            self._stamp(picture, *self.at(x + full / 2, y), fading)
+            return
         # A score changes all the time, and its figures do not.
         figure = len(capitals) <= LONGEST_FIGURE and capitals.replace(",", "").isdigit()
         for part in capitals if figure else (capitals,):

@@ -8,16 +8,32 @@ from prismcade.core.shell import theme
 from prismcade.core.shell.paint import lettering, pixels
 from prismcade.core.shell.paint import text as typeset
 from prismcade.core.shell.paint.cache import Cache
+from prismcade.core.shell.paint.fonts import Fonts, missing
 from prismcade.core.shell.paint.pixels import Rgba, ink, mix, rgba, vector
+from prismcade.core.shell.paint.sprites import Sprites
 from prismcade.core.sim.model.canvas import Point
 
 #: The work of setting a letter. The font keeps only the common ones drawn.
 _LETTER, _RARE_LETTER, _NEON_LETTER = 10_000, 150_000, 300_000
 
 
-def line(cache: Cache, text: str, size: float, color: Rgba) -> Surface:
-    cache.work += sum(_LETTER if letter.isascii() else _RARE_LETTER for letter in text)
-    return typeset.render(text, size, color)
+def line(sprites: Sprites, text: str, size: float, color: Rgba, fonts: Fonts) -> Surface:
+    _prepare(sprites, text, fonts)
+    return typeset.render(text, size, color, fonts)
+
+
+def neon_line(
+    sprites: Sprites, text: str, size: float, color: Rgba, glow: bool, fonts: Fonts
+) -> Surface:
+    _prepare(sprites, text, fonts)
+    sprites.cache.work += len(text) * _NEON_LETTER
+    return typeset.render_neon(text, size, color, glow, fonts)
+
+
+def _prepare(sprites: Sprites, text: str, fonts: Fonts) -> None:
+    sprites.cache.work += sum(_LETTER if letter.isascii() else _RARE_LETTER for letter in text)
+    if problem := missing(fonts, text):
+        sprites.report_once("letters", problem)
 
 
 def neon(cache: Cache, text: str, size: int, color: Rgba, glow: bool) -> Surface:

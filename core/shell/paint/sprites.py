@@ -41,6 +41,7 @@ class Sprites:
         self.time = 0.0
         """The seconds by which pictures that are no entities play their frames."""
         self._broken: set[str] = set()
+        self._said: set[str] = set()
 
     def clear(self) -> None:
         """Read every picture afresh."""
@@ -52,6 +53,12 @@ class Sprites:
         if file not in self._broken:
             self._broken.add(file)
             self.report(f"{user}: the picture {Path(file).name} cannot be drawn. {error.reason}")
+
+    def report_once(self, topic: str, problem: str = "") -> None:
+        """Only the first problem on a topic. With none, the topic is the problem."""
+        if topic not in self._said:
+            self._said.add(topic)
+            self.report(problem or topic)
 
     def fits(self, width: int, height: int) -> bool:
         return max(width, height) <= LARGEST

@@ -13,7 +13,7 @@ from prismcade.core.language import translate
 from prismcade.core.shell.badges import draw_badge
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint import text as typeset
-from prismcade.core.shell.paint.lettering import can_letter, lettered_width
+from prismcade.core.shell.paint.lettering import can_letter
 from prismcade.core.shell.paint.pixels import rgba
 from prismcade.core.shell.stage import camera, work
 from prismcade.core.shell.stage.budget import Budget
@@ -78,7 +78,7 @@ class Layer:
     def measure(self, text: str, size: float = 20) -> float:
         text, size, neon = _lettered(text, size)
         self._note(work.text(len(text), size, neon), lambda _: None)
-        return lettered_width(text.upper(), size) if neon else typeset.measure(text, size)
+        return typeset.title_width(text.upper(), size) if neon else typeset.measure(text, size)
 
     def rect(
         self,
@@ -201,11 +201,7 @@ class Screen(Layer):
 def _lettered(text: str, size: float) -> tuple[str, float, bool]:
     """The text as it is shown, its size, and whether the English would be in neon."""
     shown, size = translate(str(text)), _size(checked("size", size))
-    return (
-        shown,
-        size,
-        size >= _DISPLAY_SIZE and can_letter(str(text)) and can_letter(shown.upper()),
-    )
+    return shown, size, size >= _DISPLAY_SIZE and can_letter(str(text))
 
 
 def _numbers(*values: float) -> list[float]:

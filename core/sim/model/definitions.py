@@ -386,6 +386,25 @@ class NamedBackdrop(Content, Backdrop):
 
 
 @attrs.frozen(kw_only=True, eq=False, repr=False)
+class Font(Content):
+    """A typeface. Wherever the font in use lacks a letter, it is asked before the system's are."""
+
+    file: Annotated[str, Asset("font")]
+    """A TrueType or OpenType file. Of a collection, the first face is used."""
+    scale: Annotated[float, Range(0.5, 2)] = 1
+    """The size of its letters, against the size that text asks for."""
+    default: bool = attrs.field(default=False, metadata=_OWN)
+    """Whether it takes the stock font's place, in the launcher and in modes that name no `font`.
+    Of several, the last to load does. A child does not inherit it."""
+    titles: bool = False
+    """Whether, where it is the font in use, it also takes the place of the neon lettering."""
+
+    def __attrs_post_init__(self) -> None:
+        if not self.file:
+            raise ValueError("a font needs a file")
+
+
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Mode(Body):
     """A way to play. It is an entity for the whole run: its verbs and script are the rules."""
 
@@ -433,11 +452,19 @@ class Mode(Body):
     """How enemies keep out of each other."""
     backdrop: Backdrop = Backdrop()
     """What is drawn under the entities."""
+    font: Annotated[str, Ref("font", needed=False)] = attrs.field(default="", metadata=_ADDED)
+    """The font of all text during a run, with its cards, pause menu and results."""
     music: Annotated[str, Ref("music", needed=False)] = ""
     """What plays during a run."""
     default_sounds: Mapping[str, SoundId] = attrs.field(factory=dict)
     """Sounds by event type (`hit`, `death`, `level_up`...), where content names none."""
     sprite: Sprite = "none"
+
+
+def font_of(mode: Content | None) -> str:
+    """The id of a mode's font, unless its kind has a key of its own by that name."""
+    added = isinstance(mode, Mode) and "added" in attrs.fields(type(mode)).font.metadata
+    return mode.font if added and isinstance(mode, Mode) else ""
 
 
 def pictures_of_backdrop(piece: Content) -> list[str]:

@@ -37,7 +37,7 @@ class Ref:
 class Asset:
     """Marks a string as a file of the pack that wrote it. The loader makes the path absolute."""
 
-    type: Literal["sprite", "sound", "script", "data", "map"]
+    type: Literal["sprite", "sound", "script", "data", "map", "font"]
 
 
 @attrs.frozen

@@ -9,13 +9,14 @@ import tomli_w
 
 from prismcade.core.errors import Fault
 from prismcade.core.modding.packs.manifest import API, PackError
+from prismcade.core.shell.paint.fonts import NO_FONT
 from prismcade.core.sim.model.clock import RATE
-from prismcade.core.sim.model.definitions import Body, Level, pictures_of_backdrop
+from prismcade.core.sim.model.definitions import Body, Font, Level, pictures_of_backdrop
 from prismcade.core.tools.check.determinism import play_twice
 from prismcade.core.tools.check.findings import Findings, about
 from prismcade.core.tools.check.labels import unknown_labels
 from prismcade.core.tools.check.loading import Loader, Setup
-from prismcade.core.tools.check.sheet import undrawable
+from prismcade.core.tools.check.sheet import illegible, undrawable
 from prismcade.core.tools.check.survey import Survey
 from prismcade.core.tools.check.trial import Outcome, Trial
 from prismcade.core.tools.scaffold import write_files
@@ -81,6 +82,9 @@ class Checker:
         for id, problem in undrawable(layers).items():
             key = "layers" if content[id].kind == "backdrop" else "backdrop"
             findings.error(about(pack, content[id], problem, key))
+        for font in (it for it in content.values() if isinstance(it, Font)):
+            if Path(font.file).is_relative_to(pack.root) and (problem := illegible(font)):
+                findings.error(about(pack, font, problem, "file"))
         trials = survey.trials(self.seconds)
         staged = _stage_levels(trials, setup, pack.id, scratch)
         more = (scratch,) if staged != trials else ()
@@ -124,7 +128,9 @@ def _judge(
     for fault, stage in (drawn.faults | plain.faults).items():
         findings.error(loader.explain(fault), ", ".join(filter(None, (where, stage, setup.when))))
     for problem in drawn.undrawn:
-        if not any(problem == known.message for known in findings.errors):
+        if problem.startswith(NO_FONT):  # That is this machine's lack, and no fault of the pack.
+            findings.warn(Fault(pack.id, "", 0, problem))
+        elif not any(problem == known.message for known in findings.errors):
             findings.error(Fault(pack.id, "", 0, problem), where)
     pairs = list(zip(plain.hashes, drawn.hashes, strict=False))
     cut = plain.cut_short or drawn.cut_short or plain.faults or drawn.faults

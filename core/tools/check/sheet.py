@@ -11,14 +11,14 @@ from pygame import Surface
 
 from prismcade.core.errors import UserError
 from prismcade.core.shell import theme
-from prismcade.core.shell.paint import DrawList, Painter, Sprites
+from prismcade.core.shell.paint import DrawList, Painter, Sprites, fonts
 from prismcade.core.shell.paint.cache import NotReady
 from prismcade.core.shell.paint.software import Software, new_surface
 from prismcade.core.shell.snapshot import Snapshot
 from prismcade.core.shell.stage import Stage
 from prismcade.core.shell.summary import summarize
 from prismcade.core.sim.entities.entity import Entity
-from prismcade.core.sim.model.definitions import VIEW, Body
+from prismcade.core.sim.model.definitions import VIEW, Body, Font
 from prismcade.core.sim.run import Run
 from prismcade.core.storage.settings import Settings
 
@@ -58,6 +58,7 @@ class Camera:
         run = self._run
         if run.tick % _EVERY:
             return
+        fonts.use(run.blueprint.content, run.mode.id, self._sprites.report_once)
         self._stage.time = run.world.time
         pen = Painter(DrawList(*VIEW), self._sprites)
         if run.tick % _PAINTED_EVERY == _EVERY:
@@ -120,12 +121,25 @@ def undrawable(bodies: Iterable[Body]) -> dict[str, str]:
     return found
 
 
+def illegible(font: Font) -> str:
+    """Why a font that is well formed cannot be drawn, if it cannot."""
+    face = fonts.face_of(font)
+    letters = [*filter(face.has, map(chr, range(8 * len(face.letters))))]
+    sample = "".join(filter(str.isprintable, letters[:: len(letters) // 200 + 1]))
+    seen = pygame.surfarray.array_alpha(face.set(sample, 20)[0]).any()
+    name = Path(font.file).name
+    if face.problem:
+        return f"The font {name} cannot be drawn. {face.problem}"
+    return "" if seen else f"{name} draws nothing."
+
+
 def save_sheet(tiles: Sequence[tuple[str, bytes]], path: Path) -> None:
     """Write captioned tiles as one PNG file."""
     across = max(1, min(_ACROSS, len(tiles)))
     width, height = TILE[0] + _GAP, TILE[1] + _CAPTION + _GAP
     sheet = Surface((across * width + _GAP, math.ceil(len(tiles) / across) * height + _GAP), 0, 32)
     sheet.fill(theme.PANEL)
+    fonts.use({}, "", print)
     pen = Painter(DrawList(*sheet.size), Sprites(print), sheet.width)
     for place, (caption, pixels) in enumerate(tiles):
         x, y = _GAP + place % across * width, _GAP + place // across * height

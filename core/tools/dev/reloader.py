@@ -16,7 +16,7 @@ from prismcade.core.shell.stage import camera
 from prismcade.core.sim.entities.entity import Entity
 from prismcade.core.sim.model.blueprint import STOCK, Blueprint, Options
 from prismcade.core.sim.model.canvas import Point
-from prismcade.core.sim.model.definitions import Body, Gear, pictures_of_backdrop
+from prismcade.core.sim.model.definitions import Body, Font, Gear, pictures_of_backdrop
 from prismcade.core.sim.run import Run
 from prismcade.core.sim.start import find_id
 
@@ -71,6 +71,7 @@ class Reloader:
                 named = (body.sprite, image, *(file for _, _, file in body.provenance.lua))
                 files += [path for path in map(Path, named) if path.is_absolute()]
             files += map(Path, pictures_of_backdrop(body))
+            files += [Path(body.file)] if isinstance(body, Font) else []
         trees = {it for it in trees if it.is_dir() and trees.isdisjoint(it.parents)}
         folders = {file.parent for file in files if trees.isdisjoint((file, *file.parents))}
         return trees, {it for it in folders if it.is_dir()}, library.catalog.all_data_files | maps

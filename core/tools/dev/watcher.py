@@ -7,10 +7,11 @@ from pathlib import Path
 
 import watchfiles
 
-from prismcade.core.content.paths import TILED, is_junk
+from prismcade.core.content.paths import FONTS, TILED, is_junk
 from prismcade.core.content.recordings import SUFFIXES
 
-_SUFFIXES = (".toml", ".lua", ".svg", ".png", ".json", ".py", ".zip", ".po", *SUFFIXES, *TILED)
+_SOURCES = (".toml", ".lua", ".svg", ".png", ".json", ".py", ".zip", ".po")
+_SUFFIXES = (*_SOURCES, *SUFFIXES, *FONTS, *TILED)
 #: An editor saves in several steps. This many quiet milliseconds mean that it has finished.
 _QUIET = 60
 
