@@ -126,6 +126,8 @@ class Manifest:
     authors: tuple[str, ...] = ()
     license: str = ""
     homepage: str = ""
+    icon: str = ""
+    """A PNG or SVG file of the pack, which stands for it in the launcher."""
     requires: Mapping[str, str] = attrs.field(factory=dict)
     """Packs and plugins that it cannot do without, each with a range of versions."""
     optional: Mapping[str, str] = attrs.field(factory=dict)

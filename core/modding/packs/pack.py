@@ -12,8 +12,8 @@ from pathlib import Path
 
 import attrs
 
-from prismcade.core.content.files import size_text
-from prismcade.core.content.paths import TILED, fold, is_junk, true_name
+from prismcade.core.content.files import Lines, size_text
+from prismcade.core.content.paths import TILED, Finder, fold, is_junk, true_name
 from prismcade.core.content.png import png_size, size_problem
 from prismcade.core.content.source import Source
 from prismcade.core.errors import Fault, UserError
@@ -45,6 +45,7 @@ class Pack:
     warnings: tuple[Fault, ...]
     name_warnings: tuple[Fault, ...] = ()
     """Those about how its zip wrote the files' names, which an installed copy no longer shows."""
+    icon: Path | None = None
 
     @property
     def id(self) -> str:
@@ -195,7 +196,21 @@ def _read_folder(root: Path, origin: Path, label: str) -> Pack:
         files=files,
         hash=digest.hexdigest(),
         warnings=tuple(warnings),
+        icon=_icon(manifest, manifests[0], files) if manifest.icon else None,
     )
+
+
+def _icon(manifest: Manifest, file: Path, files: Mapping[str, Path]) -> Path:
+    root = file.parent
+    tops = {root / path.relative_to(root).parts[0] for path in files.values()}
+    try:
+        if not manifest.icon.lower().endswith((".png", ".svg")):
+            raise UserError("The icon must be a PNG or SVG file.")
+        assets = [it for it in tops if fold(it.name) == "assets"]
+        return Finder().find(manifest.icon, [root, *assets], root)
+    except UserError as error:
+        line = Lines.of(file).find(["icon"])
+        raise PackError([Fault(manifest.id, str(file), line, str(error))]) from None
 
 
 def _file_digest(path: Path) -> bytes:

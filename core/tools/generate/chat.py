@@ -1,22 +1,20 @@
 """A client for the OpenAI-compatible chat API.
 
-It uses `http.client`, which follows no redirect and reads no proxy setting, so that the only host
-it ever contacts is the one that the user named.
+It follows no redirect and reads no proxy setting, so that the only host it ever contacts is the one
+that the user named.
 """
 
 import contextlib
 import email.utils
-import http.client
 import ipaddress
 import json
 import re
-import socket
-import threading
 import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import quote, urlsplit
 
+from prismcade.core import web
 from prismcade.core.errors import UsageError, UserError
 
 KEY_VARIABLE = "PRISMCADE_API_KEY"
@@ -50,7 +48,7 @@ class Chat:
             raise UsageError(f"{KEY_VARIABLE} holds characters that no key has.")
         try:
             url = urlsplit(endpoint.strip())
-            self._host, self._port = (url.hostname or "").encode("idna").decode(), url.port
+            self._host, port = (url.hostname or "").encode("idna").decode(), url.port
         except ValueError:
             raise UsageError(f"--endpoint takes a URL, {_EXAMPLE}.") from None
         if url.username or url.password:
@@ -61,7 +59,8 @@ class Chat:
         path = (
             url.path.rstrip("/").removesuffix(_ROUTE) if url.path.strip("/") else "/v1"
         ) + _ROUTE
-        self._target = quote(
+        host = f"[{self._host}]" if ":" in self._host else self._host
+        self._target = f"{url.scheme}://{host}{f':{port}' if port else ''}" + quote(
             f"{path}?{url.query}" if url.query else path, "/%?&=:@+,;", errors="replace"
         )
         # Without the query, where some services keep a secret.
@@ -113,39 +112,21 @@ class Chat:
         """The status, the body and `Retry-After`."""
         headers = {"Content-Type": "application/json", "Accept": "application/json"}
         headers |= {"Authorization": f"Bearer {self._key}"} if self._key else {}
-        kind = http.client.HTTPSConnection if self._secure else http.client.HTTPConnection
-        late = threading.Event()
+        exchange = web.Exchange(self._target, headers, data, direct=True)
         try:
-            connection = kind(self._host, self._port or kind.default_port, timeout=self._timeout)
-            connection.connect()
-        except (OSError, http.client.InvalidURL) as error:
-            why = getattr(error, "strerror", None) or error
+            body = b"".join(exchange.read(_LARGEST_REPLY, self._timeout))
+        except web.Unreachable as why:
             raise UserError(f"Cannot reach {self.url}: {why}. Is the server running?") from None
-        # A socket's time-out starts again with every byte, so a trickle would outlast it.
-        alarm = threading.Timer(self._timeout, _hang_up, (connection.sock, late))
-        alarm.start()
-        try:
-            connection.request("POST", self._target, data, headers)
-            with connection.getresponse() as response:
-                body = response.read(_LARGEST_REPLY + 1)
-                whole = not response.length
-        except TimeoutError:
-            late.set()
-        except (OSError, http.client.HTTPException):
-            whole, body = False, b""
-        finally:
-            alarm.cancel()
-            connection.close()
-        if late.is_set():
+        except web.Late:
             raise UserError(
                 f"{self.url} timed out: no whole reply came within {self._timeout:g} s. "
                 "Allow it longer with --timeout."
-            )
+            ) from None
+        except web.Cut:
+            raise Busy("the reply was cut off: the connection closed") from None
         if len(body) > _LARGEST_REPLY:
             raise Rejected(f"the reply was larger than {_LARGEST_REPLY // 2**20} MB")
-        if not whole:
-            raise Busy("the reply was cut off: the connection closed")
-        return response.status, body, response.getheader("Retry-After", "")
+        return exchange.status, body, exchange.headers.get("Retry-After", "")
 
     def _failure(self, status: int, body: bytes, wait: float | None) -> Exception:
         said: Any = body
@@ -181,9 +162,3 @@ def _seconds(retry_after: str) -> float | None:
         return max(0, email.utils.mktime_tz(date) - time.time()) if date else None
     except (ValueError, OverflowError):
         return None
-
-
-def _hang_up(line: socket.socket, late: threading.Event) -> None:
-    late.set()
-    with contextlib.suppress(OSError):
-        line.shutdown(socket.SHUT_RDWR)
