@@ -1,3 +1,4 @@
+import functools
 import gc
 import json
 import math
@@ -5,7 +6,10 @@ import os
 import subprocess
 import sys
 import textwrap
+import threading
+import zipfile
 from dataclasses import dataclass
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -186,3 +190,80 @@ def make_pack(tmp_path):
         return pack
 
     return make
+
+
+class Site(ThreadingHTTPServer):
+    """A folder of packs' zips with its index, and a static web host for it on loopback."""
+
+    daemon_threads = True
+
+    def __init__(self, folder):
+        super().__init__(("127.0.0.1", 0), functools.partial(SiteHandler, directory=folder))
+        self.folder, self.url = folder, f"http://127.0.0.1:{self.server_port}"
+        self.requests = []
+        self.answers = {}
+        """By path, a function of the handler that answers in the file's place."""
+        self.closing = threading.Event()
+
+    def put(self, id, version="1.0", manifest="", files=None, name=""):
+        path = self.folder / (name or f"{id}-{version}.zip")
+        path.parent.mkdir(exist_ok=True)
+        api = "" if "api =" in manifest else "api = 1"
+        with zipfile.ZipFile(path, "w") as archive:
+            archive.writestr("mod.toml", f'id = "{id}"\nversion = "{version}"\n{api}\n{manifest}')
+            for file, data in (files or {}).items():
+                archive.writestr(file, data)
+        return path
+
+    def publish(self, edit=None):
+        """`edit` changes the list of entries afterwards, as a stranger might."""
+        from prismcade.core.tools.indexing import index_folder
+
+        assert not index_folder(self.folder).left_out
+        if edit:
+            index = json.loads((self.folder / "index.json").read_bytes())
+            edit(index["packs"])
+            (self.folder / "index.json").write_text(json.dumps(index))
+        return self.url
+
+    def drip(self, handler):
+        handler.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n")
+        while not self.closing.wait(0.05):
+            handler.wfile.write(b" ")
+
+    def handle_error(self, request, client_address):
+        """A client that hangs up is part of some tests."""
+
+
+class SiteHandler(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests.append(self.path)
+        self.server.answers.get(self.path, SimpleHTTPRequestHandler.do_GET)(self)
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def make_site(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    sites = []
+
+    def make(tls=None):
+        sites.append(site := Site(tmp_path_factory.mktemp("site")))
+        if tls:
+            site.socket = tls.wrap_socket(site.socket, server_side=True)
+            site.url = site.url.replace("http", "https")
+        threading.Thread(target=site.serve_forever, args=(0.01,), daemon=True).start()
+        return site
+
+    yield make
+    for site in sites:
+        site.closing.set()
+        site.shutdown()
+        site.server_close()
+
+
+@pytest.fixture
+def site(make_site):
+    return make_site()

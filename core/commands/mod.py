@@ -1,13 +1,15 @@
 """`prismcade mod`: the commands for players' packs."""
 
 import contextlib
+import os
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from prismcade.core.commands import authoring, common, saved
+from prismcade.core.commands import authoring, common, index, saved
 from prismcade.core.commands.common import complain, say, say_table
 from prismcade.core.content.shapes import shown
 from prismcade.core.disk.files import user_home
@@ -38,11 +40,30 @@ def _tell(outcome: Outcome) -> None:
 
 @app.command()
 def install(
-    path: Annotated[Path, typer.Argument(metavar="PATH", help="A zip or a folder.")],
+    path: Annotated[
+        str,
+        typer.Argument(
+            metavar="PATH|ID",
+            help="A zip or a folder; or an id in your sources, with any range: 'frost>=1.2,<2'.",
+        ),
+    ],
+    source: Annotated[
+        str, typer.Option(metavar="URL", help="Take the id from this one of your sources.")
+    ] = "",
+    yes: index.Yes = False,
 ) -> None:
-    """Install and enable a pack, in place of any other version of it."""
+    """Install and enable a pack, in place of any other version. An id brings what it requires."""
+    if source or not (os.path.lexists(path) or re.search(r"(?i)[/\\]|\.zip$", path)):
+        from prismcade.core.modding.index.market import read_wish
+
+        if wish := read_wish(path):
+            index.install(wish, source, yes)
+            return
+        if source:
+            raise UsageError(f"--source goes with a pack's id, which {shown(path)} is not.")
+    file = Path(path)
     try:
-        _tell(_mods().install(path))
+        _tell(_mods().install(file.expanduser() if file.parts[:1] == ("~",) else file))
     except PackError as error:
         raise UserError(f"{error}\nNothing was installed.") from None
 
@@ -152,5 +173,6 @@ def prefer(
     )
 
 
+index.attach(app)
 app.command()(saved.saved)
 authoring.attach(app)

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from prismcade.core import declared
+from prismcade.core import declared, web
 from prismcade.core.content import (
     allowance,
     aseprite,
@@ -21,6 +21,8 @@ from prismcade.core.content.files import KB, MB
 from prismcade.core.content.tiled import formats, maps
 from prismcade.core.content.tiled.files import ITEM, MOST_WORK
 from prismcade.core.modding import lint_content
+from prismcade.core.modding.index import format as index
+from prismcade.core.modding.index import resolver, transfer
 from prismcade.core.modding.lua import limits as lua
 from prismcade.core.modding.lua.files import runtime_file
 from prismcade.core.modding.packs import limits as packs
@@ -94,6 +96,11 @@ FIGURES = {
     "Work on new pictures and texts, for each pack": [budget.BAKING, budget.BAKING_A_FRAME],
     "Calls of a pen in a frame, on one layer": [canvas.MOST_CALLS],
     "A pack's or plugin's table": [saved.LIMIT, saved.DEEPEST],
+    "An index": [index.INDEX_LIMIT, index.MOST_RELEASES, index.MOST_RELATIONS],
+    "A zip or an icon in it": [index.ZIP_LIMIT, index.ICON_LIMIT],
+    "A description or another text in it": [index.LONGEST_DESCRIPTION, index.LONGEST_TEXT],
+    "A download": [transfer.SECONDS, transfer.RATE, transfer.SECONDS, web.MOST_REDIRECTS],
+    "Choosing versions": [resolver.MOST_ROUNDS, resolver.MOST_COMPARISONS],
     "Live entities": [MAX_ENTITIES],
     "A pack's live entities": [run_budget.MOST_ALIVE],
     "Its spawns": [run_budget.AT_ONCE[0], run_budget.EACH_SECOND[0]],

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import math
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -27,6 +28,14 @@ class Cancelled(Exception):
 
 def unwatched(what: str, done: int, total: int) -> None:
     """The Watch of work that nobody waits for."""
+
+
+def amount(done: int, total: int = 0) -> str:
+    """A size, or how far a download has come."""
+    unit, name, digits = (MB, "MB", 1) if max(done, total) >= MB else (KB, "KB", 0)
+    figures = (math.ceil(it / unit * 10**digits) / 10**digits for it in (done, total or done))
+    so_far, whole = (f"{it:.{digits}f}" for it in figures)
+    return f"{so_far} / {whole} {name}" if total else f"{so_far} {name}" if done else ""
 
 
 def on_the_web(source: str) -> bool:

@@ -55,6 +55,9 @@ class Listing:
     """The index that it came from, if any."""
     sha256: str = ""
     """Its zip's hash in that index."""
+    hash: str = ""
+    """That of its files."""
+    icon: Path | None = None
 
 
 @attrs.frozen(kw_only=True)
@@ -106,6 +109,8 @@ class Mods:
                     warnings=tuple(dict.fromkeys((*discovery.ignored(id), *warnings.get(id, ())))),
                     source=download.source,
                     sha256=download.sha256,
+                    hash=found.pack.hash if found.pack else "",
+                    icon=found.pack.icon if found.pack else None,
                 )
             )
         return Overview(

@@ -48,10 +48,13 @@ class Arcade:
             language.consult(self._library.catalog)
         return self._library
 
+    def mods(self) -> Mods:
+        return open_mods(self._selection.plugins)
+
     @property
     def overview(self) -> Overview:
         if self._overview is None:
-            self._overview = open_mods(self._selection.plugins).overview()
+            self._overview = self.mods().overview()
         return self._overview
 
     @property
@@ -153,7 +156,7 @@ class Arcade:
     ) -> None:
         """Change the packs. The first sentence of the outcome shows only if `tell` is set."""
         try:
-            outcome = edit(open_mods(self._selection.plugins))
+            outcome = edit(self.mods())
         except UserError as error:
             self.refuse(failure, error)
             return

@@ -1,12 +1,23 @@
 """The kinds of row that only the mods screens need."""
 
+import functools
 from collections.abc import Callable
+from pathlib import Path
 
 from prismcade.core.content.source import SettingValue
 from prismcade.core.modding.packs.manifest import Setting
 from prismcade.core.shell import theme
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.widgets import Choice, Row, Slider, Toggle
+from prismcade.core.sim.model.definitions import Body
+
+
+@functools.lru_cache(256)
+def icon_body(id: str, path: Path | None) -> Body:
+    """A pack's icon as a picture of content, so that it is decoded with the same care."""
+    if path is None:
+        return Body(sprite="hexagon", color=theme.LINE)
+    return Body(id=id, sprite=str(path), color=theme.ACCENT, glow=0)
 
 
 class Folder(Toggle):

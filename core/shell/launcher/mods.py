@@ -17,24 +17,49 @@ _INSTALL = (
     "Drop a pack's zip or folder on this window, or choose this to look for one. A pack is data, "
     "art and sandboxed Lua: any Python in it is never run."
 )
+_SOURCES = "Add a web address or a folder, to find packs there and keep them up to date."
 
 
 class ModsPage(Page):
     def __init__(self, arcade: Arcade) -> None:
         super().__init__(arcade.app, "Mods")
-        self.arcade = arcade
+        # It is slow to import, and the launcher's first frame does without it.
+        from prismcade.core.shell.launcher.fetcher import Fetcher
+
+        self.arcade, self._fetcher = arcade, Fetcher(arcade)
+        self._updates: dict[str, str] = {}
         for warning in arcade.overview.warnings:
             self.app.toast(warning.message, theme.GOLD)
 
     def rows(self) -> list[Row]:
         everyone = subjects(self.arcade)
+        self._updates = {id: it.version for id, it in self._fetcher.market().updates().items()}
         rows: list[Row] = [Heading("Mod packs"), *(self._row(it) for it in everyone if it.pack)]
         browse = partial(BrowserPage, self.app, self.arcade.open)
         rows.append(Button("Install a pack", lambda: self.app.push(browse()), hint=_INSTALL))
+        rows += self._source_rows()
         if conflicts := self.arcade.overview.conflicts:
             rows += [Heading("Conflicts: pick the winner"), *map(self._conflict, conflicts)]
         plugins = [self._row(it) for it in everyone if not it.pack]
         return [*rows, Heading("Games and plugins"), *plugins]
+
+    def _source_rows(self) -> list[Row]:
+        from prismcade.core.shell.launcher.index_pages import BrowsePage, SourcesPage
+
+        fetcher = self._fetcher
+        count = len(fetcher.sources.addresses)
+        sources = Button(
+            "Sources", lambda: self.app.push(SourcesPage(fetcher)), str(count), _SOURCES
+        )
+        if not count:
+            return [sources]
+        find = partial(fetcher.refresh, lambda: self.app.push(BrowsePage(fetcher)))
+        due, color = (str(len(self._updates)), theme.GOLD) if self._updates else ("", "")
+        return [
+            Button("Find packs", find, hint="Asks your sources what they offer."),
+            Button("Updates", fetcher.update, due, "Asks your sources for newer versions.", color),
+            sources,
+        ]
 
     def _row(self, subject: Subject) -> Row:
         def open() -> None:
@@ -43,7 +68,10 @@ class ModsPage(Page):
         if subject.id == STOCK:
             return self.described(Button(subject.name, open), subject.describe)
         switch = partial(self.arcade.switch, subject.id)
-        row = Folder(subject.name, subject.on, switch, open, subject.note)
+        note = subject.note
+        if (version := self._updates.get(subject.id)) and not subject.errors:
+            note = f"New: {version}", theme.GOLD
+        row = Folder(subject.name, subject.on, switch, open, note)
         return self.described(row, subject.describe)
 
     def _conflict(self, conflict: Conflict) -> Row:

@@ -16,7 +16,7 @@ from prismcade.core.shell import theme
 from prismcade.core.shell.launcher.arcade import Arcade, plainly
 from prismcade.core.shell.launcher.dialogs import MessageScene, TextScene
 from prismcade.core.shell.launcher.games import title_of
-from prismcade.core.shell.launcher.mod_rows import setting_row
+from prismcade.core.shell.launcher.mod_rows import icon_body, setting_row
 from prismcade.core.shell.launcher.page import Page, Sheet
 from prismcade.core.shell.widgets import Button, Heading, Row, Toggle
 from prismcade.core.sim.model.blueprint import STOCK
@@ -61,6 +61,8 @@ class Subject:
         if manifest and manifest.authors:
             about.append(f"by {', '.join(manifest.authors)}")
         sheet.heading(self.name.partition(": ")[0], under="  ·  ".join(filter(None, about)))
+        if self.pack and self.pack.icon and not self.errors:
+            sheet.picture(icon_body(self.id, self.pack.icon), 84)
         sheet.text(manifest.description if manifest else "", lines=4 if self.errors else 8)
         if self.id == STOCK:
             sheet.text("The sounds, shots and rules that all games build on.")

@@ -1,20 +1,17 @@
 """The console as a scene: it holds the game still, and takes the keyboard."""
 
-import pygame
-
 from prismcade.core.shell import theme
 from prismcade.core.shell.app import App, Scene
 from prismcade.core.shell.events import Event
+from prismcade.core.shell.line_editor import LineEditor, held
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.play import PlayScene
 from prismcade.core.tools.dev import console_view as view
 from prismcade.core.tools.dev import inspector
 from prismcade.core.tools.dev.commands import Commands
 from prismcade.core.tools.dev.hitboxes import draw_hitboxes, draw_outline
-from prismcade.core.tools.dev.line_editor import LineEditor
 from prismcade.core.tools.dev.transcript import Transcript
 
-_REPEAT_AFTER, _REPEAT_EVERY = 0.38, 0.035
 _MOST_CHOICES = 60
 _WHEEL = 3
 
@@ -30,7 +27,6 @@ class Console(Scene):
         self._scene, self._transcript = scene, transcript
         self._rows, self._scrolled = view.ROWS, 0
         self._was_paused = self._greeted = False
-        self._erasing, self._repeat_in = "", 0.0
 
     @property
     def open(self) -> bool:
@@ -71,14 +67,7 @@ class Console(Scene):
         x, y = self.app.devices.pointer
         self.commands.pointer = self._scene.session.stage.to_world(x, y) if y < self.top else None
 
-    def _held(self, modifier: str) -> bool:
-        return any(self.app.devices.held(f"{side}_{modifier}") for side in ("left", "right"))
-
     def _press(self, key: str) -> None:
-        # AltGr, which types brackets on many keyboards, is Ctrl and Alt to Windows.
-        shortcut = (self._held("ctrl") or self._held("meta")) and not self._held("alt")
-        letter = self.app.devices.label(key).lower() if shortcut else ""
-        letter = letter if letter.isascii() else key
         if key in ("escape", "pad:b"):
             self.toggle()
         elif key in ("enter", "keypad_enter"):
@@ -87,18 +76,12 @@ class Console(Scene):
                 self.commands.execute(line)
         elif key == "f2":
             self._rows = view.FOLDED if self._rows == view.ROWS else view.ROWS
-        elif key == "tab" and not self._held("alt"):
+        elif key == "tab" and not held(self.app.devices, "alt"):
             self._complete()
         elif key in ("page_up", "page_down"):
             self._scroll(max(self._rows - 1, 1) * (1 if key == "page_up" else -1))
-        elif letter == "v":
-            self.line.insert(pygame.scrap.get_text())
-        elif letter == "u":
-            self.line.before = ""
         else:
-            self.line.press(key, shortcut)
-            self._erasing = key if key in ("backspace", "delete") else ""
-            self._repeat_in = _REPEAT_AFTER
+            self.line.edit(key, self.app.devices)
 
     def _complete(self) -> None:
         word, choices = self.commands.completions(self.line.before)
@@ -117,10 +100,7 @@ class Console(Scene):
     def update(self, dt: float) -> None:
         self._point()
         self._session.stage.advance(dt)  # Or a flash would hang over what it announces.
-        self._repeat_in -= dt
-        if self._repeat_in <= 0 and self._erasing and self.app.devices.held(self._erasing):
-            self._repeat_in = _REPEAT_EVERY
-            self.line.press(self._erasing, self._held("ctrl"))
+        self.line.repeat(dt, self.app.devices)
 
     def draw(self, pen: Painter) -> None:
         session, commands = self._scene.session, self.commands

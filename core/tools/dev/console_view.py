@@ -5,10 +5,10 @@ from collections.abc import Reversible, Sequence
 from typing import NamedTuple
 
 from prismcade.core.shell import theme
+from prismcade.core.shell.line_editor import LineEditor
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.text import measure, wrap
 from prismcade.core.sim.model.definitions import VIEW
-from prismcade.core.tools.dev.line_editor import LineEditor
 from prismcade.core.tools.dev.transcript import Entry
 
 ROWS, FOLDED = 10, 1

@@ -1,0 +1,128 @@
+"""The pages on which a player keeps sources, and looks through what they offer."""
+
+from functools import partial
+
+from prismcade.core.errors import UserError
+from prismcade.core.modding.index.market import Offer
+from prismcade.core.modding.index.transfer import amount
+from prismcade.core.modding.packs.manifest import API
+from prismcade.core.shell import theme
+from prismcade.core.shell.launcher.dialogs import MessageScene, TextScene
+from prismcade.core.shell.launcher.fetcher import Fetcher
+from prismcade.core.shell.launcher.icons import Icons
+from prismcade.core.shell.launcher.page import Hint, Page, Sheet
+from prismcade.core.shell.widgets import Button, Heading, Row
+
+#: A menu looks at each of its rows in every frame.
+MOST_SHOWN = 500
+_ADD = (
+    "A source is a web address or a folder with an index of packs. Prismcade comes with none: "
+    "add those of people that you trust."
+)
+
+
+class SourcesPage(Page):
+    def __init__(self, fetcher: Fetcher) -> None:
+        super().__init__(fetcher.arcade.app, "Sources")
+        self._fetcher = fetcher
+        self._typed = ""
+
+    def rows(self) -> list[Row]:
+        rows: list[Row] = [Button("Add a source", self._ask_to_add, hint=_ADD)]
+        for address in self._fetcher.sources.addresses:
+            label = address if len(address) <= 44 else f"{address[:24]}…{address[-19:]}"
+            row = Button(label, partial(self._ask_to_remove, address), "Remove")
+            count = len({it.id for it in self._fetcher.sources.index(address)})
+            rows.append(self.described(row, partial(_describe_source, address, count)))
+        return rows
+
+    def _ask_to_add(self) -> None:
+        example = "https://example.org/packs"
+        self.app.push(TextScene(self.app, "Add a source", self._typed, self._add, 1000, example))
+
+    def _add(self, address: str) -> None:
+        def browse() -> None:
+            self._typed = ""
+            self.app.push(BrowsePage(self._fetcher))
+
+        # If it fails, it is there to be corrected.
+        self._typed = address
+        if address.strip():
+            self._fetcher.add(address, browse)
+
+    def _ask_to_remove(self, address: str) -> None:
+        def remove() -> None:
+            try:
+                self._fetcher.sources.remove(address)
+            except UserError as error:
+                self._fetcher.arcade.refuse("It was not removed", error)
+            self.enter()
+
+        words = [address, "The packs that came from it stay installed."]
+        self.app.push(MessageScene(self.app, "Remove this source?", words, ("Remove", remove)))
+
+
+def _describe_source(address: str, count: int, sheet: Sheet) -> None:
+    sheet.heading("Source")
+    sheet.text(address, size=18, lines=8)
+    sheet.fact("Packs", str(count))
+
+
+class BrowsePage(Page):
+    def __init__(self, fetcher: Fetcher) -> None:
+        super().__init__(fetcher.arcade.app, "Find packs")
+        self._fetcher, self._words = fetcher, ""
+        self._icons = Icons(fetcher.sources)
+
+    def leave(self) -> None:
+        self._icons.close()
+
+    def rows(self) -> list[Row]:
+        hint = "Looks in names, descriptions and authors."
+        rows: list[Row] = [Button("Search", self._ask_for_words, self._words, hint)]
+        offers = self._fetcher.market().search(self._words)
+        rows += map(self._row, offers[:MOST_SHOWN])
+        if not offers:
+            rows.append(Heading("No pack matches.", color=theme.MUTED))
+        elif (count := len(offers) - MOST_SHOWN) > 0:
+            rows.append(Heading(f"And {count} more.", color=theme.MUTED))
+        return rows
+
+    def _ask_for_words(self) -> None:
+        def search(words: str) -> None:
+            self._words, self.menu.index = words.strip(), 1
+            self.enter()
+
+        self.app.push(TextScene(self.app, "Search", self._words, search))
+
+    def _row(self, offer: Offer) -> Row:
+        release, fetcher = offer.release, self._fetcher
+        press, value, color = partial(fetcher.install, release), release.version, ""
+        if offer.update:
+            press, value, color = partial(fetcher.update, release.id), "Update", theme.GOLD
+        elif offer.here and offer.here.version == release.version:
+            value, color = "Installed", theme.GOOD
+        row = Button(release.manifest.name, press, value, color=color)
+        row.icon = lambda pen, x, y: pen.picture(self._icons.get(release), x, y, 30)
+        return self.described(row, partial(self._describe, offer))
+
+    def _describe(self, offer: Offer, sheet: Sheet) -> None:
+        release, pack = offer.release, offer.release.manifest
+        sheet.heading(pack.name, under=f"{pack.id}  ·  {pack.version}")
+        if pack.api > API:
+            sheet.text("It needs a newer Prismcade.", theme.BAD)
+        if release.icon:
+            sheet.picture(self._icons.get(release), 84)
+        sheet.text(pack.description, size=19, lines=5 if release.icon else 9)
+        sheet.fact("Installed", offer.here.version if offer.here else "", theme.GOOD)
+        sheet.fact("Authors", ", ".join(pack.authors))
+        sheet.fact("Needs", ", ".join(pack.requires))
+        sheet.fact("Size", amount(release.zip.size))
+        sheet.fact("Source", release.source)
+        sheet.fact("Licence", pack.license)
+
+    def hints(self) -> list[Hint]:
+        row = self.menu.focused
+        updates = isinstance(row, Button) and row.color == theme.GOLD
+        self.accept = "Select" if self.menu.index == 0 else "Update" if updates else "Install"
+        return super().hints()
