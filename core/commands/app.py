@@ -14,6 +14,7 @@ import typer
 from prismcade.core.commands import common
 from prismcade.core.content.pygame_ce import check_pygame
 from prismcade.core.errors import UsageError, UserError, did_you_mean
+from prismcade.core.exported import program
 
 #: Each command's module, and its function or group there. Only the one that is called is imported.
 _COMMANDS = {
@@ -27,6 +28,8 @@ _COMMANDS = {
     "plugin": ("plugin", "app"),
     "generate": ("generate", "generate"),
 }
+if not getattr(sys, "frozen", False):  # A built program has no Python to make another of.
+    _COMMANDS["export"] = ("export", "export")
 _HELP = {"-h", "--help"}
 
 
@@ -57,7 +60,8 @@ def build(arguments: Sequence[str]) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    app.callback(invoke_without_command=True)(_root)
+    about = f"Play {program().title}. With no command, open it." if program().mode else None
+    app.callback(invoke_without_command=True, help=about)(_root)
     words = (it for before, it in itertools.pairwise(("", *arguments)) if before != "--plugin")
     called = next((word for word in words if not word.startswith("-")), None)
     if called is not None and called not in _COMMANDS:
@@ -108,7 +112,7 @@ def run(arguments: Sequence[str]) -> int:
         if _HELP & {*words}:
             _bare_switches(command)
         _expand_homes(command)
-        command(words, prog_name="prismcade")
+        command(words, prog_name=program().name)
     except SystemExit as stop:
         if stop.code is None or isinstance(stop.code, int):
             return stop.code or 0

@@ -17,6 +17,7 @@ import typer
 from prismcade.core import language
 from prismcade.core.disk.files import user_home
 from prismcade.core.errors import UsageError, in_full
+from prismcade.core.exported import program
 from prismcade.core.language.codes import nearest
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.sim.model.blueprint import Options
@@ -128,9 +129,11 @@ def with_progress(given: Options, seeded: bool, unlocked: bool, daily: bool, dat
         raise UsageError(f"--date takes a date such as 2027-01-31, not '{date}'.") from None
 
 
-def need_game(game: str, resume: Path | None) -> None:
-    if not (game or resume):
+def game_to_play(game: str, resume: Path | None) -> str:
+    """An exported game needs no telling."""
+    if not (game or resume or (game := program().mode)):
         raise UsageError("Missing argument 'GAME'. To see them, run: prismcade list --kind mode")
+    return game
 
 
 def too_many(library: Library, game: str, players: int) -> str:
@@ -207,14 +210,19 @@ def plain(text: object) -> str:
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", "\ufffd", str(text))
 
 
+def _as_typed(text: str) -> str:
+    """Advice must name the command that the reader has."""
+    return re.sub(r"(?<=[Rr]un: )prismcade(?= )", program().name, text)
+
+
 def say(text: object = "") -> None:
     """Print a result."""
-    print(plain(text))
+    print(_as_typed(plain(text)))
 
 
 def warn(text: object) -> None:
     """Print a message."""
-    print(plain(text), file=sys.stderr)
+    print(_as_typed(plain(text)), file=sys.stderr)
 
 
 def complain(messages: Iterable[object], prefix: str = "") -> None:

@@ -50,9 +50,9 @@ def play(
     from prismcade.core.shell.launcher.settings import SettingsScene
     from prismcade.core.shell.play import PlayScene, fresh_seed
 
+    game = common.game_to_play(game, resume)
     given = common.options(game, 0, character, spawn, give, level, start_at, invincible)
     given = attrs.evolve(given, danger=danger, players=players)
-    common.need_game(game, resume)
     given = common.with_progress(given, seed is not None, unlocked, daily, date)
     if dev and resume:
         raise UsageError("--dev cannot go with --resume: a replay needs content that stays put.")

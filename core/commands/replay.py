@@ -57,7 +57,7 @@ def _tell_differences(playback: Playback, library: Library) -> None:
     then, now = playback.replay.setup, describe(library)
     for line in differences(then, now, library.catalog.renamed):
         common.say(f"Differs: {line}")
-    if {*then.mods, *then.bystanders} - set(now.mods):
+    if {*then.mods, *then.bystanders, *then.built_in} - {*now.mods, *now.built_in}:
         common.say(
             "A replay loads nothing by itself. If you trust what it needs, add it with --mod or "
             "--plugin, or run: prismcade mod enable ID"

@@ -68,8 +68,8 @@ def sim(
     language: common.Language = "",
 ) -> None:
     """Let a bot play, with no window."""
+    game = common.game_to_play(game, resume)
     options = common.options(game, seed or 0, character, spawn, give, level, start_at, invincible)
-    common.need_game(game, resume)
     options, seeded = attrs.evolve(options, danger=danger), seed is not None or runs > 1
     options = common.with_progress(options, seeded, unlocked, daily, date)
     plan = Plan(options=options, seconds=common.seconds("--seconds", seconds), idle=bot == "idle")

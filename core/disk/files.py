@@ -12,6 +12,8 @@ from typing import TypeVar
 
 import platformdirs
 
+from prismcade.core.exported import program
+
 T = TypeVar("T")
 #: Windows refuses to move, delete or even open a file that another program holds, as virus
 #: scanners do with each new one. These are the seconds between tries.
@@ -22,7 +24,7 @@ def user_home() -> Path:
     """The folder of the player's data. It may not exist yet."""
     if chosen := os.environ.get("PRISMCADE_HOME"):
         return Path(os.path.expanduser(chosen)).absolute()  # noqa: PTH111 (this one never raises)
-    return platformdirs.user_data_path("prismcade", appauthor=False)
+    return platformdirs.user_data_path(program().name, appauthor=False)
 
 
 def _patiently(action: Callable[[], T]) -> T:

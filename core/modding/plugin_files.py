@@ -24,7 +24,7 @@ _NO_DATA = (".replay", ".pyc", ".log", ".po", ".pot", *SUFFIXES)
 def file_digests(plugin: Plugin, named: Iterable[Path] = ()) -> dict[str, str]:
     """By their paths from its root. Those that its content has `named` count wherever they are."""
     root, digests = plugin.source.root, {}
-    files = (it for it in _files(plugin) if it.suffix.lower() not in _NO_DATA)
+    files = (it for it in files_of(plugin) if it.suffix.lower() not in _NO_DATA)
     for path in sorted({*itertools.islice(files, MOST_FILES), *named}):
         with contextlib.suppress(ValueError):
             if digest := file_digest(path):
@@ -42,14 +42,14 @@ def file_digest(path: Path) -> str:
     return ""
 
 
-def _files(plugin: Plugin) -> Iterator[Path]:
+def files_of(plugin: Plugin) -> Iterator[Path]:
     """A package has a folder to itself. A lone file may lie among anything at all, so beside it
     only what its code and content name is counted."""
     main, source = Path(plugin.module.__file__ or "").resolve(), plugin.source
     code = [it for it in (main, *(it.with_suffix(".py") for it in source.files)) if it.is_file()]
     yield from (*code, *source.files)
     if plugin.module.__package__:
-        yield from _under(source.root)
+        yield from files_under(source.root)
         return
     for file in (*code, *source.files):
         for text in _strings(file):
@@ -76,10 +76,10 @@ def _named(text: str, file: Path) -> Iterator[Path]:
     elif re.fullmatch(r"(\./)?\w[\w ./-]{0,200}", text) and ".." not in text:
         with contextlib.suppress(OSError):
             path = file.parent / text
-            yield from [path] if path.is_file() else _under(path)
+            yield from [path] if path.is_file() else files_under(path)
 
 
-def _under(folder: Path) -> Iterator[Path]:
+def files_under(folder: Path) -> Iterator[Path]:
     for above, folders, names in os.walk(folder):
         folders[:] = sorted(
             it for it in folders if not (is_junk(it) or Path(above, it, "pyvenv.cfg").exists())

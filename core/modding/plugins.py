@@ -15,11 +15,12 @@ from typing import Any
 
 import attrs
 
+from prismcade.core import exported
 from prismcade.core.content.source import Source
 from prismcade.core.errors import CONTAINED, Fault, FaultError, UserError, fault_from
 from prismcade.core.hooks import PROJECT
 from prismcade.core.modding.implementations import implementations
-from prismcade.core.modding.packages import given_at, import_file, namespace
+from prismcade.core.modding.packages import Given, given_at, import_file, namespace
 from prismcade.core.modding.registry import Registered, Registry, registered
 from prismcade.core.sim.model.blueprint import STOCK, Author, Listener
 from prismcade.core.wrappers import unwind
@@ -91,7 +92,12 @@ def _candidates(files: Iterable[Path]) -> Iterator[tuple[str, str, str, Callable
         if all(it.name != namespace(entry.name) for it in given):
             load = partial(importlib.import_module, entry.module)
             yield namespace(entry.name), entry.value, entry.dist.version if entry.dist else "", load
-    for it in given:
+    built_in = (
+        Given(name, exported.FOLDER / file, module, version)
+        for name, file, module, version in exported.program().plugins
+        if all(it.name != name for it in given)
+    )
+    for it in (*built_in, *given):
         yield it.name, str(it.file), it.version, it.load
 
 

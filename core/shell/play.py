@@ -9,6 +9,7 @@ import attrs
 import pygame
 
 from prismcade.core.errors import Fault, UserError
+from prismcade.core.exported import program
 from prismcade.core.shell import theme
 from prismcade.core.shell.app import App, Scene
 from prismcade.core.shell.controls.party import Party
@@ -186,13 +187,14 @@ class PlayScene(Scene):
     def enter(self) -> None:
         mode = self.session.run.mode
         self.party.forget()
-        self.app.window.native.title = f"{mode.game or mode.name} - Prismcade"
+        titles = dict.fromkeys((mode.game or mode.name, program().title))
+        self.app.window.native.title = " - ".join(titles)
         self.app.audio.duck(False)
         self.app.audio.follow(self.session.run)
 
     def leave(self) -> None:
         self._close()
-        self.app.window.native.title = "Prismcade"
+        self.app.window.native.title = program().title
         self.app.audio.duck(False)
         self.app.audio.music("")
 

@@ -9,6 +9,7 @@ import pygame
 from pygame import Surface
 
 from prismcade.core.errors import UserError
+from prismcade.core.exported import own_icon, program
 from prismcade.core.shell import theme
 from prismcade.core.shell.desktop import usable_area
 from prismcade.core.shell.paint import DrawList, Sprites
@@ -28,7 +29,7 @@ _TITLE_BAR = 40
 _HINTS = {
     # Sizes and places are then in points, as on macOS, and the surface has all the pixels.
     "SDL_WINDOWS_DPI_SCALING": "1",
-    "SDL_VIDEO_WAYLAND_WMCLASS": "prismcade",
+    "SDL_VIDEO_WAYLAND_WMCLASS": program().name,
 }
 
 
@@ -45,7 +46,7 @@ def has_display() -> bool:
     for name, value in _HINTS.items():
         os.environ.setdefault(name, value)
     # pygame has set this one already, to the name of the script.
-    os.environ["SDL_VIDEO_X11_WMCLASS"] = "prismcade"
+    os.environ["SDL_VIDEO_X11_WMCLASS"] = program().name
     # Where Wayland cannot be, looking for it only makes its library print an error.
     signs = ("SDL_VIDEODRIVER", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "XDG_RUNTIME_DIR")
     if narrowed := sys.platform == "linux" and not any(map(os.environ.get, signs)):
@@ -100,7 +101,7 @@ class Window:
         self._choice = settings.drawing
         self._typing = False
         self._shown: Point = VIEW
-        self._open(box, "Prismcade", self._choice)
+        self._open(box, program().title, self._choice)
         self.refresh_rate = min(max(60, *pygame.display.get_desktop_refresh_rates()), 240)
         self._cursor: int | None = pygame.SYSTEM_CURSOR_ARROW
 
@@ -223,11 +224,11 @@ def _new_window(box: pygame.Rect, title: str) -> pygame.Window:
     except pygame.error as error:
         raise UserError(f"The window cannot be opened: {error}.") from None
     native.minimum_size = _SMALLEST
-    native.set_icon(_icon())
+    native.set_icon(pygame.image.load(icon) if (icon := own_icon()) else prism_icon(64))
     return native
 
 
-def _icon() -> Surface:
+def prism_icon(side: int) -> Surface:
     rays = "".join(
         f'<path d="M38 34L62 {y}" stroke="{color}" stroke-width="5"/>'
         for y, color in ((22, theme.PINK), (34, theme.GOLD), (46, theme.GOOD))
@@ -235,4 +236,4 @@ def _icon() -> Surface:
     prism = (
         f'<path d="M28 8L52 54H4Z" fill="{theme.PANEL}" stroke="{theme.ACCENT}" stroke-width="6"/>'
     )
-    return vector(64, 64, rays + prism)
+    return vector(side, side, f'<g transform="scale({side / 64})">{rays}{prism}</g>')

@@ -6,6 +6,7 @@ from typing import Any
 import attrs
 
 from prismcade.core.content.shapes import shown
+from prismcade.core.exported import program
 from prismcade.core.storage.replay import Replay
 from prismcade.core.storage.setup import Setup, marks_of, marks_of_start
 
@@ -44,6 +45,10 @@ def false_marks(replay: Replay, here: Setup) -> str:
     for name in replay.setup.bystanders:
         if name in here.mods:
             return f"It says that {name} touches nothing in this mode, but it does."
+    for name in replay.setup.built_in:
+        # Prismcade itself cannot tell: there an author loads their game with --plugin or --mod.
+        if program().mode and name in here.mods:
+            return f"It says that {name} is part of the game, but it is a mod."
     earned = marks_of(
         replay.setup, cheats=options.cheats, difficulty=options.difficulty, speed=speed
     ) + marks_of_start(options)
@@ -56,8 +61,11 @@ def false_marks(replay: Replay, here: Setup) -> str:
 def unchecked(replay: Replay, here: Setup) -> str:
     """A sentence on what a header says that playing it here cannot show."""
     things = ["its date", "the game speed", "the machine and versions that it names"]
-    if {*replay.setup.mods, *replay.setup.bystanders} != {*here.mods, *here.bystanders}:
+    then, now = ({*it.mods, *it.bystanders, *it.built_in} for it in (replay.setup, here))
+    if then != now:
         things.append("its mods, since others are on here")
+    if claimed := sorted({*replay.setup.built_in} - {*here.built_in}):
+        things.append(f"that its game was exported with {', '.join(claimed)}")
     if not replay.complete:
         things.append("whatever came after it was cut off")
     return f"Not checked: {'; '.join(things)}."

@@ -13,6 +13,7 @@ from typing import Any
 
 import attrs
 
+from prismcade.core.exported import is_built_in
 from prismcade.core.modding.library import Library
 from prismcade.core.modding.plugin_files import file_digest, file_digests
 from prismcade.core.sim.model.blueprint import Options
@@ -54,12 +55,14 @@ class Setup:
     platform: str = ""
     bystanders: tuple[str, ...] = ()
     """The packs that were on, but touch nothing in the run."""
+    built_in: tuple[str, ...] = ()
+    """The plugins and packs that are part of an exported game."""
 
     @property
     def mods(self) -> tuple[str, ...]:
-        """The packs that take part, and the plugins that are not Prismcade's own."""
+        """The packs that take part, and the plugins that are not the program's own."""
         outside = {name for name, part in self.sources.items() if part.kind != "stock"}
-        return tuple(sorted(outside - set(self.bystanders)))
+        return tuple(sorted(outside - {*self.bystanders, *self.built_in}))
 
 
 def marks_of(setup: Setup, *, cheats: bool, difficulty: float, speed: float) -> tuple[str, ...]:
@@ -134,6 +137,7 @@ def _describe(library: Library) -> Setup:
         off=library.disabled,
         versions=dict(_versions()),
         platform=f"{platform.system()} {platform.machine()}",
+        built_in=tuple(it.name for it in catalog.sources if is_built_in(it.root)),
     )
 
 

@@ -10,6 +10,7 @@ import attrs
 from prismcade.core.content.paths import is_junk, true_name
 from prismcade.core.content.source import Source
 from prismcade.core.errors import Fault, nearest
+from prismcade.core.exported import own_packs, program
 from prismcade.core.modding.packs.manifest import PackError
 from prismcade.core.modding.packs.order import arrange
 from prismcade.core.modding.packs.pack import Pack, read_pack
@@ -56,7 +57,8 @@ class Discovery:
     def __init__(self, state: State, provided: Mapping[str, str]) -> None:
         """`provided` has the version of each plugin, whose names no pack may take."""
         self.state, self.provided = state, provided
-        self._stock = {path.parent.name: path.parent for path in sorted(STOCK.glob("*/mod.toml"))}
+        stock = (path.parent for path in sorted(STOCK.glob("*/mod.toml")))
+        self._stock = {it.name: it for it in stock if it.name not in program().hidden} | own_packs()
         self._installed = state.installed()
         self._found: dict[str, Found] = {}
 

@@ -12,6 +12,7 @@ from prismcade.core.content.patches import Conflict
 from prismcade.core.content.shapes import shown
 from prismcade.core.content.source import SettingValue
 from prismcade.core.errors import Fault, UsageError, UserError, did_you_mean
+from prismcade.core.exported import program
 from prismcade.core.modding.packs.base import Base
 from prismcade.core.modding.packs.discovery import Discovery, Found, Place
 from prismcade.core.modding.packs.install import changing, put_in_place, staging_folder
@@ -188,6 +189,8 @@ class Mods:
 
     def disable(self, id: str) -> Outcome:
         """Switch off a pack, a plugin or one piece of content."""
+        if id in program().packs:
+            raise UserError(f"The pack {id} is part of the game, so it stays on.")
         with changing(self._home) as state:
             discovery = self._discovery(state)
             id = self._catalog(discovery).renamed.get(id, id) if ":" in id else id

@@ -9,6 +9,7 @@ import attrs
 
 from prismcade.core.disk.store import Store, Table
 from prismcade.core.errors import Fault, UserError
+from prismcade.core.exported import program
 
 FORMAT = 1
 #: An installed pack's folder. An upgrade gets the next number, beside the old one.
@@ -54,7 +55,8 @@ class State:
         """By folder: `source`, `sha256`, and the `hash` that the pack had as it came."""
 
     def enabled(self) -> list[str]:
-        return sorted(id for id, entry in self.packs.items() if entry.get("enabled"))
+        chosen = (id for id, entry in self.packs.items() if entry.get("enabled"))
+        return sorted({*chosen, *program().packs})
 
     def settings(self, id: str) -> dict[str, Any]:
         return dict(self.packs.get(id, {}).get("settings", {}))

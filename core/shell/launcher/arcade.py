@@ -52,6 +52,11 @@ class Arcade:
         return open_mods(self._selection.plugins)
 
     @property
+    def plugins(self) -> tuple[Path, ...]:
+        """Those that the launcher was started with."""
+        return self._selection.plugins
+
+    @property
     def overview(self) -> Overview:
         if self._overview is None:
             self._overview = self.mods().overview()

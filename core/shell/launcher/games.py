@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import attrs
 
+from prismcade.core.exported import program
 from prismcade.core.sim.model.definitions import Content, Mode
 
 
@@ -15,12 +16,17 @@ class Game:
 
 
 def games_in(content: Mapping[str, Content]) -> list[Game]:
-    """In load order, which puts the stock games first."""
+    """In load order, which puts the stock games first; but an exported game leads."""
     titled: dict[str, list[Mode]] = {}
     for mode in content.values():
-        if isinstance(mode, Mode):
+        if isinstance(mode, Mode) and is_offered(mode):
             titled.setdefault(title_of(mode), []).append(mode)
-    return [Game(title, _in_order(modes)) for title, modes in titled.items()]
+    games = [Game(title, _in_order(modes)) for title, modes in titled.items()]
+    return sorted(games, key=lambda game: all(it.id != program().mode for it in game.modes))
+
+
+def is_offered(mode: Mode) -> bool:
+    return mode.provenance.source not in program().hidden
 
 
 def title_of(mode: Mode) -> str:

@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 import pygame
 
 from prismcade.core.errors import UserError
+from prismcade.core.exported import program
 from prismcade.core.modding.library import Library
 from prismcade.core.shell import theme
 from prismcade.core.shell.app import Scene
@@ -83,7 +84,7 @@ class HomeScene(Scene):
         self._all_links: dict[str, Callable[[], object]] = {
             "Scores": lambda: app.push(ScoresPage(arcade, self.mode)),
             "Replays": lambda: app.push(ReplaysPage(arcade)),
-            "Mods": lambda: app.push(ModsPage(arcade)),
+            "Mods": lambda: app.push(ModsPage(arcade, self.mode)),
             "Controls": lambda: app.push(ControlsPage(arcade)),
             "Settings": lambda: app.push(SettingsScene(app)),
             "Quit": app.quit,
@@ -111,7 +112,7 @@ class HomeScene(Scene):
         return self._mode_of(self.games[self._at]) if self.games else None
 
     def _mode_of(self, game: Game) -> Mode:
-        chosen = self._modes.get(game.title)
+        chosen = self._modes.get(game.title, program().mode)
         return next((mode for mode in game.modes if mode.id == chosen), game.modes[0])
 
     @property
@@ -323,8 +324,9 @@ class HomeScene(Scene):
         if name == "Mods":
             library = self._arcade.library
             failed = len({it.source for it in (*library.faults, *self._arcade.faults)})
-            note = f"{failed} failed" if failed else f"{len(library.packs)} on"
-            if failed or library.packs:
+            count = len(library.packs.keys() - {*program().packs})
+            note = f"{failed} failed" if failed else f"{count} on"
+            if failed or count:
                 color = theme.BAD if failed else theme.GOOD
                 pen.text(note, x + width - 20, y + height / 2, 17, color, "right")
 

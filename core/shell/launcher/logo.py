@@ -1,7 +1,9 @@
-"""Prismcade's name, beside a prism that splits a ray of light."""
+"""Prismcade's name, beside a prism that splits a ray of light; or an exported game's."""
 
 import math
 
+from prismcade.core.exported import program
+from prismcade.core.shell import theme
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.pixels import fade
 from prismcade.core.shell.paint.text import title_width
@@ -15,6 +17,9 @@ SPECTRUM = (
 
 def draw_logo(pen: Painter, x: float, y: float, time: float) -> None:
     """Draw it from its left end, about 360 wide, with its middle at `y`."""
+    if program().mode:
+        pen.title(program().title.partition(": ")[0], x, y, 42, theme.ACCENT, "left", 356)
+        return
     pen.glow(x + 28, y + 2, 60, "#6fb8ff", 0.3 + 0.05 * math.sin(time * 1.5))
     pen.line(x - 8, y + 14, x + 17, y + 3, "#ffffff", 2.5)
     for number, color in enumerate(SPECTRUM[::2]):

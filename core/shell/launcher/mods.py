@@ -1,5 +1,6 @@
 """The mods screen: packs and plugins, their conflicts, and installing."""
 
+import sys
 from functools import partial
 
 from prismcade.core.content.patches import Conflict
@@ -12,6 +13,7 @@ from prismcade.core.shell.launcher.page import SIDEWAYS, Hint, Page, Sheet
 from prismcade.core.shell.launcher.source import SourcePage, Subject, subjects
 from prismcade.core.shell.widgets import Button, Choice, Heading, Row
 from prismcade.core.sim.model.blueprint import STOCK
+from prismcade.core.sim.model.definitions import Mode
 
 _INSTALL = (
     "Drop a pack's zip or folder on this window, or choose this to look for one. A pack is data, "
@@ -21,13 +23,15 @@ _SOURCES = "Add a web address or a folder, to find packs there and keep them up 
 
 
 class ModsPage(Page):
-    def __init__(self, arcade: Arcade) -> None:
+    def __init__(self, arcade: Arcade, mode: Mode | None = None) -> None:
+        """`mode` is the one that was chosen, which can be exported."""
         super().__init__(arcade.app, "Mods")
         # It is slow to import, and the launcher's first frame does without it.
         from prismcade.core.shell.launcher.fetcher import Fetcher
 
         self.arcade, self._fetcher = arcade, Fetcher(arcade)
         self._updates: dict[str, str] = {}
+        self._mode = mode
         for warning in arcade.overview.warnings:
             self.app.toast(warning.message, theme.GOLD)
 
@@ -41,7 +45,15 @@ class ModsPage(Page):
         if conflicts := self.arcade.overview.conflicts:
             rows += [Heading("Conflicts: pick the winner"), *map(self._conflict, conflicts)]
         plugins = [self._row(it) for it in everyone if not it.pack]
-        return [*rows, Heading("Games and plugins"), *plugins]
+        return [*rows, Heading("Games and plugins"), *plugins, *self._export()]
+
+    def _export(self) -> list[Row]:
+        if not (mode := self._mode) or getattr(sys, "frozen", False):
+            return []
+        from prismcade.core.shell.launcher.export import ExportPage
+
+        hint = "Makes the chosen game a program for people who have no Python."
+        return [Button("Export", lambda: self.app.push(ExportPage(self.arcade, mode)), hint=hint)]
 
     def _source_rows(self) -> list[Row]:
         from prismcade.core.shell.launcher.index_pages import BrowsePage, SourcesPage

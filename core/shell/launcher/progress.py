@@ -4,7 +4,7 @@ from functools import partial
 
 from prismcade.core.shell import theme
 from prismcade.core.shell.launcher.arcade import Arcade
-from prismcade.core.shell.launcher.games import title_of
+from prismcade.core.shell.launcher.games import is_offered, title_of
 from prismcade.core.shell.launcher.page import Hint, Page, Sheet
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.widgets import Button, Heading, Row
@@ -29,6 +29,8 @@ class ProgressPage(Page):
         arcade, rows = self._arcade, list[Row]()
         modes = games(arcade.library.blueprint)
         for game, progress in arcade.progress().items():
+            if not any(map(is_offered, modes[game])):
+                continue
             pages, title = pages_of(progress), title_of(modes[game][0])
             rows += [Heading(title)] * bool(pages)
             for name, (summary, entries) in pages.items():

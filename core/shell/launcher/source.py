@@ -8,6 +8,7 @@ import attrs
 from prismcade.core.content.shapes import shown
 from prismcade.core.content.source import SettingValue
 from prismcade.core.errors import Fault, stack_lines
+from prismcade.core.exported import program
 from prismcade.core.language.english import in_plural, worded
 from prismcade.core.modding.packs.manager import Listing
 from prismcade.core.modding.packs.manifest import Setting
@@ -101,6 +102,7 @@ def subjects(arcade: Arcade) -> list[Subject]:
     # A switch that outlived its pack names no plugin.
     gone = {it.partition(":")[0] for it in overview.off if ":" in it}
     gone -= {it.provenance.source for it in overview.catalog.all.values()}
+    gone.update(program().hidden)
     found = []
     for id in (*packs, *sorted({*ids} - {*packs} - gone, key=lambda it: (it == STOCK, it))):
         pack = packs.get(id)

@@ -1,0 +1,1 @@
+"""What tells PyInstaller where a package is."""

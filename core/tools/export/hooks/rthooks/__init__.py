@@ -1,0 +1,1 @@
+"""What runs in a built program, before its script."""
