@@ -23,7 +23,7 @@ _SCROLL, _REST = 26, 2.5
 _PENALTY = re.compile(r"(^|\s)[-−]\d[\d.,]*%?$")
 _GAIN = re.compile(r"(^|\s)\+\d[\d.,]*%?$")
 _DULL = "#66739f"
-#: Marks are drawn, since the font has none. They tell the lines apart where colour cannot.
+#: Marks are drawn, to look the same in any font. They tell the lines apart where colour cannot.
 _STAR = [
     (math.sin(n * math.pi / 5) * reach, -math.cos(n * math.pi / 5) * reach)
     for n, reach in enumerate([1.15, 0.5] * 5)

@@ -2,22 +2,26 @@
 
 # ruff: noqa: RUF001
 
+import itertools
 import random
 import re
 import struct
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pygame
 import pytest
 
 import prismcade
+from prismcade.core import language
 from prismcade.core.content import opentype
 from prismcade.core.content.files import FileError
 from prismcade.core.content.media import check_media
 from prismcade.core.shell.paint import Sprites, faces, fonts, lettering, system_fonts
 from prismcade.core.shell.paint import text as typeset
 from prismcade.core.shell.paint.text import measure, printable, render, wrap
+from prismcade.core.tools.check import sheet
 
 WHITE = (255,) * 4
 BLACK = faces.stock_file().with_name("SourceSansPro-Black.ttf")
@@ -65,8 +69,8 @@ def ink(text, size=40):
     return pygame.surfarray.array_alpha(render(text, size, (60, 60, 60, 255)))
 
 
-def families(text, language=""):
-    parts = fonts.runs(fonts.current()._replace(language=language), text)
+def families(text, code=""):
+    parts = fonts.runs(fonts.current()._replace(language=code), text)
     return [face and face.header.family for face, _ in parts]
 
 
@@ -99,7 +103,7 @@ def test_pygames_own_font_is_never_opened():
     root = Path(prismcade.__file__).parent
     default = re.compile(r"Font\((None)?[,)]|SysFont|get_default_font|freesans", re.IGNORECASE)
     uses = [it for it in root.glob("core/**/*.py") if default.search(it.read_text("utf-8"))]
-    assert not uses
+    assert uses == [root / "core/tools/export/spec.py"], "which names it to leave it out"
     assert "SIL OPEN FONT LICENSE" in BLACK.with_name("LICENSE.txt").read_text("utf-8")
 
 
@@ -140,6 +144,14 @@ def test_letters_of_two_faces_stand_on_one_baseline(installed, tmp_path):
         line, split = ink("H雪") > 128, round(measure("H", 40))
         bottoms = [np.flatnonzero(it.any(axis=0))[-1] for it in (line[:split], line[split + 2 :])]
         assert bottoms[0] == bottoms[1], name
+
+
+@needs_noto
+def test_the_players_language_picks_the_face(installed, monkeypatch):
+    installed += NOTO
+    monkeypatch.setattr(language.current(), "code", "ja")
+    fonts.use({}, "", print)
+    assert fonts.runs(fonts.current(), "骨")[0][0].header.family == "Noto Sans CJK JP"
 
 
 @needs_noto
@@ -260,6 +272,23 @@ def test_a_bad_font_file_is_refused_with_the_cause(tmp_path, data, reason):
         stream.truncate(opentype.FONT_LIMIT + 1 if "limit" in reason else None)
     with pytest.raises(FileError, match=reason):
         check_media(file)
+
+
+def test_a_font_that_falls_ever_further_behind_is_given_up(monkeypatch):
+    face = faces.ContentFace(BLACK, 1, 1)
+    assert face.works()
+    monkeypatch.setattr(faces, "time", SimpleNamespace(perf_counter=itertools.count().__next__))
+    widths = [face.width("Hello", 20) for _ in range(5)]
+    assert widths[0] > widths[-1] == 0 and "too long" in face.problem
+
+
+def test_a_check_only_warns_of_a_letter_that_this_machine_lacks(cli, make_pack):
+    # Trials may run in other processes, so this is a letter that hardly any font has.
+    draw = 'game.on("draw", function(canvas) canvas:text("\U00031340", 99, 99) end)'
+    pack = make_pack(manifest='games = ["neo:classic"]', main=draw)
+    sheet._shared.cache_clear()
+    outcome = cli("mod", "check", pack.root, "--seconds", 1)
+    assert outcome.status == 0 and "U+31340" in outcome.out + outcome.err
 
 
 def test_a_font_stays_in_its_pack(cli, make_pack):

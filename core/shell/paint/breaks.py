@@ -19,7 +19,6 @@ _PLACES = (
     # After a hyphen inside a word, which is no minus sign and no command's flag.
     r"|(?<=\w\w[-\u2010\u2013\u2014])(?=[^\W\d]{2})"
 )
-_LATIN = re.compile(_PLACES)
 #: Ranges of many letters take milliseconds to compile, so this waits until it is needed.
 _ANY = (
     f"{_PLACES}|(?<=[^ {_NEVER_LAST}])(?![{_NEVER_FIRST}])"
@@ -29,5 +28,5 @@ _ANY = (
 
 def breaks(text: str) -> list[int]:
     """The lengths that the first line of a text may have. Korean is broken at its spaces."""
-    places = _LATIN if max(text) < EAST_ASIAN[0] else re.compile(_ANY)
-    return [it.start() for it in places.finditer(text)]
+    places = _PLACES if max(text) < EAST_ASIAN[0] else _ANY
+    return [it.start() for it in re.finditer(places, text)]

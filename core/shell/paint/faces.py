@@ -27,6 +27,9 @@ _PICTURE = struct.Struct(decoder_process.PICTURE)
 
 
 class Face:
+    thin = False
+    """Whether it is thickened a little, to match the stock font beside it."""
+
     def has(self, letter: str) -> bool:
         raise NotImplementedError
 
@@ -49,6 +52,7 @@ class FileFace(Face):
         self.header, self._scale = header, scale
         self.problem = ""
         """Why it cannot be drawn."""
+        self.thin = 0 < header.weight < 500
         self._tried = False
 
     @functools.cached_property
@@ -171,7 +175,7 @@ STOCK_FAMILY = "Source Sans Pro"
 def stock_file() -> Path:
     import font_source_sans_pro
 
-    return Path(font_source_sans_pro.font_directory, "SourceSansPro-Semibold.ttf")
+    return Path(font_source_sans_pro.font_directory, "SourceSansPro-Semibold.otf")
 
 
 @functools.cache

@@ -19,12 +19,13 @@ MOST_FONTS = 16
 """How many fonts of packs and games are asked for a letter."""
 NO_FONT = "No font has the letter"
 """How the message begins that `missing` gives."""
-_KANA = re.compile("[\u3041-\u30fa\u31f0-\u31ff\uff66-\uff9d]")
-_HANGUL = re.compile("[\u1100-\u11ff\u3131-\u318e\uac00-\ud7ff]")
+#: Patterns with so many letters take milliseconds to compile, so that waits until they are used.
+_KANA = "[\u3041-\u30fa\u31f0-\u31ff\uff66-\uff9d]"
+_HANGUL = "[\u1100-\u11ff\u3131-\u318e\uac00-\ud7ff]"
 EAST_ASIAN = "\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff"
-_HAN = re.compile(f"[{EAST_ASIAN}]")
+_HAN = f"[{EAST_ASIAN}]"
 #: They only choose between the forms of a letter, and a font that lacks them would draw a box.
-_SELECTORS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+_SELECTORS = "[\ufe00-\ufe0f\U000e0100-\U000e01ef]"
 
 
 class Fonts(NamedTuple):
@@ -83,7 +84,7 @@ def runs(fonts: Fonts, text: str) -> tuple[tuple[Face | None, str], ...]:
     """A line in the parts that one face draws each. Letters that no face has go with None."""
     if text.isascii() and not fonts.chosen:
         return ((stock(), text),)
-    text = unicodedata.normalize("NFC", _SELECTORS.sub("", text))
+    text = unicodedata.normalize("NFC", re.sub(_SELECTORS, "", text))
     first, letters = (fonts.chosen or stock(), stock(), SIGNS), set(text)
     faces = {it: face for face in first[::-1] for it in letters if face.has(it)}
     if lacking := {it for it in letters - faces.keys() if not it.isspace()}:
@@ -127,11 +128,11 @@ def _share(letters: set[str], candidates: Iterable[Face]) -> dict[str, Face]:
 
 def _region(text: str, code: str) -> str:
     """Whose way of writing Chinese characters fits a line; nobody's, if it has none."""
-    if _KANA.search(text):
+    if re.search(_KANA, text):
         return "ja"
-    if _HANGUL.search(text):
+    if re.search(_HANGUL, text):
         return "ko"
-    if not _HAN.search(text):
+    if not re.search(_HAN, text):
         return ""
     if code[:2] in ("ja", "ko"):
         return code[:2]

@@ -165,11 +165,14 @@ def _letters(fonts: Fonts, text: str, size: float) -> Surface:
         return blank(min(unit * size, _WIDEST), 1)
     # The baseline falls between two rows of pixels, which keeps it sharp.
     baseline = round((half + round(size * _BASELINE)) * large / size)
-    parts = [(face or stock()).set(part, large) for face, part in runs(fonts, printable(text))]
-    width = min(sum(it.width for it, _ in parts), 2 * _WIDEST)
+    faces = [(face or stock(), part) for face, part in runs(fonts, printable(text))]
+    parts = [(*face.set(part, large), face.thin) for face, part in faces]
+    width = min(sum(it[0].width for it in parts), 2 * _WIDEST)
     line, left = blank(width, round(2 * half * large / size)), 0
     line.fill((255, 255, 255, 0))
-    for picture, ascent in parts:
-        line.blit(picture, (left, baseline - ascent), special_flags=pygame.BLEND_RGBA_MAX)
+    for picture, ascent, thin in parts:
+        top, step = baseline - ascent, round(large / 60) * thin
+        places = {(left, top), (left + step, top), (left, top - step)}
+        line.fblits([(picture, place) for place in places], pygame.BLEND_RGBA_MAX)
         left += picture.width
     return pygame.transform.smoothscale(line, (max(1, round(unit * size)), 2 * half)).premul_alpha()
