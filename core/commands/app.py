@@ -25,6 +25,7 @@ _COMMANDS = {
     "list": ("catalog", "list_content"),
     "show": ("catalog", "show"),
     "mod": ("mod", "app"),
+    "profile": ("profile", "app"),
     "plugin": ("plugin", "app"),
     "generate": ("generate", "generate"),
 }

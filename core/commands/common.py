@@ -19,7 +19,8 @@ from prismcade.core.disk.files import user_home
 from prismcade.core.errors import UsageError, in_full
 from prismcade.core.exported import program
 from prismcade.core.language.codes import nearest
-from prismcade.core.modding.library import Library, Selection, load_library
+from prismcade.core.modding.library import Library, Selection, load_library, open_mods
+from prismcade.core.modding.packs import manager
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.model.definitions import Mode
 from prismcade.core.sim.physics.layout import MAX_ENTITIES, SEATS
@@ -178,6 +179,12 @@ def load(chosen: Selection, code: str = "") -> Library:
     return library
 
 
+def mods() -> manager.Mods:
+    """The player's packs. Whatever plugins print as they load is no result."""
+    with contextlib.redirect_stdout(sys.stderr):
+        return open_mods()
+
+
 @contextlib.contextmanager
 def open_saves() -> Iterator["Saves"]:
     """The player's saves. However the block ends, what could not be saved is told."""
@@ -228,6 +235,12 @@ def warn(text: object) -> None:
 def complain(messages: Iterable[object], prefix: str = "") -> None:
     for message in messages:
         warn(f"{prefix}{in_full(message)}")
+
+
+def tell(outcome: manager.Outcome) -> None:
+    for sentence in outcome.done:
+        say(sentence)
+    complain(outcome.warnings, "Warning: ")
 
 
 def say_json(data: object) -> None:

@@ -15,7 +15,6 @@ from prismcade.core.commands import common
 from prismcade.core.commands.common import complain, say, say_table, warn
 from prismcade.core.disk.files import user_home
 from prismcade.core.errors import UsageError, UserError
-from prismcade.core.modding.library import open_mods
 from prismcade.core.modding.packs.manager import Mods
 from prismcade.core.modding.packs.manifest import API
 
@@ -79,13 +78,14 @@ def progress() -> Iterator["Watch"]:
         yield show
 
 
-def agreed(question: str) -> bool:
-    """Ask on a terminal. Anywhere else the answer is yes."""
+def agreed(question: str, default: bool = True) -> bool:
+    """Ask on a terminal. Anywhere else the answer is the default."""
     if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
-        return True
-    print(common.plain(f"{question} [Y/n] "), end="", file=sys.stderr, flush=True)
+        return default
+    choices = "[Y/n]" if default else "[y/N]"
+    print(common.plain(f"{question} {choices} "), end="", file=sys.stderr, flush=True)
     answer = sys.stdin.readline()
-    return bool(answer) and answer.strip().lower() in ("", "y", "yes")
+    return bool(answer) and (answer.strip().lower() in ("y", "yes") if answer.strip() else default)
 
 
 def index(
@@ -108,7 +108,7 @@ def add(url: Address) -> None:
     """Fetch a source's index, and use it from now on."""
     sources = open_sources()
     known = url in sources
-    with _or_else("The source was not added."), progress() as watch:
+    with or_else("The source was not added."), progress() as watch:
         address = sources.add(url, watch)
     told = f"{address} is a source already." if known else f"Added {address}."
     say(f"{told} Packs: {_count(sources, address)}. To see them: prismcade mod search")
@@ -141,7 +141,7 @@ def search(
     json: common.Json = False,
 ) -> None:
     """Find packs in the sources, by id, name, description or author."""
-    market = _market(_mods())
+    market = _market(common.mods())
     offers = market.search(" ".join(words or ()))
     if json:
         common.say_json([_as_data(it) for it in offers])
@@ -157,8 +157,8 @@ def search(
 def install(wish: "Need", from_source: str, yes: bool) -> None:
     from prismcade.core.modding.index.plans import plan_install
 
-    mods = _mods()
-    with _or_else("Nothing was installed."):
+    mods = common.mods()
+    with or_else("Nothing was installed."):
         address = open_sources().named(from_source) if from_source else ""
         market = _market(mods)
         failures = market.sources.failures
@@ -188,8 +188,8 @@ def update(
     """Update packs from the sources that they came from, as far as their versions fit together."""
     from prismcade.core.modding.index.plans import plan_update
 
-    market = _market(mods := _mods())
-    with _or_else("Nothing was changed."):
+    market = _market(mods := common.mods())
+    with or_else("Nothing was changed."):
         plan = plan_update(market, ids or ())
         if plan.steps and check:
             say("\n".join(map(str, plan.steps)))
@@ -202,11 +202,6 @@ def update(
     elif not (plan.steps or market.sources.failures):
         say("Everything is up to date.")
     _report_failures(market)
-
-
-def _mods() -> Mods:
-    with contextlib.redirect_stdout(sys.stderr):
-        return open_mods()
 
 
 def _market(mods: Mods) -> "Market":
@@ -226,12 +221,11 @@ def _carry_out(plan: "Plan", market: "Market", mods: Mods, sure: bool) -> None:
         raise UserError("Cancelled.")
     with progress() as watch:
         outcome = carry_out(plan, market, mods, watch)
-    say("\n".join(outcome.done))
-    complain(outcome.warnings, "Warning: ")
+    common.tell(outcome)
 
 
 @contextlib.contextmanager
-def _or_else(consequence: str) -> Iterator[None]:
+def or_else(consequence: str) -> Iterator[None]:
     try:
         yield
     except UserError as error:

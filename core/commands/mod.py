@@ -9,13 +9,12 @@ from typing import Annotated
 
 import typer
 
-from prismcade.core.commands import authoring, common, index, saved
+from prismcade.core.commands import authoring, common, index, profile, saved
 from prismcade.core.commands.common import complain, say, say_table
 from prismcade.core.content.shapes import shown
 from prismcade.core.disk.files import user_home
 from prismcade.core.errors import UsageError, UserError
-from prismcade.core.modding.library import open_mods
-from prismcade.core.modding.packs.manager import Listing, Mods, Outcome
+from prismcade.core.modding.packs.manager import Listing
 from prismcade.core.modding.packs.manifest import PackError, Setting
 from prismcade.core.modding.plugins import FoundPlugins, discover
 
@@ -25,17 +24,6 @@ PackId = Annotated[str, typer.Argument(metavar="ID", help="A pack's id, as `mod 
 AnyId = Annotated[
     str, typer.Argument(metavar="ID", help="The id of a pack, a plugin or one piece of content.")
 ]
-
-
-def _mods() -> Mods:
-    with contextlib.redirect_stdout(sys.stderr):
-        return open_mods()
-
-
-def _tell(outcome: Outcome) -> None:
-    for sentence in outcome.done:
-        say(sentence)
-    complain(outcome.warnings, "Warning: ")
 
 
 @app.command()
@@ -61,9 +49,13 @@ def install(
             return
         if source:
             raise UsageError(f"--source goes with a pack's id, which {shown(path)} is not.")
+    from prismcade.core.modding.profiles.bundle import is_profile
+
     file = Path(path)
+    if is_profile(file := file.expanduser() if file.parts[:1] == ("~",) else file):
+        raise UserError(f"{file} is a profile, not a pack. Run: prismcade profile import FILE")
     try:
-        _tell(_mods().install(file.expanduser() if file.parts[:1] == ("~",) else file))
+        common.tell(common.mods().install(file))
     except PackError as error:
         raise UserError(f"{error}\nNothing was installed.") from None
 
@@ -71,25 +63,25 @@ def install(
 @app.command()
 def remove(id: PackId) -> None:
     """Delete an installed pack. Its settings and saved data are kept."""
-    _tell(_mods().remove(id))
+    common.tell(common.mods().remove(id))
 
 
 @app.command()
 def enable(id: AnyId) -> None:
     """Switch a pack on, with the packs that it requires."""
-    _tell(_mods().enable(id))
+    common.tell(common.mods().enable(id))
 
 
 @app.command()
 def disable(id: AnyId) -> None:
     """Switch a pack off until it is enabled again."""
-    _tell(_mods().disable(id))
+    common.tell(common.mods().disable(id))
 
 
 @app.command("list")
 def list_packs(json: common.Json = False) -> None:
     """List the packs and installed plugins, and why any does not load."""
-    overview = _mods().overview()
+    overview = common.mods().overview()
     packs = overview.packs
     if json:
         common.say_json([{"id": p.id, "version": p.version, "enabled": p.enabled} for p in packs])
@@ -101,7 +93,7 @@ def list_packs(json: common.Json = False) -> None:
         say_table(("Id", "Version", "State", "From", "Name"), [*rows, *plugins])
         if off := [id for id in overview.off if all(id != row[0] for row in plugins)]:
             say(f"\nAlso switched off: {', '.join(off)}")
-        say(f"\nPacks are kept in {user_home() / 'mods'}")
+        say(f"\nThe profile in use is {overview.profile}. Packs are kept in {user_home() / 'mods'}")
         complain(found.faults, "Not loaded: ")
     complain((fault for pack in packs for fault in pack.errors), "Not loaded: ")
     complain((*overview.warnings, *(f for pack in packs for f in pack.warnings)), "Warning: ")
@@ -136,9 +128,9 @@ def settings(
             raise UsageError(f"Write a change as NAME=VALUE, not {shown(change)}.")
         values[name.strip()] = value
     if values:
-        _tell(_mods().configure(id, values))
+        common.tell(common.mods().configure(id, values))
         return
-    declared = _mods().settings(id)
+    declared = common.mods().settings(id)
     if not declared:
         say(f"{id} has no settings.")
         return
@@ -166,13 +158,14 @@ def prefer(
     field: Annotated[str, typer.Argument(metavar="[FIELD]", help="Only for this field.")] = "",
 ) -> None:
     """Let a pack win where it and another set the same field."""
-    mods = _mods()
+    mods = common.mods()
     conflicts = mods.overview().conflicts
-    _tell(
+    common.tell(
         mods.prefer(id, [c for c in conflicts if target in ("", c.id) and field in ("", c.field)])
     )
 
 
 index.attach(app)
+app.command()(profile.sync)
 app.command()(saved.saved)
 authoring.attach(app)

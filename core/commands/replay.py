@@ -60,7 +60,7 @@ def _tell_differences(playback: Playback, library: Library) -> None:
     if {*then.mods, *then.bystanders, *then.built_in} - {*now.mods, *now.built_in}:
         common.say(
             "A replay loads nothing by itself. If you trust what it needs, add it with --mod or "
-            "--plugin, or run: prismcade mod enable ID"
+            "--plugin, or run: prismcade mod sync FILE"
         )
 
 

@@ -56,9 +56,16 @@ def discard(folder: Path) -> None:
 
 def replace(path: Path, data: bytes) -> None:
     """Write a file whole or not at all. Raises OSError, and then the file is as it was."""
+    with replacing(path) as draft:
+        draft.write_bytes(data)
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` unless the block raises."""
     draft = path.with_name(f"{path.name}.{os.getpid()}-{threading.get_native_id()}.new")
     try:
-        draft.write_bytes(data)
+        yield draft
         flush(draft)
         move(draft, path)
     finally:

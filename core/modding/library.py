@@ -71,6 +71,8 @@ class Library:
     packs: Mapping[str, Pack]
     """The packs that loaded."""
     plugins: tuple[Plugin, ...]
+    indexes: Mapping[str, str]
+    """The source that each pack was downloaded from, if any."""
 
     def digests(self) -> dict[str, str]:
         """A hash of each loaded source's content and code, by which a replay knows it again."""
@@ -181,6 +183,7 @@ def load_library(selection: Selection | None = None) -> Library:
         disabled=tuple(sorted({catalog.renamed.get(it, it) for it in disabled})),
         packs={it.name: lineup.packs[it.name] for it in catalog.sources if it.pack},
         plugins=tuple(running),
+        indexes={id: state.download(it.root, it.hash).source for id, it in lineup.packs.items()},
     )
 
 

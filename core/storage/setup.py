@@ -15,6 +15,7 @@ import attrs
 
 from prismcade.core.exported import is_built_in
 from prismcade.core.modding.library import Library
+from prismcade.core.modding.packs.state import shareable
 from prismcade.core.modding.plugin_files import file_digest, file_digests
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.model.definitions import Content
@@ -42,6 +43,8 @@ class Part:
     wins: tuple[str, ...] = ()
     files: dict[str, str] = attrs.field(factory=dict)
     """For a plugin that is not stock, a short digest of each of its files, data included."""
+    source: str = ""
+    """For a pack from an index on the web, its address: a suggestion to whoever lacks the pack."""
 
 
 @attrs.frozen(kw_only=True)
@@ -124,6 +127,7 @@ def _describe(library: Library) -> Setup:
                 settings=dict(source.settings),
                 wins=tuple(sorted(source.wins)),
                 files=files.get(source.name, {}),
+                source=shareable(library.indexes.get(source.name, "")),
             )
             for source in catalog.sources
         },

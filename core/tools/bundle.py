@@ -7,9 +7,8 @@ from pathlib import Path
 
 from prismcade.core.disk.files import replace
 from prismcade.core.errors import UserError
+from prismcade.core.modding.packs.archive import plain_entry
 from prismcade.core.modding.packs.pack import Pack
-
-_UNIX, _PLAIN_FILE = 3, 0o100644
 
 
 def default_path(pack: Pack) -> Path:
@@ -29,9 +28,7 @@ def bundle(pack: Pack, target: Path) -> bytes:
         for name, path in pack.files.items():
             earlier = re.fullmatch(rf"{pack.id}-[^/]*\.zip", name)
             if not earlier and path.resolve() != target.resolve():
-                entry = zipfile.ZipInfo(name, (1980, 1, 1, 0, 0, 0))
-                entry.create_system, entry.external_attr = _UNIX, _PLAIN_FILE << 16
-                archive.writestr(entry, path.read_bytes())
+                archive.writestr(plain_entry(name), path.read_bytes())
     try:
         replace(target, data.getvalue())
     except OSError as error:

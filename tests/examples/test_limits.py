@@ -26,6 +26,8 @@ from prismcade.core.modding.index import resolver, transfer
 from prismcade.core.modding.lua import limits as lua
 from prismcade.core.modding.lua.files import runtime_file
 from prismcade.core.modding.packs import limits as packs
+from prismcade.core.modding.profiles import bundle, lock
+from prismcade.core.modding.profiles import manager as profiles
 from prismcade.core.saved import values as saved
 from prismcade.core.shell.paint import decoding
 from prismcade.core.shell.stage import budget, canvas
@@ -101,6 +103,9 @@ FIGURES = {
     "A description or another text in it": [index.LONGEST_DESCRIPTION, index.LONGEST_TEXT],
     "A download": [transfer.SECONDS, transfer.RATE, transfer.SECONDS, web.MOST_REDIRECTS],
     "Choosing versions": [resolver.MOST_ROUNDS, resolver.MOST_COMPARISONS],
+    "A profile's name": [profiles.LONGEST_NAME],
+    "A lock file": [lock.LOCK_LIMIT, lock.MOST_PACKS],
+    "The packs of one bundle or import, unpacked": [bundle.TOTAL_LIMIT],
     "Live entities": [MAX_ENTITIES],
     "A pack's live entities": [run_budget.MOST_ALIVE],
     "Its spawns": [run_budget.AT_ONCE[0], run_budget.EACH_SECOND[0]],

@@ -57,7 +57,7 @@ def test_the_viewer_says_what_differs_and_where_the_run_diverges(launch, record,
     open_mods().disable("tough")
     visitor = launch()
     visitor.drop(file)
-    visitor.press("right")
+    visitor.on("Watch anyway", "enter", "right")
     until_done(visitor)
     assert "diverges at tick 1" in visitor.read() and "mod pack tough" in visitor.read()
 
@@ -68,6 +68,7 @@ def test_a_replay_that_cannot_play_shows_its_result_and_a_damaged_one_its_name(
     file = record(1, "--mod", pack("zoo", "[enemy.gnu]"), "--spawn", "zoo:gnu")
     visitor = launch()
     visitor.drop(file)
+    visitor.on("Watch anyway", "enter")
     assert "Score" in visitor.read() and "cannot be played here" in visitor.read()
     visitor.press("enter")
     file.write_bytes(file.read_bytes()[:-9])

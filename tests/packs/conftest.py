@@ -3,6 +3,9 @@ import zipfile
 
 import pytest
 
+from prismcade.core.modding.library import open_mods
+from prismcade.core.modding.packs.manager import Mods
+
 
 @pytest.fixture
 def files():
@@ -79,3 +82,16 @@ def together(cli):
         return outcome, {each["source"] for each in outcome.json}
 
     return together
+
+
+@pytest.fixture(scope="session")
+def base(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PRISMCADE_HOME", str(tmp_path_factory.mktemp("nobody")))
+        return open_mods().base
+
+
+@pytest.fixture
+def player(base, tmp_path_factory):
+    """The packs of some player, by default one with a home of their own."""
+    return lambda home=None: Mods(home or tmp_path_factory.mktemp("player"), base)

@@ -134,7 +134,7 @@ def test_unknown_keys_are_kept_and_a_newer_state_file_is_left_alone(ok, cli, pac
     state = home / "mods.toml"
     state.write_text('format = 1\nlater = "kept"')
     ok("mod", "install", pack())
-    state.write_text(newer := state.read_text().replace("format = 1", "format = 2"))
+    state.write_text(newer := state.read_text().replace("format = 1", "format = 3"))
     assert "newer Prismcade" in cli("mod", "remove", "frost").err
     assert state.read_text() == newer and "kept" in newer
 

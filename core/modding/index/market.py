@@ -43,7 +43,9 @@ class Market:
 
     def __init__(self, sources: Sources, overview: Overview) -> None:
         self.sources = sources
-        self.packs: Mapping[str, Listing] = {it.id: it for it in overview.packs if it.manifest}
+        self.packs: Mapping[str, Listing] = {
+            it.id: it for it in overview.packs if it.manifest and it.place != "elsewhere"
+        }
         self.plugins = {it.name: it.version for it in overview.catalog.sources if not it.pack}
         self._off = {it for it in overview.off if ":" not in it} - self.packs.keys()
         self._releases: dict[str, list[Release]] = {}

@@ -23,6 +23,7 @@ from prismcade.core.modding.packs.limits import Tally, too_many_files
 _INDEX_LIMIT = 8 * MB
 _OTHER_ARCHIVES = {b"Rar!": "RAR", b"7z\xbc\xaf": "7-Zip", b"\x1f\x8b": "gzip"}
 _ENCRYPTED, _UTF8 = 0x1, 0x800
+_UNIX, _PLAIN_FILE = 3, 0o100644
 OLD_NAMES = (
     "The zip's file names are not in UTF-8 but in an old code page, and a zip does not say which "
     "encoding that is. Unpack it where it was made and give the folder, or zip it with: "
@@ -35,10 +36,7 @@ def unpack(path: Path, target: Path) -> bool:
 
     Gives whether any of their names is in an old code page, and so may have come out wrong.
     """
-    with _reading():
-        _check_index(path)
-        archive = zipfile.ZipFile(path)
-    with archive:
+    with open_zip(path) as archive:
         try:
             plan, garbled = _plan(archive)
         except UserError as error:
@@ -49,9 +47,23 @@ def unpack(path: Path, target: Path) -> bool:
             file = target.joinpath(*map(system_name, parts))
             file.parent.mkdir(parents=True, exist_ok=True)
             with file.open("xb") as output:
-                for chunk in _chunks(archive, entry):
+                for chunk in chunks(archive, entry):
                     output.write(chunk)
     return garbled
+
+
+def open_zip(path: Path) -> zipfile.ZipFile:
+    """Raises UserError."""
+    with _reading():
+        _check_index(path)
+        return zipfile.ZipFile(path)
+
+
+def plain_entry(name: str) -> zipfile.ZipInfo:
+    """A file to write in a zip, with nothing of the time or the machine."""
+    entry = zipfile.ZipInfo(name, (1980, 1, 1, 0, 0, 0))
+    entry.create_system, entry.external_attr = _UNIX, _PLAIN_FILE << 16
+    return entry
 
 
 @contextlib.contextmanager
@@ -91,7 +103,7 @@ def _check_index(path: Path) -> None:
         raise too_many_files()
 
 
-def _chunks(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]:
+def chunks(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]:
     name = shown(entry.filename)
     if entry.flag_bits & _ENCRYPTED:
         raise UserError(f"{name} is locked with a password. Unpack the zip and give the folder.")
@@ -105,8 +117,8 @@ def _chunks(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]
             yield chunk
 
 
-def _plan(archive: zipfile.ZipFile) -> tuple[list[tuple[Parts, zipfile.ZipInfo]], bool]:
-    """Each file to write with the entry for its bytes, and whether a name may be garbled."""
+def entries_of(archive: zipfile.ZipFile) -> list[tuple[Parts, zipfile.ZipInfo]]:
+    """Its files, by their paths. Raises UserError if one leads outside."""
     entries = []
     for entry in archive.infolist():
         name = _name(entry)[0].replace("\\", "/")
@@ -116,6 +128,12 @@ def _plan(archive: zipfile.ZipFile) -> tuple[list[tuple[Parts, zipfile.ZipInfo]]
         is_folder = name.endswith("/") or entry.external_attr & 0x10
         if parts and not is_folder:
             entries.append((parts, entry))
+    return entries
+
+
+def _plan(archive: zipfile.ZipFile) -> tuple[list[tuple[Parts, zipfile.ZipInfo]], bool]:
+    """Each file to write with the entry for its bytes, and whether a name may be garbled."""
+    entries = entries_of(archive)
     top = find_top(
         [
             p
@@ -149,7 +167,7 @@ def _follow(
     """The file that a link leads to. It is unpacked as a copy, which every system can hold."""
     link = shown("/".join(parts))
     for _ in range(8):
-        text = next(_chunks(archive, entries[parts]), b"")[:4096].decode(errors="replace")
+        text = next(chunks(archive, entries[parts]), b"")[:4096].decode(errors="replace")
         text = text.replace("\\", "/")
         parts = tuple(true_name(posixpath.normpath(posixpath.join(*parts[:-1], text))).split("/"))
         if parts[0] in ("..", "") or re.match("[A-Za-z]:", text):

@@ -1,7 +1,7 @@
 """Finds the packs that the player has, and picks those for a run."""
 
 import functools
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
@@ -19,8 +19,9 @@ from prismcade.core.modding.packs.versions import parse_version
 
 STOCK = Path(__file__).parents[3] / "mods"
 
-Place = Literal["stock", "installed", "copied", "given"]
-"""`copied` is put in the mods folder by hand; `given` is named by its path, for one run."""
+Place = Literal["stock", "installed", "copied", "elsewhere", "given"]
+"""`copied` is put in the mods folder by hand; `elsewhere` is installed only in other profiles;
+`given` is named by its path, for one run."""
 
 
 @attrs.frozen
@@ -51,19 +52,24 @@ class Lineup:
         return [self.packs[f.source].relabel(f) if f.source in self.packs else f for f in faults]
 
 
+def stock_packs() -> dict[str, Path]:
+    """Those that come with this program."""
+    stock = (path.parent for path in sorted(STOCK.glob("*/mod.toml")))
+    return {it.name: it for it in stock if it.name not in program().hidden} | own_packs()
+
+
 class Discovery:
     """The packs in one state of the player's home. Each is read once, when it is first wanted."""
 
     def __init__(self, state: State, provided: Mapping[str, str]) -> None:
         """`provided` has the version of each plugin, whose names no pack may take."""
         self.state, self.provided = state, provided
-        stock = (path.parent for path in sorted(STOCK.glob("*/mod.toml")))
-        self._stock = {it.name: it for it in stock if it.name not in program().hidden} | own_packs()
-        self._installed = state.installed()
+        self._stock = stock_packs()
+        self._installed, self._versions = state.installed(), state.versions()
         self._found: dict[str, Found] = {}
 
     def ids(self) -> list[str]:
-        return sorted({*self._stock, *self._installed, *self._copied})
+        return sorted({*self._stock, *self._versions, *self._copied})
 
     def find(self, id: str) -> Found | None:
         if id not in self._found:
@@ -73,7 +79,17 @@ class Discovery:
                 self._found[id] = self._copied[id][0]
             elif id in self._stock:
                 self._found[id] = self.read(self._stock[id], "stock", id)
+            elif id in self._versions:
+                versions = (self.read(it, "elsewhere", id) for it in self._versions[id])
+                self._found[id] = max(versions, key=_age)
         return self._found.get(id)
+
+    def copies(self, id: str) -> Iterator[Found]:
+        """Every copy of a pack that the player has, in any profile."""
+        if id in self._stock:
+            yield self.read(self._stock[id], "stock", id)
+        yield from (self.read(it, "installed", id) for it in self._versions.get(id, ()))
+        yield from self._copied.get(id, ())
 
     def suppose(self, found: Found) -> None:
         """Take a pack that is about to be installed for the one with its id."""

@@ -65,8 +65,8 @@ def put_in_place(pack: Pack, staging: Path, state: State) -> Path:
 
 
 def _sweep(state: State) -> None:
-    """Delete what an interrupted or a finished change left over."""
-    kept = set(state.installed().values())
-    unused = [path for _, _, path in state.numbered_folders() if path not in kept]
+    """Delete what an interrupted or a finished change left over, and no profile uses."""
+    kept = state.folders_in_use()
+    unused = [path for _, _, path in state.numbered_folders() if path.name not in kept]
     for path in (state.folder / _STAGING, *unused):
         discard(path)

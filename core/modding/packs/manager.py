@@ -71,6 +71,7 @@ class Overview:
     catalog: Catalog
     warnings: list[Fault]
     """About the file that holds these choices."""
+    profile: str
 
 
 @attrs.frozen
@@ -83,13 +84,14 @@ class Outcome:
 
 
 class Mods:
-    """The packs in one home. A change is saved at once, or raises UserError and changes nothing."""
+    """The packs of the profile in use. A change is saved at once, or raises UserError and changes
+    nothing."""
 
     def __init__(self, home: Path, base: Base) -> None:
-        self._home, self._base = home, base
+        self.home, self.base = home, base
 
     def overview(self) -> Overview:
-        discovery = self._discovery(State(self._home))
+        discovery = self._discovery(State(self.home))
         state, catalog = discovery.state, self._catalog(discovery)
         listings, enabled = [], set(state.enabled())
         faults, warnings = _by_source(catalog.faults), _by_source(catalog.warnings)
@@ -120,6 +122,7 @@ class Mods:
             off=list(dict.fromkeys(catalog.renamed.get(it, it) for it in state.off)),
             catalog=catalog,
             warnings=state.warnings,
+            profile=state.name,
         )
 
     def install(self, path: Path) -> Outcome:
@@ -128,7 +131,7 @@ class Mods:
 
     def install_all(self, arrivals: Sequence[Arrival]) -> Outcome:
         """Install and enable one pack or more, in any order: all of them, or none."""
-        with changing(self._home) as state:
+        with changing(self.home) as state:
             before, discovery = self._discovery(state), self._discovery(state)
             staged: dict[str, tuple[Arrival, Path, Found]] = {}
             for arrival in arrivals:
@@ -152,14 +155,19 @@ class Mods:
             for _, _, found in staged.values():
                 if state.packs[found.id].get("enabled"):
                     done += self._switch_on(discovery, found)
-        outcome = self._outcome(packs[0].id, done, state, arrived=list(staged))
+        outcome = self.outcome(packs[0].id, done, state, arrived=list(staged))
         names = [warning for pack in packs for warning in pack.name_warnings]
         return attrs.evolve(outcome, warnings=[*names, *outcome.warnings])
 
     def remove(self, id: str) -> Outcome:
         """Delete an installed pack. Its settings stay, in case it comes back."""
-        with changing(self._home) as state:
+        with changing(self.home) as state:
             found = self._find(self._discovery(state), id)
+            if found.place == "elsewhere":
+                names = ", ".join(
+                    name for name, it in state.profiles().items() if id in it.folders()
+                )
+                raise UserError(f"{id} is installed only in other profiles: {names}.")
             if found.place != "installed":
                 how = f"Delete {found.path}, or run" if found.place == "copied" else "Run"
                 what = "was copied in by hand" if found.place == "copied" else "comes with the game"
@@ -170,11 +178,14 @@ class Mods:
             state.packs[id].pop("enabled", None)
             if not state.packs[id]:
                 del state.packs[id]
-        return self._outcome(id, [f"Removed {id}."], state)
+        done = [f"Removed {id}."]
+        if id in state.versions():
+            done.append("Other profiles keep their copies.")
+        return self.outcome(id, done, state)
 
     def enable(self, id: str) -> Outcome:
         """Switch on a pack with those that it requires; or a plugin, or one piece of content."""
-        with changing(self._home) as state:
+        with changing(self.home) as state:
             discovery, also = self._discovery(state), []
             renamed = self._catalog(discovery).renamed if ":" in id else {}
             id = renamed.get(id, id)
@@ -185,24 +196,24 @@ class Mods:
                 if found.faults:
                     raise PackError(found.faults)
                 also = self._switch_on(discovery, found)
-        return self._outcome(id, [f"Enabled {id}.", *also], state)
+        return self.outcome(id, [f"Enabled {id}.", *also], state)
 
     def disable(self, id: str) -> Outcome:
         """Switch off a pack, a plugin or one piece of content."""
         if id in program().packs:
             raise UserError(f"The pack {id} is part of the game, so it stays on.")
-        with changing(self._home) as state:
+        with changing(self.home) as state:
             discovery = self._discovery(state)
             id = self._catalog(discovery).renamed.get(id, id) if ":" in id else id
             if self._is_content(discovery, id):
                 state.off[:] = sorted({*state.off, id})
             else:
                 state.packs.setdefault(self._find(discovery, id).id, {})["enabled"] = False
-        return self._outcome(id, [f"Disabled {id}."], state)
+        return self.outcome(id, [f"Disabled {id}."], state)
 
     def settings(self, id: str) -> dict[str, tuple[Setting, SettingValue]]:
         """What a pack declares, each with its value."""
-        state = State(self._home)
+        state = State(self.home)
         manifest = self._manifest(state, id)
         values = manifest.values(state.settings(id))
         return {name: (setting, values[name]) for name, setting in manifest.settings.items()}
@@ -213,7 +224,7 @@ class Mods:
 
     def configure(self, id: str, values: Mapping[str, SettingValue | None]) -> Outcome:
         """Change several settings: all of them, or none."""
-        with changing(self._home) as state:
+        with changing(self.home) as state:
             manifest = self._manifest(state, id)
             chosen = state.packs.setdefault(id, {}).setdefault("settings", {})
             for name, value in values.items():
@@ -227,30 +238,30 @@ class Mods:
                 except UserError as error:
                     raise UserError(f"{id}: {name}: {error}") from None
         now = manifest.values(chosen)
-        return self._outcome(
+        return self.outcome(
             id, [f"{name} of {id} is now {shown(now[name])}." for name in values], state
         )
 
     def prefer(self, winner: str, conflicts: Iterable[Conflict]) -> Outcome:
         """Let a pack win those of the conflicts that it has a part in."""
-        with changing(self._home) as state:
+        with changing(self.home) as state:
             self._find(self._discovery(state), winner)
             if not (won := [each for each in conflicts if winner in each.sources]):
                 raise UserError(f"{winner} sets no such field that another pack sets too.")
             state.winners.update({each.key: winner for each in won})
         done = [f"{winner} now wins '{each.field}' of {each.id}." for each in won]
-        return self._outcome(winner, done, state)
+        return self.outcome(winner, done, state)
 
     def _discovery(self, state: State) -> Discovery:
-        return Discovery(state, self._base.versions)
+        return Discovery(state, self.base.versions)
 
     def _catalog(self, discovery: Discovery) -> Catalog:
         off = discovery.state.off
-        return self._base.catalog(
+        return self.base.catalog(
             discovery.select(discovery.state.enabled(), (), discovery.state.choices(), off), off
         )
 
-    def _outcome(
+    def outcome(
         self, id: str, done: list[str], state: State, arrived: Sequence[str] = ()
     ) -> Outcome:
         """The recordings of packs that `arrived` are tried. They play without those that fail."""
@@ -298,10 +309,13 @@ class Mods:
 
     def _switch_on(self, discovery: Discovery, found: Found) -> list[str]:
         state, enabled = discovery.state, discovery.state.enabled()
-        family = [member.id for member in self._family(discovery, found)]
-        for id in family:
-            state.packs.setdefault(id, {})["enabled"] = True
-        return [f"Enabled {id}, which it requires." for id in family[1:] if id not in enabled]
+        family = self._family(discovery, found)
+        for member in family:
+            state.packs.setdefault(member.id, {})["enabled"] = True
+            if member.place == "elsewhere":
+                state.packs[member.id]["folder"] = member.path.name
+        required = [member.id for member in family[1:]]
+        return [f"Enabled {id}, which it requires." for id in required if id not in enabled]
 
     def _checked(self, discovery: Discovery, found: Found) -> Pack:
         """Refuse a pack with errors of its own. One that only waits for others may come in."""
@@ -324,13 +338,15 @@ class Mods:
         return pack
 
     def _errors(self, discovery: Discovery, found: Found, others: list[str]) -> list[Fault]:
-        catalog = self._base.catalog(discovery.select(others, [found]))
+        catalog = self.base.catalog(discovery.select(others, [found]))
         return [fault for fault in catalog.faults if fault.source == found.id and fault.file]
 
 
 def _installed(pack: Pack, replaced: Found | None, enabled: bool) -> str:
     id, version = pack.id, pack.manifest.version
-    old = replaced.pack.manifest.version if replaced and replaced.pack else ""
+    old = ""
+    if replaced and replaced.pack and replaced.place != "elsewhere":
+        old = replaced.pack.manifest.version
     if old and enabled:
         return f"Installed {id} {version} in place of {old}, and enabled it."
     if old:

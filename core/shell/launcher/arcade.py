@@ -22,6 +22,7 @@ from prismcade.core.storage.progress import as_daily, gather, locks
 from prismcade.core.storage.recorder import Recorder
 from prismcade.core.storage.replay import SUFFIX
 from prismcade.core.storage.saves import Saves
+from prismcade.core.storage.syncing import lacking
 
 
 class Arcade:
@@ -135,19 +136,32 @@ class Arcade:
         else:
             self.app.push(ResumeScene(self.app, resumption, play, refuse))
 
-    def watch(self, path: Path) -> None:
+    def watch(self, path: Path, anyway: bool = False) -> None:
+        """Show a replay, or first offer to get its packs."""
         try:
             playback = Playback(path)
         except UserError as error:
             self.refuse("It cannot be shown", error)
             return
         library = load_library(playback.narrow(self._selection))
-        self.app.push(ViewerScene(self.app, playback, library))
+        if anyway or not lacking(playback.replay, library):
+            self.app.push(ViewerScene(self.app, playback, library))
+        else:
+            self._offer_import(path, lambda: self.watch(path, anyway=True))
+
+    def _offer_import(self, path: Path, watch: Callable[[], object] | None = None) -> None:
+        from prismcade.core.shell.launcher.importing import offer_import
+
+        offer_import(self, path, watch)
 
     def open(self, path: Path) -> None:
-        """Take a file that was dropped on the window: a replay, or else a mod pack."""
+        """Take a file that was dropped on the window: a replay, a profile, or else a mod pack."""
+        from prismcade.core.modding.profiles.bundle import is_profile
+
         if path.suffix.lower() == SUFFIX:
             self.watch(path)
+        elif is_profile(path):
+            self._offer_import(path)
         else:
             self.change(lambda mods: mods.install(path), "It was not installed", tell=True)
 

@@ -1,10 +1,11 @@
-"""Finds a pack on the disk, for a player who cannot drag a file."""
+"""Finds a pack or a profile on the disk, for a player who cannot drag a file."""
 
 import contextlib
 import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import platformdirs
 
@@ -14,23 +15,35 @@ from prismcade.core.shell.launcher.page import Page
 from prismcade.core.shell.widgets import Button, Heading, Row
 
 
+class Wanted(NamedTuple):
+    title: str
+    verb: str
+    suffixes: tuple[str, ...]
+    marker: str
+    """A folder with this file in it counts too."""
+
+
+PACK = Wanted("Install a pack", "Install", (".zip",), "mod.toml")
+
+
 class BrowserPage(Page):
-    def __init__(self, app: App, chosen: Callable[[Path], object]) -> None:
-        super().__init__(app, "Install a pack")
-        self._chosen = chosen
+    def __init__(self, app: App, chosen: Callable[[Path], object], wanted: Wanted = PACK) -> None:
+        super().__init__(app, wanted.title)
+        self._chosen, self._wanted = chosen, wanted
         places = platformdirs.user_downloads_path(), Path.cwd()
         self.folder = next(filter(os.path.isdir, places), Path(os.sep))
 
     def rows(self) -> list[Row]:
         folder, packs, folders = self.folder, [], []
+        _, verb, suffixes, marker = self._wanted
         with contextlib.suppress(OSError):
             for path in sorted(folder.iterdir(), key=lambda it: it.name.casefold()):
                 with contextlib.suppress(OSError):
                     if path.name.startswith("."):
                         continue
-                    if path.suffix.lower() == ".zip" or (path / "mod.toml").is_file():
-                        choose, hint = partial(self._choose, path), f"Install {path}"
-                        packs.append(Button(path.name, choose, "Install", hint, theme.GOOD))
+                    if path.suffix.lower() in suffixes or (path / marker).is_file():
+                        choose, hint = partial(self._choose, path), str(path)
+                        packs.append(Button(path.name, choose, verb, hint, theme.GOOD))
                     elif path.is_dir():
                         go = partial(self._go, path)
                         folders.append(Button(path.name, go, "Folder", f"Look in {path}"))

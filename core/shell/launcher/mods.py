@@ -5,6 +5,7 @@ from functools import partial
 
 from prismcade.core.content.patches import Conflict
 from prismcade.core.content.shapes import shown
+from prismcade.core.language import Verbatim
 from prismcade.core.shell import theme
 from prismcade.core.shell.launcher.arcade import Arcade
 from prismcade.core.shell.launcher.browser import BrowserPage
@@ -19,6 +20,7 @@ _INSTALL = (
     "Drop a pack's zip or folder on this window, or choose this to look for one. A pack is data, "
     "art and sandboxed Lua: any Python in it is never run."
 )
+_PROFILES = "A profile is a set of packs with their settings. Keep several, or share one."
 _SOURCES = "Add a web address or a folder, to find packs there and keep them up to date."
 
 
@@ -38,7 +40,9 @@ class ModsPage(Page):
     def rows(self) -> list[Row]:
         everyone = subjects(self.arcade)
         self._updates = {id: it.version for id, it in self._fetcher.market().updates().items()}
-        rows: list[Row] = [Heading("Mod packs"), *(self._row(it) for it in everyone if it.pack)]
+        name = Verbatim(self.arcade.overview.profile)
+        rows: list[Row] = [Button("Profile", self._open_profiles, name, _PROFILES)]
+        rows += [Heading("Mod packs"), *(self._row(it) for it in everyone if it.pack)]
         browse = partial(BrowserPage, self.app, self.arcade.open)
         rows.append(Button("Install a pack", lambda: self.app.push(browse()), hint=_INSTALL))
         rows += self._source_rows()
@@ -54,6 +58,11 @@ class ModsPage(Page):
 
         hint = "Makes the chosen game a program for people who have no Python."
         return [Button("Export", lambda: self.app.push(ExportPage(self.arcade, mode)), hint=hint)]
+
+    def _open_profiles(self) -> None:
+        from prismcade.core.shell.launcher.profiles import ProfilesPage
+
+        self.app.push(ProfilesPage(self.arcade))
 
     def _source_rows(self) -> list[Row]:
         from prismcade.core.shell.launcher.index_pages import BrowsePage, SourcesPage

@@ -7,6 +7,7 @@ from prismcade.core.shell.launcher.arcade import Arcade
 from prismcade.core.shell.launcher.page import MARK_WORDS, Page, Sheet
 from prismcade.core.shell.widgets import Button, Heading, Row
 from prismcade.core.storage.saves import Kept
+from prismcade.core.storage.syncing import lacking
 from prismcade.core.storage.wording import clock, ending, when
 
 _SECTIONS = {"last": "Last runs", "best": "Best runs", "": "Other files in the folder"}
@@ -64,4 +65,6 @@ class ReplaysPage(Page):
         sheet.fact("Mods", ", ".join(replay.setup.mods))
         sheet.y += 16
         sheet.text(replay.why_unplayable, theme.GOLD, 17)
+        if lacking(replay, self._arcade.library):
+            sheet.text("It needs other packs. Open it to get them.", theme.GOLD, 17)
         sheet.text(str(kept.path), theme.MUTED, 15)

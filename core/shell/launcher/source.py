@@ -28,7 +28,11 @@ _REST = 0.5
 #: The order of the kinds that players care most about. Others follow.
 _FIRST = ("mode", "character", "boss", "enemy", "weapon", "item")
 _SAVED_ROWS = 11
-_PLACES = {"stock": "comes with Prismcade", "copied": "copied into the mods folder"}
+_PLACES = {
+    "stock": "comes with Prismcade",
+    "copied": "copied into the mods folder",
+    "elsewhere": "From another profile",
+}
 
 
 @attrs.frozen(kw_only=True)
