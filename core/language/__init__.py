@@ -3,14 +3,27 @@
 A process shows one language at a time, as it has one window.
 """
 
+from pathlib import Path
+
 from prismcade.core.content.catalog import Catalog
+from prismcade.core.content.source import Source
 from prismcade.core.language.codes import AUTO, ENGLISH
 from prismcade.core.language.phrasebook import Phrasebook, Verbatim
-from prismcade.core.language.translations import Translations
+from prismcade.core.language.translations import CORE, Translations
 
-__all__ = ["AUTO", "Verbatim", "choose", "chosen", "consult", "current", "on_offer", "translate"]
+__all__ = [
+    "AUTO",
+    "Verbatim",
+    "choose",
+    "chosen",
+    "consult",
+    "current",
+    "of_pack",
+    "on_offer",
+    "translate",
+]
 
-_translations, _choice = Translations(), ENGLISH
+_translations, _choice = Translations([CORE]), ENGLISH
 _current: Phrasebook | None = None
 
 
@@ -18,7 +31,7 @@ def consult(catalog: Catalog) -> None:
     """Use the translations that its plugins and packs bring."""
     global _translations, _current
     names = (text for it in catalog.all.values() for text in (it.name, it.description))
-    _translations, _current = Translations(catalog.sources, names), None
+    _translations, _current = Translations((CORE, *catalog.sources), names), None
 
 
 def choose(language: str) -> None:
@@ -41,6 +54,11 @@ def current() -> Phrasebook:
     if _current is None:
         _current = _translations.phrasebook(_choice)
     return _current
+
+
+def of_pack(id: str, folder: Path) -> Phrasebook:
+    """A pack's own translation, for what is said of it while it is off."""
+    return Translations([Source(name=id, root=folder)]).phrasebook(current().code)
 
 
 def translate(text: str) -> str:

@@ -33,8 +33,9 @@ def files_of(source: Source) -> Iterator[File]:
 
 
 class Translations:
-    def __init__(self, sources: Iterable[Source] = (), names: Iterable[str] = ()) -> None:
-        self._sources, self._names = (CORE, *sources), tuple(names)
+    def __init__(self, sources: Iterable[Source], names: Iterable[str] = ()) -> None:
+        self._sources, self._names = tuple(sources), tuple(names)
+        self._made: dict[str, Phrasebook] = {}
 
     @functools.cached_property
     def _files(self) -> list[File]:
@@ -46,6 +47,11 @@ class Translations:
 
     def phrasebook(self, choice: str) -> Phrasebook:
         code = nearest(system_languages() if choice == AUTO else [choice], self.codes) or ENGLISH
+        if code not in self._made:
+            self._made[code] = self._make(code)
+        return self._made[code]
+
+    def _make(self, code: str) -> Phrasebook:
         # Another region's words only fill gaps, and English has none. Among the rest, what loads
         # later wins, so a pack can mend a translation.
         close = {code, family(code)}

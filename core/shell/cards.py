@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import attrs
 
+from prismcade.core.language import Verbatim, translate
 from prismcade.core.shell import theme
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint.painter import LEADING
@@ -88,7 +89,7 @@ class Face:
         for detail in self.option.details:
             end, mark = detail[-40:], detail[:1]
             if mark in _MARKS:
-                detail = detail[1:]
+                detail = Verbatim(translate(detail).removeprefix(mark))
             else:
                 mark = "▼" if _PENALTY.search(end) else "▲" if _GAIN.search(end) else ""
             wrapped = wrap(detail, size, width - 2 * _PAD - size * bool(mark))

@@ -9,7 +9,7 @@ from prismcade.core.language.english import worded
 from prismcade.core.shell import theme
 from prismcade.core.shell.app import App, Scene
 from prismcade.core.shell.controls.halves import HALVES, half_actions, stored_as
-from prismcade.core.shell.controls.labels import on_pad, spell
+from prismcade.core.shell.controls.labels import either, on_pad, spell
 from prismcade.core.shell.events import Event
 from prismcade.core.shell.launcher.page import BACK, draw_back
 from prismcade.core.shell.paint import Painter
@@ -51,6 +51,10 @@ class _Question:
     seconds: float = _PATIENCE
 
 
+def _on_half(label: str, half: str) -> str:
+    return f"{label} (left)" if half == "left" else f"{label} (right)"
+
+
 def _parts(action: Action) -> tuple[str, ...]:
     sizes = [len(binding.split()) for binding in action.bind]
     match action.type:
@@ -80,7 +84,7 @@ class ControlsScene(Scene):
         if not shared:
             return {**settings.actions(mode), _PAUSE: pause_action(settings, mode)}
         return {
-            stored_as(name, half): attrs.evolve(it, label=f"{action_label(name, it)} ({half})")
+            stored_as(name, half): attrs.evolve(it, label=_on_half(action_label(name, it), half))
             for half in HALVES
             for name, it in half_actions(settings, mode, half).items()
         }
@@ -163,7 +167,7 @@ class ControlsScene(Scene):
                 settings.rebind(self._mode, name, [binding, *kept])
             elif len(kept) < len(action.bind):
                 settings.rebind(self._mode, name, kept)
-                lost = " or ".join(
+                lost = either(
                     spell(it, self.app.devices.label) for it in action.bind if it not in kept
                 )
                 self.app.toast(f"{action_label(name, action)} is no longer on {lost}.", theme.GOLD)

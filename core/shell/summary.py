@@ -54,7 +54,7 @@ def _add_figures(run: Run, summary: Summary) -> None:
     # A character that does all the damage itself has nothing to be compared with.
     if len(dealt) > 1 or any(isinstance(body, Gear) for _, body in dealt):
         total = sum(amount for amount, _ in dealt)
-        title = "Damage dealt" + " by all" * (run.options.players > 1)
+        title = "Damage dealt by all" if run.options.players > 1 else "Damage dealt"
         for amount, body in dealt[:_MOST_WEAPONS]:
             figure = f"{amount:,.0f}  ·  {amount / (total or 1):.0%}"
             summary.line(title, body.name, figure, body.id, amount / (dealt[0][0] or 1))

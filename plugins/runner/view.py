@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import textwrap
 
 import attrs
 
@@ -67,9 +66,8 @@ def _signposts(world: World, canvas: Canvas, race: Race, scroll: Scroll, distanc
                 it.replace(f"{{{action}}}", canvas.control(action)) for it in (title, words)
             )
         color = faded(race.visit.zone.color if race.visit else WHITE, strength)
-        pen.text(title, track.MIDDLE, 420, 25 if len(title) > 18 else 40, color, "center")
-        for index, line in enumerate(textwrap.wrap(words, 42)[:4]):
-            pen.text(line, track.MIDDLE, 462 + 28 * index, 20, faded("#c8d0ea", strength), "center")
+        pen.text(title, track.MIDDLE, 420, 25 if len(title) > 18 else 40, color, "center", 460)
+        pen.paragraph(words, track.MIDDLE, 462, 400, 20, faded("#c8d0ea", strength), "center")
 
 
 def _mark(world: World, canvas: Canvas, piece: Entity, distance: float) -> None:

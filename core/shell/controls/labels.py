@@ -1,6 +1,7 @@
 """What a control is called, as it is printed on the player's own keyboard or pad."""
 
-from collections.abc import Callable, Sequence
+import functools
+from collections.abc import Callable, Iterable, Sequence
 
 import pygame
 
@@ -81,6 +82,10 @@ def spell(binding: str, label: Callable[[str], str] = us_label) -> str:
         return f"{controls[0]}–{controls[-1]}"
     labels = [label(control) for control in controls]
     return ("" if len(labels) == 4 and max(map(len, labels)) == 1 else " / ").join(labels)
+
+
+def either(labels: Iterable[str]) -> str:
+    return functools.reduce(lambda one, other: f"{one} or {other}" if one else other, labels, "")
 
 
 def describe(

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from prismcade.core.shell.controls.devices import Devices
+from prismcade.core.shell.controls.labels import either
 from prismcade.core.shell.controls.person import Device, Person
 from prismcade.core.shell.events import Event
 from prismcade.core.sim.model.canvas import Point
@@ -46,7 +47,7 @@ class Party:
 
     def describe(self, action: str) -> str:
         spelt = (it.describe(action) for it in self.people if it.device not in ("bot", "vacant"))
-        return " or ".join(dict.fromkeys(spelt))
+        return either(dict.fromkeys(spelt))
 
     def forget(self) -> None:
         for person in self.people:

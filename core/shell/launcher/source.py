@@ -1,10 +1,12 @@
 """One pack or plugin: its errors, its settings and each piece of its content."""
 
 import itertools
+from collections.abc import Callable
 from functools import partial
 
 import attrs
 
+from prismcade.core import language
 from prismcade.core.content.shapes import shown
 from prismcade.core.content.source import SettingValue
 from prismcade.core.errors import Fault, stack_lines
@@ -47,6 +49,8 @@ class Subject:
     pieces_off: int
     errors: list[Fault]
     warnings: list[Fault]
+    say: Callable[[str], str] = str
+    """Translates the words of a pack that is off."""
 
     @property
     def note(self) -> tuple[str, str]:
@@ -68,7 +72,9 @@ class Subject:
         sheet.heading(self.name.partition(": ")[0], under="  ·  ".join(filter(None, about)))
         if self.pack and self.pack.icon and not self.errors:
             sheet.picture(icon_body(self.id, self.pack.icon), 84)
-        sheet.text(manifest.description if manifest else "", lines=4 if self.errors else 8)
+        sheet.text(
+            self.say(manifest.description if manifest else ""), lines=4 if self.errors else 8
+        )
         if self.id == STOCK:
             sheet.text("The sounds, shots and rules that all games build on.")
         for faults, color in ((self.errors, theme.BAD), (self.warnings, theme.GOLD)):
@@ -113,16 +119,18 @@ def subjects(arcade: Arcade) -> list[Subject]:
         pieces = [it for it in overview.catalog.all.values() if it.provenance.source == id]
         title = next((title_of(it) for it in pieces if isinstance(it, Mode) and it.default), "")
         own = [it for it in faults if it.source.partition(":")[0] == id]
+        say = language.of_pack(id, pack.path).whole if pack and not pack.enabled else str
         found.append(
             Subject(
                 id=id,
-                name=pack.name if pack else "Shared kit" if id == STOCK else title or id,
+                name=say(pack.name) if pack else "Shared kit" if id == STOCK else title or id,
                 on=pack.enabled if pack else id not in overview.off,
                 pack=pack,
                 pieces=pieces,
                 pieces_off=sum(it.id in overview.catalog.off for it in pieces),
                 errors=list(dict.fromkeys([*(pack.errors if pack else ()), *own])),
                 warnings=list(pack.warnings if pack else ()),
+                say=say,
             )
         )
     return found
@@ -187,7 +195,7 @@ class SourcePage(Page):
         return self.described(row, describe)
 
     def _setting(self, pack: Listing, name: str, setting: Setting) -> Row:
-        label = setting.label or worded(name)
+        label = self._subject.say(setting.label or worded(name))
 
         def get() -> SettingValue:
             return self._unsaved.get(name, pack.settings[name])
@@ -197,7 +205,7 @@ class SourcePage(Page):
 
         def describe(sheet: Sheet) -> None:
             sheet.heading(label)
-            sheet.text(setting.description, lines=10)
+            sheet.text(self._subject.say(setting.description), lines=10)
             default = setting.default
             words = ("On" if default else "Off") if isinstance(default, bool) else shown(default)
             sheet.fact("Default", words)
@@ -245,7 +253,7 @@ class SourcePage(Page):
 def _describe_saved(first: list[tuple[str, str]], sheet: Sheet) -> None:
     sheet.heading("Saved data", under="What it remembers from one run to the next.")
     for path, value in first[:_SAVED_ROWS]:
-        sheet.fact(path[:100], value[:100])
+        sheet.fact(language.Verbatim(path[:100]), language.Verbatim(value[:100]))
     sheet.y += 6
     sheet.text("And more." * (len(first) > _SAVED_ROWS), theme.MUTED, 17)
 

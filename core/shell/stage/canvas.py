@@ -14,7 +14,9 @@ from prismcade.core.shell.badges import draw_badge
 from prismcade.core.shell.paint import Painter
 from prismcade.core.shell.paint import text as typeset
 from prismcade.core.shell.paint.lettering import can_letter
+from prismcade.core.shell.paint.painter import LEADING
 from prismcade.core.shell.paint.pixels import rgba
+from prismcade.core.shell.paint.words import wrap
 from prismcade.core.shell.stage import camera, work
 from prismcade.core.shell.stage.budget import Budget
 from prismcade.core.sim.entities.entity import Entity
@@ -26,6 +28,7 @@ from prismcade.core.sim.run import Run
 
 #: Figures and capitals of this size or more are set in the neon lettering.
 _DISPLAY_SIZE = 26
+_LONGEST_PARAGRAPH = 2000
 _ALIGNS = get_args(Align)
 MOST_CALLS = 20_000
 
@@ -74,6 +77,21 @@ class Layer:
         method, room = Painter.title if neon else Painter.text, [_size(width)] if width else []
         cost = work.text(len(text), size, neon)
         self._note(cost, method, text, *_numbers(x, y), size, _color(color), align, *room)
+
+    def paragraph(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        width: float,
+        size: float = 20,
+        color: str = "#ffffff",
+        align: Align = "left",
+    ) -> int:
+        lines = wrap(str(text)[:_LONGEST_PARAGRAPH], size := _size(size), _size(width))
+        for number, line in enumerate(lines):
+            self.text(line, x, checked("y", y) + number * size * LEADING, size, color, align)
+        return len(lines)
 
     def measure(self, text: str, size: float = 20) -> float:
         text, size, neon = _lettered(text, size)
@@ -200,7 +218,10 @@ class Screen(Layer):
 
 def _lettered(text: str, size: float) -> tuple[str, float, bool]:
     """The text as it is shown, its size, and whether the English would be in neon."""
-    shown, size = translate(str(text)), _size(checked("size", size))
+    shown, size = (
+        translate(text if isinstance(text, str) else str(text)),
+        _size(checked("size", size)),
+    )
     return shown, size, size >= _DISPLAY_SIZE and can_letter(str(text))
 
 

@@ -28,6 +28,18 @@ class Pen(Protocol):
         """Draw one line of text, in the player's language. `y` is its middle. To fit a `width`, it
         shrinks a little and then is cut short."""
 
+    def paragraph(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        width: float,
+        size: float = 20,
+        color: str = "#ffffff",
+        align: Align = "left",
+    ) -> int:
+        """Draw `text` in lines that fit a width, with the first at `x`, `y`. Returns how many."""
+
     def measure(self, text: str, size: float = 20) -> float:
         """How wide `text` would draw it, in the player's language."""
 

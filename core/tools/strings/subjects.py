@@ -17,7 +17,13 @@ from prismcade.core.tools.strings.template import Template
 
 #: The parts of the core whose words reach players. The others speak to authors.
 _FOR_PLAYERS = ("shell", "storage", "modding/index", "modding/profiles")
-_SINGLE_FILES = ("sim/run.py", "sim/start.py", "modding/packs/manager.py", "modding/packs/order.py")
+_SINGLE_FILES = (
+    "sim/run.py",
+    "sim/start.py",
+    "saved/wording.py",
+    "modding/packs/manager.py",
+    "modding/packs/order.py",
+)
 _WORDLESS = (
     "paint/[dmp]*",
     "paint/sdl.py",
@@ -25,6 +31,17 @@ _WORDLESS = (
     "stage/scene.py",
     "stage/canvas.py",
     "controls/halves.py",
+)
+#: The fields of the core that gear changes, and so cards name.
+_STATS = (
+    "attack_speed",
+    "pickup_range",
+    "knockback",
+    "pierce",
+    "mass",
+    "radius",
+    "safety",
+    "value",
 )
 _LABELS = "shell/controls/labels.py"
 
@@ -99,7 +116,8 @@ def of_core() -> Template:
     code = [it for part in _FOR_PLAYERS for it in sorted((CORE.root / part).rglob("*.py"))]
     code = [it for it in code if not any(map(it.match, _WORDLESS))]
     template.add_files((*code, *(CORE.root / it for it in _SINGLE_FILES)))
-    template.add_names((), CORE_KINDS)
+    template.add_names(_STATS, CORE_KINDS)
+    template.add("Forward")  # As in: turn the wheel for “forward”.
     for control in sorted(CONTROLS):
         template.add(re.sub(r"\d+$", "{number}", us_label(control)), CORE.root / _LABELS)
     return template

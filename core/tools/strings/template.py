@@ -104,8 +104,7 @@ class Template:
 
 
 def _implied(content: Content) -> Iterator[str]:
-    if content.kind not in _UNREAD:
-        yield content.name
+    yield content.name
     if isinstance(content, Mode):
         yield from (it.label or worded(name) for name, it in content.actions.items())
 
