@@ -41,7 +41,7 @@ class Exchange:
         self, url: str, headers: Mapping[str, str], data: bytes | None = None, direct: bool = False
     ) -> None:
         self._url, self._data, self._direct = url, data, direct
-        self._sent = {"User-Agent": "Prismcade", **headers}
+        self._sent = {"User-Agent": "Prismcade", **headers}  # untranslated
         self.status = 0
         """0 until the server has answered."""
         self.headers = Message()
@@ -106,7 +106,7 @@ class Exchange:
                 opener.add_handler(urllib.request.HTTPSHandler(context=context))
             request = urllib.request.Request(url, self._data, self._sent)
             response: http.client.HTTPResponse = opener.open(request, timeout=seconds)
-            target = response.headers.get("Location")
+            target = response.headers.get("location")
             if self._direct or not target or response.status not in (301, 302, 303, 307, 308):
                 return response
             response.close()
@@ -119,8 +119,8 @@ class Exchange:
 def _explained(error: Exception) -> Exception:
     cause = error.reason if isinstance(error, URLError) else error
     if isinstance(cause, ssl.SSLCertVerificationError):
-        reason = getattr(cause, "verify_message", None) or cause
-        return Unreachable(f"Its certificate is not trusted ({str(reason).rstrip('.')})")
+        reason = str(getattr(cause, "verify_message", None) or cause).rstrip(".")
+        return Unreachable(f"Its certificate is not trusted ({reason})")
     if isinstance(cause, BrokenPipeError | ConnectionResetError):
         return Cut()
     if isinstance(error, URLError | ValueError | OverflowError | http.client.InvalidURL):

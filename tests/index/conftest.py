@@ -1,6 +1,12 @@
 import pytest
 
 
+@pytest.fixture(autouse=True)
+def no_games(home):
+    """Each command loads all content, and the games' would be most of its time."""
+    (home / "mods.toml").write_text('format = 1\noff = ["geowar", "neo", "runner"]')
+
+
 @pytest.fixture
 def ok(cli):
     def ok(*arguments):

@@ -7,6 +7,7 @@ import shutil
 import socket
 import ssl
 import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -172,6 +173,8 @@ def test_an_index_stays_text_and_cannot_replace_a_game(sources, site, ok, refuse
     site.publish(edit)
     lines = ok("search").out.splitlines()
     assert len(lines) == 3 and all(map(str.isprintable, lines)) and "[bold]Hi" in lines[1]
+    assert "plugin geowar is switched off" in refused("install", "geowar")
+    ok("enable", "geowar")
     assert "never installed" in refused("install", "geowar")
 
 
@@ -199,6 +202,7 @@ def test_a_proxy_is_used_unless_the_host_is_exempt(sources, site, make_site, mon
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="It needs openssl for a certificate.")
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere the system judges certificates.")
 def test_https_needs_a_trusted_certificate(make_site, site, home, tmp_path, monkeypatch):
     pem, key = tmp_path / "site.pem", tmp_path / "site.key"
     make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=site -addext"

@@ -19,9 +19,8 @@ def installed():
 
 @pytest.mark.parametrize("served", [True, False])
 def test_a_pack_is_found_and_installed_with_what_it_requires(ok, site, served):
-    about = (
-        'description = "Cold undead."\nicon = "Icon.svg"\nrequires = { lib = "<2", geowar = "*" }'
-    )
+    about = 'description = "Cold undead."\nicon = "Icon.svg"\n'
+    about += 'requires = { lib = "<2", prismcade = "*" }'
     site.put("frost", "1.0", about, {"assets/icon.svg": ICON}, "my packs/frost #1 é.zip")
     for version in ("1.9", "1.10", "2.0", "1.11b1"):
         site.put("lib", version)
@@ -108,6 +107,15 @@ def test_a_pack_goes_back_only_for_one_that_requires_it(ok, refused, site):
     refused("install", "rival")
     ok("install", "old")
     assert installed() == {"lib": "1.0", "old": "1.0"}
+
+
+def test_a_pack_that_is_waiting_gets_a_version_that_suits_it(ok, site):
+    ok("install", site.put("old", "1.0", 'requires = { lib = "<2" }'))
+    site.put("lib", "1.0")
+    site.put("lib", "2.0")
+    ok("source", "add", site.publish())
+    ok("install", "lib")
+    assert installed() == {"old": "1.0", "lib": "1.0"}
 
 
 def test_an_update_keeps_settings_and_what_is_off(ok, site):

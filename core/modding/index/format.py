@@ -1,5 +1,6 @@
 """`index.json`, which lists the zips beside it. It is a stranger's text."""
 
+import codecs
 import functools
 import json
 import re
@@ -79,14 +80,13 @@ def write_index(entries: Iterable[dict[str, Any]]) -> bytes:
 
 def read_index(data: bytes, source: str) -> list[Release]:
     """Raises UserError."""
+    if len(data) > INDEX_LIMIT:
+        limit = size_text(INDEX_LIMIT)
+        raise UserError(f"It is larger than the limit of {limit}.")
+    if data.lstrip(codecs.BOM_UTF8 + b" \t\r\n").startswith(b"<"):
+        raise UserError("It is a web page, and not an index of packs.")
     try:
-        text = decode(data, NAME)
-        if text.lstrip().startswith("<"):
-            raise UserError("It is a web page, and not an index of packs.")
-        if len(data) > INDEX_LIMIT:
-            limit = size_text(INDEX_LIMIT)
-            raise UserError(f"It is larger than the limit of {limit}.")
-        index = json.loads(text)
+        index = json.loads(decode(data, NAME))
     except (FileError, ValueError, RecursionError):
         raise UserError("It is not an index of packs, or it is damaged.") from None
     format = index.get("format") if isinstance(index, dict) else None
@@ -152,7 +152,8 @@ def _text(value: Any, key: str, longest: int = LONGEST_TEXT) -> str:
 def _id(value: Any) -> str:
     id: str = _typed(value, str, "id")
     if not ID.fullmatch(id):
-        raise UserError(f"{shown(_text(id, 'id'))} cannot be a pack's id.")
+        id = shown(_text(id, "id"))
+        raise UserError(f"A pack cannot have the id {id}.")
     return id
 
 
@@ -197,6 +198,5 @@ def _file(value: Any, key: str, most: int, suffixes: tuple[str, ...]) -> File:
 def refuse_python(pack: Pack) -> None:
     for name in pack.files:
         if name.lower().endswith((".py", ".pyc", ".pyw", ".pyd")):
-            raise UserError(
-                f"It holds Python ({shown(name)}), which is never installed from an index."
-            )
+            file = shown(name)
+            raise UserError(f"It holds Python ({file}), which is never installed from an index.")

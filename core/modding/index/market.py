@@ -5,7 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from prismcade.core.errors import UsageError, nearest
+from prismcade.core.content.shapes import shown
+from prismcade.core.errors import UsageError, did_you_mean, nearest
 from prismcade.core.modding.index.format import Release
 from prismcade.core.modding.index.resolver import Candidate, Need
 from prismcade.core.modding.index.sources import Sources
@@ -134,8 +135,8 @@ class Market:
         if versions := _listed([it for it in releases if it.manifest.api > API]):
             lines.append(f"A newer Prismcade is needed for {id} {versions}.")
         if len(releases) < len(self._releases.get(id, ())):
-            source = self.origin(id)
-            lines.append(f"Other sources are not asked, as it came from {source}.")
+            url = self.origin(id)
+            lines.append(f"Other sources are not asked, as it came from {url}.")
         elif not releases:
             lines.append(f"None of your sources offers {id}.")
             if not pack and (close := nearest(id, self._releases)):
@@ -144,9 +145,7 @@ class Market:
 
     def installed(self, id: str) -> Listing:
         if id not in self.packs:
-            close = nearest(id, self.packs)
-            hint = f" Did you mean '{close}'?" if close else ""
-            raise UsageError(f"No pack called '{id}' is installed.{hint}")
+            raise UsageError(f"No pack is called {shown(id)}.{did_you_mean(id, self.packs)}")
         return self.packs[id]
 
 

@@ -1,5 +1,6 @@
 """Works out what an install or an update would change, and then makes the change."""
 
+import contextlib
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
@@ -10,12 +11,20 @@ import attrs
 from prismcade.core.errors import Fault, UserError
 from prismcade.core.modding.index.format import Release
 from prismcade.core.modding.index.market import Market
-from prismcade.core.modding.index.resolver import Candidate, Candidates, Impossible, Need, resolve
+from prismcade.core.modding.index.resolver import (
+    Candidate,
+    Candidates,
+    Impossible,
+    Need,
+    TooHard,
+    resolve,
+)
 from prismcade.core.modding.index.sources import scratch_folder
 from prismcade.core.modding.index.transfer import Watch, amount, unwatched
 from prismcade.core.modding.packs.manager import Arrival, Mods, Outcome
 from prismcade.core.modding.packs.manifest import PackError
 from prismcade.core.modding.packs.order import arrange
+from prismcade.core.modding.packs.versions import within
 
 Chosen = dict[str, Candidate]
 
@@ -44,7 +53,7 @@ def plan_install(market: Market, wish: Need, source: str = "", watch: Watch = un
     if wish.id in market.plugins:
         raise UserError(f"{wish.id} is a game or a plugin, which is never installed from an index.")
     if source and not market.releases(wish.id, source):
-        raise UserError(f"{source} does not offer {wish.id}.")
+        raise UserError(f"The source {source} does not offer {wish.id}.")
 
     def candidates(older: Collection[str]) -> Candidates:
         return lambda id: market.candidates(
@@ -55,12 +64,11 @@ def plan_install(market: Market, wish: Need, source: str = "", watch: Watch = un
     # A pack goes back only for a range that the player gave, or that the new pack depends on.
     ranged = [wish.id] if wish.versions != "*" or source else []
     try:
-        chosen = _solve(market, [*roots, *_waiting(market)], candidates(ranged), watch)
+        chosen = _considerate(market, roots, candidates(ranged), watch)
+    except TooHard:
+        raise
     except Impossible:
-        try:
-            chosen = _solve(market, roots, candidates(ranged), watch)
-        except Impossible:
-            chosen = _solve(market, roots, candidates({*ranged, *_below(market, wish.id)}), watch)
+        chosen = _solve(market, roots, candidates({*ranged, *_below(market, wish.id)}), watch)
     off = not chosen[wish.id].release and not market.packs[wish.id].enabled
     return Plan(_steps(market, chosen, chosen), [wish.id] if off else [], [])
 
@@ -72,15 +80,11 @@ def plan_update(market: Market, ids: Sequence[str] = (), watch: Watch = unwatche
     targets = [id for id in named or market.updates() if market.newer(id)]
     targets = [id for id in targets if named or market.origin(id) not in failures]
     enabled = sorted(_enabled(market), key=lambda it: it.id not in targets)
-    loaded = {it.id for it in enabled}
 
     def candidates(id: str) -> list[Candidate]:
         return market.candidates(id, id in targets, False)
 
-    try:
-        chosen = _solve(market, [*enabled, *_waiting(market)], candidates, watch)
-    except Impossible:
-        chosen = _solve(market, enabled, candidates, watch)
+    chosen = _considerate(market, enabled, candidates, watch)
     on, notes = set(chosen), []
 
     def beside(id: str) -> list[Candidate]:
@@ -100,8 +104,9 @@ def plan_update(market: Market, ids: Sequence[str] = (), watch: Watch = unwatche
         best, now = market.newer(id)[0], chosen.get(id) or market.packs[id]
         if now.version != best.version:
             wish = Need(id, f"=={best.version}", "requires")
-            cause = _why_not(market, wish, enabled if id in loaded else [], candidates, beside)
-            notes.append(f"The update to {best} is held back. {cause}".strip())
+            others = [*enabled, *_waiting(market)] if market.packs[id].enabled else []
+            cause = _why_not(market, wish, others, candidates, beside, watch)
+            notes.append(" ".join((f"The update to {best} is held back.", *cause)))
     for id, pack in market.packs.items():
         if id in named and not market.releases(id):
             notes.append(f"None of your sources offers {id}.")
@@ -161,7 +166,16 @@ def _waiting(market: Market) -> list[Need]:
         for pack in market.packs.values()
         if pack.enabled and pack.errors and pack.manifest
         for id, versions in pack.manifest.requires.items()
+        if id not in market.packs or within(market.packs[id].version, versions)
     ]
+
+
+def _considerate(market: Market, roots: list[Need], candidates: Candidates, watch: Watch) -> Chosen:
+    """A set that also suits the packs which are waiting, if there is one."""
+    if waiting := _waiting(market):
+        with contextlib.suppress(Impossible):
+            return _solve(market, [*roots, *waiting], candidates, watch)
+    return _solve(market, roots, candidates, watch)
 
 
 def _below(market: Market, id: str) -> set[str]:
@@ -179,22 +193,28 @@ def _solve(market: Market, roots: Sequence[Need], candidates: Candidates, watch:
     chosen = resolve(roots, candidates, market.supply, lambda: watch("", 0, 0))
     manifests = [it.manifest for it in chosen.values() if it.manifest]
     # The loader has the last word. It also refuses packs that require each other in a loop.
-    _, refused = arrange(manifests, market.plugins, lambda id: "is missing.")
+    _, refused = arrange(manifests, market.plugins, str)
     if refused:
         raise Impossible(next(iter(refused.values()))[0])
     return chosen
 
 
 def _why_not(
-    market: Market, wish: Need, others: list[Need], loose: Candidates, tight: Candidates
-) -> str:
+    market: Market,
+    wish: Need,
+    others: list[Need],
+    loose: Candidates,
+    tight: Candidates,
+    watch: Watch,
+) -> list[str]:
     """What rules a version out: whatever the others do, or else as they were `tight`ly chosen."""
     for candidates in (loose, lambda id: (loose if id == wish.id else tight)(id)):
         try:
-            _solve(market, [wish, *others], candidates, unwatched)
+            _solve(market, [wish, *others], candidates, watch)
         except Impossible as error:
-            return " ".join(it for it in str(error).split("\n") if it != str(wish))
-    return ""
+            known = str(wish), market.supply(wish.id), str(Need(wish.id, "*", "enabled"))
+            return [it for it in str(error).split("\n") if it not in known]
+    return []
 
 
 def _steps(market: Market, chosen: Mapping[str, Candidate], on: Collection[str]) -> list[Step]:

@@ -62,12 +62,15 @@ class Need(NamedTuple):
             "conflicts": f"The pack {pack} conflicts with {other}.",
             "asked": f"You asked for {other}.",
             "enabled": f"You have {other} enabled.",
-            "chosen": f"The pack {pack} is needed too.",
-        }[self.kind]
+        }.get(self.kind, other)
 
 
 class Impossible(UserError):
     """No set of versions fits. It has a line for each wish that stands in the way."""
+
+
+class TooHard(Impossible):
+    """The search was given up."""
 
 
 Candidates = Callable[[str], Sequence[Candidate]]
@@ -91,7 +94,7 @@ def resolve(
     except resolvelib.ResolutionImpossible:
         raise Impossible("\n".join(provider.explain(supply))) from None
     except resolvelib.ResolutionTooDeep:
-        raise Impossible("There are too many versions to try. Ask for a narrower range.") from None
+        raise TooHard("There are too many versions to try. Ask for a narrower range.") from None
     return {id: it for id, it in chosen.items() if it.version is not None}
 
 
@@ -102,7 +105,8 @@ class _Provider(resolvelib.AbstractProvider[Need, Candidate, str]):
         self._ranks = {id: at for at, id in enumerate(dict.fromkeys(it.id for it in roots))}
         self._candidates = functools.cache(lambda id: [Candidate(id), *candidates(id)])
         self._alive = alive
-        self._work = 0
+        # Each round looks at every pack, so a player with many needs more than the limit.
+        self._work = -8 * len(roots) ** 2
         self._clashes: dict[tuple[Need, ...], None] = {}
 
     def identify(self, requirement_or_candidate: Need | Candidate) -> str:
@@ -157,8 +161,12 @@ class _Provider(resolvelib.AbstractProvider[Need, Candidate, str]):
         """Who wants what, from the first dead ends: those of the best versions."""
         lines: dict[str, None] = {}
         for clash in self._clashes:
-            id, needs = clash[0].id, [it for it in clash if it.kind != "chosen"]
-            lines |= dict.fromkeys(map(str, needs[:_MOST_CAUSES]))
-            if not any(it.soft for it in needs):
-                lines[supply(id)] = None
+            # That a pack is enabled matters only where another would rather do without it.
+            unwanted = any(it.soft for it in clash)
+            told = [
+                it for it in clash if it.kind != "chosen" and (unwanted or it.kind != "enabled")
+            ]
+            lines |= dict.fromkeys(map(str, told[:_MOST_CAUSES]))
+            if not unwanted:
+                lines[supply(clash[0].id)] = None
         return list(lines)[: 2 * _MOST_CAUSES]

@@ -47,7 +47,7 @@ class Sources:
         self.addresses: list[str] = data.get("sources", []) if _is_sound(data) else []
         """In the order in which they were added."""
         self.warnings = [
-            f"{error} The list of sources was recovered without it."
+            " ".join((str(error), "The list of sources was recovered without it."))
             for error in self._store.damage[:1]
         ]
         self.failures: dict[str, str] = {}

@@ -108,35 +108,36 @@ def fetch(source: str, file: File, target: Path, what: str, watch: Watch) -> Non
 
 
 def _mismatch(size: int, promised: int) -> str:
-    advice = "The index may be out of date, or the file damaged."
     if size > promised:
-        return f"It is larger than the index says, so its SHA-256 hash cannot match. {advice}"
-    if size < promised:
-        return f"It is cut short, so its SHA-256 hash does not match the index. {advice}"
-    return f"Its SHA-256 hash does not match the index. {advice}"
+        cause = "It is larger than the index says, so its SHA-256 hash cannot match."
+    elif size < promised:
+        cause = "It is cut short, so its SHA-256 hash does not match the index."
+    else:
+        cause = "Its SHA-256 hash does not match the index."
+    return " ".join((cause, "The index may be out of date, or the file damaged."))
 
 
-def _from_disk(source: str, place: str, most: int) -> Iterator[tuple[bytes, int]]:
-    path = Path(os.path.realpath(place))
+def _from_disk(source: str, file: str, most: int) -> Iterator[tuple[bytes, int]]:
+    path = Path(os.path.realpath(file))
     try:
         if not path.is_relative_to(os.path.realpath(source)):
-            raise UserError(f"{place}: It is a link that leaves the source's folder.")
+            raise UserError(f"{file}: It is a link that leaves the source's folder.")
         if not path.is_file():
-            raise UserError(f"{place}: There is no such file.")
+            raise UserError(f"{file}: There is no such file.")
         size, room = path.stat().st_size, most + 1
-        with path.open("rb") as file:
-            while part := file.read(min(room, MB)):
+        with path.open("rb") as stream:
+            while part := stream.read(min(room, MB)):
                 room -= len(part)
                 yield part, size
     except OSError as error:
-        raise UserError(f"{place}: It cannot be read: {error.strerror}.") from None
+        raise UserError(f"{file}: It cannot be read: {error.strerror}.") from None
 
 
 def _from_web(url: str, most: int) -> Iterator[tuple[bytes, int]]:
     from prismcade.core import web
 
     # A cache on the way may hold an index that is older than the zips.
-    exchange = web.Exchange(url, {"Cache-Control": "no-cache"})
+    exchange = web.Exchange(url, {"Cache-Control": "no-cache"})  # untranslated
     try:
         for part in exchange.read(most, SECONDS, RATE):
             if exchange.status not in (0, 200):

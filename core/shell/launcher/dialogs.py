@@ -163,7 +163,7 @@ class TextScene(Scene):
         pen.dim(0.85)
         pen.panel(_LEFT, _TOP, _WIDTH, 172 + len(_KEYS) * _CELL, theme.ACCENT)
         pen.title(self._title, VIEW[0] / 2, _TOP + 42, 28, width=_WIDTH - 60)
-        self._draw_line(pen.with_text_size())
+        self._draw_line(pen.with_text_size().verbatim())
         for row, keys in enumerate(_KEYS):
             for column, key in enumerate(keys):
                 lit = (row, column) == (self._row, self._column)

@@ -3,6 +3,7 @@
 from functools import partial
 
 from prismcade.core.errors import UserError
+from prismcade.core.language import Verbatim
 from prismcade.core.modding.index.market import Offer
 from prismcade.core.modding.index.transfer import amount
 from prismcade.core.modding.packs.manifest import API
@@ -31,7 +32,7 @@ class SourcesPage(Page):
         rows: list[Row] = [Button("Add a source", self._ask_to_add, hint=_ADD)]
         for address in self._fetcher.sources.addresses:
             label = address if len(address) <= 44 else f"{address[:24]}…{address[-19:]}"
-            row = Button(label, partial(self._ask_to_remove, address), "Remove")
+            row = Button(Verbatim(label), partial(self._ask_to_remove, address), "Remove")
             count = len({it.id for it in self._fetcher.sources.index(address)})
             rows.append(self.described(row, partial(_describe_source, address, count)))
         return rows
@@ -58,13 +59,13 @@ class SourcesPage(Page):
                 self._fetcher.arcade.refuse("It was not removed", error)
             self.enter()
 
-        words = [address, "The packs that came from it stay installed."]
+        words = [Verbatim(address), "The packs that came from it stay installed."]
         self.app.push(MessageScene(self.app, "Remove this source?", words, ("Remove", remove)))
 
 
 def _describe_source(address: str, count: int, sheet: Sheet) -> None:
     sheet.heading("Source")
-    sheet.text(address, size=18, lines=8)
+    sheet.text(Verbatim(address), size=18, lines=8)
     sheet.fact("Packs", str(count))
 
 
@@ -79,7 +80,7 @@ class BrowsePage(Page):
 
     def rows(self) -> list[Row]:
         hint = "Looks in names, descriptions and authors."
-        rows: list[Row] = [Button("Search", self._ask_for_words, self._words, hint)]
+        rows: list[Row] = [Button("Search", self._ask_for_words, Verbatim(self._words), hint)]
         offers = self._fetcher.market().search(self._words)
         rows += map(self._row, offers[:MOST_SHOWN])
         if not offers:
@@ -118,7 +119,7 @@ class BrowsePage(Page):
         sheet.fact("Authors", ", ".join(pack.authors))
         sheet.fact("Needs", ", ".join(pack.requires))
         sheet.fact("Size", amount(release.zip.size))
-        sheet.fact("Source", release.source)
+        sheet.fact("Source", Verbatim(release.source))
         sheet.fact("Licence", pack.license)
 
     def hints(self) -> list[Hint]:

@@ -18,6 +18,7 @@ from prismcade.core.tools.strings.template import Template
 #: The parts of the core whose words reach players. The others speak to authors.
 _FOR_PLAYERS = ("shell", "storage", "modding/index", "modding/profiles")
 _SINGLE_FILES = (
+    "web.py",
     "sim/run.py",
     "sim/start.py",
     "saved/wording.py",
