@@ -124,7 +124,7 @@ def test_a_stale_kernel_is_named(cli, monkeypatch):
     from prismcade.core.commands import common
     from prismcade.core.sim.physics import library
 
-    monkeypatch.setattr(common, "load", lambda _: library.function("from_a_later_version", None))
+    monkeypatch.setattr(common, "load", lambda *_: library.function("from_a_later_version", None))
     outcome = cli("list")
     assert outcome.status == 1 and "kernel cannot be loaded" in outcome.err
 

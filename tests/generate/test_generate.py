@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from prismcade.core import web
 from prismcade.core.tools.generate import chat, designers
 from prismcade.testing import Arena
 
@@ -109,21 +110,20 @@ def test_attempts_are_bounded_and_the_levels_so_far_are_kept(toy, server):
 
 
 def test_a_time_out_stops_it_and_the_levels_so_far_are_kept(toy, server, monkeypatch):
-    alarms, timer = [], chat.threading.Timer
+    clock = SimpleNamespace(now=0)
 
-    def alarm(*arguments):
-        alarms.append(timer(*arguments))
-        return alarms[-1]
+    def answer_just_in_time(handler):
+        clock.now += 599
+        answer(handler)
 
     def let_the_time_run_out(handler):
-        alarms[-1].function(*alarms[-1].args)
+        clock.now += 600
         server.closing.wait()
 
-    monkeypatch.setattr(chat.threading, "Timer", alarm)
+    monkeypatch.setattr(web, "time", SimpleNamespace(monotonic=lambda: clock.now))
     server.says(hill(5))
-    server.answers.append(let_the_time_run_out)
+    [answer], server.answers = server.answers, [answer_just_in_time, let_the_time_run_out]
     done = toy("--timeout", 600, server=server, count=2)
-    assert [it.interval for it in alarms] == [600, 600]
     assert done.status == 1 and "timed out" in done.err and "--timeout" in done.err
     assert len(saved()) == 1
 

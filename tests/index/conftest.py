@@ -1,9 +1,12 @@
 import pytest
 
+from prismcade.core.modding.packs import discovery
+
 
 @pytest.fixture(autouse=True)
-def no_games(home):
-    """Each command loads all content, and the games' would be most of its time."""
+def no_games(home, monkeypatch):
+    """Each command loads all content, and stock games and packs would be most of its time."""
+    monkeypatch.setattr(discovery, "STOCK", home / "no stock packs")
     (home / "mods.toml").write_text('format = 1\noff = ["geowar", "neo", "runner"]')
 
 

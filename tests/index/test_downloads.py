@@ -41,7 +41,7 @@ def download(sources, folder, id="lib"):
 
 
 def test_one_bad_download_of_two_installs_neither(sources, site, ok, refused):
-    ok("disable", "mint")
+    ok("disable", "neo")
     zip = site.folder / "lib-1.0.zip"
     zip.write_bytes(zip.read_bytes().replace(b"1.0", b"6.6"))
     assert "SHA-256 hash does not match" in refused("install", "frost")
