@@ -29,7 +29,7 @@ class Stop(NamedTuple):
 Stops = Iterator[Stop]
 
 #: These leave the launcher, or show the names of files.
-_NOT_OPENED = ("Quit", "Install a pack", "Remove", "Export")
+_NOT_OPENED = ("Quit", "Install a pack", "Remove", "Export", "Import")
 _CARDS = 4
 
 

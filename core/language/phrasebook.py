@@ -131,10 +131,11 @@ class Phrasebook:
         if slot[0] == "%" and slot[-1] != "s":
             return value if _NUMBER.fullmatch(value) else None
         ends = {english.slots[at] for at in (0, -1) if english.words[at] in ("", ".")}
-        if slot in ends and value.strip() not in self._whole:
-            stop = value.endswith(".") and (value[:-1] in self._whole or value[-2:-1].isdigit())
-            if stop or _END_OF_PART.search(value.strip()):
-                return None  # It would swallow the end of its sentence, or those round it.
+        stop = value.endswith(".") and (value[:-1] in self._whole or value[-2:-1].isdigit())
+        if slot in ends and (stop or _END_OF_PART.search(value.strip())):
+            # It must not swallow the end of its own sentence, or those round it.
+            known = self._phrase(bare := value.strip(), depth + 1) if depth < _DEEPEST else None
+            return known and value.replace(bare, known, 1)
         if slot not in _KEPT and (known := self._part(value, depth + 1)) is not None:
             return known
         if slot not in _KEPT and value.islower() and (known := self._capitals.get(value.upper())):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import platformdirs
 
+from prismcade.core.language import Verbatim
 from prismcade.core.shell import desktop, theme
 from prismcade.core.shell.app import App
 from prismcade.core.shell.launcher.page import Page
@@ -43,10 +44,10 @@ class BrowserPage(Page):
                         continue
                     if path.suffix.lower() in suffixes or (path / marker).is_file():
                         choose, hint = partial(self._choose, path), str(path)
-                        packs.append(Button(path.name, choose, verb, hint, theme.GOOD))
+                        packs.append(Button(Verbatim(path.name), choose, verb, hint, theme.GOOD))
                     elif path.is_dir():
                         go = partial(self._go, path)
-                        folders.append(Button(path.name, go, "Folder", f"Look in {path}"))
+                        folders.append(Button(Verbatim(path.name), go, "Folder", f"Look in {path}"))
         up = Button(
             "Up one folder", partial(self._go, folder.parent), hint=f"Look in {folder.parent}"
         )

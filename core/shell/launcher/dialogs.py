@@ -178,7 +178,7 @@ class TextScene(Scene):
         while pen.measure(before, 24) > _ROOM:
             before = before[1:]
         with pen.clip(left, middle - 26, _ROOM + 6, 52):
-            pen.text(before + self.line.after[:120], left, middle, 24)
+            pen.verbatim().text(before + self.line.after[:120], left, middle, 24)
         if not self.line.text:
             pen.text(self._example, left + 8, middle, 22, theme.MUTED, width=_ROOM)
         if self.app.time % 1 < 0.65:

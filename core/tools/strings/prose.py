@@ -9,7 +9,7 @@ from prismcade.core.language.patterns import parse
 _WORD = re.compile(r"[^\W\d_]{2}")
 #: A colour, a path, markup, a class, an id or the notes of a tune.
 _CODE = re.compile(
-    r"#\w+$|\S*[/\\_]\S*$|\S+\.\w{2,5}$|<\w|[A-Z][a-z]+[A-Z]\w*$|[a-z ]*[_:][a-z]"
+    r"#\w+$|\S*[/\\_]\S*$|\S+\.\w{2,5}$|<\w|[A-Z][a-z]+[A-Z]\w*$|NF[CD]$|[a-z ]*[_:][a-z]"
     r'|.*\w="|.*\b[A-G][#b]?\d '
 )
 

@@ -16,17 +16,17 @@ from prismcade.core.tools.check.loading import Loader
 from prismcade.core.tools.strings.template import Template
 
 #: The parts of the core whose words reach players. The others speak to authors.
-_FOR_PLAYERS = ("shell", "storage", "modding/index", "modding/profiles")
-_SINGLE_FILES = (
-    "web.py",
-    "sim/run.py",
-    "sim/start.py",
-    "saved/wording.py",
-    "modding/packs/manager.py",
-    "modding/packs/order.py",
+_FOR_PLAYERS = (
+    *("shell/**/*.py", "storage/*.py", "saved/wording.py", "sim/run.py", "sim/start.py", "web.py"),
+    *("modding/index/*.py", "modding/profiles/*.py"),
+    *(
+        f"modding/packs/{it}.py"
+        for it in ("archive", "discovery", "layout", "manager", "manifest", "order")
+    ),
 )
 _WORDLESS = (
-    "paint/[dmp]*",
+    "paint/[dlmp]*",
+    "paint/system_fonts.py",
     "paint/sdl.py",
     "stage/acting.py",
     "stage/scene.py",
@@ -114,9 +114,8 @@ def of_core() -> Template:
     from prismcade.core.shell.controls.labels import us_label
 
     template = Template(CORE.name, CORE.root)
-    code = [it for part in _FOR_PLAYERS for it in sorted((CORE.root / part).rglob("*.py"))]
-    code = [it for it in code if not any(map(it.match, _WORDLESS))]
-    template.add_files((*code, *(CORE.root / it for it in _SINGLE_FILES)))
+    code = [it for part in _FOR_PLAYERS for it in sorted(CORE.root.glob(part))]
+    template.add_files(it for it in code if not any(map(it.match, _WORDLESS)))
     template.add_names(_STATS, CORE_KINDS)
     template.add("Forward")  # As in: turn the wheel for “forward”.
     for control in sorted(CONTROLS):
