@@ -11,6 +11,7 @@ from prismcade.core.content import (
     decoder,
     files,
     names,
+    opentype,
     png,
     recordings,
     renames,
@@ -20,6 +21,7 @@ from prismcade.core.content import (
 from prismcade.core.content.files import KB, MB
 from prismcade.core.content.tiled import formats, maps
 from prismcade.core.content.tiled.files import ITEM, MOST_WORK
+from prismcade.core.language import po
 from prismcade.core.modding import lint_content
 from prismcade.core.modding.index import format as index
 from prismcade.core.modding.index import resolver, transfer
@@ -29,7 +31,7 @@ from prismcade.core.modding.packs import limits as packs
 from prismcade.core.modding.profiles import bundle, lock
 from prismcade.core.modding.profiles import manager as profiles
 from prismcade.core.saved import values as saved
-from prismcade.core.shell.paint import decoding
+from prismcade.core.shell.paint import decoding, faces, fonts, system_fonts
 from prismcade.core.shell.stage import budget, canvas
 from prismcade.core.sim.entities import looks
 from prismcade.core.sim.model import animation, definitions, staging, tilemap
@@ -92,6 +94,15 @@ FIGURES = {
     "A recording": [recordings.LONGEST_SOUND_FILE, recordings.LONGEST_MUSIC_FILE],
     "Decoding a recording": [recordings.RECORDING_SECONDS, decoder.DECODER_MEMORY],
     "A recipe": [sounds.MOST_PARTS, sounds.LONGEST_MUSIC],
+    "A font file": [opentype.FONT_LIMIT],
+    "Setting a line in it": [
+        *(faces.FONT_SECONDS, decoder.DECODER_MEMORY, faces.FONT_SECONDS),
+        *(faces._PER_LINE * 1000, faces._PER_LETTER * 1000),
+    ],
+    "Fonts of packs and games that are asked for a missing letter": [fonts.MOST_FONTS],
+    "The system's font files that are searched": [system_fonts.MOST_FILES],
+    "A `.po` file": [po.PO_LIMIT],
+    "A text in it": [po.LONGEST, po.MOST_PLACEHOLDERS],
     "Layers of a backdrop": [definitions.MOST_LAYERS],
     "A fade or glide": [staging.LONGEST_FADE],
     "Work in a frame": [budget.PAINTING, budget.MUTED_FRAMES],

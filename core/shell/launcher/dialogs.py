@@ -174,12 +174,12 @@ class TextScene(Scene):
     def _draw_line(self, pen: Painter) -> None:
         left, middle = _LEFT + 47, _TOP + 104
         pen.rect(_LEFT + 31, middle - 26, _WIDTH - 62, 52, theme.BACKGROUND, 0, 8)
-        before = self.line.before[-120:]
-        while pen.measure(before, 24) > _ROOM:
+        before, typed = self.line.before[-120:], pen.verbatim()
+        while typed.measure(before, 24) > _ROOM:
             before = before[1:]
         with pen.clip(left, middle - 26, _ROOM + 6, 52):
-            pen.verbatim().text(before + self.line.after[:120], left, middle, 24)
+            typed.text(before + self.line.after[:120], left, middle, 24)
         if not self.line.text:
             pen.text(self._example, left + 8, middle, 22, theme.MUTED, width=_ROOM)
         if self.app.time % 1 < 0.65:
-            pen.rect(left + pen.measure(before, 24) + 1, middle - 14, 2, 28, theme.ACCENT)
+            pen.rect(left + typed.measure(before, 24) + 1, middle - 14, 2, 28, theme.ACCENT)
