@@ -195,6 +195,13 @@ def test_no_folder_or_password_is_passed_on(player, zipped, files, tmp_path, hom
     assert read_lock(theirs, "x").packs[0].source == ""
 
 
+def test_a_pack_from_a_file_gets_the_source_that_lists_it(player, host, tmp_path):
+    (mods := player()).install(host.folder / "easy.zip")
+    Sources(mods.home).add(host.url)
+    export(mods, lock := tmp_path / "a.lock", False)
+    assert Shared(lock).lock.packs[0].source == host.url and len(host.requests) == 1
+
+
 def test_a_bad_lock_file_gives_its_cause(exported, author, tmp_path):
     text = exported("a.lock").read_text()
     for old, new, cause in (

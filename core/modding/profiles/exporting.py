@@ -7,6 +7,7 @@ from prismcade.core.disk.files import replacing
 from prismcade.core.errors import UserError
 from prismcade.core.exported import is_built_in
 from prismcade.core.modding.index.format import refuse_python
+from prismcade.core.modding.index.sources import Sources
 from prismcade.core.modding.packs.discovery import Discovery
 from prismcade.core.modding.packs.manager import Mods, Outcome
 from prismcade.core.modding.packs.manifest import PackError
@@ -28,10 +29,15 @@ def export(mods: Mods, file: Path, bundled: bool, profile: str = "") -> Outcome:
     state = State(mods.home)
     state.use(name := named(state, profile or state.name))
     pins, packs = [], []
+    # A pack that was installed from a file can be had from any source that lists those files.
+    listed: dict[str, list[str]] = {}
+    for release in Sources(mods.home).releases():
+        listed.setdefault(release.hash, []).append(release.source)
     for found in enabled_packs(Discovery(state, mods.base.versions)):
         if not (pack := found.pack):
             raise PackError(found.faults)
-        source = shareable(state.download(found.path, pack.hash).source)
+        origins = [state.download(found.path, pack.hash).source, *listed.get(pack.hash, ())]
+        source = next(filter(shareable, origins), "")
         chosen, values = state.settings(pack.id), pack.manifest.values(state.settings(pack.id))
         settings = {key: value for key, value in values.items() if key in chosen}
         stock = found.place == "stock"
