@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Keep and share sets of packs.", no_args_is_help=True)
 
+_MOST_QUESTIONS = 10
+
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A profile's name.")]
 NewName = Annotated[
     str, typer.Option("--name", metavar="NAME", help="What to call the profile that it makes.")
@@ -142,9 +144,10 @@ def _fetch(importer: "Importer", ask: bool) -> list[str]:
     sources = index.open_sources()
     with index.progress() as watch:
         importer.fetch(sources, watch)
-    for source in importer.suggested(sources) if ask else ():
+    wanted = importer.suggested(sources)
+    for source in wanted[:_MOST_QUESTIONS] if ask else ():
         question = f"The file suggests the source {source}. Do you trust it, and add it?"
-        if source in importer.suggested(sources) and index.agreed(question, default=False):
+        if source in wanted and index.agreed(question, default=False):
             try:
                 with index.progress() as watch:
                     sources.add(source, watch)
@@ -154,9 +157,10 @@ def _fetch(importer: "Importer", ask: bool) -> list[str]:
             say(f"Added {source}.")
             with index.progress() as watch:
                 importer.fetch(sources, watch)
+            wanted = importer.suggested(sources)
     return [
         f"The file suggests a source. If you trust it, run: prismcade mod source add {_quoted(it)}"
-        for it in importer.suggested(sources)
+        for it in wanted
     ]
 
 

@@ -1,6 +1,7 @@
 """A TOML file with a format version and a backup, which outlives crashes and damage."""
 
 import contextlib
+import errno
 import itertools
 import os
 from collections.abc import Callable
@@ -10,7 +11,7 @@ from typing import Any
 import attrs
 import tomli_w
 
-from prismcade.core.content.files import FileError, read_text, read_toml
+from prismcade.core.content.files import FileError, read_text, read_toml, size_text
 from prismcade.core.disk.files import move, replace, sweep_drafts, wait_for
 
 Table = dict[str, Any]
@@ -26,6 +27,8 @@ class Store:
     is_sound: Callable[[Table], bool]
     only_grows: bool = False
     """Such a file counts as damaged if it is just the start of its backup."""
+    limit: int = 0
+    """If set, the most bytes that it writes, since a larger file could not be read again."""
     damage: list[FileError] = attrs.field(factory=list, init=False)
     """What the last `read` found wrong. The next `write` sets those files aside."""
     origin: Path | None = attrs.field(default=None, init=False)
@@ -51,6 +54,9 @@ class Store:
     def write(self, data: Table) -> None:
         """Raises OSError, and then the next `read` gives what it would have given before."""
         text = self._text(data).encode(errors="replace")
+        if 0 < self.limit < len(text):
+            reason = f"{self.path.name} would be over the limit of {size_text(self.limit)}"
+            raise OSError(errno.EFBIG, reason)
         while self.damage:
             path = Path(self.damage.pop(0).file)
             names = (path.with_name(f"{path.name}.damaged-{n}") for n in itertools.count(1))

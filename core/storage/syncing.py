@@ -28,7 +28,7 @@ def lacking(replay: Replay, library: Library) -> list[str]:
 
 def lock_of(path: Path) -> "Lock":
     """Raises UserError."""
-    from prismcade.core.modding.profiles.lock import Lock, Pin, from_table, to_table
+    from prismcade.core.modding.profiles.lock import Lock, Pin, from_table, to_table, write_lock
 
     replay = read_header(path)
     if replay.format > FORMAT:
@@ -47,6 +47,7 @@ def lock_of(path: Path) -> "Lock":
     )
     try:
         # It is as much a stranger's as a lock file is, so it meets the same checks.
-        return from_table(to_table(lock))
+        write_lock(lock := from_table(to_table(lock)))
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
+    return lock

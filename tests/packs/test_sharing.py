@@ -5,14 +5,13 @@ import shutil
 import sys
 import zipfile
 
-import attrs
 import pytest
 
 from prismcade.core.errors import UserError
 from prismcade.core.modding.index.sources import Sources, scratch_folder
-from prismcade.core.modding.library import load_library
+from prismcade.core.modding.library import load_library, open_mods
 from prismcade.core.modding.packs import install
-from prismcade.core.modding.packs.manager import Arrival
+from prismcade.core.modding.packs.manager import Arrival, Mods
 from prismcade.core.modding.packs.pack import read_pack
 from prismcade.core.modding.packs.state import State
 from prismcade.core.modding.profiles import bundle, importing
@@ -176,11 +175,21 @@ def test_python_is_neither_bundled_nor_switched_back_on(player, folder, files, t
     bundle.write_bundle(file := tmp_path / "a.zip", lock.read_bytes(), [read_pack(found.path)])
     friend = player()
     assert "holds Python" in refusal(friend, file)
-    friend.base = attrs.evolve(friend.base, failed=["outside"])
-    friend.disable("outside")
-    lock.write_bytes(write_lock(Lock("x", [], {}, ["glass_cannon", "neo"], {"other": "1.0"})))
-    assert "plugin other 1.0" in bring(friend, lock).warnings[0].message
-    assert (State(friend.home).name, State(friend.home).off) == ("x", ["neo", "outside"])
+    plugins = [tmp_path / f"{name}.py" for name in ("banned", "extra", "shared")]
+    for path in plugins:
+        path.write_text("")
+    (friend := Mods(friend.home, open_mods(plugins).base)).disable("banned")
+    theirs = {"banned": "", "shared": "", "other": "1.0"}
+    lock.write_bytes(write_lock(Lock("x", [], {}, ["glass_cannon", "neo"], theirs)))
+    assert [it.source for it in bring(friend, lock).warnings] == ["banned", "other"]
+    assert State(friend.home).off == ["banned", "extra", "neo"]
+
+
+def test_no_import_makes_the_list_of_packs_too_large_to_read(player, tmp_path, monkeypatch):
+    monkeypatch.setattr("prismcade.core.modding.packs.state.TOML_LIMIT", 1024)
+    off = [f"gone:piece_{number}" for number in range(100)]
+    (lock := tmp_path / "a.lock").write_bytes(write_lock(Lock("x", [], {}, off, {})))
+    assert "mods.toml would be over the limit" in refusal(player(), lock)
 
 
 @pytest.mark.parametrize(
@@ -226,9 +235,10 @@ def test_a_bad_lock_file_gives_its_cause(exported, author, tmp_path):
 
 def test_a_stock_pack_of_another_release_gives_way_to_ours(player, tmp_path):
     pin = Pin("glass_cannon", "0.1", "0" * 64, stock=True, settings={"gone": 1})
-    (lock := tmp_path / "a.lock").write_bytes(write_lock(Lock("old", [pin], {}, [], {})))
+    (lock := tmp_path / "a.lock").write_bytes(write_lock(Lock("../old\u200d", [pin], {}, [], {})))
     assert "differs" in bring(friend := player(), lock).warnings[0].message
     assert State(friend.home).packs == {"glass_cannon": {"enabled": True}}
+    assert State(friend.home).name == "old"
 
 
 def test_a_synced_replay_verifies(ok, cli, author, host, home, tmp_path, monkeypatch):

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
+from prismcade.core.content.files import TOML_LIMIT
 from prismcade.core.disk.store import Store, Table
 from prismcade.core.errors import Fault, UserError
 from prismcade.core.exported import program
@@ -86,7 +87,7 @@ class State(Profile):
         self.file = home / "mods.toml"
         self.folder = home / "mods"
         self.warnings: list[Fault] = []
-        self._store = Store(self.file, FORMAT, _is_sound)
+        self._store = Store(self.file, FORMAT, _is_sound, limit=TOML_LIMIT)
         self._data: dict[str, Any] = {"format": FORMAT} if blank else self._load()
         if self._data["format"] > FORMAT:
             message = "It is from a newer Prismcade, so some of your choices may not apply."

@@ -48,7 +48,7 @@ def is_profile(path: Path) -> bool:
         if not path.is_file() or fold(path.name) == MANIFEST:
             return False
         if not _is_zip(path):
-            return SUFFIX in fold(path.name) or bool(Shared(path))
+            return SUFFIX in map(fold, path.suffixes) or bool(Shared(path))
         if _begins_as_bundle(path):
             return True
         with open_zip(path) as archive:

@@ -10,7 +10,6 @@ from prismcade.core.modding.index.format import refuse_python
 from prismcade.core.modding.index.sources import Sources
 from prismcade.core.modding.packs.discovery import Discovery
 from prismcade.core.modding.packs.manager import Mods, Outcome
-from prismcade.core.modding.packs.manifest import PackError
 from prismcade.core.modding.packs.pack import Pack
 from prismcade.core.modding.packs.state import State, shareable
 from prismcade.core.modding.profiles.bundle import (
@@ -35,7 +34,8 @@ def export(mods: Mods, file: Path, bundled: bool, profile: str = "") -> Outcome:
         listed.setdefault(release.hash, []).append(release.source)
     for found in enabled_packs(Discovery(state, mods.base.versions)):
         if not (pack := found.pack):
-            raise PackError(found.faults)
+            id, cause = found.id, found.faults[0].message
+            raise UserError(f"The pack {id} cannot be read, so switch it off first. {cause}")
         origins = [state.download(found.path, pack.hash).source, *listed.get(pack.hash, ())]
         source = next(filter(shareable, origins), "")
         chosen, values = state.settings(pack.id), pack.manifest.values(state.settings(pack.id))

@@ -9,6 +9,7 @@ import attrs
 
 from prismcade.core.content.shapes import shown
 from prismcade.core.errors import Fault, UserError
+from prismcade.core.exported import is_built_in
 from prismcade.core.modding.index.format import refuse_python
 from prismcade.core.modding.index.sources import Sources
 from prismcade.core.modding.index.transfer import Watch, unwatched
@@ -179,11 +180,13 @@ class Importer:
         return done
 
     def _off(self, state: State) -> list[str]:
-        """A stranger's file may switch things off, but never outside Python back on."""
+        """With the outside plugins that the lock lacks. A stranger's file switches none back on."""
         base = self._mods.base
         outside = base.versions.keys() - {it.name for it in base.sources if it.stock}
         stays = (it for it in state.off if it.partition(":")[0] in outside)
-        return sorted({*stays, *(it for it in self.lock.off if ":" in it or it in base.versions)})
+        given = (it for it in self.lock.off if ":" in it or it in base.versions)
+        loaded = {it.name for it in base.sources if not (it.stock or is_built_in(it.root))}
+        return sorted({*stays, *given, *(loaded - self.lock.plugins.keys())})
 
     def _plugin_notes(self, state: State) -> list[Fault]:
         here = {it.name: it.version for it in self._mods.base.sources if it.name not in state.off}

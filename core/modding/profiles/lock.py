@@ -122,7 +122,7 @@ def from_table(table: dict[str, Any]) -> Lock:
     if "end" not in table:
         raise UserError("It is cut short: its last line should be [end].")
     return Lock(
-        name=get(("name",), _is_text, ""),
+        name=get(("name",), lambda it: isinstance(it, str), ""),
         packs=[pin(id) for id in sorted(ids)],
         winners=get(("winners",), _table_of(_is_text), {}),
         off=get(("off",), lambda it: isinstance(it, list) and all(map(_is_text, it)), []),

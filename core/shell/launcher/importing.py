@@ -35,7 +35,9 @@ class ImportPage(Page):
     """Nothing is fetched or changed until the player asks. Raises UserError."""
 
     def __init__(self, arcade: Arcade, path: Path, watch: Callable[[], object] | None) -> None:
-        super().__init__(arcade.app, "It needs other packs" if watch else "Import a profile")
+        super().__init__(
+            arcade.app, "This replay needs other packs" if watch else "Import a profile"
+        )
         self._arcade, self._watch, self._file = arcade, watch, path.name
         self._shared = None if path.suffix.lower() == SUFFIX else Shared(path)
         lock, title = (
