@@ -9,6 +9,7 @@ import sys
 import zipfile
 
 import pytest
+from PIL import Image
 
 from prismcade.core.tools.export.destination import size_of
 
@@ -20,6 +21,7 @@ def tick(world):
     import sched
 """
 IMP = '[enemy.imp]\nextends = "wrecker:mite"\nsprite = "imp.svg"\nscript = "imp.lua"'
+IMP += '\nappears = { mode = "wrecker:rush", after = 30 }'
 SCRIPT = "return function(self)\n  self:wait(1)\nend"
 
 
@@ -87,10 +89,11 @@ def test_an_exported_game_works_from_its_zip_with_nothing_else(
     assert json.loads(played.splitlines()[0])["state_hash"] == here["state_hash"]
     verified = run("replay", "run-1.replay", "--verify")
     assert "Verified" in verified and "mods" not in verified and "Differs" not in verified
-    assert "no errors" in run("mod", "check", theirs.root).lower()
+    assert "no errors" in run("mod", "check", theirs.root, "--seconds", 0.5).lower()
     run("mod", "install", theirs.root)
     assert [it.parent.name for it in saves.rglob("mods")] == ["wrecker"]
-    run("sim", "--seconds", 0.5, "--spawn", "theirs:imp", "--screenshot", "frame.png")
-    assert (tmp_path / "frame.png").stat().st_size > 1000
+    flags = ["--seconds", 0.5, "--spawn", "theirs:imp", "--screenshot", "frame.png"]
+    run("sim", *flags)
+    assert (255, 0, 0) in {it for _, it in Image.open(tmp_path / "frame.png").getcolors(2**20)}
     assert not re.search(r"\bexport +Make a folder", run("--help"))
     assert sorted(folder.rglob("*")) == files

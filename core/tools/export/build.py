@@ -122,8 +122,9 @@ def _call(command: Sequence[str], folder: Path, **environment: str) -> tuple[int
         stderr=subprocess.STDOUT,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
-    return done.returncode, done.stdout.decode(errors="replace")
+    output = done.stdout.decode(errors="replace").strip()
+    return done.returncode, output or f"It ended with the status {done.returncode}."
 
 
 def _tail(output: str) -> str:
-    return "\n".join(output.strip().splitlines()[-12:])
+    return "\n".join(output.splitlines()[-12:])

@@ -23,9 +23,11 @@ SYSTEM_LIBRARIES = re.compile(
     r"lib(stdc\+\+|gcc_s|z|X\w+|xcb[\w-]*|xkbcommon[\w-]*|wayland[\w-]*|E?GL\w*|OpenGL|drm\w*|gbm"
     r"|vulkan|asound|pulse[\w-]*|udev|dbus-1|fontconfig)\.so"
 )
-#: The system's OpenSSL gets security updates, and a copy would not. One that came with Python, and
-#: not with the system, may be of a version that the player lacks.
-_SYSTEMS_OPENSSL = re.compile(r"(/usr)?/lib(64)?/.*lib(ssl|crypto)\.so\.3")
+#: So do these, in these versions, and the system's get security updates. Those that came with
+#: Python and not with the system may be of any version, and so go in.
+_IF_THE_SYSTEMS = re.compile(
+    r"(/usr)?/lib(64)?/.*lib((ssl|crypto)\.so\.3|lzma\.so\.5|(expat|uuid|zstd)\.so\.1)"
+)
 #: Light modules that a plugin which is given to the built program later may well import.
 _FOR_PLUGINS = (
     *("array", "bisect", "cmath", "colorsys", "csv", "dataclasses", "decimal", "fractions"),
@@ -160,7 +162,7 @@ def leave_out_system_libraries() -> None:
     usual = dylib.include_library
 
     def include(path: str) -> bool:
-        left = SYSTEM_LIBRARIES.match(Path(path).name) or _SYSTEMS_OPENSSL.fullmatch(path)
+        left = SYSTEM_LIBRARIES.match(Path(path).name) or _IF_THE_SYSTEMS.fullmatch(path)
         return not left and bool(usual(path))
 
     dylib.include_library = include

@@ -65,7 +65,11 @@ def ours() -> list[Requirement]:
 
 def behind(modules: Iterable[str] = ()) -> dict[str, metadata.Distribution]:
     """What Prismcade requires, what provides some modules, and all that those require."""
-    names = {name for module in modules for name in owners().get(top(module), ())}
+    return _behind(frozenset(name for it in modules for name in owners().get(top(it), ())))
+
+
+@functools.cache
+def _behind(names: frozenset[str]) -> dict[str, metadata.Distribution]:
     wanted = [*ours(), *map(Requirement, sorted(names))]
     found: dict[str, metadata.Distribution] = {}
     seen = set()
