@@ -33,6 +33,8 @@ def new(
     name = new_plugin(folder, kind.value, library)
     id = name if kind is Kind.game else f"{name}:{name}"
     say(f"Made the {kind} {id} in {folder}. Its README.md says how to play it at once.")
+    if getattr(sys, "frozen", False):  # It has no pip.
+        return
     say("To install and test it:")
     # The Python that runs this one has Prismcade, and may not be the one on the PATH.
     python = quoted(sys.executable)

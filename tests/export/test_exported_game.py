@@ -104,13 +104,17 @@ def test_a_lone_file_brings_what_it_names_and_not_its_neighbours(cli, become, wr
     (art := wrecker.parents[1] / "art").mkdir()
     for file in (art / "tug.svg", art / "unused.svg", wrecker.with_name("diary.txt")):
         file.write_text(dot)
+    (art / "LICENSE.txt").write_text("Free.")
+    wrecker.with_name("locale").mkdir()
+    (wrecker.parent / "locale" / "de.po").write_text('msgid "Rush"\nmsgstr "Ansturm"\n')
     toml = wrecker.with_suffix(".toml")
     toml.write_text(toml.read_text().replace('"triangle"', '"../art/tug.svg"'))
     folder = become("wrecker", [wrecker])
     shutil.rmtree(art)
     names = {it.name for it in folder.glob("plugins/**/*.*")}
-    assert names == {"tug.svg", "wrecker.py", "wrecker.toml"}
-    assert cli("sim", "--seconds", 0.1).status == 0
+    assert names == {"LICENSE.txt", "de.po", "tug.svg", "wrecker.py", "wrecker.toml"}
+    listed = cli("list", "--kind", "mode", "--language", "de")
+    assert "Ansturm" in listed.out and not listed.err
 
 
 def test_a_full_path_is_refused(become, wrecker, dot):

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from prismcade.core.errors import Fault
+from prismcade.core.exported import program
 from prismcade.core.modding.library import Library
 from prismcade.core.modding.lua import runs_in
 from prismcade.core.modding.packs.pack import Pack
@@ -26,7 +27,8 @@ class Survey:
                 for name in (id, id.partition(":")[0]):
                     self._called.setdefault(name, {})[mode] = None
         self._others_pools: dict[Mode, set[str]] = {}
-        games = dict.fromkeys(mode.provenance.source for mode in self._modes)
+        sources = dict.fromkeys(mode.provenance.source for mode in self._modes)
+        games = sorted(sources, key=lambda it: it in program().hidden)
         self._defaults = [find_mode(library.blueprint, game) for game in games]
         self._source = source = next(it for it in library.catalog.sources if it.name == pack.id)
         self._has_main = source.main is not None

@@ -15,6 +15,7 @@ from prismcade.core.disk.files import user_home
 from prismcade.core.errors import UserError, in_full
 from prismcade.core.exported import PACKS, RECORD, Program
 from prismcade.core.hooks import PROJECT
+from prismcade.core.language import translations
 from prismcade.core.modding.library import Library, Selection, load_library
 from prismcade.core.modding.packages import Given, given_at, namespace
 from prismcade.core.modding.packs.discovery import STOCK as STOCK_PACKS
@@ -28,6 +29,7 @@ from prismcade.core.sim.model.blueprint import STOCK, Options
 from prismcade.core.sim.model.definitions import Mode
 from prismcade.core.sim.run import Run
 from prismcade.core.sim.start import find_mode
+from prismcade.core.tools.export.licences import is_licence
 
 _MEDIA = (".png", ".svg", ".json", ".lua", ".ttf", ".otf", *TILED, *SUFFIXES)
 
@@ -151,6 +153,7 @@ def _plugin_files(library: Library, given: Given) -> list[Path]:
     """A package whole; and whatever the plugin's code and content name, wherever that lies."""
     plugin = next(it for it in library.plugins if it.source.name == given.name)
     found = {given.file, *files_of(plugin), *_named_by_content(library, given.name)}
+    found.update(it.path for it in translations.files_of(plugin.source))
     if given.file.stem == "__init__":
         found.update(files_under(given.file.parent))
     for folder in plugin.source.assets:
@@ -163,7 +166,9 @@ def _plugin_files(library: Library, given: Given) -> list[Path]:
     files = sorted({Path(os.path.normpath(it)) for it in found})
     files = [it for it in files if not any(map(it.is_relative_to, elsewhere))]
     _refuse_absolute(files, plugin.source.assets)
-    return files
+    # The licence of a font or of art lies beside it.
+    beside = (it for folder in {file.parent for file in files} for it in folder.iterdir())
+    return sorted({*files, *(it for it in beside if is_licence(it) and it.is_file())})
 
 
 def _named_by_content(library: Library, source: str) -> Iterator[Path]:

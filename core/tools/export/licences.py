@@ -35,7 +35,7 @@ def write(program: Path, modules: Iterable[str]) -> list[str]:
     parts = {it: metadata.distribution(it) for it in (PROJECT, "pyinstaller")}
     for name, distribution in sorted((parts | dependencies.behind(modules)).items()):
         files = dependencies.files_of(distribution)
-        texts = {to: it for to, it in files.items() if _is_licence(to)}
+        texts = {to: it for to, it in files.items() if is_licence(to)}
         _copy({_short(to): it for to, it in texts.items()}, folder / name)
         lines.append(f"{name} {distribution.version}: {(terms := _terms(distribution))}")
         if not texts and not (ids := _ids(terms) & _standard().keys()):
@@ -59,7 +59,7 @@ def _pythons() -> list[Path]:
     return [it for place in places for it in sorted(place.glob("LICENSE*")) if it.is_file()]
 
 
-def _is_licence(path: Path) -> bool:
+def is_licence(path: Path) -> bool:
     if path.parts[0].endswith(".dist-info") and "licenses" in path.parts:
         return True
     return bool(_LICENCE.fullmatch(path.name)) and path.suffix.lower() in (
