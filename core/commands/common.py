@@ -20,7 +20,6 @@ from prismcade.core.errors import UsageError, in_full
 from prismcade.core.exported import program
 from prismcade.core.language.codes import nearest
 from prismcade.core.modding.library import Library, Selection, load_library, open_mods
-from prismcade.core.modding.packs import manager
 from prismcade.core.sim.model.blueprint import Options
 from prismcade.core.sim.model.definitions import Mode
 from prismcade.core.sim.physics.layout import MAX_ENTITIES, SEATS
@@ -28,6 +27,7 @@ from prismcade.core.sim.start import find_mode
 from prismcade.core.storage.settings import saved_language
 
 if TYPE_CHECKING:
+    from prismcade.core.modding.packs import manager
     from prismcade.core.storage.saved import SavedFiles
     from prismcade.core.storage.saves import Saves
 
@@ -179,7 +179,7 @@ def load(chosen: Selection, code: str = "") -> Library:
     return library
 
 
-def mods() -> manager.Mods:
+def mods() -> "manager.Mods":
     """The player's packs. Whatever plugins print as they load is no result."""
     with contextlib.redirect_stdout(sys.stderr):
         return open_mods()
@@ -237,7 +237,7 @@ def complain(messages: Iterable[object], prefix: str = "") -> None:
         warn(f"{prefix}{in_full(message)}")
 
 
-def tell(outcome: manager.Outcome) -> None:
+def tell(outcome: "manager.Outcome") -> None:
     for sentence in outcome.done:
         say(sentence)
     complain(outcome.warnings, "Warning: ")

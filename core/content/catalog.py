@@ -67,6 +67,9 @@ class Catalog:
     conflicts: list[Conflict]
     restyle: Callable[[Body, str, str], Body]
     """See `Blueprint.restyle`."""
+    digests: Callable[[Mapping[str, Callable[[], str]]], dict[str, str]]
+    """Takes what works out the digest of each of some ids or sources, and gives the digests. It
+    remembers those of whatever is as in stock."""
     _pieces: Mapping[str, Piece]
 
     @property
@@ -135,7 +138,7 @@ def load_catalog(
     for name, cause in _spread(muted, {each.name: each.requires for each in everyone}).items():
         muted[name] = f"{name} requires {cause}, which is off"
     lost = set(failed)
-    with recall(everyone, (*kinds.items(), *verbs.items()), fields) as memo:
+    with recall(everyone, (*kinds.items(), *verbs.items()), fields) as (memo, digests):
         documents = [Documents(source, kinds, report, memo.files) for source in everyone]
         while True:
             report.warnings.clear()
@@ -164,6 +167,10 @@ def load_catalog(
     )
     conflicts = [each for id, piece in pieces.items() if id not in off for each in piece.conflicts]
     disputes = [Fault(winner, "", 0, sentence) for winner, sentence in describe(conflicts)]
+    stock = {it.name for it in everyone if it.stock}
+    # Nothing in a digest may depend on what is not stock, as the files that others name do.
+    if not names.data_files and not stock & lost:
+        stock |= {id for id, piece in pieces.items() if memo.holds(piece)}
     return Catalog(
         content={id: piece.content for id, piece in pieces.items() if id not in off},
         off=off,
@@ -182,6 +189,7 @@ def load_catalog(
         faults=report.faults,
         warnings=list(dict.fromkeys(report.warnings + disputes)),
         conflicts=conflicts,
+        digests=partial(digests, stock),
         pieces=pieces,
     )
 

@@ -64,7 +64,7 @@ class Documents:
     """All that one source writes."""
 
     def __init__(
-        self, source: Source, kinds: Collection[str], report: Report, stock: dict[Path, ContentFile]
+        self, source: Source, kinds: Collection[str], report: Report, stock: dict[str, ContentFile]
     ) -> None:
         """`stock` holds the stock files that have been read, and gains the rest."""
         self.source = source
@@ -78,9 +78,9 @@ class Documents:
         known = stock if source.stock else {}
         for path in source.files:
             try:
-                if path not in known:
-                    known[path] = _open(path, source.trusted)
-                self._read(str(path), known[path])
+                if (file := str(path)) not in known:
+                    known[file] = _open(path, source.trusted)
+                self._read(file, known[file])
             except FileError as error:
                 self.whole = False
                 report.add(Fault(source.name, error.file, error.line, error.reason))

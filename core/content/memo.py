@@ -15,9 +15,9 @@ import os
 import pickle
 import sys
 import time
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sized
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 import attrs
 import cattrs
@@ -28,6 +28,8 @@ from prismcade.core.content.source import Source
 
 if TYPE_CHECKING:
     from prismcade.core.content.resolve import Piece
+
+_Value = TypeVar("_Value", bound=Sized)
 
 _CORE = Path(__file__).parents[1]
 #: Python that is newer than this, in nanoseconds, may not be what this process has imported.
@@ -44,7 +46,7 @@ class Memo:
     """Results that were free of errors, for one state of the stock sources."""
 
     def __init__(self) -> None:
-        self.files: dict[Path, ContentFile] = {}
+        self.files: dict[str, ContentFile] = {}
         self._read: dict[str, tuple[Definition, str, list[Edit]]] = {}
         self._built: dict[str, tuple[list[Edit], Piece]] = {}
 
@@ -67,10 +69,13 @@ class Memo:
 
     def keep_piece(self, id: str, edits: list[Edit], piece: Piece) -> None:
         """The child of a patched piece is no longer all stock."""
-        parent = piece.parent
-        kept = self._built.get(parent.content.id) if parent else None
-        if id in self._read and (not parent or (kept and kept[1] is parent)):
+        if id in self._read and (not piece.parent or self.holds(piece.parent)):
             self._built[id] = edits, piece
+
+    def holds(self, piece: Piece) -> bool:
+        """Whether a piece is all stock."""
+        found = self._built.get(piece.content.id)
+        return found is not None and found[1] is piece
 
 
 class _Key(NamedTuple):
@@ -85,8 +90,8 @@ class _Key(NamedTuple):
 @contextlib.contextmanager
 def recall(
     sources: Collection[Source], classes: Iterable[tuple[str, type]], fields: Iterable[str]
-) -> Iterator[Memo]:
-    """The memo for loading these sources, with these kinds and verbs."""
+) -> Iterator[tuple[Memo, Callable[..., dict[str, str]]]]:
+    """The memo for loading these sources with these kinds and verbs, and `_Shelf.digests`."""
     stock = {source.name: source for source in sources if source.stock}
 
     def is_stock(name: str) -> bool:
@@ -106,47 +111,76 @@ def recall(
         ),
         stamps=_stamps(folders),
     )
-    kept = _kept(key)
-    yield kept.memo
-    kept.save()
+    shelf = _shelf(key)
+    yield shelf.memo.value, shelf.digests
+    shelf.memo.save()
+    shelf.memo.place = None  # After the first load, content may hold what runs have worked out.
 
 
-class _Kept:
-    """A memo, and its place on disk."""
+class _Shelf:
+    """All that is kept for one state of the stock sources."""
 
     def __init__(self, key: _Key) -> None:
-        self.memo, self._file = Memo(), None
-        # Whatever is wrong with the file or its folder, the content is then worked out again.
-        with contextlib.suppress(Exception):
-            others = (*_CORE.parent.glob("*.py"), attrs.__file__, cattrs.__file__)
-            code = (*_stamps([str(_CORE)]), *sorted(_stamp(str(it)) for it in others))
-            if key.sources and all(it.changed < _SETTLED for it in (*key.stamps, *code)):
-                self._version = hashlib.sha256(ascii((key, code)).encode()).digest()
-                name = hashlib.sha256(ascii((key.sources, key.implied)).encode()).hexdigest()[:8]
-                bytecode = Path(importlib.util.cache_from_source(__file__))
-                self._file = bytecode.with_suffix(f".{name}.pickle")
-                with self._file.open("rb") as file:
-                    if file.read(len(self._version)) == self._version:
-                        self.memo = pickle.load(file)
-        self._stored = len(self.memo)
+        place = _place(key)
+        self.memo = _Kept(Memo(), place, "content")
+        self._digests = _Kept[dict[str, str]]({}, place, "digests")
+
+    def digests(
+        self, stock: Collection[str], work: Mapping[str, Callable[[], str]]
+    ) -> dict[str, str]:
+        """The results of some work, of which those with a name in `stock` are kept."""
+        kept = self._digests.value
+        kept |= {name: it() for name, it in work.items() if name in stock and name not in kept}
+        self._digests.save()
+        return {name: kept[name] if name in stock else it() for name, it in work.items()}
+
+
+_shelf = functools.lru_cache(maxsize=4)(_Shelf)
+
+
+class _Place(NamedTuple):
+    file: Path
+    version: bytes
+
+
+def _place(key: _Key) -> _Place | None:
+    """Where on disk things are kept, if they can be."""
+    with contextlib.suppress(Exception):
+        others = (*_CORE.parent.glob("*.py"), attrs.__file__, cattrs.__file__)
+        code = (*_stamps([str(_CORE)]), *sorted(_stamp(str(it)) for it in others))
+        if key.sources and all(it.changed < _SETTLED for it in (*key.stamps, *code)):
+            name = hashlib.sha256(ascii((key.sources, key.implied)).encode()).hexdigest()[:8]
+            bytecode = Path(importlib.util.cache_from_source(__file__))
+            version = hashlib.sha256(ascii((key, code)).encode()).digest()
+            return _Place(bytecode.with_suffix(f".{name}.pickle"), version)
+    return None
+
+
+class _Kept(Generic[_Value]):
+    """A collection that only grows, and its file."""
+
+    def __init__(self, empty: _Value, place: _Place | None, name: str) -> None:
+        self.value = empty
+        self.place = place and place._replace(file=place.file.with_suffix(f".{name}.pickle"))
+        if self.place:
+            # Whatever is wrong with the file or its folder, everything is then worked out again.
+            with contextlib.suppress(Exception), self.place.file.open("rb") as file:
+                if file.read(len(self.place.version)) == self.place.version:
+                    self.value = pickle.load(file)
+        self._stored = len(self.value)
 
     def save(self) -> None:
-        """Only after the first load: later, the content may hold what runs have worked out."""
-        file, self._file = self._file, None
-        if file is None or len(self.memo) == self._stored or sys.dont_write_bytecode:
+        if self.place is None or len(self.value) == self._stored or sys.dont_write_bytecode:
             return
-        part = file.with_suffix(f".{os.getpid()}.pickle")
+        self._stored, part = len(self.value), self.place.file.with_suffix(f".{os.getpid()}.pickle")
         with contextlib.suppress(Exception):
             try:
                 with part.open("wb") as stream:
-                    stream.write(self._version)
-                    pickle.dump(self.memo, stream, pickle.HIGHEST_PROTOCOL)
-                part.replace(file)
+                    stream.write(self.place.version)
+                    pickle.dump(self.value, stream, pickle.HIGHEST_PROTOCOL)
+                part.replace(self.place.file)
             finally:
                 part.unlink(missing_ok=True)
-
-
-_kept = functools.lru_cache(maxsize=4)(_Kept)
 
 
 def _stamp(path: str) -> _Stamp:

@@ -32,6 +32,9 @@ class Tuning(Numbers):
     def __init__(self, id: str, numbers: Numbers) -> None:
         self._id, self._numbers = id, numbers
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Tuning, (self._id, self._numbers)
+
     def __getitem__(self, name: str) -> float:
         if name not in self._numbers:
             raise KeyError(_lacks(self._id, name, self._numbers))

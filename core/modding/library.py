@@ -8,6 +8,7 @@ import hashlib
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import attrs
 
@@ -23,7 +24,6 @@ from prismcade.core.modding.lua import extensions
 from prismcade.core.modding.mistuned import mistuned
 from prismcade.core.modding.packs.base import Base
 from prismcade.core.modding.packs.discovery import Discovery
-from prismcade.core.modding.packs.manager import Mods
 from prismcade.core.modding.packs.pack import Pack
 from prismcade.core.modding.packs.state import Choices, State
 from prismcade.core.modding.plugins import FoundPlugins, Plugin, discover
@@ -31,6 +31,9 @@ from prismcade.core.modding.wiring import Wiring
 from prismcade.core.sim.model.blueprint import Blueprint
 from prismcade.core.sim.model.definitions import Character, Content, Font, Mode, NamedBackdrop, Verb
 from prismcade.core.sim.model.fields import FIELDS, Field
+
+if TYPE_CHECKING:
+    from prismcade.core.modding.packs.manager import Mods
 
 CORE_KINDS: dict[str, type[Content]] = {
     "mode": Mode,
@@ -76,7 +79,9 @@ class Library:
 
     def digests(self) -> dict[str, str]:
         """A hash of each loaded source's content and code, by which a replay knows it again."""
-        hashes = {plugin.source.name: _digest(plugin) for plugin in self.plugins}
+        hashes = self.catalog.digests(
+            {it.source.name: functools.partial(_digest, it) for it in self.plugins}
+        )
         return {it.name: it.hash or hashes[it.name] for it in self.catalog.sources}
 
     @property
@@ -86,6 +91,8 @@ class Library:
 
 def open_mods(plugins: Iterable[Path] = ()) -> Mods:
     """The user's packs, to list and change."""
+    from prismcade.core.modding.packs.manager import Mods
+
     home = user_home()
     return Mods(home, _base(discover(plugins, State(home).off)))
 

@@ -18,7 +18,6 @@ from prismcade.core.modding.library import Library
 from prismcade.core.modding.packs.state import shareable
 from prismcade.core.modding.plugin_files import file_digest, file_digests
 from prismcade.core.sim.model.blueprint import Options
-from prismcade.core.sim.model.definitions import Content
 from prismcade.core.sim.run import Run
 
 _LIBRARIES = ("prismcade", "numpy", "pluggy", "lupa")
@@ -107,6 +106,7 @@ def _describe(library: Library) -> Setup:
     files = {name: file_digests(it, named.get(name, ())) for name, it in plugins.items()}
     held = {str(path): file_digest(path) for path in catalog.all_data_files}
     held |= {it.path: it.digest for it in catalog.maps}
+    played = (id for id, content in catalog.content.items() if content.kind not in _STAGING)
 
     roots = {
         json.dumps(f"{it}{os.sep}")[:-1]
@@ -115,8 +115,9 @@ def _describe(library: Library) -> Setup:
     }
     paths = re.compile(f'(?:{"|".join(map(re.escape, roots))})[^"]*"')
 
-    def placed(content: Content) -> bool:
-        return bool(named or content.provenance.map_file)
+    def digest(id: str) -> str:
+        data, placed = catalog.data(id), named or catalog.all[id].provenance.map_file
+        return _digest(_unplaced(data, held) if placed else data, paths)
 
     return Setup(
         sources={
@@ -131,13 +132,7 @@ def _describe(library: Library) -> Setup:
             )
             for source in catalog.sources
         },
-        content={
-            id: _digest(
-                _unplaced(catalog.data(id), held) if placed(content) else catalog.data(id), paths
-            )
-            for id, content in catalog.content.items()
-            if content.kind not in _STAGING
-        },
+        content=catalog.digests({id: functools.partial(digest, id) for id in played}),
         off=library.disabled,
         versions=dict(_versions()),
         platform=f"{platform.system()} {platform.machine()}",

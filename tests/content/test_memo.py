@@ -11,18 +11,22 @@ from pathlib import Path
 import pytest
 
 from prismcade.core.modding.library import Selection, load_library
+from prismcade.core.storage.setup import describe
 
 ROOT = Path(__file__).parents[2]
 LOAD = """
 import json, pathlib, runpy, sys
 runpy.run_path("cli.py")["_use_this_checkout"]()
 from prismcade.core.modding.library import Selection, load_library
+from prismcade.core.storage.setup import describe
 opened = []
 sys.addaudithook(lambda event, given: event == "open" and opened.append(str(given[0])))
-catalog = load_library(Selection(mods=tuple(map(pathlib.Path, sys.argv[1:])))).catalog
+library = load_library(Selection(mods=tuple(map(pathlib.Path, sys.argv[1:]))))
+catalog, setup = library.catalog, describe(library)
 print(json.dumps({
     "parsed": sum(it.endswith(".toml") and "plugins" in it for it in opened),
     "data": {id: catalog.data(id) for id in catalog.all},
+    "digests": setup.content | {name: it.hash for name, it in setup.sources.items()},
     "history": {id: repr(catalog.history(id)) for id in catalog.all},
     "rest": repr((catalog.faults, catalog.warnings, catalog.off, catalog.data_files)),
 }))
@@ -60,17 +64,22 @@ def test_a_later_start_parses_nothing_and_gets_the_same_until_a_file_changes(clo
     assert parsed > 100 and patched["data"]["geowar:zombie"]["health"] == 12345
     parsed, remembered = load(clone)
     assert parsed == 0
+    assert remembered["digests"]["geowar:zombie"] != patched["digests"]["geowar:zombie"]
 
-    [memo] = clone.rglob("*.pickle")
-    assert str(pack.root).encode() not in memo.read_bytes()
-    memo.write_bytes(memo.read_bytes()[:100_000])
+    for memo in clone.rglob("*.pickle"):
+        kept = memo.read_bytes()
+        assert str(pack.root).encode() not in kept
+        memo.write_bytes(kept[: len(kept) // 2])
     parsed, fresh = load(clone)
     assert parsed > 100 and fresh == remembered
 
     bat = clone / "plugins/geowar/enemies/bat.toml"
     bat.write_text(bat.read_text().replace("[enemy.bat]", '[enemy.bat]\nname = "Rat"'))
     backdate(bat, 60)
-    assert load(clone)[1]["data"]["geowar:bat"]["name"] == "Rat"
+    changed = load(clone)[1]
+    assert changed["data"]["geowar:bat"]["name"] == "Rat"
+    differ = {name for name, _ in changed["digests"].items() - fresh["digests"].items()}
+    assert {"geowar", "geowar:bat"} <= differ and not differ & {"neo", "geowar:zombie"}
 
     # Any of the core may have a say in what content comes to.
     backdate(clone / "core/sim/model/values.py", 3600)
@@ -83,3 +92,12 @@ def test_a_patch_on_a_parent_is_not_remembered_in_its_children(make_pack):
     pack = make_pack(f'[patch."{child.provenance.parents[0]}"]\ntags.append = "marked"')
     assert load_library(Selection(mods=(pack.root,))).catalog.all[child.id] is not child
     assert load_library(Selection()).catalog.all[child.id] is child
+
+
+def test_a_patched_piece_has_its_own_digest_after_the_stock_one_was_remembered(make_pack):
+    stock = describe(load_library(Selection())).content
+    pack = make_pack('[patch."geowar:zombie"]\nhealth = 12345')
+    patched = describe(load_library(Selection(mods=(pack.root,)))).content
+    assert patched["geowar:zombie"] != stock["geowar:zombie"]
+    assert patched["geowar:bat"] == stock["geowar:bat"]
+    assert describe(load_library(Selection())).content == stock
