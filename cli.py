@@ -1,20 +1,16 @@
 """The launcher. `prismcade`, `python -m prismcade` and `python cli.py` all start here."""
 
-import gc
 import importlib.util
 import sys
 from pathlib import Path
 
 
 def main() -> None:
-    # Loading makes many objects and little garbage, so collecting less often starts sooner.
-    gc.set_threshold(20_000)
     if getattr(sys, "frozen", False):
         from prismcade.core.commands.frozen import run
     else:
         from prismcade.core.commands.app import run
 
-    gc.freeze()  # Modules never become garbage, so no collection need look at them.
     sys.exit(run(sys.argv[1:]))
 
 

@@ -1,1 +1,5 @@
 """The framework. It knows no game, enemy, colour rule or weapon."""
+
+from prismcade.core import garbage
+
+garbage.starting()

@@ -37,8 +37,7 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_finish():
-    """Collect garbage as the launcher does: seldom, and never among the modules."""
-    gc.set_threshold(20_000)
+    """No collection of garbage need look among the tests' modules."""
     gc.freeze()
 
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import attrs
 
+from prismcade.core import garbage
 from prismcade.core.content.catalog import Catalog
 from prismcade.core.content.files import files_under
 from prismcade.core.content.sounds import Music, Sound
@@ -176,6 +177,7 @@ def load_library(selection: Selection | None = None) -> Library:
         restyle=catalog.restyle,
         blame=functools.partial(mistuned, catalog),
     )
+    garbage.loaded()
     return Library(
         blueprint=blueprint,
         catalog=catalog,
