@@ -58,6 +58,17 @@ class Verb:
     ticks_per_update: ClassVar[int] = 1
     """Raise it where `update` only looks for something to begin. The ticks between are free."""
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        # Where a class has one of its own, attrs does not spend the start on compiling another.
+        if cls.__repr__ is Verb.__repr__:
+            cls.__repr__ = Verb.__repr__  # type: ignore[method-assign]
+
+    def __repr__(self) -> str:
+        fields = getattr(self, "__attrs_attrs__", ())
+        values = (f"{it.name}={getattr(self, it.name, None)!r}" for it in fields if it.repr)
+        return f"{type(self).__name__}({', '.join(values)})"
+
     def update(self, world: "World", group: "Group") -> None:
         """Run once a tick, for all live entities that use this verb with these values."""
 
