@@ -49,11 +49,9 @@ def install(
             return
         if source:
             raise UsageError(f"--source goes with a pack's id, which {shown(path)} is not.")
-    from prismcade.core.modding.profiles.bundle import is_profile
-
     file = Path(path)
-    if is_profile(file := file.expanduser() if file.parts[:1] == ("~",) else file):
-        raise UserError(f"{file} is a profile, not a pack. Run: prismcade profile import FILE")
+    file = file.expanduser() if file.parts[:1] == ("~",) else file
+    profile.refuse_mistaken(file, "pack")
     try:
         common.tell(common.mods().install(file))
     except PackError as error:

@@ -1,5 +1,6 @@
 """`prismcade profile`, and `mod sync`. Each imports its tool when called, for a quick start."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -99,6 +100,7 @@ def import_profile(
     """Make the profile that a lock file or bundle holds, and switch to it."""
     from prismcade.core.modding.profiles.bundle import Shared
 
+    refuse_mistaken(file, "profile")
     shared = Shared(file)
     _bring_in(shared.lock, shared, name, skip_missing, yes)
 
@@ -113,9 +115,24 @@ def sync(
     from prismcade.core.storage.replay import read_header
     from prismcade.core.storage.syncing import lock_of
 
+    refuse_mistaken(file, "replay")
     _bring_in(lock_of(file), None, name, skip_missing, yes)
     if reason := read_header(file).why_unplayable:
         warn(f"Warning: {file}: {reason}")
+
+
+def refuse_mistaken(file: Path, wanted: str) -> None:
+    """Point to the right command, for a file that is not the kind that is wanted."""
+    from prismcade.core.modding.profiles.bundle import is_profile
+    from prismcade.core.storage.replay import SUFFIX
+
+    if file.parts[:1] in (("http:",), ("https:",)):
+        raise UserError("That is a web address. Download the file, and give its path.")
+    if file.suffix.lower() == SUFFIX and os.path.isfile(file):  # noqa: PTH113 (it never raises)
+        if wanted != "replay":
+            raise UserError(f"{file} is a replay, not a {wanted}. Run: prismcade mod sync FILE")
+    elif wanted != "profile" and is_profile(file):
+        raise UserError(f"{file} is a profile, not a {wanted}. Run: prismcade profile import FILE")
 
 
 def _bring_in(lock: "Lock", shared: "Shared | None", name: str, skip: bool, yes: bool) -> None:

@@ -82,6 +82,7 @@ def test_a_bad_name_changes_nothing(two):
     for change, name, cause in (
         (profiles.new, " NEXT ", "called next already"),
         (profiles.new, "../up", "cannot start with a dot"),
+        (profiles.new, "a\u200bb", "do not show"),
         (profiles.new, " ", "from 1 to 40"),
         (profiles.new, "x" * 41, "from 1 to 40"),
         (profiles.use, "nxt", "Did you mean 'next'"),
@@ -107,3 +108,11 @@ def test_saved_data_and_scores_outlive_profiles(ok, player, folder, files, home)
     profiles.use("default")
     profiles.remove("modded")
     assert "data.frost.json" in before and stored() == before and not folders(home)
+
+
+def test_what_a_pack_requires_comes_from_the_profile_whose_version_fits(two, pack):
+    two.install(addon := pack("addon", "", 'requires = { frost = "<2" }'))
+    for name, get in (("a", lambda: two.enable("addon")), ("b", lambda: two.install(addon))):
+        Profiles(two).new(name, use=True)
+        assert not get().warnings
+        assert versions(two)[name] == {"addon": "1.0.0", "frost": "1.0.0"}

@@ -258,3 +258,26 @@ def test_a_synced_replay_verifies(ok, cli, author, host, home, tmp_path, monkeyp
     theirs, mine = State(author.home), State(home)
     assert (mine.name, mine.winners, mine.off) == ("replay-bug", theirs.winners, theirs.off)
     assert mine.settings("easy") == {"size": 3}
+
+
+def test_a_profile_is_known_again_whichever_copy_of_a_pack_it_has(player, pack, tmp_path):
+    (mods := player()).install(pack())
+    Profiles(mods).new("twin", use=True)
+    mods.install(pack())
+    export(mods, lock := tmp_path / "twin.lock", False)
+    assert bring(mods, lock).id == "twin"
+
+
+def test_a_file_given_to_the_wrong_command_is_pointed_to_the_right_one(cli, tmp_path):
+    (lock := tmp_path / "a.lock").write_bytes(write_lock(Lock("a", [], {}, [], {})))
+    (replay := tmp_path / "a.replay").write_bytes(gzip.compress(b"{}"))
+    for command, file, advice in (
+        ("mod install", lock, "profile import"),
+        ("mod sync", lock, "profile import"),
+        ("mod install", replay, "mod sync"),
+        ("profile import", replay, "mod sync"),
+        ("mod install", "http://127.0.0.1/a.zip", "Download the file"),
+        ("profile import", "http://127.0.0.1/a.lock", "Download the file"),
+    ):
+        outcome = cli(*command.split(), file)
+        assert outcome.status == 1 and advice in outcome.err

@@ -15,7 +15,7 @@ from prismcade.core.modding.packs.manifest import PackError
 from prismcade.core.modding.packs.order import arrange
 from prismcade.core.modding.packs.pack import Pack, read_pack
 from prismcade.core.modding.packs.state import FOLDER, Choices, State
-from prismcade.core.modding.packs.versions import parse_version
+from prismcade.core.modding.packs.versions import parse_version, within
 
 STOCK = Path(__file__).parents[3] / "mods"
 
@@ -80,9 +80,21 @@ class Discovery:
             elif id in self._stock:
                 self._found[id] = self.read(self._stock[id], "stock", id)
             elif id in self._versions:
-                versions = (self.read(it, "elsewhere", id) for it in self._versions[id])
-                self._found[id] = max(versions, key=_age)
+                self._found[id] = max(self._elsewhere(id), key=_age)
         return self._found.get(id)
+
+    def required(self, id: str, versions: str) -> Found | None:
+        """As `find`, but of other profiles' copies it takes the newest in the range, if any is."""
+
+        def fits(found: Found) -> bool:
+            return bool(found.pack and within(found.pack.manifest.version, versions))
+
+        if (found := self.find(id)) and found.place == "elsewhere" and not fits(found):
+            self._found[id] = max(filter(fits, self._elsewhere(id)), key=_age, default=found)
+        return self.find(id)
+
+    def _elsewhere(self, id: str) -> Iterator[Found]:
+        return (self.read(it, "elsewhere", id) for it in self._versions[id])
 
     def copies(self, id: str) -> Iterator[Found]:
         """Every copy of a pack that the player has, in any profile."""

@@ -301,8 +301,9 @@ class Mods:
         """A pack, and then all discovered packs that it requires, directly or not."""
         family, seen = [found], {found.id}
         for member in family:
-            for id in sorted(member.pack.manifest.requires) if member.pack else ():
-                if id not in seen and (other := discovery.find(id)):
+            requires = member.pack.manifest.requires if member.pack else {}
+            for id, versions in sorted(requires.items()):
+                if id not in seen and (other := discovery.required(id, versions)):
                     seen.add(id)
                     family.append(other)
         return family

@@ -206,11 +206,24 @@ class Importer:
         for names in ([chosen],) if chosen else (wishes, numbered(wishes[-1])):
             for name in names:
                 taken = existing(state, name)
-                if taken and _in_play(state.profiles()[taken]) == _in_play(made):
+                if taken and self._in_play(state.profiles()[taken]) == self._in_play(made):
                     return taken, False
                 if chosen or not taken:
                     return new_name(state, name), True
         raise AssertionError
+
+    def _in_play(self, profile: Profile) -> object:
+        """Packs count by their files, since two folders may hold the same."""
+        folders, discovery = profile.folders(), self._discovery
+
+        def files(id: str) -> str | None:
+            if id not in folders:
+                return None
+            pack = discovery.read(discovery.state.folder / folders[id], "installed", id).pack
+            return pack.hash if pack else folders[id]
+
+        on = {id: (files(id), profile.settings(id)) for id in profile.enabled()}
+        return on, {key: id for key, id in profile.winners.items() if id in on}, set(profile.off)
 
 
 def _exact(copies: Iterable[Found], pin: Pin) -> Found | None:
@@ -244,8 +257,3 @@ def _settings(pin: Pin, pack: Pack, notes: list[Fault]) -> dict[str, Any]:
                 raise UserError(f"{pin.id}: {shown(name)}: {error}") from None
             notes.append(Fault(pin.id, "", 0, f"{shown(name)}: {error}"))
     return settings
-
-
-def _in_play(profile: Profile) -> object:
-    on = {id: (profile.folders().get(id), profile.settings(id)) for id in profile.enabled()}
-    return on, {key: id for key, id in profile.winners.items() if id in on}, set(profile.off)

@@ -99,6 +99,8 @@ def new_name(state: State, written: str) -> str:
     name = _tidy(written)
     if not 0 < len(name) <= LONGEST_NAME:
         raise UsageError(f"A profile's name has from 1 to {LONGEST_NAME} characters.")
+    if not name.isprintable():
+        raise UsageError("A profile's name cannot hold characters that do not show.")
     if name != fit_name(name):
         marks = '< > : " / \\ | ? *'
         raise UsageError(f"A profile's name cannot start with a dot or a dash, or hold: {marks}")
