@@ -216,7 +216,7 @@ class Site(ThreadingHTTPServer):
 
     def publish(self, edit=None):
         """`edit` changes the list of entries afterwards, as a stranger might."""
-        from prismcade.core.tools.indexing import index_folder
+        from prismcade.core.modding.index.publishing import index_folder
 
         assert not index_folder(self.folder).left_out
         if edit:

@@ -93,7 +93,7 @@ def index(
 ) -> None:
     """Write the index of a folder of zips, so that any web host can serve it as a source."""
     from prismcade.core.modding.index.format import NAME
-    from prismcade.core.tools.indexing import index_folder
+    from prismcade.core.modding.index.publishing import index_folder
 
     indexed = index_folder(folder)
     complain(indexed.warnings, "Warning: ")

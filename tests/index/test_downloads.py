@@ -117,7 +117,7 @@ def test_what_is_no_source_is_refused(site, refused, tmp_path):
         f"ftp://{host}": "begins with https://",
         f"http://me:secret@{host}": "password",
         site.url: "404",
-        tmp_path.as_uri(): "no such file",
+        tmp_path.as_uri(): "no index in",
     }.items():
         assert words in refused("source", "add", address)
     with socket.socket() as ours:

@@ -1,4 +1,5 @@
 import platformdirs
+import pygame
 
 from prismcade.core.modding.library import open_mods
 from prismcade.core.modding.packs.state import State
@@ -57,3 +58,15 @@ def test_a_replay_with_other_packs_offers_to_get_them(launch, cli, pack, home):
     finish(visitor)
     visitor.press("right", "right")
     assert "exactly as it was recorded" in visitor.read() and State(home).name == "replay-bug"
+
+
+def test_a_typed_name_stands_alone_and_a_refused_one_can_be_corrected(launch, home):
+    visitor = launch()
+    visitor.open("Mods")
+    visitor.on("Profile", "enter")
+    visitor.on("New profile", "enter")
+    visitor.post(pygame.TEXTINPUT, text="Fête?")
+    visitor.press("enter")
+    assert "It was not made" in visitor.read()
+    visitor.press("enter", "enter", "backspace", "enter")
+    assert State(home).name == visitor.scene.menu.focused.label == "Fête"

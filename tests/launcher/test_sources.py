@@ -55,7 +55,7 @@ def test_a_source_is_pasted_searched_installed_from_and_removed(launch, site, ho
     assert versions() == {"frost": "1.0", "lib": "1.0"} and "Installed" in visitor.read()
     assert "cannot be drawn" not in visitor.toasts
     visitor.press("escape", "down", "enter", "down", "enter")
-    assert visitor.labels == ["Add a source"] and Sources(home).addresses == []
+    assert site.url not in visitor.labels and Sources(home).addresses == []
 
 
 def test_updates_show_with_no_request_and_a_download_can_be_cancelled(launch, site, home):
@@ -84,3 +84,31 @@ def test_updates_show_with_no_request_and_a_download_can_be_cancelled(launch, si
     update()
     settle(visitor)
     assert versions() == {"frost": "2.0"} and "New:" not in visitor.read()
+
+
+def test_a_folder_is_indexed_and_a_pack_goes_back_to_an_older_version(launch, site):
+    for version, lib in (("1.0", "<2"), ("2.0", ">=2")):
+        site.put("frost", version, f'requires = {{ lib = "{lib}" }}')
+        site.put("lib", version)
+    (site.folder / "junk.zip").write_text("junk")
+    visitor = launch()
+
+    def do(label, text=""):
+        visitor.on(label, "enter")
+        if text:
+            visitor.post(pygame.TEXTINPUT, text=text)
+            visitor.press("enter")
+        settle(visitor)
+
+    visitor.open("Mods")
+    assert visitor.labels.index("Sources") < visitor.labels.index("Mod packs")
+    do("Sources")
+    do("Index a folder", str(site.folder))
+    assert "junk.zip" in visitor.read()
+    do("OK")
+    do("Add a source", str(site.folder))
+    do("Frost")
+    for row, version in (("Install", "2.0"), ("1.0", "1.0"), ("Update", "2.0")):
+        do(row)
+        do(visitor.labels[-1])
+        assert versions() == {"frost": version, "lib": version}

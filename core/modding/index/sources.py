@@ -5,6 +5,7 @@ Only the methods that take a `watch` fetch anything.
 
 import contextlib
 import hashlib
+import os
 import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -74,6 +75,8 @@ class Sources:
             raise UserError(
                 f"There is no folder {address}. A web address begins with https:// or http://."
             )
+        if not on_the_web(address) and not os.path.lexists(Path(address, NAME)):
+            raise UserError(f"There is no index in {address}. To write one: prismcade mod index")
         self._fetch(address, watch)
         with self._changing() as addresses:
             if address not in addresses:

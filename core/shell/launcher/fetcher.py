@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from prismcade.core.disk.files import user_home
-from prismcade.core.modding.index.format import Release
+from prismcade.core.modding.index.format import NAME, Release
 from prismcade.core.modding.index.market import Market
 from prismcade.core.modding.index.plans import Plan, carry_out, plan_install, plan_update
+from prismcade.core.modding.index.publishing import Indexed, index_folder
 from prismcade.core.modding.index.resolver import Need
 from prismcade.core.modding.index.sources import Sources
+from prismcade.core.modding.index.transfer import address_of
 from prismcade.core.modding.packs.manager import Outcome
 from prismcade.core.shell import theme
 from prismcade.core.shell.launcher.arcade import Arcade, plainly
@@ -40,13 +43,30 @@ class Fetcher:
 
         self._wait("Asking your sources", self.sources.refresh, done, "That failed")
 
-    def install(self, release: Release) -> None:
-        """The best version that fits, from the source that offers this one."""
-        market, wish = self.market(), Need(release.id, "*", "asked")
+    def publish(self, folder: str) -> None:
+        """Write the index of a folder of zips."""
+
+        def work(job: Job) -> tuple[Path, Indexed]:
+            path = Path(address_of(folder))
+            return path / NAME, index_folder(path, job)
+
+        def done(result: tuple[Path, Indexed]) -> None:
+            file, indexed = result
+            words = [f"Wrote {file}.", *indexed.left_out, *indexed.warnings]
+            title = "Some zips were left out" if indexed.left_out else "Index a folder"
+            self._app.push(MessageScene(self._app, title, words, harmless=not indexed.left_out))
+
+        self._wait("Index a folder", work, done, "That failed")
+
+    def install(self, release: Release, exactly: bool = False) -> None:
+        """This very version, or else the best that fits from the source that offers it."""
+        versions = f"=={release.version}" if exactly else "*"
+        market, wish = self.market(), Need(release.id, versions, "asked")
 
         def done(plan: Plan) -> None:
             if not (plan.steps or plan.enable):
-                self._app.toast("You have the newest version that fits.", theme.GOOD)
+                words = "Installed" if exactly else "You have the newest version that fits."
+                self._app.toast(words, theme.GOOD)
             elif [it.release for it in plan.steps] in ([], [release]) and (
                 release.id not in market.packs or market.origin(release.id) == release.source
             ):

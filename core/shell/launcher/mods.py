@@ -42,10 +42,10 @@ class ModsPage(Page):
         self._updates = {id: it.version for id, it in self._fetcher.market().updates().items()}
         name = Verbatim(self.arcade.overview.profile)
         rows: list[Row] = [Button("Profile", self._open_profiles, name, _PROFILES)]
+        rows += self._source_rows()
         rows += [Heading("Mod packs"), *(self._row(it) for it in everyone if it.pack)]
         browse = partial(BrowserPage, self.app, self.arcade.open)
         rows.append(Button("Install a pack", lambda: self.app.push(browse()), hint=_INSTALL))
-        rows += self._source_rows()
         if conflicts := self.arcade.overview.conflicts:
             rows += [Heading("Conflicts: pick the winner"), *map(self._conflict, conflicts)]
         plugins = [self._row(it) for it in everyone if not it.pack]

@@ -31,6 +31,14 @@ class ProfilesPage(Page):
         super().__init__(arcade.app, "Profiles")
         self._arcade = arcade
         self._profiles: list[Summary] = []
+        self._active = self._typed = ""
+
+    def enter(self) -> None:
+        super().enter()
+        at, name = next((at, it.name) for at, it in enumerate(self._profiles) if it.active)
+        if name != self._active:
+            self._active, self._typed = name, ""
+            self.menu.focus(at)
 
     def rows(self) -> list[Row]:
         self._profiles = Profiles(self._arcade.mods()).summaries()
@@ -54,14 +62,16 @@ class ProfilesPage(Page):
 
     def _ask_name(self, copy_of: str) -> None:
         def make(name: str) -> None:
+            # If it is refused, it is there to be corrected.
+            self._typed = name
             self._arcade.change(
-                lambda mods: Profiles(mods).new(name, copy_of, use=True), "It was not made"
+                lambda mods: Profiles(mods).new(name or ready, copy_of, use=True), "It was not made"
             )
 
         # A name is ready, so that one press does for a player with a pad.
         taken = {it.name.casefold() for it in self._profiles}
         ready = next(it for it in numbered(copy_of or "new") if it.casefold() not in taken)
-        self.app.push(TextScene(self.app, "Name the profile", ready, make))
+        self.app.push(TextScene(self.app, "Name the profile", self._typed, make, example=ready))
 
     def _browse(self) -> None:
         wanted = Wanted("Import a profile", "Import", (SUFFIX, ".zip", replay.SUFFIX), LOCK)

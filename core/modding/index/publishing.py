@@ -1,6 +1,8 @@
 """Writes the index of a folder of zips. The same zips always give the same bytes."""
 
 import hashlib
+import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +14,7 @@ from prismcade.core.errors import UserError
 from prismcade.core.modding.index import format
 from prismcade.core.modding.index.format import File, Release
 from prismcade.core.modding.index.sources import scratch_folder
+from prismcade.core.modding.index.transfer import Watch, unwatched
 from prismcade.core.modding.packs.manifest import PackError
 from prismcade.core.modding.packs.pack import Pack, read_pack
 from prismcade.core.modding.packs.versions import parse_version
@@ -26,17 +29,16 @@ class Indexed(NamedTuple):
     warnings: list[str]
 
 
-def index_folder(folder: Path) -> Indexed:
+def index_folder(folder: Path, watch: Watch = unwatched) -> Indexed:
     """List the zips in a folder and below it. Raises UserError."""
-    if not folder.is_dir():
+    if not os.path.isdir(folder):  # noqa: PTH112 (this one never raises)
         raise UserError(f"There is no folder {folder}")
     listed: dict[tuple[str, Any], tuple[Release, dict[str, Any]]] = {}
     icons: dict[str, bytes] = {}
     left_out: list[str] = []
     warnings: list[str] = []
-    for path in sorted(folder.rglob("*.[zZ][iI][pP]"), key=Path.as_posix):
-        if path.is_dir() or any(map(is_junk, path.relative_to(folder).parts)):
-            continue
+    for path in sorted(_zips(folder, watch), key=Path.as_posix):
+        watch(path.name, 0, 0)
         try:
             with scratch_folder() as scratch:
                 pack = read_pack(path, scratch=scratch)
@@ -62,6 +64,15 @@ def index_folder(folder: Path) -> Indexed:
     except OSError as error:
         raise UserError(f"Cannot write in {folder}: {error.strerror}.") from None
     return Indexed(releases, left_out, warnings)
+
+
+def _zips(folder: Path, watch: Watch) -> Iterator[Path]:
+    for path in folder.rglob("*"):
+        # The wrong folder may hold a whole disk, so the search can be cancelled too.
+        watch("", 0, 0)
+        is_zip = path.name.lower().endswith(".zip") and not path.is_dir()
+        if is_zip and not any(map(is_junk, path.relative_to(folder).parts)):
+            yield path
 
 
 def _zip(folder: Path, path: Path) -> File:
