@@ -74,9 +74,11 @@ def build(work: str, name: str, modules: list[str], path: list[str]) -> None:
         hooksconfig={PROJECT: {"installed_plugins": False}},
         excludes=excluded(modules),
     )
-    datas = _archive_core(found.datas, found.pure)
+    datas = _archive_bytecode(found.datas, found.pure)
+    archive = PYZ(found.pure)
+    archive.dependencies = _stripped(archive.dependencies, folder / "stripped-first")
     program = EXE(
-        PYZ(found.pure),
+        archive,
         found.scripts,
         exclude_binaries=True,
         name=name,
@@ -92,16 +94,16 @@ def build(work: str, name: str, modules: list[str], path: list[str]) -> None:
     COLLECT(program, _stripped(files, folder / "stripped"), name=name)
 
 
-def _archive_core(datas: list[Entry], modules: list[Entry]) -> list[Entry]:
-    """The core's bytecode takes less than half the room among the modules in the executable."""
+def _archive_bytecode(datas: list[Entry], modules: list[Entry]) -> list[Entry]:
+    """Our bytecode takes less than half the room among the modules in the executable."""
     left = []
     for to, file, kind in datas:
         path = Path(to)
-        core = path.is_relative_to(Path(PROJECT, "core"))
-        if core and path.suffix == ".py":
+        ours = any(path.is_relative_to(Path(PROJECT, it)) for it in ("core", "plugins"))
+        if ours and path.suffix == ".py":
             name = ".".join(path.with_suffix("").parts).removesuffix(".__init__")
             modules.append((name, file, "PYMODULE"))
-        if not (core and path.suffix == ".pyc"):
+        if not (ours and path.suffix == ".pyc"):
             left.append((to, file, kind))
     return left
 
