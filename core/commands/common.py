@@ -219,7 +219,7 @@ def plain(text: object) -> str:
 
 def _as_typed(text: str) -> str:
     """Advice must name the command that the reader has."""
-    return re.sub(r"(?<=[Rr]un: )prismcade(?= )", program().name, text)
+    return re.sub(r"(?<=[: ] )prismcade(?= (?:list|mod|play|profile|sim) )", program().name, text)
 
 
 def say(text: object = "") -> None:

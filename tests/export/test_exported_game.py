@@ -81,6 +81,7 @@ def test_it_offers_only_its_game_and_the_stock_packs_for_that(cli, become):
     listed = cli("mod", "list").out
     assert "bazaar" in listed and "spectrum_siege" not in listed
     assert "Run: geowar mod disable mint" in cli("mod", "remove", "mint").err
+    assert "To add one: geowar mod source add" in cli("mod", "source", "list").out
 
 
 def test_a_mode_in_a_pack_brings_what_it_requires_and_nothing_else(cli, become, make_pack):
