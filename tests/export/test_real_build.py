@@ -11,6 +11,7 @@ import zipfile
 import pytest
 from PIL import Image
 
+from prismcade.core.modding.plugins import ROOT
 from prismcade.core.tools.export.destination import size_of
 
 LATE_IMPORT = """
@@ -62,6 +63,11 @@ def test_an_exported_game_works_from_its_zip_with_nothing_else(
     assert size_of(folder) < 100e6
     unwanted = r"libstdc\+\+|libgcc_s\.so|libE?GL|libX11|libreadline|freesansbold|direct_url"
     assert not [it.name for it in files if re.match(unwanted, it.name)]
+    translations = (
+        it for part in ("core", "plugins", "mods") for it in (ROOT / part).rglob("*.po")
+    )
+    package = folder / "_internal" / "prismcade"
+    assert {package / it.relative_to(ROOT) for it in translations} == {*package.rglob("*.po")}
     licences = folder / "licenses"
     for name, words in {
         "python/LICENSE.txt": "PYTHON SOFTWARE FOUNDATION",
@@ -93,7 +99,7 @@ def test_an_exported_game_works_from_its_zip_with_nothing_else(
     run("mod", "install", theirs.root)
     assert [it.parent.name for it in saves.rglob("mods")] == ["wrecker"]
     flags = ["--seconds", 0.5, "--spawn", "theirs:imp", "--screenshot", "frame.png"]
-    run("sim", *flags)
+    run("sim", "--language", "de", *flags)
     assert (255, 0, 0) in {it for _, it in Image.open(tmp_path / "frame.png").getcolors(2**20)}
     assert not re.search(r"\bexport +Make a folder", run("--help"))
     assert sorted(folder.rglob("*")) == files
