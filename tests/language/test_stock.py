@@ -1,0 +1,35 @@
+"""The translations that come with Prismcade."""
+
+import importlib
+from pathlib import Path
+
+import polib
+import pytest
+
+from prismcade.core.language.po import read_po
+
+ROOT = Path(__file__).resolve().parents[2]
+LANGUAGES = ("de", "es", "pt_BR", "ru", "zh_CN")
+
+
+@pytest.fixture
+def script(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    return importlib.import_module
+
+
+def test_each_language_has_every_text_and_says_who_made_it(script):
+    advice = "Run scripts/translations.py, and fill in what it adds."
+    for folder, template in script("translations").templates().items():
+        for code in LANGUAGES:
+            po = polib.pofile(str(path := folder / f"{code}.po"))
+            done = {(it.msgid, it.msgid_plural) for it in po.translated_entries()}
+            assert {(it.msgid, it.msgid_plural) for it in template} - done == set(), advice
+            assert "Model-translated" in po.header
+            assert read_po(path).problems == []
+
+
+def test_long_words_fit(script, monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    flaws = script("proofread").proofread(LANGUAGES, seconds=1, thorough=False)
+    assert flaws == {code: {} for code in LANGUAGES}
