@@ -24,6 +24,9 @@ _BREAKS = (
 )
 _END_OF_PART = re.compile(r"\n|[.!?] +[A-Z]| · |  ")
 _NUMBER = re.compile(r"\s*[-+−]?(\d[\d,]{0,20})(\.\d+)?\s*")
+#: Its translation shows how a language groups the digits of every large number.
+THOUSAND = "1,000"
+_GROUPED = re.compile(r"(?<![\w,.])[1-9]\d{0,2}(?:,\d{3})++(?!\d)")
 #: Two letters in a row: `5 s` and `F11` are figures.
 _SPELLED = re.compile(r"[^\W\d_]{2}")
 #: What is in these placeholders is never translated.
@@ -58,6 +61,8 @@ class Phrasebook:
             elif words := WORD.findall(" ".join(english.words)):
                 self._patterns.setdefault(max(words, key=len), []).append((english, phrase))
         self._capitals = {text.upper(): it for text, it in self._whole.items()}
+        grouped = re.fullmatch(r"1(\W?)000", self.whole(THOUSAND))
+        self._grouping = grouped[1] if grouped else ","
         self._tries = 0
         self._cached = functools.lru_cache(maxsize=4096)(self._translate) if found else None
 
@@ -75,7 +80,10 @@ class Phrasebook:
         if len(text) > 2 * LONGEST:
             return Verbatim(text)
         self._tries = _MOST_TRIES
-        return Verbatim(self._part(unicodedata.normalize("NFC", text), 0) or text)
+        known = self._part(unicodedata.normalize("NFC", text), 0) or text
+        # A figure that the translator wrote is left alone.
+        figures = {it: it.replace(",", self._grouping) for it in _GROUPED.findall(text)}
+        return Verbatim(_GROUPED.sub(lambda it: figures.get(it[0], it[0]), known))
 
     def _part(self, text: str, depth: int) -> str | None:
         """None if nothing is known of it."""

@@ -59,7 +59,7 @@ class Meters:
                 "Frame": f"{statistics.fmean(work) * 1000:.1f} ms, at most {max(work) * 1000:.0f}",
                 "Tick": f"{tick * 1000:.1f} ms",
                 "Drawing": f"{draw * 1000:.1f} ms",
-                "Effects": f"{self._pacing.quality:.0%}",
+                "Detail": f"{self._pacing.quality:.0%}",
                 "Entities": f"{entities:,}, {self._session.stage.entities.in_view:,} in view",
             }
             self.lines = [(label, figure, theme.TEXT) for label, figure in figures.items()]

@@ -26,7 +26,7 @@ FORMAT = 2
 RULES = 2
 SUFFIX = ".replay"
 HASH_DIGITS = 8
-_SIGNATURE = "prismcade replay"
+_SIGNATURE = "prismcade replay"  # untranslated
 _LINE_LIMIT = 16 * MB
 _SIZE_LIMIT = 512 * MB
 

@@ -21,7 +21,10 @@ def open_to_resume(path: Path) -> Playback:
     """Raises UserError if the file is damaged, or its run is over."""
     playback = Playback(path)
     if (outcome := playback.replay.result.outcome) != "timeout":
-        raise UserError(f"The run in {path} was {outcome}, so there is nothing to continue.")
+        raise UserError(
+            f"The run in {path} was {'won' if outcome == 'won' else 'lost'}, so there is nothing "
+            "to continue."
+        )
     return playback
 
 
@@ -46,8 +49,12 @@ class Resumption:
         self.own = kept and not replay.guest
         """Whether it is the player's kept run, which alone pays out."""
         if replay.why_unplayable:
-            age = "earlier" if replay.rules < RULES else "later"
-            raise self._refusal([f"The rules have changed: it was played under {age} ones."])
+            raise self._refusal(
+                [
+                    "The rules have changed: it was played under "
+                    f"{'earlier' if replay.rules < RULES else 'later'} ones."
+                ]
+            )
         try:
             run = playback.begin(lambda options: Run(library.blueprint, options))
         except UserError as error:

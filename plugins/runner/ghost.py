@@ -65,7 +65,7 @@ class Ghost(Verb):
 
 
 def _slot(world: World) -> str:
-    return f"{world.mode.id} daily" if world.daily else world.mode.id
+    return f"{world.mode.id} daily" if world.daily else world.mode.id  # untranslated
 
 
 def _shelf(world: World) -> dict[str, Any]:

@@ -64,6 +64,23 @@ def test_a_finished_text_is_translated(book, english, shown):
     assert book(WORDS).translate(english) == shown
 
 
+@pytest.mark.parametrize(
+    ("thousand", "shown"),
+    [
+        ("1.000", "1.234.567"),
+        ("1\xa0000", "1\xa0234\xa0567"),
+        ("1000", "1234567"),
+        ("k", "1,234,567"),
+    ],
+)
+def test_digits_are_grouped_as_the_language_groups_a_thousand(book, thousand, shown):
+    translate = book(WORDS | {"1,000": thousand, "An eighth": "0,125 oder 1,250"}).translate
+    assert translate("1,234,567") == shown
+    assert translate("3 of 1,234,567") == f"3 von {shown}"
+    assert translate("An eighth") == "0,125 oder 1,250"
+    assert translate("At 10,20 or 1,2345") == "At 10,20 or 1,2345"
+
+
 def test_nothing_is_translated_twice(book):
     translate = book({"Gift": "Geschenk", "Poison": "Gift"}).translate
     assert translate(translate("Poison")) == "Gift" == translate(Verbatim("Gift"))

@@ -19,7 +19,7 @@ FORMAT = 1
 SUFFIX = ".lock"
 LOCK_LIMIT = 1 * MB
 MOST_PACKS = 1000
-_SIGNATURE = "prismcade profile"
+_SIGNATURE = "prismcade profile"  # untranslated
 _HEADING = "# A Prismcade profile. To play with it: prismcade profile import FILE\n"
 
 

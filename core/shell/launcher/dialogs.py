@@ -81,7 +81,7 @@ _COLUMNS, _CELL = 13, 51
 _LETTERS = string.ascii_uppercase + string.ascii_lowercase + string.digits + ".-#/:_~\\%+@=<>,*"
 _KEYS = [
     *(_LETTERS[at : at + _COLUMNS] for at in range(0, len(_LETTERS), _COLUMNS)),
-    ("Space", "Delete", "Paste", "Cancel", "Done"),
+    ("Space", "Erase", "Paste", "Cancel", "Done"),
 ]
 _TOP, _ROOM = 84, _WIDTH - 100
 
@@ -150,7 +150,7 @@ class TextScene(Scene):
     def _press(self, key: str) -> None:
         if len(key) == 1 or key == "Space":
             self.line.insert(key.replace("Space", " "))
-        elif key == "Delete":
+        elif key == "Erase":
             self.line.press("backspace")
         elif key == "Paste":
             self.line.paste()

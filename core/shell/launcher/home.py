@@ -52,7 +52,7 @@ _ROW = {"Continue": 190, "Daily run": 150, "Progress": 150}
 _SCREEN: Box = (452, TOP + 4, 776, 436.5)
 _PLAY: Box = (1036, 572, 196, 92)
 _CHIPS_LEFT, _CHIPS_TOP, _CHIPS_WIDTH, _MOST_CHIPS = 448, 572, 576, 4
-_MARKS = {"mods": " with mods", "eased": " on eased settings"}
+_MARKS = {"mods": "with mods", "eased": "on eased settings"}
 _COLORS = (theme.ACCENT, theme.PINK, theme.GOLD, theme.GOOD, "#a07bff", "#ff8a3d")
 
 
@@ -318,7 +318,8 @@ class HomeScene(Scene):
         lit = name == self.link
         edge = theme.GOLD if name == "Continue" else theme.ACCENT if lit else theme.LINE
         pen.panel(*box, edge, lit)
-        pen.text(name, x + 22, y + height / 2, 20, theme.TEXT if lit else "#c3cdec")
+        room = width - (96 if name == "Continue" else 36)
+        pen.text(name, x + 22, y + height / 2, 20, theme.TEXT if lit else "#c3cdec", width=room)
         if name == "Continue":
             pen.text(self._kept, x + width - 20, y + height / 2, 17, theme.GOLD, "right", 56)
         if name == "Mods":
@@ -337,7 +338,7 @@ class HomeScene(Scene):
 
         best, earned = self._best(mode)
         right = x + width + 4
-        marks = "".join(_MARKS.get(it, "") for it in earned)
+        marks = ",".join(f" {_MARKS[it]}" for it in earned if it in _MARKS)
         if best:
             pen.text(f"Your best{marks}", right, 40, 16, theme.MUTED, "right")
             pen.title(f"{best:,}", right, 72, 34, theme.GOLD, "right", 280)

@@ -112,7 +112,8 @@ class ModsPage(Page):
             for id in sorted(conflict.sources):
                 color = theme.GOOD if id == conflict.winner else theme.MUTED
                 value = shown(values[id]).removesuffix(".0") if id in values else "its own"
-                sheet.fact(names.get(id, id), value + " (wins)" * (id == conflict.winner), color)
+                value = f"{value} (wins)" if id == conflict.winner else value
+                sheet.fact(names.get(id, id), value, color)
 
         name = arcade.overview.catalog.all[conflict.id].name
         row = Choice(

@@ -19,7 +19,7 @@ _SECTIONS = {
         "effects_volume": ("Effects", "The volume of shots, hits, pickups and menus."),
         "music_volume": ("Music", "The volume of the music."),
     },
-    "Play": {
+    "Gameplay": {
         "game_speed": ("Game speed", f"Slows or hurries the whole game. {_EASED}"),
         "difficulty": (
             "Difficulty",

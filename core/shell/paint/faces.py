@@ -129,7 +129,7 @@ _decoder = functools.cache(Decoder)
 def _script(text: str) -> str:
     """The name of its script, if that runs from right to left."""
     kinds = () if text.isascii() else set(map(unicodedata.bidirectional, text))
-    return "Arab" if "AL" in kinds else "Hebr" if "R" in kinds else ""
+    return "Arab" if "AL" in kinds else "Hebr" if "R" in kinds else ""  # untranslated
 
 
 _STAR = "M45 27L54 52L81 53L60 70L67 96L45 81L23 96L30 70L9 53L36 52Z"

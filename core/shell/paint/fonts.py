@@ -20,9 +20,11 @@ MOST_FONTS = 16
 NO_FONT = "No font has the letter"
 """How the message begins that `missing` gives."""
 #: Patterns with so many letters take milliseconds to compile, so that waits until they are used.
-_KANA = "[\u3041-\u30fa\u31f0-\u31ff\uff66-\uff9d]"
-_HANGUL = "[\u1100-\u11ff\u3131-\u318e\uac00-\ud7ff]"
-EAST_ASIAN = "\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff"
+_KANA = "[\u3041-\u30fa\u31f0-\u31ff\uff66-\uff9d]"  # untranslated
+_HANGUL = "[\u1100-\u11ff\u3131-\u318e\uac00-\ud7ff]"  # untranslated
+EAST_ASIAN = (  # untranslated
+    "\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff"
+)
 _HAN = f"[{EAST_ASIAN}]"
 #: They only choose between the forms of a letter, and a font that lacks them would draw a box.
 _SELECTORS = "[\ufe00-\ufe0f\U000e0100-\U000e01ef]"

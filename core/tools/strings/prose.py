@@ -40,7 +40,7 @@ def is_prose(text: str) -> bool:
     own = " ".join(parse(text.strip()).words)
     if not _WORD.search(own) or _CODE.match(text.strip()):
         return False
-    return " " in text.strip() or not own.islower()
+    return " " in text.strip() or not own.islower() or own.startswith("(")
 
 
 def joined(parts: Iterable[str | Slot]) -> str:
@@ -54,5 +54,7 @@ def joined(parts: Iterable[str | Slot]) -> str:
         name = stem if stem not in names else f"{stem}_{len(names) + 1}"
         names.add(name)
         text += f"{{{name}}}"
-    # ` coins` is there to follow a count.
-    return f"{{n}}{text}" if re.fullmatch(r" [a-z]+", text) else text.strip()
+    if re.fullmatch(r" [a-z]+", text):  # ` coins` is there to follow a count.
+        return f"{{n}}{text}"
+    # `, as {name}` is there to be added to a line, and is looked up as a part of that.
+    return re.sub(r"^[,.;] ", "", text).strip()

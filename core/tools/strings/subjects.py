@@ -7,6 +7,7 @@ from pathlib import Path
 
 from prismcade.core.content.controls import CONTROLS
 from prismcade.core.errors import UsageError, UserError, did_you_mean
+from prismcade.core.language.phrasebook import THOUSAND
 from prismcade.core.language.translations import CORE, FOLDER
 from prismcade.core.modding.library import CORE_KINDS, Library, Selection, load_library, open_mods
 from prismcade.core.modding.packs.layout import MANIFEST
@@ -117,6 +118,7 @@ def of_core() -> Template:
     code = [it for part in _FOR_PLAYERS for it in sorted(CORE.root.glob(part))]
     template.add_files(it for it in code if not any(map(it.match, _WORDLESS)))
     template.add_names(_STATS, CORE_KINDS)
+    template.places[THOUSAND] = []
     template.add("Forward")  # As in: turn the wheel for “forward”.
     for control in sorted(CONTROLS):
         template.add(re.sub(r"\d+$", "{number}", us_label(control)), CORE.root / _LABELS)
