@@ -110,7 +110,7 @@ class Phrasebook:
         start, end = words[0][0], words[-1][1]
         # A sentence may be known with its full stop, and a pattern with its last figure.
         for first, last in (
-            (start, len(text.rstrip())),
+            (start, len(text.rstrip(" )" if "(" in text[:start] else None))),
             (text.startswith("("), len(text.rstrip(" .):;"))),
             (start, end),
         ):
@@ -127,7 +127,10 @@ class Phrasebook:
             for english, phrase in self._patterns.get(word, ())[: max(0, self._tries)]:
                 self._tries -= 1
                 if (values := english.match(text)) is not None:
-                    fitting.append((sum(map(len, values.values())), english, phrase, values))
+                    # `Played by 2 players` is more like `Played {how}` than `{count} players`.
+                    uncounted = any(_SPELLED.search(values[it]) for it in counts(english))
+                    distance = uncounted, sum(map(len, values.values()))
+                    fitting.append((distance, english, phrase, values))
         for _, english, phrase, values in sorted(fitting, key=lambda it: it[0]):
             filled = {slot: self._value(english, slot, it, depth) for slot, it in values.items()}
             if len(taken := {k: it for k, it in filled.items() if it is not None}) == len(filled):

@@ -43,6 +43,7 @@ WORDS = {
         ("Defeated by Zombie", "Untoter hat dich besiegt"),
         ("Defeated by Frost Wisp", "Frost Wisp hat dich besiegt"),
         ("Defeated by Zombie. Press Enter", "Untoter hat dich besiegt. Drücke Enter"),
+        ("3:20 (Defeated by Zombie)", "3:20 (Untoter hat dich besiegt)"),
         ("Removed red.", "red entfernt."),
         ("You were not red.", "Du warst nicht Rot."),
         ("Lit: 2 of four", "Von four brennen 2"),
@@ -79,6 +80,12 @@ def test_digits_are_grouped_as_the_language_groups_a_thousand(book, thousand, sh
     assert translate("3 of 1,234,567") == f"3 von {shown}"
     assert translate("An eighth") == "0,125 oder 1,250"
     assert translate("At 10,20 or 1,2345") == "At 10,20 or 1,2345"
+
+
+def test_a_count_takes_words_only_where_no_other_pattern_fits(book):
+    words = {"{count} players": "{count} Spieler", "by {count} players": "zu {count}"}
+    translate = book(words | {"Played {how}": "Gespielt {how}", "by {who}": "von {who}"}).translate
+    assert translate("Played by 2 players") == "Gespielt zu 2"
 
 
 def test_nothing_is_translated_twice(book):

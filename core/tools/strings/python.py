@@ -19,7 +19,7 @@ Parts = list[str | Slot]
 #: What these are given is for programs or for authors.
 _UNSEEN = re.compile(
     r"(?!User|Usage|File|Pack)\w*(Error|Exception)|Lint|TypeVar|NewType|print|log|compile|sub"
-    r"|(full)?match|search|(find(all|iter))|r?split|r?partition|(starts|ends)with|[lr]?strip"
+    r"|(full)?match|search|(find(all|iter))|r?split|r?partition|(starts|ends)with"
     r"|remove(prefix|suffix)|(get|set|has)attr|str[fp]time|cast|glob|checked|frombuffer"
 )
 _FOR_AUTHORS = re.compile(r"_?lint(_\w+)?|__attrs_post_init__|__repr__")
