@@ -13,6 +13,7 @@ import os
 import re
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -51,7 +52,8 @@ class Reading:
         self.lines: list[Line] = []
         self.titles: list[str] = []
         self.flaws: list[str] = []
-        line, title, shorten, wrap = Painter._line, Painter.title, typeset.shorten, typeset.wrap
+        line, title, panel = Painter._line, Painter.title, Painter.panel
+        shorten, wrap = typeset.shorten, typeset.wrap
 
         def see_line(pen: Painter, text: str, x: float, y: float, size: float, *more: Any) -> Any:
             stamp, (left, top, right, bottom) = line(pen, text, x, y, size, *more), pen.frame.clip
@@ -66,6 +68,11 @@ class Reading:
             self.titles.append(language.translate(text))
             title(pen, text, *more, **named)
 
+        def see_panel(pen: Painter, *box: Any, **named: Any) -> None:
+            covered = pygame.FRect(box[:4])
+            self.lines = [it for it in self.lines if not covered.collidepoint(it.box.center)]
+            panel(pen, *box, **named)
+
         def see_cut(text: str, size: float, width: float) -> str:
             if (short := shorten(text, size, width)) != text:
                 self.flaws.append(f"cut short: {text}")
@@ -78,7 +85,7 @@ class Reading:
             return wrap(text, size, width)
 
         with (
-            mock.patch.multiple(Painter, _line=see_line, title=see_title),
+            mock.patch.multiple(Painter, _line=see_line, title=see_title, panel=see_panel),
             mock.patch.multiple(typeset, shorten=see_cut, wrap=see_breaks),
         ):
             app.scenes[-1].draw(Painter(DrawList(*VIEW), app.sprites))
@@ -117,12 +124,13 @@ def proofread(
     with Saves(Path(os.environ["PRISMCADE_HOME"])) as saves, App(saves.settings) as app:
         for name, reopen in stops(Arcade(app, saves, library), seconds, thorough):
             reopen()
-            english = {it.partition(":")[0] for it in Reading(app).flaws}
+            english = _kinds(Reading(app).flaws)
             for code, flaws in found.items():
                 language.choose(code)
                 reopen()
                 reading = Reading(app)
-                new = [it for it in reading.flaws if it.partition(":")[0] not in english]
+                worse = _kinds(reading.flaws) - english
+                new = [it for it in reading.flaws if _kinds([it]) & worse]
                 for text in (*(it.text for it in reading.lines), *reading.titles) * (code in kept):
                     if {*_LATIN.findall(_TECHNICAL.sub("", text))} - kept[code]:
                         new.append(f"English: {text}")
@@ -133,12 +141,18 @@ def proofread(
     return found
 
 
+def _kinds(flaws: Iterable[str]) -> Counter[str]:
+    return Counter(it.partition(":")[0] for it in flaws)
+
+
 def _kept_in_latin(code: str) -> set[str]:
     """The words that a language's translations leave in Latin letters, such as Prismcade."""
     paths = (it for top in ("core", "plugins/*", "mods/*") for it in ROOT.glob(f"{top}/locale/*"))
     phrases = (it for path in paths if path.stem == code for it in read_po(path).phrases)
     texts = (" ".join(form.words) for phrase in phrases for form in phrase.forms)
-    return {"WASD", "IJKL", *(word for text in texts for word in _LATIN.findall(text))}
+    # Keys, the names that profiles begin with, and a key of a stock pack's saved data.
+    ids = "WASD", "IJKL", "default", "new", "coins"
+    return {*ids, *(word for text in texts for word in _LATIN.findall(text))}
 
 
 def _save(app: App, path: Path) -> None:

@@ -58,12 +58,12 @@ def _rows(app: App, name: str, most: int, depth: int, open: Callable[[], object]
     if not isinstance(page := app.scenes[-1], Page):
         yield Stop(name, _again(app, open) if page.overlay else object)
         return
-    yield Stop(name)
+    yield Stop(name, page.enter)
     stops = [at for at, row in enumerate(page.menu.rows) if row.focusable]
     for at in stops[:: -(-len(stops) // most) or 1]:
         page.menu.focus(at := min(at, len(page.menu.rows) - 1))
         row = page.menu.rows[at]
-        yield Stop(f"{name} {row.label}")
+        yield Stop(f"{name} {row.label}", page.enter)
         opens = isinstance(row, Button) or type(row).__name__ == "Folder"
         if depth and opens and not row.label.startswith(_NOT_OPENED) and page.accept != "Play":
             row.press()

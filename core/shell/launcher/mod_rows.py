@@ -52,7 +52,9 @@ class Folder(Toggle):
 
     def draw(self, pen: Painter, x: float, y: float, width: float, lit: bool) -> None:
         super().draw(pen, x, y, width, lit)
-        pen.text(self.note[0], x + width - 100, y, 16, self.note[1] or theme.MUTED, "right", 120)
+        switch = 76 + max(pen.measure(it, 17) for it in ("On", "Off"))
+        color = self.note[1] or theme.MUTED
+        pen.text(self.note[0], x + width - switch, y, 16, color, "right", 220 - switch)
 
 
 class Stepper(Choice):
