@@ -147,6 +147,7 @@ class SourcePage(Page):
     def rows(self) -> list[Row]:
         old = self._subject
         subject = self._subject = next((it for it in subjects(self.arcade) if it.id == old.id), old)
+        self.title = subject.name
         rows: list[Row] = []
         if subject.id != STOCK:
             switch = Toggle(
