@@ -368,4 +368,4 @@ class HomeScene(Scene):
         x, y, width, height = _PLAY
         pen.panel(*_PLAY, color if not self.link else theme.LINE, not self.link)
         arrow(pen, x + 40, y + height / 2, 1, color, 13)
-        pen.title("Play", x + width / 2 + 18, y + height / 2, 36, color, "center", width - 76)
+        pen.title("Play", x + width / 2 + 21, y + height / 2, 36, color, "center", width - 84)
