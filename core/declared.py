@@ -43,7 +43,8 @@ def shown(value: object) -> str:
 
 def plain(value: Any) -> Any:
     """A NumPy number as Python's own. Anything else comes back as it is."""
-    return value.item() if getattr(value, "shape", None) == () else value
+    # To ask an entity for what it lacks would start a search for near spellings.
+    return value.item() if hasattr(type(value), "shape") and value.shape == () else value
 
 
 def merged(values: Mapping[str, Any], more: Mapping[str, Any]) -> dict[str, Any]:
