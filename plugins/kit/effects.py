@@ -71,7 +71,8 @@ class OnHit(Verb):
         source, target = event.source, event.target
         if source is None or event.cancelled or event.steady:
             return
-        if entity not in (source, event.weapon, event.attacker) and not (
+        takes_part = entity is source or entity is event.weapon or entity is event.attacker
+        if not takes_part and not (
             entity.held and entity.matches("item") and entity.owner is event.attacker
         ):
             return

@@ -14,7 +14,7 @@ from prismcade.core.sim.entities.columns import FLOAT_AT, INT_AT
 from prismcade.core.sim.entities.records import Record
 from prismcade.core.sim.entities.services import Services
 from prismcade.core.sim.entities.stats import Modifier
-from prismcade.core.sim.model.clock import NEVER, STEP, ticks
+from prismcade.core.sim.model.clock import NEVER, STEP, carry, ticks
 from prismcade.core.sim.model.definitions import Body, Role, Team
 from prismcade.core.sim.model.events import Effect, checked
 from prismcade.core.sim.physics.layout import FREE, LEAVING, ROLES, TEAMS
@@ -320,7 +320,7 @@ class Entity:
         """
         terms = checked("add", add), checked("multiply", multiply)
         if seconds is not None:
-            ticks(seconds)  # A time that is refused must leave no modifier behind.
+            carry(seconds, 0)  # A time that is refused must leave no modifier behind.
         modifier = self._services.stats.modify(
             self._record, field, *terms, by._record if by else None
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable, Sequence
 from typing import NoReturn
@@ -58,7 +59,7 @@ class Stat:
     """A field whose base value is kept apart from what modifies and limits it."""
 
     base: float
-    terms: list[_Term] = attrs.field(factory=list)
+    terms: list[_Term]
     spilt: float = 0
     """The health that a lowered maximum has no room for, and that comes back when it rises."""
 
@@ -92,7 +93,8 @@ class Stats:
         if field not in record.stats:
             self._store(field, record.row, value)
             return
-        stat, (add, multiply) = record.stats[field], self._totals(record, field)
+        stat = record.stats[field]
+        add, multiply = self._totals(record, field, stat)
         if multiply:
             stat.base = value / multiply - add
         elif value:
@@ -130,30 +132,35 @@ class Stats:
 
     def track(self, record: Record, field: int) -> Stat:
         """Start to keep a field's base value."""
-        if field not in record.stats:
-            record.stats[field] = Stat(record.floats[field])
+        stat: Stat | None = record.stats.get(field)
+        if stat is None:
+            stat = record.stats[field] = Stat(record.floats[field], [])
             record.ints[_TRACKED] |= 1 << field % 31
-        stat: Stat = record.stats[field]
         return stat
 
     def refresh(self, record: Record, field: int) -> None:
-        base, (add, multiply) = self.track(record, field).base, self._totals(record, field)
-        value = (base + add) * multiply
-        if record.ints[_SEAT] and field in self._limits:
+        stat = record.stats.get(field) or self.track(record, field)
+        add, multiply = self._totals(record, field, stat)
+        value = (stat.base + add) * multiply
+        if field in self._limits and record.ints[_SEAT]:
             low, high = self._limits[field]
             value = min(high, max(low, value))
         self._store(field, record.row, value)
-        for gear in self._records.gear_of(record) if field in self.shared else ():
-            self.refresh(gear, field)
+        if field in self.shared:
+            for gear in self._records.gear_of(record):
+                self.refresh(gear, field)
 
-    def _totals(self, record: Record, field: int) -> tuple[float, float]:
-        terms, multiply = record.stats[field].terms, 1.0
-        for term in terms:
-            multiply = max(-1e100, min(1e100, multiply * term.multiply))
-        held = record.ints[_RANK] and field in self.shared
+    def _totals(self, record: Record, field: int, stat: Stat) -> tuple[float, float]:
+        adds, multiply = [], 1.0
+        for term in stat.terms:
+            adds.append(term.add)
+            multiply *= term.multiply
+            if not -1e100 <= multiply <= 1e100:
+                multiply = math.copysign(1e100, multiply)
+        held = field in self.shared and record.ints[_RANK]
         if held and (holder := self._records.linked(record, "owner")):
             multiply *= holder.floats[field]
-        return math.fsum(term.add for term in terms), multiply
+        return math.fsum(adds), multiply
 
     def ratio(self, record: Record, field: int) -> float:
         if field not in record.stats or not record.stats[field].terms:
@@ -179,24 +186,22 @@ class Stats:
     ) -> Modifier:
         field = _MAX_HEALTH if name == "health" else self.index(name)
         stat, health = self.track(record, field), record.floats[_HEALTH]
-        term = _Term(add, multiply, self._guard.acting.source, before=health + stat.spilt)
+        term = _Term(add, multiply, self._guard.acting.source)
         stat.terms.append(term)
         self.refresh(record, field)
-        change = record.floats[_HEALTH] - health
-        term.gain, stat.spilt = max(0, change), stat.spilt + max(0, -change)
-
-        def undo() -> None:
-            if by is not None:
-                by.clean_ups.pop(term, None)
-            self._remove(record, field, term)
-
+        if field == _MAX_HEALTH:
+            term.before, change = health + stat.spilt, record.floats[_HEALTH] - health
+            term.gain, stat.spilt = max(0, change), stat.spilt + max(0, -change)
+        undo = functools.partial(self._remove, record, field, term, by)
         if by is not None and by.alive:
             by.clean_ups[term] = undo
         elif by is not None:
             undo()
         return Modifier(undo)
 
-    def _remove(self, record: Record, field: int, term: _Term) -> None:
+    def _remove(self, record: Record, field: int, term: _Term, by: Record | None = None) -> None:
+        if by is not None:
+            by.clean_ups.pop(term, None)
         stat = record.stats.get(field)
         if stat is None or term not in stat.terms:
             return
@@ -213,7 +218,7 @@ class Stats:
             self._store(_HEALTH, record.row, min(wanted, health + rise))
             stat.spilt = wanted - record.floats[_HEALTH] if stat.terms else 0
         # From here on the engine may move the field, which a base would not follow.
-        limited = record.ints[_SEAT] and field in self._limits
+        limited = field in self._limits and record.ints[_SEAT]
         if not (stat.terms or limited or record.ints[_RANK] or record.row in self._records.gear):
             del record.stats[field]
 

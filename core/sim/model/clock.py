@@ -28,8 +28,8 @@ def carry(seconds: float, lag: float) -> tuple[int, float]:
         raise ValueError(f"a time must be 0 seconds or more, not {seconds}")
     if seconds < STEP:
         return 1, lag
-    exact = min(seconds * RATE, NEVER // 2) + lag
-    whole = max(1, math.floor(exact + 0.5))
+    exact = (seconds * RATE if seconds * RATE <= NEVER // 2 else NEVER // 2) + lag
+    whole = math.floor(exact + 0.5) if exact >= 0.5 else 1
     return whole, exact - whole
 
 

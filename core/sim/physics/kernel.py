@@ -58,7 +58,7 @@ class Kernel:
         self.move_cooldowns(1024)
 
         self.begin_tick: Callable[[int], None] = self._bind("begin_tick", c_int)
-        self.store: Callable[[int, int, float], None] = self._bind("store", c_int, c_int, c_double)
+        self._store = self._bind("store")  # ctypes converts a declared double in twice the time.
         self.dismiss: Callable[[int], None] = self._bind("dismiss", c_int)
         self.is_safe: Callable[[int], int] = self._bind("is_safe", c_int)
         self.angle_between: Callable[[int, int], float] = self._bind(
@@ -149,6 +149,9 @@ class Kernel:
         self._share("cooldowns", np.zeros(slots * layout.COOLDOWN_SIZE, np.uint8))
         self.sim.cooldown_slots = slots
         self._bind("move_cooldowns", c_void_p, c_int)(old.ctypes.data, count)
+
+    def store(self, field: int, row: int, value: float) -> None:
+        self._store(field, row, c_double(value))
 
     def store_many(self, rows: Rows, field: int, values: ArrayLike) -> Deferred:
         count = self._hand_in(rows)

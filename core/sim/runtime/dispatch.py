@@ -76,6 +76,8 @@ class Dispatch:
         self._callers: dict[tuple[Any, ...], Caller] = {}
         self._audiences: dict[str, list[tuple[Listener, int]]] = {}
         self._listening: set[int] = set()
+        self._listening_gear: dict[int, tuple[tuple[int, ...], list[int]]] = {}
+        """For each holder, its gear as it was last seen, and those of them that listen."""
         self._muted: set[Listener] = set()
         self.kind_hooks = np.zeros(len(self._kinds.bodies), np.int32)
         # The mode's rules come before other general plugins.
@@ -96,6 +98,7 @@ class Dispatch:
             self.kind_hooks[kind] |= bit
         self._callers.clear()
         self._audiences.clear()
+        self._listening_gear.clear()
         if (top := self._kernel.sim.top) > 1:
             np.asarray(self._hooks)[:top] |= self.kind_hooks[np.asarray(self._kind)[:top]]
             for holder in self._parties.gear:
@@ -113,9 +116,13 @@ class Dispatch:
     def _with_gear(self, rows: tuple[int, ...], gear_of: int) -> tuple[int, ...]:
         """Some rows, and then the listening gear that they and one more hold."""
         for holder in (*rows, gear_of):
-            for it in self._parties.gear.get(holder, ()):
-                if self._kind[it] in self._listening and self._state[it] < LEAVING:
-                    rows += () if it in rows else (it,)
+            if gear := self._parties.gear.get(holder):
+                if (known := self._listening_gear.get(holder)) is None or known[0] is not gear:
+                    listening = [it for it in gear if self._kind[it] in self._listening]
+                    known = self._listening_gear[holder] = gear, listening
+                for it in known[1]:
+                    if self._state[it] < LEAVING and it not in rows:
+                        rows += (it,)
         return rows
 
     def fire(
