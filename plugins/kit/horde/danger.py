@@ -72,7 +72,7 @@ class Dangers(Verb):
     @only("enemy", "boss")
     def spawn(self, world: World, entity: Entity) -> None:
         danger = danger_of(world)
-        plain = danger.enemies is UNCHANGED and danger.bosses is UNCHANGED
+        plain = (danger.enemies, danger.bosses) == (UNCHANGED, UNCHANGED)
         if not plain and entity.team == "enemy":
             scale_by(entity, danger.bosses if entity.matches("boss") else danger.enemies)
 
