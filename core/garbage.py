@@ -1,4 +1,4 @@
-"""When Python's garbage collector runs. It stops the game, and seldom finds anything."""
+"""When Python's garbage collector runs. It stops the game, so a run makes few cycles."""
 
 import gc
 

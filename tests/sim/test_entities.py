@@ -1,4 +1,6 @@
+import gc
 import math
+import weakref
 
 import numpy as np
 import pytest
@@ -23,6 +25,25 @@ def test_a_handle_knows_that_its_entity_has_gone_and_never_touches_its_successor
     arena.step()
     assert not first.alive and first is not second and first.id != second.id
     assert (second.alive, second.health, second.speed) == (True, 100, 0)
+
+
+def test_what_has_gone_needs_no_collection_of_garbage_and_is_whole_for_whoever_kept_it(lab):
+    arena = lab()
+    dropped, kept, victim = (arena.spawn("lab:post", 100 * it, 0) for it in (1, 2, 3))
+    slowing = dropped.state["slowing"] = dropped.modify("speed", add=5, seconds=9)
+    kept.health, kept.state["note"] = 42, "mine"
+    dropped.remove()
+    kept.remove()
+    dropped = weakref.ref(dropped)
+    gc.disable()
+    try:
+        arena.step(2)
+        assert dropped() is None
+    finally:
+        gc.enable()
+    slowing.remove()
+    assert (kept.health, kept.state, kept.attack(victim, 7)) == (42, {"note": "mine"}, 7)
+    assert record_of(kept).entity is kept
 
 
 @pytest.mark.parametrize("bad", [math.nan, math.inf, -math.inf, 1e39])

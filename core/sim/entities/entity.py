@@ -69,7 +69,7 @@ class Entity:
     degrees: 0 is right, 90 is down. The verbs of scripts are its methods too.
     """
 
-    __slots__ = ("_record", "_services", "_state")
+    __slots__ = ("__weakref__", "_record", "_services", "_state")
 
     def __init__(self, services: Services, record: Record) -> None:
         self._services = services

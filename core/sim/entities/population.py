@@ -57,14 +57,15 @@ class Population:
         kernel, recorded = self._table.kernel, self._table.i["recorded"]
         while True:
             rows = kernel.in_state(LEAVING)
-            records = [self._records.at(row) for row in rows[recorded[rows].nonzero()].tolist()]
-            if not any(record.clean_ups for record in records):
+            leaving = rows[recorded[rows].nonzero()].tolist()
+            clean_ups = [self._records.at(row).clean_ups for row in leaving]
+            if not any(clean_ups):
                 break
-            for record in records:
-                while record.clean_ups:
-                    record.clean_ups.popitem()[1]()
-        for record in records:
-            self._records.retire(record)
+            for each in clean_ups:
+                while each:
+                    each.popitem()[1]()
+        for row in leaving:
+            self._records.retire(row)
         kernel.release()
 
     def remove_sources(self, sources: set[str], makers: Iterable[str]) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, cast
@@ -16,16 +17,20 @@ if TYPE_CHECKING:
     from prismcade.core.sim.entities.entity import Entity
     from prismcade.core.sim.world import World
 
-_STATE, _KIND, _ROLE, _RANK, _RECORDED = (
-    INT_AT[name] for name in ("state", "kind", "role", "rank", "recorded")
+_STATE, _KIND, _ROLE, _RANK, _SEAT, _RECORDED = (
+    INT_AT[name] for name in ("state", "kind", "role", "rank", "seat", "recorded")
 )
 
 
 class Record:
     """The engine's side of an `Entity`."""
 
-    __slots__ = ("clean_ups", "content", "entity", "floats", "ints", "row", "stats", "wishes")
+    __slots__ = (
+        *("__weakref__", "clean_ups", "content", "entity", "floats", "ints"),
+        *("row", "stats", "weak_entity", "wishes"),
+    )
     entity: Entity
+    weak_entity: weakref.ref[Entity]
 
     def __init__(self, row: int, floats: list[float], ints: list[int], content: Body) -> None:
         self.row = row
@@ -42,6 +47,19 @@ class Record:
     @property
     def alive(self) -> bool:
         return FREE < self.ints[_STATE] < LEAVING
+
+
+class _Retired(Record):
+    """The record of an entity that has gone, which only that entity's handle leads to.
+
+    If each held the other, the dead would pile up until a collection of garbage stopped the game.
+    """
+
+    __slots__ = ()
+
+    @property
+    def entity(self) -> Entity:  # type: ignore[override]
+        return cast("Entity", self.weak_entity())
 
 
 class Records:
@@ -91,15 +109,22 @@ class Records:
     def gear_of(self, record: Record) -> list[Record]:
         return [self.by_row[row] for row in self.gear.get(record.row, ())]
 
-    def retire(self, record: Record) -> None:
-        """Leave a record with a copy of its last values, so that its row can be used again."""
+    def retire(self, row: int) -> None:
+        """Free a row of its record. One that anybody still holds is left a copy of its values."""
+        record = self.by_row.pop(row)
         if record.ints[_RANK] and (holder := record.ints[INT_AT["owner"]]) in self.gear:
-            self.gear[holder] = tuple(row for row in self.gear[holder] if row != record.row)
-        self.gear.pop(record.row, None)
-        del self.by_row[record.row]
-        row, record.row = record.row, NOBODY
-        record.floats = self._kernel.floats[:, row].tolist()
-        record.ints = self._kernel.ints[:, row].tolist()
+            self.gear[holder] = tuple(it for it in self.gear[holder] if it != row)
+        self.gear.pop(row, None)
+        if not record.ints[_SEAT]:  # A run keeps the records of its players.
+            record.weak_entity = weakref.ref(record.entity)
+            del record.entity
+            record.__class__ = _Retired
+        kept = weakref.ref(record)
+        del record
+        if held := kept():
+            held.row = NOBODY
+            held.floats = self._kernel.floats[:, row].tolist()
+            held.ints = self._kernel.ints[:, row].tolist()
 
     @contextmanager
     def seated(self, *records: Record | None) -> Iterator[list[int]]:
