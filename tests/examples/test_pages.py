@@ -9,14 +9,11 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = ["README.md", *sorted(it.relative_to(ROOT).as_posix() for it in ROOT.glob("docs/**/*.md"))]
 TUTORIALS = [
-    "README.md",
-    *(
-        f"docs/{name}.md"
-        for name in ("first-boss", "plugins", "new-game", "no-code", "building-on-mods")
-    ),
+    f"docs/{name}.md"
+    for name in ("first-boss", "plugins", "new-game", "no-code", "building-on-mods")
 ]
 #: A link to an example, a colon, and then its text.
-LISTING = re.compile(r"\]\(((?:docs/)?examples/[^)]+)\):\n\n```\w+\n(.*?)```", re.DOTALL)
+LISTING = re.compile(r"\]\((examples/[^)]+)\):\n\n```\w+\n(.*?)```", re.DOTALL)
 
 
 def read(name):
@@ -46,6 +43,11 @@ def test_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w-]", "", it.lower().replace(" ", "-")) for it in headings
             ]
+
+
+def test_the_contents_name_every_page():
+    linked = set(re.findall(r"\]\(([\w-]+\.md)\)", read("docs/README.md")))
+    assert linked == {it.name for it in ROOT.glob("docs/*.md")} - {"README.md"}
 
 
 @pytest.mark.parametrize("page", TUTORIALS)
