@@ -40,7 +40,7 @@ class Verbatim(str):
 
 
 class Phrasebook:
-    """Of two phrases with the same English, the later wins. `names` are never taken apart."""
+    """Of two phrases that fit as well, the later wins. `names` are never taken apart."""
 
     def __init__(
         self,
@@ -55,7 +55,7 @@ class Phrasebook:
         found = {english: phrase for phrase in phrases for english in phrase.english}
         self._whole = {it: it for it in names} if found else {}
         self._patterns: dict[str, list[tuple[Pattern, Phrase]]] = {}
-        for english, phrase in found.items():
+        for english, phrase in reversed(found.items()):
             if not english.slots:
                 self._whole[english.words[0]] = _fill(phrase, english, {}, {})
             elif words := WORD.findall(" ".join(english.words)):
@@ -109,11 +109,13 @@ class Phrasebook:
         words = [it.span() for it in WORD.finditer(text) if len(it[0]) > 1]
         start, end = words[0][0], words[-1][1]
         # A sentence may be known with its full stop, and a pattern with its last figure.
-        for first, last in (
+        spans = (
             (start, len(text.rstrip(" )" if "(" in text[:start] else None))),
             (text.startswith("("), len(text.rstrip(" .):;"))),
+            (start, end + text.startswith(("!", "?"), end)),
             (start, end),
-        ):
+        )
+        for first, last in dict.fromkeys(spans):
             inner = text[first:last]
             if inner != bare and (known := self._phrase(inner, depth)) is not None:
                 return text[:first] + known + text[last:]
@@ -135,6 +137,8 @@ class Phrasebook:
             filled = {slot: self._value(english, slot, it, depth) for slot, it in values.items()}
             if len(taken := {k: it for k, it in filled.items() if it is not None}) == len(filled):
                 return _fill(phrase, english, values, taken)[: 2 * LONGEST]
+        if text.isupper() and (calm := text.capitalize()) != text:
+            return (self._phrase(calm, depth) or "").upper() or None
         return None
 
     def _value(self, english: Pattern, slot: str, value: str, depth: int) -> str | None:
@@ -143,8 +147,9 @@ class Phrasebook:
             return value if _NUMBER.fullmatch(value) else None
         ends = {english.slots[at] for at in (0, -1) if english.words[at] in ("", ".")}
         stop = value.endswith(".") and (value[:-1] in self._whole or value[-2:-1].isdigit())
-        if slot in ends and (stop or _END_OF_PART.search(value.strip())):
-            # It must not swallow the end of its own sentence, or those round it.
+        listed = ", " in value and slot in counts(english)
+        if listed or (slot in ends and (stop or _END_OF_PART.search(value.strip()))):
+            # It must not swallow the end of its own sentence, or those round it, or a list.
             known = self._phrase(bare := value.strip(), depth + 1) if depth < _DEEPEST else None
             return known and value.replace(bare, known, 1)
         if slot not in _KEPT and (known := self._part(value, depth + 1)) is not None:

@@ -16,8 +16,10 @@ if TYPE_CHECKING:
 
 PO_LIMIT = 2 * MB
 LONGEST, MOST_PLACEHOLDERS = 4000, 12
-#: All comments but the flags. polib refuses some that gettext's own tools take.
-_COMMENT = re.compile(r"(?m)^[ \t]*+#(?!,)[^\n]*+")
+#: All comments but the flags of an entry that is in use. polib refuses some that gettext takes.
+_COMMENT = re.compile(r"(?m)^[ \t]*+#(?!,[^\n]*+\n(?!#~))[^\n]*+")
+#: polib would take the first and the last letter of such a line for its quotes.
+_UNQUOTED = re.compile(r'(?m)^[ \t]*+(?!#|$|(?:msg\S++[ \t]++)?"(?:[^"\\\n]|\\.)*+"[ \t]*+$)')
 _FLAGS = re.compile(r"(?m)^[ \t]*+#,[ \t]*+")
 _RULE = re.compile(r"nplurals\s*+=\s*+([1-9])\s*+;\s*+plural\s*+=([^;]++)")
 _AS_ENGLISH = "nplurals=2; plural=n != 1;"
@@ -75,12 +77,14 @@ def _parse(path: Path, text: str) -> "polib.POFile":
     import polib
 
     text = _FLAGS.sub("#, ", _COMMENT.sub("", unicodedata.normalize("NFC", text)))
+    reason = 'This is not a valid .po file. Each text is in straight quotes, with \\" for one.'
+    if found := _UNQUOTED.search(text):
+        raise FileError(path, reason, text.count("\n", 0, found.start()) + 1)
     try:
         # With no line before it, polib would take a text that names a file for that file.
         return polib.pofile(f"\n{text}", encoding="utf-8")
     except (OSError, ValueError, LookupError) as error:
         line = re.search(r"line (\d+)", str(error))
-        reason = 'This is not a valid .po file. Each text is in straight quotes, with \\" for one.'
         raise FileError(path, reason, int(line[1]) - 1 if line else 0) from None
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from prismcade.core.language.english import worded
 from prismcade.core.shell import theme
 from prismcade.core.shell.badges import draw_badge
 from prismcade.core.shell.controls.devices import Devices
@@ -64,8 +65,7 @@ def _add_earned(run: Run, summary: Summary) -> None:
     content, fresh = run.blueprint.content, run.locks.fresh
     opened = [id for id, key in locked(content, run.locks.before).items() if key.id in fresh]
     for id in opened[:_MOST_EARNED]:
-        kind = content[id].kind.rpartition(":")[2].replace("_", " ")
-        summary.line("Unlocked", content[id].name, kind, id)
+        summary.line("Unlocked", content[id].name, worded(content[id].kind), id)
     for id in [it for it in fresh if it in content][:_MOST_EARNED]:
         summary.line("Achievements", content[id].name)
 

@@ -29,6 +29,9 @@ game.on("draw", function(canvas)
   canvas:text(("%d wisps freed"):format(kills + 21), 20, 230, 20, "#ffffff", "left", 300)
   canvas:text(kills .. (kills == 1 and " coin" or " coins"), 20, 260)
   canvas:text("ready", 20 + canvas:measure("ready"), 290)
+  local left = kills .. " wisp" .. (kills == 1 and "" or "s") .. " left"
+  local door = "It is " .. (kills > 0 and "open" or "shut")
+  local words = { "Press F5 to save", "Buy/Sell", "assets/wisp", "C4 E4 G4", { label = "water" } }
   local hidden = "Debug only" -- untranslated
   local long = [[
 Two "lines"
@@ -71,6 +74,8 @@ def test_the_template_has_what_players_read(cli, frost):
         ('Two "lines"\nhere', ""),
         ("%d wisps freed", "%d wisps freed"),
         ("{n} coin", "{n} coins"),
+        ("{kills} wisp left", "{kills} wisps left"),
+        *((it, "") for it in ("It is open", "It is shut", "Press F5 to save", "Buy/Sell", "water")),
     }
     assert template.find("ready").occurrences == [("main.lua", "6")]
 

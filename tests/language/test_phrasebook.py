@@ -26,6 +26,8 @@ WORDS = {
     "+10% damage": "+10 % Schaden",
     "It is locked. Find the key.": "Zu. Such den Schlüssel.",
     "Press Enter": "Drücke Enter",
+    "Close": "Schließen",
+    "CLOSE!": "KNAPP!",
 }
 
 
@@ -37,7 +39,11 @@ WORDS = {
         ("zombie", "zombie"),
         ("Level up", "Aufstieg"),
         ("Level 12", "Stufe 12"),
+        ("LEVEL 12", "STUFE 12"),
+        ("DEFEATED BY ZOMBIE", "UNTOTER HAT DICH BESIEGT"),
+        ("CLOSE! +120", "KNAPP! +120"),
         ("Level ground", "Level ground"),
+        ("LEVEL GROUND", "LEVEL GROUND"),
         ("3 of 1,200", "3 von 1,200"),
         ("Sword of Doom", "Sword of Doom"),
         ("Defeated by Zombie", "Untoter hat dich besiegt"),
@@ -86,6 +92,12 @@ def test_a_count_takes_words_only_where_no_other_pattern_fits(book):
     words = {"{count} players": "{count} Spieler", "by {count} players": "zu {count}"}
     translate = book(words | {"Played {how}": "Gespielt {how}", "by {who}": "von {who}"}).translate
     assert translate("Played by 2 players") == "Gespielt zu 2"
+    assert translate("Played by Zed, by 2 players") == "Gespielt von Zed, zu 2"
+
+
+def test_the_later_pattern_wins_whatever_it_calls_its_placeholder(book):
+    translate = book({"{price} gold": "{price} Gold", "{n} gold": "{n} Taler"}).translate
+    assert translate("3 gold") == "3 Taler"
 
 
 def test_nothing_is_translated_twice(book):
@@ -168,8 +180,13 @@ msgstr "Öffne das „Tor“"
 msgid "Blue"
 msgstr ""
 
+#, fuzzy
+#~| msgid "Older"
 #~ msgid "Old"
 #~ msgstr "Alt"
+
+msgid "New"
+msgstr "Neu"
 """
 
 
@@ -188,6 +205,7 @@ def test_a_file_reads_the_same_however_it_was_saved(book, data):
     read = book(data)
     texts = ['Open the "gate"', "Red", "Blue", "Old"]
     assert list(map(read.translate, texts)) == ["Öffne das „Tor“", *texts[1:]]
+    assert read.translate("New") == "Neu"
     assert not read.problems
 
 
@@ -196,10 +214,12 @@ def test_a_file_reads_the_same_however_it_was_saved(book, data):
     [
         (b'msgid "a"\nmsgstr "b"\n\nmsgid "c"\nmsgstr "say "d""\n', 5, "not a valid .po file"),
         (b'msgid "a"\nnonsense\n', 2, "not a valid .po file"),
+        (b'msgid "a"\nmsgstr "never closed\n', 2, "in straight quotes"),
+        (b'msgid "a"\nmsgstr never opened\n', 2, "in straight quotes"),
         ('msgid "a"\nmsgstr "ä"'.encode("latin-1"), 2, "Save the file as UTF-8"),
         (b"#" * (2**21 + 1), 0, "limit of 2 MB"),
     ],
-    ids=range(4),
+    ids=range(6),
 )
 def test_a_broken_file_is_named_with_its_line(book, data, line, cause):
     [problem] = book(data).problems

@@ -1,12 +1,15 @@
 """The translations that come with Prismcade."""
 
 import importlib
+import re
 from pathlib import Path
 
 import polib
 import pytest
 
 from prismcade.core.language.po import read_po
+from prismcade.core.language.translations import CORE, Translations
+from prismcade.core.modding.library import Selection, load_library
 
 ROOT = Path(__file__).resolve().parents[2]
 LANGUAGES = ("de", "es", "pt_BR", "ru", "zh_CN")
@@ -27,6 +30,20 @@ def test_each_language_has_every_text_and_says_who_made_it(script):
             assert {(it.msgid, it.msgid_plural) for it in template} - done == set(), advice
             assert "Model-translated" in po.header
             assert read_po(path).problems == []
+
+
+def test_texts_that_are_put_together_leave_no_english():
+    catalog = load_library(Selection(no_mods=True)).catalog
+    translate = Translations((CORE, *catalog.sources)).phrasebook("ru").translate
+    stages = [it for it in catalog.all.values() if it.kind == "neo:stage" and it.spell]
+    spells = [catalog.all[it.spell] for it in stages]
+    pages = [
+        f"{stage.ending.strip()}\n\n{spell.name}: {spell.description}"
+        for stage, spell in zip(stages, spells, strict=True)
+    ]
+    assert pages
+    for text in (*pages, "Leave", "Not available", "LAP 2"):
+        assert set(re.findall("[A-Za-z]+", translate(text))) <= {"Neo"}
 
 
 def test_long_words_fit(script, monkeypatch):

@@ -97,6 +97,6 @@ def test_results_name_what_was_unlocked(make_pack):
     arena.world.achieve("demo:first")
     sheet = summarize(arena._run, arena.player, final=True)
     assert (lines(sheet, "Unlocked"), list(lines(sheet, "Achievements"))) == (
-        {"Prize": "item"},
+        {"Prize": "Item"},
         ["First"],
     )

@@ -1,13 +1,16 @@
 """The texts in Lua source. `"Wave " .. wave` is one text, with a placeholder."""
 
 import re
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from prismcade.core.tools.strings.prose import (
     Found,
+    Parts,
     Slot,
     has_words,
+    in_a_row,
     is_prose,
     joined,
     marked_lines,
@@ -29,6 +32,7 @@ _KEYWORDS = frozenset(
 _INNER = frozenset(".:+-*/%^#")
 _UNSEEN = ("error", "assert", "require", "print", "log", "match", "gmatch", "find", "gsub")
 _SHOWN = ("text", "notice", "ask")
+_LABELS = ("label", "text", "badge", "price", "disabled")
 _WRAPPERS = ("tostring", "floor", "ceil", "max", "min", "abs", "upper", "lower", "tointeger")
 
 
@@ -38,8 +42,10 @@ class _Level:
     def __init__(self, call: str, unseen: bool) -> None:
         self.unseen, self.shown = unseen or call in _UNSEEN, call in _SHOWN
         self.call, self.name = call, ""
-        self.parts: list[str | Slot] = []
-        self.operand: str | Slot | None = None
+        self.parts: list[str | Slot | list[str]] = []
+        self.operand: str | Slot | list[str] | None = None
+        """A list is a choice of words."""
+        self.labelled = False
         self.line = 0
         self.whole = False
         """Whether the operand could end here, so that another value starts a new statement."""
@@ -52,9 +58,12 @@ class _Level:
     def close(self) -> Iterator[Found]:
         self.link()
         parts, self.parts = self.parts, []
-        fits = has_words if self.shown else is_prose
-        if not self.unseen and fits(text := joined(parts)):
-            yield Found(text, self.line)
+        fits, self.labelled = has_words if self.shown or self.labelled else is_prose, False
+        pieces: list[list[Parts]] = [
+            [[word] for word in it] if isinstance(it, list) else [[it]] for it in parts
+        ]
+        if not self.unseen:
+            yield from (Found(it, self.line) for it in map(joined, in_a_row(pieces)) if fits(it))
 
 
 class _Token(NamedTuple):
@@ -69,9 +78,9 @@ def texts_in_lua(source: str) -> Iterator[Found]:
 
 
 def _texts(source: str) -> Iterator[Found]:
-    levels, before = [_Level("", False)], _Token("", "", 0)
+    levels, recent = [_Level("", False)], deque([_Token("", "", 0)], maxlen=4)
     for token in _tokens(source):
-        level, (kind, text, line) = levels[-1], token
+        level, before, (kind, text, line) = levels[-1], recent[-1], token
         if kind == "text" or (kind == "word" and text not in _KEYWORDS):
             if level.whole:
                 yield from level.close()
@@ -87,7 +96,9 @@ def _texts(source: str) -> Iterator[Found]:
         elif text in ")]}" and len(levels) > 1:
             yield from levels.pop().close()
             outer = levels[-1]
-            if level.call in _WRAPPERS or not isinstance(outer.operand, Slot):
+            if text == ")" and not level.call and (words := _choice(recent)):
+                outer.operand = words
+            elif level.call in _WRAPPERS or not isinstance(outer.operand, Slot):
                 outer.operand, outer.name = Slot(level.name), level.name
             outer.whole = True
         elif text == "..":
@@ -100,9 +111,18 @@ def _texts(source: str) -> Iterator[Found]:
         else:
             yield from level.close()
             level.shown &= text != ","
-        before = token
+            level.labelled = text == "=" and before.text in _LABELS
+        recent.append(token)
     for level in reversed(levels):
         yield from level.close()
+
+
+def _choice(last: Iterable[_Token]) -> list[str]:
+    """The endings or words of `and "" or "s"`. Longer ones are texts of their own."""
+    match [it[:2] for it in last]:
+        case [(_, "and"), ("text", one), (_, "or"), ("text", other)]:
+            return [] if any(is_prose(joined([it])) for it in (one, other)) else [one, other]
+    return []
 
 
 def _tokens(source: str) -> Iterator[_Token]:

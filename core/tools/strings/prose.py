@@ -1,16 +1,18 @@
 """Tells words for players from ids, paths and other text, and joins them with placeholders."""
 
+import itertools
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from prismcade.core.language.patterns import parse
 
+_MOST_VARIANTS = 8
 _WORD = re.compile(r"[^\W\d_]{2}")
 #: A colour, a path, markup, a class, an id or the notes of a tune.
 _CODE = re.compile(
-    r"#\w+$|\S*[/\\_]\S*$|\S+\.\w{2,5}$|<\w|[A-Z][a-z]+[A-Z]\w*$|NF[CD]$|[a-z ]*[_:][a-z]"
-    r'|.*\w="|.*\b[A-G][#b]?\d '
+    r"#\w+$|(?![A-Z][a-z]+/[A-Z][a-z]+$)\S*[/\\_]\S*$|\S*[^\s.]\.\w{2,5}$|<\w|NF[CD]$"
+    r'|[A-Z][a-z]+[A-Z]\w*$|[a-z ]*[_:][a-z]|.*\w="|(?!.*[a-z]{2}).*\b[A-G][#b]?\d '
 )
 
 
@@ -23,6 +25,15 @@ class Slot(NamedTuple):
     """A part of a text that is worked out."""
 
     name: str
+
+
+Parts = list[str | Slot]
+
+
+def in_a_row(pieces: list[list[Parts]]) -> list[Parts]:
+    """The texts that are made by taking one choice of each piece."""
+    choices = itertools.islice(itertools.product(*pieces), _MOST_VARIANTS)
+    return [[part for parts in choice for part in parts] for choice in choices]
 
 
 def marked_lines(source: str) -> set[int]:

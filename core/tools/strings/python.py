@@ -1,31 +1,29 @@
 """The texts in Python source. An f-string is one text, with placeholders."""
 
 import ast
-import itertools
 import re
 from collections.abc import Iterator
 
 from prismcade.core.tools.strings.prose import (
     Found,
+    Parts,
     Slot,
     has_words,
+    in_a_row,
     is_prose,
     joined,
     marked_lines,
 )
 
-Parts = list[str | Slot]
-
 #: What these are given is for programs or for authors.
 _UNSEEN = re.compile(
     r"(?!User|Usage|File|Pack)\w*(Error|Exception)|Lint|TypeVar|NewType|print|log|compile|sub"
     r"|(full)?match|search|(find(all|iter))|r?split|r?partition|(starts|ends)with"
-    r"|remove(prefix|suffix)|(get|set|has)attr|str[fp]time|cast|glob|checked|frombuffer"
+    r"|remove(prefix|suffix)|(get|set|has)attr|str[fp]time|cast|glob|checked|within|frombuffer"
 )
 _FOR_AUTHORS = re.compile(r"_?lint(_\w+)?|__attrs_post_init__|__repr__")
 #: The first thing that these are given is shown, whatever it looks like.
 _SHOWN = ("text", "title", "paragraph", "notice", "ask", "Option")
-_MOST_VARIANTS = 8
 _FORMAT = re.compile(r"\{(\w*)(?:[!:][^{}]*)?\}")
 _WRAPPERS = (
     "str",
@@ -90,7 +88,7 @@ def _variants(node: ast.AST, inner: list[ast.AST]) -> list[Parts]:
         case ast.Constant(value=str(text)):
             return [[text]]
         case ast.JoinedStr(values=values):
-            return _in_a_row([_variants(it, inner) for it in values])
+            return in_a_row([_variants(it, inner) for it in values])
         case ast.FormattedValue(
             value=ast.IfExp(body=ast.Constant(str(a)), orelse=ast.Constant(str(b)))
         ):
@@ -106,16 +104,11 @@ def _variants(node: ast.AST, inner: list[ast.AST]) -> list[Parts]:
         case ast.BinOp(op=ast.Add(), left=left, right=right):
             within: list[ast.AST] = []
             sides = [_variants(it, within) or _worked_out(it, within) for it in (left, right)]
-            whole = _in_a_row(sides)
+            whole = in_a_row(sides)
             if any(isinstance(it, str) for parts in whole for it in parts):
                 inner += within
                 return whole
     return []
-
-
-def _in_a_row(pieces: list[list[Parts]]) -> list[Parts]:
-    choices = itertools.islice(itertools.product(*pieces), _MOST_VARIANTS)
-    return [[part for parts in choice for part in parts] for choice in choices]
 
 
 def _worked_out(node: ast.AST, inner: list[ast.AST]) -> list[Parts]:

@@ -19,7 +19,7 @@ from prismcade.core.tools.strings.template import Template
 #: The parts of the core whose words reach players. The others speak to authors.
 _FOR_PLAYERS = (
     *("shell/**/*.py", "storage/*.py", "saved/wording.py", "sim/run.py", "sim/start.py", "web.py"),
-    *("modding/index/*.py", "modding/profiles/*.py"),
+    *("modding/index/*.py", "modding/profiles/*.py", "sim/world.py", "sim/model/inputs.py"),
     *(
         f"modding/packs/{it}.py"
         for it in ("archive", "discovery", "layout", "manager", "manifest", "order")

@@ -1,5 +1,6 @@
 """Gathers the texts of a pack or plugin into a `.pot` template."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -98,8 +99,7 @@ class Template:
         if not (slots := counts(parse(text))):
             return ""
         before, slot, after = text.partition(slots[0] if slots[0] in text else "%d")
-        noun, _, rest = after[1:].partition("s")
-        one = f"{before}{slot} {noun}{rest}"
+        one = before + slot + re.sub(r"s\b", "", after, count=1)
         return one if one in self.places else text
 
 
