@@ -90,9 +90,10 @@ def test_digits_are_grouped_as_the_language_groups_a_thousand(book, thousand, sh
 
 def test_a_count_takes_words_only_where_no_other_pattern_fits(book):
     words = {"{count} players": "{count} Spieler", "by {count} players": "zu {count}"}
+    words["with mods"] = "mit Mods"
     translate = book(words | {"Played {how}": "Gespielt {how}", "by {who}": "von {who}"}).translate
     assert translate("Played by 2 players") == "Gespielt zu 2"
-    assert translate("Played by Zed, by 2 players") == "Gespielt von Zed, zu 2"
+    assert translate("Played with mods, by 2 players") == "Gespielt mit Mods, zu 2"
 
 
 def test_the_later_pattern_wins_whatever_it_calls_its_placeholder(book):
