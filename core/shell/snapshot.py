@@ -72,8 +72,8 @@ class Snapshot:
         for file in sorted(self._sprites.pictures.late)[:1]:
             self._note(f"The pictures take too long to draw, so {Path(file).name} is left out.")
         toasts = Toasts()
-        for problem in (*run.guard.faults, *self.problems):
-            toasts.add(str(problem), theme.BAD)
+        for problem in (*map(str, run.guard.faults), *self.problems):
+            toasts.add(problem, theme.BAD)
         toasts.advance(1)
         pen = Painter(DrawList(width, height), self._sprites).centred(VIEW, NARROW)
         toasts.draw(pen)

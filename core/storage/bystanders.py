@@ -48,6 +48,6 @@ def _turns_up(piece: Content, mode: Mode, named: set[str], packs: dict[str, Sour
     ids = piece.id, *piece.provenance.old_ids
     if appearances(piece, mode) or any({id, id.partition(":")[2]} & named for id in ids):
         return True
-    # There is no telling which rule reads a kind that is neither spawned nor heard.
-    plain = isinstance(piece, Body | Level) or piece.kind in ("sound", "music")
+    # There is no telling which rule reads a kind that is not spawned, heard or lettered with.
+    plain = isinstance(piece, Body | Level) or piece.kind in ("sound", "music", "font")
     return piece.provenance.source in packs and not (plain or piece.appears)

@@ -56,6 +56,6 @@ class StatSheet(Verb):
         if not summary.final:
             summary.line("Stats", "Level", int(player.level))
             health = f"{max(1, player.health):,.0f} / {player.max_health:,.0f}"
-            summary.line("Stats", "Health", health if player in player.world.players else "Down")
+            summary.line("Stats", "Health", health if player in player.world.players else "Fallen")
             for field in self.fields:
                 summary.line("Stats", *figure(field, player[field]))

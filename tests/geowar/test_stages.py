@@ -20,7 +20,9 @@ def woken(field, stage, name, **options):
     arena.step(6)
     [shrine] = [it for it in arena.world.find(name) if not it.hidden]
     assert shrine.distance_to(arena.player) >= 600
-    assert any(shrine.content.name in it.text for it in arena.events("notice"))
+    # Both stand whole, or no translation would be found for them.
+    words = f"{shrine.content.name}: {shrine.content.description}"
+    assert words in [it.text for it in arena.events("notice")]
     arena.player.x, arena.player.y = shrine.x + 50, shrine.y
     return arena, shrine
 

@@ -124,6 +124,15 @@ def test_a_letter_that_no_font_has_is_named_once(cli, make_pack, paint):
     assert len(said) == 1 and "THAI" in said[0]
 
 
+def test_a_language_that_no_font_can_draw_says_so_in_english(cli, tmp_path, monkeypatch):
+    lines = []
+    monkeypatch.setattr(
+        typeset, "render", lambda text, *it: lines.append(text) or render(text, *it)
+    )
+    cli("sim", "geowar", "--seconds", 0.1, "--language", "zh", "--screenshot", tmp_path / "a.png")
+    assert any(it.startswith(fonts.NO_FONT) for it in lines)
+
+
 @needs_noto
 def test_the_face_fits_the_region(installed):
     installed += NOTO
@@ -289,6 +298,14 @@ def test_a_check_only_warns_of_a_letter_that_this_machine_lacks(cli, make_pack):
     sheet._shared.cache_clear()
     outcome = cli("mod", "check", pack.root, "--seconds", 1)
     assert outcome.status == 0 and "U+31340" in outcome.out + outcome.err
+
+
+def test_a_pack_of_only_a_font_draws_no_warning_and_marks_no_score(cli, make_pack, tmp_path):
+    pack, replay = font_pack(make_pack, with_snow()), tmp_path / "a.replay"
+    assert "no errors, no warnings" in cli("mod", "check", pack.root, "--seconds", 0.1).out
+    cli("sim", "geowar", "--seconds", 0.1, "--mod", pack.root, "--record", replay)
+    told = cli("replay", replay, "--verify", "--mod", pack.root).out
+    assert "Verified" in told and "Marked" not in told
 
 
 def test_a_font_stays_in_its_pack(cli, make_pack):

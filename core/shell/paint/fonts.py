@@ -148,6 +148,13 @@ def missing(fonts: Fonts, text: str) -> str:
     letter = next((part[0] for face, part in runs(fonts, text) if not face), "")
     if not letter:
         return ""
+    advice = _advice(letter)
+    # Where it is the language's own script that no font has, only the English can be read.
+    shown = language.translate(advice).replace(letter, "")
+    return advice if all(face for face, _ in runs(fonts, shown)) else language.Verbatim(advice)
+
+
+def _advice(letter: str) -> str:
     name = f"U+{ord(letter):04X}"
     if not _region(letter, ""):
         name += f" {unicodedata.name(letter, '')}"

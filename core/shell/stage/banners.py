@@ -35,7 +35,7 @@ class _Board:
 
     def post(self, text: str, color: str, seconds: float) -> None:
         """One that is up already stays longer, in place of showing twice."""
-        text = text[:_LONGEST]
+        text = type(text)(text[:_LONGEST])  # What is `Verbatim` stays so.
         for message in self.messages:
             if message.text == text:
                 message.seconds = message.age + seconds

@@ -8,7 +8,7 @@ from prismcade.core.modding.library import Library
 from prismcade.core.modding.lua import runs_in
 from prismcade.core.modding.packs.pack import Pack
 from prismcade.core.sim.model.cast import appearances
-from prismcade.core.sim.model.definitions import Body, Character, Content, Level, Mode
+from prismcade.core.sim.model.definitions import Body, Character, Content, Font, Level, Mode
 from prismcade.core.sim.start import find_mode
 from prismcade.core.tools.check.findings import about
 from prismcade.core.tools.check.mentions import quoted, strings
@@ -137,7 +137,8 @@ class Survey:
         """Warn of content that no player will see, given what spawned and which pools were used."""
         parents = {id for it in self._content.values() for id in it.provenance.parents}
         accounted = {*met, *parents}
-        for it in self.own:
+        # Any font may be asked for a letter.
+        for it in (it for it in self.own if not isinstance(it, Font)):
             if not self._where[it.id] and it.id not in accounted:
                 why = "no `appears` entry can apply" if it.appears else "it has no `appears`"
                 message = f"{it.id} never appears: {why}, and nothing that appears names it."

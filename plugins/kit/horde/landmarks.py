@@ -96,7 +96,7 @@ class Shrine(Verb):
         shrine = world.random.choice([it for it in shrines if away[it] >= far])
         shrine.hidden = False
         content = shrine.content
-        words = content.name, content.description.removesuffix(".")
+        words = content.name, content.description
         world.notice(": ".join(filter(None, words)), content.color, 4)
 
     def _use(self, world: World, shrine: Entity, player: Entity) -> None:
