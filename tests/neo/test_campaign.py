@@ -119,6 +119,15 @@ def test_the_daily_run_starts_at_the_first_stage_with_three_twists():
     assert len(summarize(arena._run, arena.player, False)["Today's twists"]) == 3
 
 
+@pytest.mark.parametrize("mode", ["neo:campaign", "neo:endless"])
+def test_the_opening_banners_of_a_daily_run_are_gone_before_the_first_foes_reach_them(mode):
+    arena = Arena(mode, without=["story"], daily="2027-01-01")
+    arena.step()
+    assert "Today's twists" in arena.events("notice")[0].text
+    arena.step(seconds=max(it.amount for it in arena.events("notice")))
+    assert 0 < max(it.y for it in arena.world.group("enemy")) < 150
+
+
 def test_a_formation_keeps_its_shape_and_a_perfect_one_leaves_a_prize():
     arena = campaign()
     arena.step(seconds=4)

@@ -120,7 +120,8 @@ def begin(world: World) -> None:
         for perk, rank in ranks.items():
             perks.grant(player, perk, rank)
     if twists:
-        world.notice(f"Today's twists: {', '.join(it.name for it in twists)}", gold.COLOR, 5)
+        # No longer than any other, or it hides the first enemies. The pause screen lists them too.
+        world.notice(f"Today's twists: {', '.join(it.name for it in twists)}", gold.COLOR)
     if any((it.enemies, it.bosses) != (UNCHANGED, UNCHANGED) for it in twists):
         world.after(0, lambda: perks.twist_enemies(world, twists))
 
