@@ -7,9 +7,11 @@ from pathlib import Path
 import polib
 import pytest
 
+from prismcade.core import language
 from prismcade.core.language.po import read_po
 from prismcade.core.language.translations import CORE, Translations
 from prismcade.core.modding.library import Selection, load_library
+from prismcade.testing import Arena
 
 ROOT = Path(__file__).resolve().parents[2]
 LANGUAGES = ("de", "es", "pt_BR", "ru", "zh_CN")
@@ -50,3 +52,14 @@ def test_long_words_fit(script, monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     flaws = script("proofread").proofread(LANGUAGES, seconds=1, thorough=False)
     assert flaws == {code: {} for code in LANGUAGES}
+
+
+@pytest.mark.parametrize("stage", ["mirewood", "frost_citadel", "ember_foundry"])
+def test_banners_that_are_put_together_in_play_are_translated(stage):
+    arena = Arena(f"geowar:{stage}", start_at=135, invincible=True)
+    arena.step(seconds=0.2)
+    banners = [it.text for it in arena.events("notice")]
+    language.consult(load_library().catalog)
+    language.choose("ru")
+    assert len(banners) >= 2
+    assert [it for it in map(language.translate, banners) if re.search("[a-z]", it)] == []
