@@ -33,7 +33,9 @@ def _label(name: str) -> str:
 def figure(field: str, value: float) -> tuple[str, str]:
     """What players call a field, and a value of it."""
     name = field.rpartition(":")[2]
-    return _label(name), f"{value:,.0%}" if name in _SHARES else f"{value:,.1f}".removesuffix(".0")
+    if name in _SHARES:
+        return _label(name), f"{round(value * 100, 1):,.10g}%"
+    return _label(name), f"{round(value, 2 if abs(value) < 10 else 1):,.10g}"
 
 
 def change_line(field: str, step: float, steps: int, share: bool = False) -> str:

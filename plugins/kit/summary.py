@@ -48,14 +48,14 @@ class StatSheet(Verb):
     """For a mode: the pause screen lists each player's health and stats."""
 
     fields: tuple[FieldName, ...] = ("power", "attack_speed", "armor", "speed", "pickup_range")
-    """The fields to show, from the top."""
+    """The fields to show, from the top. They are in the mode's `units`, as on a character's card."""
 
     @hookimpl
     def summary(self, summary: Summary) -> None:
-        player = summary.player
+        player, units = summary.player, summary.player.world.mode.units
         if not summary.final:
             summary.line("Stats", "Level", int(player.level))
             health = f"{max(1, player.health):,.0f} / {player.max_health:,.0f}"
             summary.line("Stats", "Health", health if player in player.world.players else "Fallen")
             for field in self.fields:
-                summary.line("Stats", *figure(field, player[field]))
+                summary.line("Stats", *figure(field, player[field] / (units.get(field) or 1)))

@@ -100,3 +100,12 @@ def test_results_name_what_was_unlocked(make_pack):
         {"Prize": "Item"},
         ["First"],
     )
+
+
+@pytest.mark.parametrize("character", ["knight", "archer"])
+def test_stats_are_the_figures_that_the_cards_gave(character):
+    arena = Arena("geowar", character=character, give={"shield": 1})
+    stats = lines(summarize(arena._run, arena.player, False), "Stats")
+    cards = {"knight": ["0.45", "20"], "archer": ["1.3", "25"]}
+    assert [stats["Speed"], stats["Pickup range"]] == cards[character]
+    assert stats["Damage reduction"] == "7.5%"
