@@ -5,6 +5,7 @@ import pytest
 
 from prismcade.core.modding.library import open_mods
 from prismcade.core.shell import resume
+from prismcade.core.shell.launcher import progress
 from prismcade.core.storage.progress import today
 
 FAIR = """
@@ -31,6 +32,10 @@ appears = { mode = "fair" }
 description = "Stay for a second."
 appears = { mode = "fair" }
 when = { figure = "time", at_least = 1 }
+
+[achievement.champion]
+appears = { mode = "fair" }
+when = { figure = "won" }
 
 [upgrade.legs]
 appears = { mode = "fair" }
@@ -145,3 +150,17 @@ def test_the_daily_run_keeps_its_seed(visitor):
     first = visitor.scene.session.run.options
     visitor.scene.restart()
     assert first.daily == today() and visitor.scene.session.run.options.seed == first.seed
+
+
+def test_the_glimpse_of_a_long_page_has_what_was_earned(visitor, monkeypatch):
+    monkeypatch.setattr(progress, "_GLIMPSE", 1)
+    visitor.press("enter")
+    play(visitor, 70)
+    visitor.app.pop()
+    visitor.open("Progress")
+    drawn = []
+    monkeypatch.setattr(progress, "draw_icon", lambda _, __, entry, *at: drawn.append(entry.label))
+    rows = visitor.scene.menu.rows
+    visitor.scene.menu.focus(max(at for at, row in enumerate(rows) if row.label == "Achievements"))
+    visitor.read()
+    assert set(drawn) == {"Stayer"}

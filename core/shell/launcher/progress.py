@@ -47,7 +47,9 @@ class ProgressPage(Page):
     def _describe(self, name: str, title: str, entries: list[Entry], sheet: Sheet) -> None:
         sheet.heading(name, under=title)
         step = sheet.width / _ACROSS
-        shown = [it for it in entries if it.id or not it.action][:_GLIMPSE]
+        # Not all may fit, so what the player has to show comes first.
+        ranked = sorted(entries, key=lambda it: (it.state != "done", it.state == "hidden"))
+        shown = [it for it in ranked if it.id or not it.action][:_GLIMPSE]
         for place, entry in enumerate(shown):
             row, column = divmod(place, _ACROSS)
             x, y = sheet.x + (column + 0.5) * step, sheet.y + (row + 0.5) * step
