@@ -45,8 +45,7 @@ class PromptView:
         self.prompt, _, author = run.prompts[0]
         self.age = 0.0
         self.keys = "Arrows", "Enter"
-        """Those that move the focus, and the one that takes."""
-        """What the hint says to choose with."""
+        """For the hint: those that move the focus, and the one that takes."""
         content, options = run.blueprint.content, self.prompt.options
 
         def face(option: Option, key: int = 0) -> Face:

@@ -95,4 +95,4 @@ class Seating:
             label = self._app.devices.label
             keys = f"{label(_JOIN_KEY)}, or {label(_JOIN_BUTTON)} on a pad"
             text = f"Up to {run.mode.players} can play. To join, press {keys}."
-            pen.text(text, VIEW[0] / 2, VIEW[1] - 16, 17, theme.GOLD, "center", VIEW[0] - 40)
+            pen.text(text, VIEW[0] / 2, VIEW[1] - 23, 17, theme.GOLD, "center", VIEW[0] - 40)

@@ -6,8 +6,10 @@ import sys
 import pytest
 
 from prismcade import Option
+from prismcade.core.shell.paint import Painter
 from prismcade.core.storage.replay import read_header
 from prismcade.core.storage.saves import Saves
+from prismcade.plugins.kit.party_panels import PartyPanels
 
 
 def next_actions(seat):
@@ -152,3 +154,12 @@ def test_a_run_of_two_is_resumed_as_if_unbroken(cli, tmp_path):
     resumed = cli("sim", "--resume", file, "--bot", "idle", "--seconds", 4, "--json").json
     assert resumed == cli("sim", *flags, "--seconds", 4, "--json").json
     assert len(resumed["damage_taken"]) == 2
+
+
+def test_a_toast_leaves_the_players_panels_in_sight(seat, monkeypatch):
+    seat.play("geowar", players=2, character="knight")
+    seat.app.toast("Achievement: Good Company")
+    feet = []
+    monkeypatch.setattr(Painter, "panel", lambda _, x, y, w, h, *more: feet.append(y + h))
+    seat.frames()
+    assert feet and max(feet) <= PartyPanels().y
