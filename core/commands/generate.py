@@ -89,6 +89,8 @@ def _sum_up(studio: Studio, wanted: int) -> None:
     word = subprocess.list2cmdline([folder]) if os.name == "nt" else shlex.quote(str(folder))
     levels = "1 level" if wanted == 1 else f"{wanted} levels"
     say(f"Saved {levels} in {folder}" if made == wanted else f"Kept {made} of {levels} in {folder}")
-    say(f"Try the pack:  prismcade play {studio.subject.mode.id} --mod {word}")
+    first = studio.subject.definition.first_at
+    skip = f" --level {first}" if first > 1 else ""
+    say(f"Try the pack:  prismcade play {studio.subject.mode.id} --mod {word}{skip}")
     say(f"Keep it:       prismcade mod install {word}")
     sys.stdout.flush()

@@ -34,7 +34,8 @@ class Hud(Verb):
         canvas.text(_outlook(world), _WIDTH / 2, 64, 16, _DIM, "center")
         _SCORE.draw(world, canvas)
 
-        if world.tick < _HINT_SECONDS * 60 and "move" in world.input and world.prompt is None:
+        opening = world.tick < _HINT_SECONDS * 60 and not (world.prompt or canvas.replay)
+        if opening and "move" in world.input:
             hint = f"Move with {canvas.control('move')}. Your weapons fire by themselves."
             width = canvas.measure(hint) + 40
             canvas.rect((_WIDTH - width) / 2, _HEIGHT - 130, width, 40, _PANEL, corner=20)

@@ -51,7 +51,7 @@ def _sides(world: World, canvas: Canvas, race: Race, side: float) -> None:
         step = 102 / len(secondaries)
         for index, hue in enumerate(secondaries):
             _mix(world, canvas, race, hue, right, 602 + (index + 0.5) * step, width * 0.8, step)
-    if race.distance < 1000:
+    if race.distance < 1000 and not canvas.replay:
         plate(canvas, right, 146, width, 64)
         canvas.text(f"Steer: {canvas.control('move')}", right, 134, 16, WHITE, "center")
         canvas.text(f"or hold {canvas.control('follow')}", right, 158, 14, DIM, "center")

@@ -46,6 +46,7 @@ def test_a_models_level_for_neo_becomes_a_pack_that_endless_draws_on(cli, server
     wave = schema["properties"]["waves"]["items"]
     assert len(wave["properties"]["enemy"]["enum"]) == 4 and wave["required"] == list(WAVE)
 
+    assert "prismcade play neo:endless --mod neo_frozen_storm --level 4\n" in done.out
     arena = Arena("neo", mods=["neo_frozen_storm"], level=4, without=["story"])
     arena.step(seconds=2)
     assert arena.events("notice")[0].text == "Hoarfrost"

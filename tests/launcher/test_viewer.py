@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from prismcade.core.modding.library import open_mods
+from prismcade.core.shell.stage.canvas import Screen
 
 SAMPLES = Path(__file__).parents[1] / "storage" / "samples"
 
@@ -91,3 +92,24 @@ def test_with_no_display_replay_shows_the_result_and_points_to_verify(cli, recor
     monkeypatch.setattr("prismcade.core.shell.window.has_display", lambda: False)
     done = cli("replay", record(1))
     assert done.status == 1 and "Score" in done.out and "--verify" in done.err
+
+
+@pytest.mark.parametrize(
+    ("game", "hint"), [("geowar", "Move with"), ("neo", "Change colour"), ("runner", "Steer")]
+)
+def test_a_replay_gives_no_hints_at_controls_that_only_a_player_has(
+    launch, cli, home, monkeypatch, game, hint
+):
+    file = home / "opening.replay"
+    assert cli("sim", game, "--seconds", 0.5, "--record", file).status == 0
+    visitor = launch()
+    visitor.drop(file)
+    session = visitor.scene.session
+    while session.run.tick < 5:
+        session.step()
+    drawn = []
+    monkeypatch.setattr(Screen, "text", lambda _, text, *place, **style: drawn.append(text))
+    for watched in (True, False):
+        visitor.read()
+        assert drawn and (hint in " ".join(drawn)) != watched
+        session.stage.replay = False

@@ -88,6 +88,7 @@ class ViewerScene(Scene):
         except UserError as error:
             self.problem = str(error)
             return
+        self.session.stage.replay = True
         self.session.run.listeners.append(self._hear)
 
     def _hear(self, effect: Effect) -> None:

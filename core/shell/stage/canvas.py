@@ -179,6 +179,7 @@ class Screen(Layer):
         time: float,
         symbols: bool,
         best: float,
+        replay: bool,
         control: Callable[[str], str],
         size: Point,
         measuring: set[str],
@@ -186,7 +187,7 @@ class Screen(Layer):
         """`measuring` gains the sources that ask for the size."""
         super().__init__(run, defaultdict(float))
         self.below, self.above = Layer(run, self.claims), Layer(run, self.claims)
-        self.time, self.symbols, self.best = time, symbols, best
+        self.time, self.symbols, self.best, self.replay = time, symbols, best, replay
         self._between, self._control = between, control
         self._size, self._measuring = size, measuring
 

@@ -51,7 +51,7 @@ class Stage:
         self.run = run
         self.quality = 1.0
         """The share of the effects that there is time for."""
-        self.best = 0.0
+        self.best, self.replay = 0.0, False
         self.control: Callable[[str], str] = lambda name: describe(run.mode.actions[name].bind)
         self.draw_hooks = run.draw
         self.time = 0.0
@@ -177,7 +177,9 @@ class Stage:
             world = Painter(frame, self._sprites).moved(self.corner)
             world.scale = scale
         symbols, known = self._settings.color_symbols, self._measuring
-        canvas = Screen(run, between, self.time, symbols, self.best, self.control, view, known)
+        canvas = Screen(
+            run, between, self.time, symbols, self.best, self.replay, self.control, view, known
+        )
         self._sprites.time = self.time
         self.draw_hooks(canvas)
         self.entities.look(world, between)

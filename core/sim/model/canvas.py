@@ -116,6 +116,11 @@ class Canvas(Pen, Protocol):
     def best(self) -> float:
         """The player's best score in this mode."""
 
+    @property
+    def replay(self) -> bool:
+        """Whether a replay is being watched: nobody needs a hint at the controls, and the
+        viewer's bar lies over the foot of the view."""
+
     def position(self, entity: Entity) -> Point:
         """Where the entity is drawn in this frame, which falls between two ticks."""
 

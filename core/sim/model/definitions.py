@@ -518,6 +518,8 @@ class Level(Content):
     pool: ClassVar[str] = "levels"
     played_in: ClassVar[str] = ""
     """The id of the mode that generated levels appear in."""
+    first_at: ClassVar[int] = 1
+    """The `--level` from which that mode plays them."""
 
     @classmethod
     def invent(cls, random: Random, theme: str, cast: Sequence[Content]) -> dict[str, Any]:

@@ -168,7 +168,7 @@ class Stages(Verb):
     def draw(self, world: World, canvas: Canvas) -> None:
         if (journey := world.state.get(JOURNEY)) is None or world.prompt:
             return
-        if (left := journey.hint_until - world.time) > 0:
+        if (left := journey.hint_until - world.time) > 0 and not canvas.replay:
             hint = journey.hint
             for action in world.mode.actions:
                 hint = hint.replace(f"{{{action}}}", canvas.control(action))

@@ -26,7 +26,7 @@ class Hud(Verb):
         _SCORE.draw(world, canvas)
         if stage := world.state.get(STAGE):
             _stage(world, canvas, stage)
-        if world.tick * STEP < self.hints and not world.prompt:
+        if world.tick * STEP < self.hints and not (world.prompt or canvas.replay):
             _hints(world, canvas, min(1, self.hints - world.tick * STEP))
 
 

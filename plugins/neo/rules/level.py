@@ -22,6 +22,7 @@ class NeoLevel(Level):
     14 waves of 2 to 7 enemies, starts gently, and then mixes colours."""
 
     played_in: ClassVar[str] = "neo:endless"
+    first_at: ClassVar[int] = _FIRST_GENERATED
 
     color: Color = "#3040a0"
     """The colour of its sky."""
