@@ -64,6 +64,7 @@ class Phrasebook:
         grouped = re.fullmatch(r"1(\W?)000", self.whole(THOUSAND))
         self._grouping = grouped[1] if grouped else ","
         self._tries = 0
+        self._tried: dict[tuple[str, int], str | None] = {}
         self._cached = functools.lru_cache(maxsize=4096)(self._translate) if found else None
 
     def translate(self, text: str) -> str:
@@ -79,14 +80,19 @@ class Phrasebook:
     def _translate(self, text: str) -> str:
         if len(text) > 2 * LONGEST:
             return Verbatim(text)
-        self._tries = _MOST_TRIES
+        self._tries, self._tried = _MOST_TRIES, {}
         known = self._part(unicodedata.normalize("NFC", text), 0) or text
         # A figure that the translator wrote is left alone.
         figures = {it: it.replace(",", self._grouping) for it in _GROUPED.findall(text)}
         return Verbatim(_GROUPED.sub(lambda it: figures.get(it[0], it[0]), known))
 
     def _part(self, text: str, depth: int) -> str | None:
-        """None if nothing is known of it."""
+        """None if nothing is known of it. Patterns that cut a text alike share the one try."""
+        if (text, depth) not in self._tried:
+            self._tried[text, depth] = self._take_apart(text, depth)
+        return self._tried[text, depth]
+
+    def _take_apart(self, text: str, depth: int) -> str | None:
         self._tries -= 1
         if self._tries < 0 or depth > _DEEPEST:
             return None

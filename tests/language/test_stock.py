@@ -63,3 +63,10 @@ def test_banners_that_are_put_together_in_play_are_translated(stage):
     language.choose("ru")
     assert len(banners) >= 2
     assert [it for it in map(language.translate, banners) if re.search("[a-z]", it)] == []
+
+
+def test_spoils_whose_names_look_like_a_pattern_are_translated():
+    language.consult(load_library().catalog)
+    language.choose("de")
+    shown = language.translate("Player 2: Ring of Haste (Rank 2), Shield (Rank 3)")
+    assert shown == "Spieler 2: Ring der Eile (Rang 2), Schild (Rang 3)"
