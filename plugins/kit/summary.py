@@ -48,7 +48,7 @@ class StatSheet(Verb):
     """For a mode: the pause screen lists each player's health and stats."""
 
     fields: tuple[FieldName, ...] = ("power", "attack_speed", "armor", "speed", "pickup_range")
-    """The fields to show, from the top. They are in the mode's `units`, as on a character's card."""
+    """The fields to show, from the top, in the mode's `units` as on a character's card."""
 
     @hookimpl
     def summary(self, summary: Summary) -> None:

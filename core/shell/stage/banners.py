@@ -80,7 +80,7 @@ class Toasts(_Board):
 
     def draw(self, pen: Painter) -> None:
         right, bottom = pen.logical(*pen.edges[2:])
-        bottom -= 88  # Above the foot of a HUD, where the players' panels are.
+        bottom -= 112  # Above the players' panels, and the bar of a replay.
         size, pen = pen.enlarged(16), pen.with_text_size()
         room = min(460 * size / 16, pen.view[0] - 64)
         for message in reversed(self.messages):
