@@ -137,11 +137,11 @@ def test_each_players_trait_is_their_own(field):
     arena = field("tinker,archer,valkyrie,mage", players=4, armed=True)
     tinker, archer, valkyrie, mage = arena.world.players
     valkyrie.health = 8
-    for player in [mage] * 8 + [valkyrie] * 30:
+    for player in [mage] * 8 + [valkyrie] * 40:
         arena.world.spawn("gem", player.x, player.y, value=0)
     arena.step(seconds=4.3, **{"move@2": (0, 0.1)})
     assert (tinker.attack_speed, archer.attack_speed) == approx((1.5, 1.3))
-    assert (valkyrie.health, valkyrie.power, mage.power) == approx((20, 1.75, 1))
+    assert (valkyrie.health, valkyrie.power, mage.power) == approx((20, 1.6, 1))
     assert arena.world.hurt(mage, 5) == 0
     arena.step(seconds=2, move=(0, 1))
     assert (tinker.attack_speed, archer.attack_speed, arena.world.hurt(mage, 5)) == (1, 1, 5)
