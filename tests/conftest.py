@@ -1,5 +1,6 @@
 import functools
 import gc
+import itertools
 import json
 import math
 import os
@@ -41,10 +42,17 @@ def pytest_collection_finish():
     gc.freeze()
 
 
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    """To number a folder, pytest lists all those before it, which is slow for thousands."""
+    parent = tmp_path_factory.mktemp("homes")
+    return (parent / f"home{number}" for number in itertools.count())
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch):
+def home(homes, monkeypatch):
     """No test sees the real user's files, or another test's."""
-    folder = tmp_path_factory.mktemp("home")
+    (folder := next(homes)).mkdir()
     monkeypatch.setenv("PRISMCADE_HOME", str(folder))
     return folder
 
