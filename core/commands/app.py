@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
-from typing import Annotated, Any, get_args, get_type_hints
+from typing import Annotated, Any
 
 import typer
 
@@ -94,18 +94,11 @@ def _expand_homes(command: Any) -> None:
     def expanded(value: Any) -> Any:
         if isinstance(value, list | tuple):
             return type(value)(map(expanded, value))
-        in_home = value is not None and Path(value).parts[:1] == ("~",)
-        return Path(value).expanduser() if in_home else value
-
-    def has_path(hint: Any) -> bool:
-        return hint is Path or any(map(has_path, get_args(hint)))
+        in_home = isinstance(value, Path) and value.parts[:1] == ("~",)
+        return value.expanduser() if in_home else value
 
     if callback := command.callback:
-        # Typer makes a `Path` of the text only within the callback.
-        paths = {name for name, hint in get_type_hints(callback).items() if has_path(hint)}
-        command.callback = lambda **given: callback(
-            **{name: expanded(it) if name in paths else it for name, it in given.items()}
-        )
+        command.callback = lambda **given: callback(**{k: expanded(v) for k, v in given.items()})
     for child in getattr(command, "commands", {}).values():
         _expand_homes(child)
 
