@@ -53,8 +53,8 @@ class Folder(Toggle):
     def draw(self, pen: Painter, x: float, y: float, width: float, lit: bool) -> None:
         super().draw(pen, x, y, width, lit)
         switch = 76 + max(pen.measure(it, 17) for it in ("On", "Off"))
-        color = self.note[1] or theme.MUTED
-        pen.text(self.note[0], x + width - switch, y, 16, color, "right", 220 - switch)
+        color, room = self.note[1] or theme.MUTED, self.control_width(pen, width) - switch
+        pen.text(self.note[0], x + width - switch, y, 16, color, "right", room)
 
 
 class Stepper(Choice):
